@@ -1,0 +1,1 @@
+"""Drive logs to frames, crossings, warnings and forecasts."""
