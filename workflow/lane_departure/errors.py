@@ -1,0 +1,13 @@
+"""The one error that users are meant to see."""
+
+
+class InputError(Exception):
+    """A fault in a file or setting. `key` names its sentence in the wording catalogue."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.values}"

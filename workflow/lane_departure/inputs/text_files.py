@@ -1,0 +1,106 @@
+"""Delimited or space-aligned text, gzipped or not, to records."""
+
+import csv
+import gzip
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from charset_normalizer import from_bytes
+
+from lane_departure.errors import InputError
+from lane_departure.inputs.layout import SAMPLE_ROWS, Record
+from lane_departure.inputs.limits import LIMITS, within_limits
+from lane_departure.inputs.numbers import looks_numeric
+from lane_departure.schema import ReadOptions
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+# Left to choose among all encodings, the library garbles short GBK headers.
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# In order of preference when two fit equally well.
+SEPARATORS = {
+    "tab": "\t",
+    "semicolon": ";",
+    "bar": "|",
+    "comma": ",",
+    "wide_comma": "，",
+    "space": " ",
+}
+
+
+def text_records(path: Path, gzipped: bool, options: ReadOptions) -> tuple[Iterator[Record], str]:
+    """The records, and the name of the separator between their cells."""
+    lines = _lines(path, gzipped, options.encoding)
+    sample = list(islice(lines, SAMPLE_ROWS))
+    if any("\0" in line for line in sample):
+        raise InputError("error.not_text", file=path.name)
+    separator = options.separator or max(SEPARATORS, key=lambda name: _fit(sample[:60], name))
+    return _records(path, chain(sample, lines), separator), separator
+
+
+def _lines(path: Path, gzipped: bool, encoding: str | None) -> Iterator[str]:
+    opener: Callable[[], io.BufferedIOBase] = (
+        (lambda: gzip.GzipFile(path)) if gzipped else (lambda: path.open("rb"))
+    )
+    with opener() as stream:
+        _measure(path, stream)
+    with opener() as stream:
+        data = stream.read()
+    match = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS).best()
+    if match is None:
+        raise InputError("error.not_text", file=path.name)
+    text = io.TextIOWrapper(io.BytesIO(data), encoding=match.encoding, newline="")
+    return (line.lstrip("\ufeff") for line in text)
+
+
+def _measure(path: Path, stream: io.BufferedIOBase) -> None:
+    """A first pass that keeps nothing, so that a file past the limits costs no memory."""
+    size = rows = 0
+    while block := stream.read(LIMITS["line_bytes"] + 1):
+        breaks = block.count(b"\n") or block.count(b"\r")
+        size, rows = size + len(block), rows + breaks
+        within_limits(path, bytes=size, rows=rows, line_bytes=0 if breaks else len(block))
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> "Reader":
+    if separator == "space":
+        lines = (line.replace("\t", " ").replace("\u3000", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=SEPARATORS[separator], skipinitialspace=True, strict=strict)
+
+
+def _fit(sample: list[str], separator: str) -> float:
+    """How well a separator cuts the lines into equally many cells that hold numbers."""
+    try:
+        rows = [row for row in _reader(sample, separator, strict=False) if any(row)]
+    except csv.Error:
+        return 0
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or widths.total() < len(rows) / 2:
+        return 0
+    cells = [cell.strip() for row in rows for cell in row if cell.strip()]
+    numeric = (1 + sum(map(looks_numeric, cells))) / (1 + len(cells))
+    # Spaces also occur inside cells, so they must do clearly better to count as the separator.
+    return numeric * (0.9 if separator == "space" else 1)
+
+
+def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
+    reader = _reader(_padding_removed(lines, separator), separator, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError("error.open_quote", file=path.name, line=line) from error
+
+
+def _padding_removed(lines: Iterable[str], separator: str) -> Iterator[str]:
+    """A strict reader catches unclosed quotes, but would refuse spaces after a closed one."""
+    padded = re.compile(rf'(?<=[^"]") +(?=[{SEPARATORS[separator]}\r\n]|$)')
+    return (padded.sub("", line) if '" ' in line else line for line in lines)

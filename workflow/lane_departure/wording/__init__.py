@@ -1,0 +1,1 @@
+"""Everything the product says, in English and Chinese."""

@@ -1,0 +1,65 @@
+"""Looks up what to say. Each language is one folder of YAML files, a file for each topic."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lane_departure.errors import InputError
+
+LANGUAGES = ("en", "zh")
+
+
+def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+@cache
+def entries(language: str) -> dict[str, str]:
+    """Every entry of a language, by dotted key."""
+    found: dict[str, str] = {}
+    for path in sorted((Path(__file__).parent / language).glob("*.yaml")):
+        # The base loader keeps keys such as `no` and `1` as text.
+        found.update(_flatten(yaml.load(path.read_bytes(), yaml.CBaseLoader)))
+    return found
+
+
+class Words:
+    """`Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._entries = entries(language)
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self._entries[key].format(**values)
+
+    def model(self, name: str) -> str:
+        """A model's display name. A newly added model goes by its key until it has one."""
+        return self._entries.get(f"model.{name}", name)
+
+    def series(self, items: Iterable[object], limit: int = 12) -> str:
+        """`a, b and c`, with a count in place of whatever exceeds the limit."""
+        texts = [str(item) for item in items]
+        comma = self("list.comma")
+        if len(texts) > limit:
+            return self("list.more", items=comma.join(texts[:limit]), count=len(texts) - limit)
+        if len(texts) < 2:
+            return "".join(texts)
+        return self("list.last", items=comma.join(texts[:-1]), last=texts[-1])
+
+    def sentences(self, *sentences: str) -> str:
+        return self("list.space").join(filter(None, sentences))
+
+    def explain(self, error: InputError) -> str:
+        values = {
+            name: self.series(value) if isinstance(value, list | tuple) else value
+            for name, value in error.values.items()
+        }
+        return self(error.key, **values)
