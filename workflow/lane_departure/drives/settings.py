@@ -34,6 +34,9 @@ class Source(Strict):
     valid: tuple[float, float] | None = Field(
         default=None, description="Raw values outside this range count as missing."
     )
+    on_values: list[str] = Field(
+        default=[], description="For a turn signal, the values that mean on; all others are off."
+    )
 
     @model_validator(mode="after")
     def _sign_is_a_sign(self) -> Self:
@@ -150,6 +153,9 @@ class DriveSettings(Strict):
     )
     signal_memory: float = Field(
         default=5.0, ge=0, description="How long a turn signal announces a crossing (s)."
+    )
+    split_by: Literal["vehicle", "drive"] = Field(
+        default="vehicle", description="What stays on one side of every split of logs."
     )
     min_lead: float = Field(
         default=0.5, ge=0, description="A timely warning comes at least this early (s)."

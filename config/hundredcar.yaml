@@ -1,0 +1,27 @@
+# The 100-Car Naturalistic Driving Study. docs/drive-logs.md says where to get it.
+#   snakemake --cores all --configfile config/hundredcar.yaml --config logs=FOLDER
+logs: data/hundredcar
+
+log_format:
+  files: HundredCar_*
+  read: {header: false, separator: comma, decimal: point}
+  columns:
+    drive: 1
+    time: 3
+    left: {column: 15, unit: in, sign: -1}
+    right: {column: 16, unit: in}
+    speed:
+      # The speedometer reads -1 when unknown, and sometimes 0 while moving. GPS then stands in.
+      - {column: 5, unit: mph, missing: [-1, 0]}
+      - {column: 6, unit: mph, valid: [0, 120]}
+    yaw_rate: {column: 7, unit: deg/s}
+    confidence_left: {column: 19, full_scale: 1024}
+    confidence_right: {column: 20, full_scale: 1024}
+    turn_signal: {column: 79, valid: [0, 3]}
+
+# Some clips overlap, so the split must be by vehicle.
+vehicle_table:
+  file: 100CarEventVideoReducedData_v1_5.txt
+  read: {header: false, separator: tab, encoding: latin-1}
+  drive: 1
+  vehicle: 2

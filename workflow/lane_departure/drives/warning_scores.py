@@ -1,0 +1,179 @@
+"""Judge every model, and the baselines, by warnings in time and false alarms per hour."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.arrays import Floats, Mask, Tables
+from lane_departure.drives import uncertainty
+from lane_departure.drives.alarms import Course
+from lane_departure.drives.baselines import BASELINE, VARIANTS
+from lane_departure.drives.examples import example_timelines
+from lane_departure.drives.settings import DriveSettings
+from lane_departure.drives.tuning import OperatingPoint, tune
+
+PARTS = ("validation", "test")
+TRADEOFF_SHARES = np.arange(1, 40) / 40
+
+Variants = dict[str, Floats]
+
+
+def score_warnings(
+    frames: pd.DataFrame,
+    tracks: pd.DataFrame,
+    excursions: pd.DataFrame,
+    predictions: pd.DataFrame,
+    settings: DriveSettings,
+    seed: int,
+) -> Tables:
+    """Tune on the validation frames, then apply the result unchanged to the test vehicles."""
+    courses, scores = {}, {}
+    for part in PARTS:
+        courses[part], scores[part] = _course(frames, excursions, predictions, part, settings)
+    points = {
+        model: tune(courses["validation"], variants, settings.timely_share)
+        for model, variants in scores["validation"].items()
+    }
+    rows, counts, leads = [], [], []
+    for part, course in courses.items():
+        alarms = {model: points[model].alarm(course, scores[part][model]) for model in points}
+        tallies = {model: tally(course, on) for model, on in alarms.items()}
+        weights = uncertainty.vehicle_weights(len(tallies[BASELINE]), seed)
+        for model, point in points.items():
+            keys = {"model": model, "part": part}
+            lead = course.departures[["drive", "vehicle", "time"]].assign(
+                lead=course.lead_times(alarms[model]), timely=course.timely(alarms[model]) * 1
+            )
+            rows.append(
+                keys
+                | summary(tallies[model], tallies[BASELINE], weights)
+                | _median_lead(lead, tallies[model].index, weights)
+                | {"threshold": point.threshold, **asdict(point.logic), "variant": point.variant}
+            )
+            counts.append(tallies[model].reset_index().assign(**keys))
+            leads.append(lead.assign(**keys))
+
+    table = pd.DataFrame(rows)
+    best = _best_model(table, settings.timely_share)
+    table["chosen"] = (table["model"] == best).astype(int)
+    tradeoffs = [
+        _tradeoff(courses, {part: scores[part][model] for part in PARTS}, point).assign(model=model)
+        for model, point in points.items()
+    ]
+    return {
+        "warnings": table,
+        "warnings_by_vehicle": _keys_first(counts),
+        "lead_times": _keys_first(leads),
+        "warning_tradeoff": _keys_first(tradeoffs),
+        "warning_examples": example_timelines(
+            courses["test"], scores["test"][best], points[best], tracks
+        ),
+    }
+
+
+def tally(course: Course, on: Mask) -> pd.DataFrame:
+    """For each vehicle: hours driven and under alarm, false alarms, departures, timely warnings."""
+    hours = course.frames["duration"] / 3600
+    driving = pd.DataFrame(
+        {"hours": hours, "alarm_hours": hours * on, "false_alarms": course.false_alarms(on)}
+    ).groupby(course.frames["vehicle"])
+    events = pd.DataFrame({"departures": 1, "warned": course.timely(on)}).groupby(
+        course.departures["vehicle"]
+    )
+    totals = driving.sum()
+    return totals.join(events.sum().reindex(totals.index, fill_value=0))
+
+
+def summary(counts: pd.DataFrame, baseline: pd.DataFrame, weights: Floats) -> dict[str, float]:
+    """The headline figures from a tally. `ratio` is false alarms over those of the baseline."""
+    warned, departures, false, hours = (
+        counts[name].to_numpy(dtype=float)
+        for name in ("warned", "departures", "false_alarms", "hours")
+    )
+    to_beat = baseline["false_alarms"].to_numpy(dtype=float)
+    measures = {
+        "timely": (warned, departures, uncertainty.share_interval),
+        "false_alarms_per_hour": (false, hours, uncertainty.rate_interval),
+        "ratio": (false, to_beat, uncertainty.count_ratio_interval),
+    }
+    figures = {}
+    for name, (top, bottom, interval) in measures.items():
+        figures[name] = float(uncertainty.quotient(top.sum(), bottom.sum()))
+        figures[f"{name}_low"], figures[f"{name}_high"] = interval(top, bottom, weights)
+    return figures | {
+        "alarm_share": counts["alarm_hours"].sum() / hours.sum(),
+        "vehicles": len(counts),
+        "hours": hours.sum(),
+        "departures": int(departures.sum()),
+        "false_alarms": int(false.sum()),
+    }
+
+
+def _course(
+    frames: pd.DataFrame,
+    excursions: pd.DataFrame,
+    predictions: pd.DataFrame,
+    part: str,
+    settings: DriveSettings,
+) -> tuple[Course, dict[str, Variants]]:
+    """The frames of one part, and on them the scores that each predictor may choose from."""
+    scored = predictions[(predictions["part"] == part) & (predictions["model"] != "majority")]
+    by_model = scored.pivot(index="row", columns="model", values="score")
+    own = frames.iloc[by_model.index - 1]
+    scores = {
+        model: {"score": by_model[model].to_numpy(dtype=float)}
+        for model in scored["model"].unique()
+    }
+    for baseline, names in VARIANTS.items():
+        scores[baseline] = {name: own[name].to_numpy() for name in names}
+    return Course(own, excursions, settings), scores
+
+
+def _best_model(table: pd.DataFrame, timely_share: float) -> str:
+    models = table[(table["part"] == "validation") & ~table["model"].isin(VARIANTS)]
+    ranked = models.assign(shortfall=(timely_share - models["timely"]).clip(lower=0))
+    return str(ranked.sort_values(["shortfall", "false_alarms_per_hour"])["model"].iloc[0])
+
+
+def _median_lead(leads: pd.DataFrame, vehicles: pd.Index, weights: Floats) -> dict[str, float]:
+    """Over the departures that got a warning at all."""
+    warned = leads.dropna(subset="lead")
+    seconds = warned["lead"].to_numpy()
+    draws = weights[:, vehicles.get_indexer(pd.Index(warned["vehicle"]))].astype(int)
+    medians = [np.median(seconds.repeat(draw)) for draw in draws if draw.any()]
+    low, high = uncertainty.percentiles(np.array(medians))
+    return {"lead": warned["lead"].median(), "lead_low": low, "lead_high": high}
+
+
+def _tradeoff(
+    courses: dict[str, Course], variants: dict[str, Variants], point: OperatingPoint
+) -> pd.DataFrame:
+    """What each part gets from the thresholds that reach a range of shares on validation."""
+    smoothed = {
+        part: course.smooth(variants[part][point.variant], point.logic)
+        for part, course in courses.items()
+    }
+    validation = courses["validation"]
+    thresholds = [
+        validation.threshold_for(smoothed["validation"], point.logic, share)
+        for share in TRADEOFF_SHARES
+    ]
+    rows = []
+    for part, course in courses.items():
+        for share, threshold in zip(TRADEOFF_SHARES, thresholds, strict=True):
+            on = course.alarm(smoothed[part], threshold, point.logic)
+            rows.append(
+                {
+                    "part": part,
+                    "target": share,
+                    "threshold": threshold,
+                    "timely": course.timely(on).mean(),
+                    "false_alarms_per_hour": course.false_alarms(on).sum() / course.hours,
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def _keys_first(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables).set_index(["model", "part"]).reset_index()
