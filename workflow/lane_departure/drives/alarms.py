@@ -19,7 +19,7 @@ COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single 
 GRACE_HORIZONS = 2.0  # an alarm is true if a crossing follows its start within this many horizons
 
 SMOOTHINGS = (0.0, 0.2, 0.4)
-RELEASES = (1.0, 0.75, 0.5, 0.25)
+RELEASES = (1.0, 0.5, 0.25, 0.1, 0.01)
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,12 @@ class Course:
         moments = pd.concat([frames[["drive", "time"]], excursions[["drive", "time"]]])
         spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
         pause = SAME_ALARM_WITHIN + GRACE_HORIZONS * settings.horizon + settings.cleaning.max_gap
-        drive_end = (spans["max"] - spans["min"] + pause).cumsum()
+        spans["end"] = (spans["max"] - spans["min"] + pause).cumsum()
 
         def on_clock(table: pd.DataFrame) -> Floats:
-            before_end = table["time"] - table["drive"].map(spans["max"])
-            return (before_end + table["drive"].map(drive_end)).to_numpy(dtype=float)
+            last, end = spans.loc[table["drive"], ["max", "end"]].to_numpy().T
+            clock: Floats = table["time"].to_numpy() - last + end
+            return clock
 
         self._clock = on_clock(frames)
         self._departure_clock = on_clock(self.departures)
@@ -65,7 +66,7 @@ class Course:
         self._resumed = np.diff(self._clock, prepend=-np.inf) > settings.cleaning.max_gap + JITTER
         self._timely_from = np.searchsorted(self._clock, self._departure_clock - settings.horizon)
         self._timely_to = np.searchsorted(
-            self._clock, self._departure_clock - settings.min_lead, side="right"
+            self._clock, self._departure_clock - settings.lead_needed, side="right"
         )
 
     @property

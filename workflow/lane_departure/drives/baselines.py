@@ -10,10 +10,9 @@ import pandas as pd
 
 from lane_departure.arrays import Floats
 from lane_departure.drives.features import lane_offset, time_to_crossing
+from lane_departure.drives.names import BASELINE, FILTERED_BASELINE
 from lane_departure.drives.timeline import trailing_slope
 
-BASELINE = "tlc"
-FILTERED_BASELINE = "tlc_kalman"
 _WINDOWS = (0.3, 0.5, 0.75, 1.0, 1.5, 2.0)  # s
 
 # For each baseline, the columns of the frames that it may choose its score from.

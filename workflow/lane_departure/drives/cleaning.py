@@ -55,7 +55,7 @@ def tracked(samples: pd.DataFrame, fault: np.ndarray, settings: DriveSettings) -
     Adds `jumped`, `since` (when the stretch began) and `margin_left` and `margin_right` (from
     the car's edge to each line). A dropout shorter than `max_gap` does not end a stretch.
     """
-    track = samples[fault == ""]
+    track: pd.DataFrame = samples[fault == ""]
     time, left, right = (track[name].to_numpy() for name in ("time", "left", "right"))
     gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
     jumped = ~gap & (

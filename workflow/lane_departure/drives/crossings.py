@@ -10,7 +10,7 @@ from lane_departure.drives.timeline import JITTER, last_time
 MIN_TIME_OVER = 0.25  # s; anything briefer is tracker noise
 MIN_TIME_INSIDE = 1.0  # s; a car that wobbles along a line departs once, not at every wobble
 
-COLUMNS = {"time": float, "side": str, "signalled": bool, "counted": bool}
+_COLUMNS = {"time": "float", "side": "str", "counted": "bool"}
 
 
 def signal_was_on(samples: pd.DataFrame, time: Floats, settings: DriveSettings) -> Mask:
@@ -36,7 +36,9 @@ def inside_since(track: pd.DataFrame) -> Floats:
     return since
 
 
-def excursions(samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
+def find_excursions(
+    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings
+) -> pd.DataFrame:
     """Each time that the car goes over a line, with its side, in time order.
 
     A crossing is an excursion that is `counted`: the car was tracked inside the lane for long
@@ -51,7 +53,7 @@ def excursions(samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettin
         margin = track[f"margin_{side}"].to_numpy()
         stays_over = continues & (np.append(margin[1:], 0) < 0)
         run_ends = np.flatnonzero(~stays_over)
-        for before in np.flatnonzero((margin >= 0) & stays_over):
+        for before in np.flatnonzero((margin >= 0) & stays_over).tolist():
             last = run_ends[np.searchsorted(run_ends, before)]
             start = _time_of_zero(time, margin, before)
             if continues[last]:
@@ -61,8 +63,10 @@ def excursions(samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettin
             else:  # The stretch ended over the line, on average half a step after its last sample.
                 lasted = time[last] + (time[last] - time[last - 1]) / 2 - start >= MIN_TIME_OVER
             counted = lasted and start - calm_since[before] >= MIN_TIME_INSIDE
-            found.append((start, side, signal_was_on(samples, start, settings), counted))
-    return pd.DataFrame(sorted(found), columns=list(COLUMNS)).astype(COLUMNS)
+            found.append((start, side, counted))
+    table = pd.DataFrame(sorted(found), columns=list(_COLUMNS)).astype(_COLUMNS)
+    table["signalled"] = signal_was_on(samples, table["time"].to_numpy(), settings)
+    return table
 
 
 def _time_of_zero(time: Floats, margin: Floats, before: int) -> float:

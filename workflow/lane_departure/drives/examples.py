@@ -46,4 +46,4 @@ def example_timelines(
         timelines.append(
             timeline.assign(example=example, moment=case["time"], threshold=point.threshold)
         )
-    return pd.concat(timelines, ignore_index=True)[_COLUMNS]
+    return pd.DataFrame(pd.concat(timelines, ignore_index=True), columns=_COLUMNS)

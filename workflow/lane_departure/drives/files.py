@@ -51,6 +51,14 @@ def file_labels(paths: list[Path]) -> list[str]:
     return ["/".join(names[shared:]) for names in parts]
 
 
+def refuse_inside(paths: list[Path], folders: list[Path]) -> None:
+    """A run clears out its own folders, so a log there could be lost."""
+    generated = [folder.resolve() for folder in folders]
+    for parent in {path.parent for path in paths}:
+        if any(parent.resolve().is_relative_to(folder) for folder in generated):
+            raise InputError("error.input_in_results", path=str(parent))
+
+
 def in_batches(paths: list[Path], megabytes: float) -> list[dict[str, Path]]:
     """The files by label, in consecutive batches of about equal size and about `megabytes`."""
     sizes = [path.stat().st_size + 1 for path in paths]

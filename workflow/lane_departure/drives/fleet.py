@@ -22,6 +22,7 @@ from lane_departure.drives.settings import DriveSettings
 from lane_departure.drives.vehicles import look_up_vehicles, with_unique_drives
 from lane_departure.errors import InputError
 from lane_departure.inputs.reader import read_sheet
+from lane_departure.progress import progress
 
 # Everything that can become of a line of a log, in the order in which it is decided.
 FATES = (
@@ -29,6 +30,13 @@ FATES = (
     *("lane_width", "no_speed", "slow", "coarse", "jump", "over_line", "signalled", "settling"),
     *("outcome_unknown", "thinned", "used"),
 )
+# When no row is left, the commonest fate picks the advice.
+_REMEDIES = {
+    **dict.fromkeys(("not_data", "no_time", "repeated_time"), "time"),
+    **dict.fromkeys(("line_lost", "frozen", "lane_width", "coarse", "jump"), "lines"),
+    **dict.fromkeys(("no_speed", "slow"), "speed"),
+    **{fate: fate for fate in ("low_confidence", "over_line", "signalled")},
+}
 _EXCURSION_TYPES = {
     **dict.fromkeys(("drive", "vehicle"), "str"),
     "time": "float",
@@ -43,7 +51,7 @@ def read_batch(
     """`samples` of these logs, the `columns` that each file gave, and its `lines` without data."""
     samples, columns = [], []
     lines: Counter[str] = Counter()
-    for label, path in logs.items():
+    for label, path in progress(logs.items(), "read logs"):
         sheet = read_sheet(path, settings.log_format.read)
         samples.append(to_samples(sheet, settings.log_format, label))
         lines.update(
@@ -84,7 +92,7 @@ def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
 def label_drives(samples: pd.DataFrame, settings: DriveSettings) -> Tables:
     """`frames` and `excursions` of whole drives, and a row about each in `drives`."""
     frames, excursions, drives = [], [], []
-    for name, logged in with_unique_drives(samples).groupby("drive"):
+    for name, logged in progress(with_unique_drives(samples).groupby("drive"), "label drives"):
         check_one_recording(logged, settings)
         drive = label_drive(logged, settings)
         frames.append(drive.frames)
@@ -113,8 +121,8 @@ def account(parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings
     for lines in parts["lines"]:
         rows[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
     if not rows["used"]:
-        fate = rows.idxmax()
-        raise InputError(f"drives.error.nothing_usable.{fate}", share=rows[fate] / rows.sum())
+        key = f"drives.error.nothing_usable.{_REMEDIES.get(str(rows.idxmax()), 'too_short')}"
+        raise InputError(key, share=rows.max() / rows.sum())
 
     columns = _joined(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
     order = [*QUANTITIES, "ignored"].index
@@ -129,6 +137,7 @@ def account(parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings
         "log_columns": columns.reset_index().sort_values(
             "quantity", key=lambda names: names.map(order), kind="stable"
         ),
+        "log_summary": pd.DataFrame([_summary(drives, settings)]),
         "log_drives": drives[[*described, *(f"rows_{fate}" for fate in FATES[2:])]],
     }
 
@@ -144,18 +153,39 @@ def gather(parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings)
     if settings.split_by == "drive" or tracks["vehicle"].nunique() == 1:
         tracks["vehicle"], excursions["vehicle"] = tracks["drive"], excursions["drive"]
     frames = tracks[tracks["used"]].reset_index(drop=True)
-    departing = frames["vehicle"][frames["departure"] == 1].nunique()
-    if not departing:
-        raise InputError(
-            "drives.error.no_departures",
-            signalled=int((excursions["counted"] & excursions["signalled"]).sum()),
-            width=settings.vehicle_width,
-        )
     position = ["drive", "vehicle", "time", "margin_left", "margin_right"]
     return {
         "frames": frames.drop(columns=["used", "offset_ahead"]),
         "tracks": tracks[[*position, *FEATURES, "offset_ahead"]],
         "excursions": excursions,
+    }
+
+
+def require_departures(gathered: Tables, folds: int, settings: DriveSettings) -> None:
+    """The test part and every fold each need a vehicle of their own that departs."""
+    frames, excursions = gathered["frames"], gathered["excursions"]
+    departing = frames[frames["departure"] == 1]
+    if departing.empty:
+        signalled = (excursions["counted"] & excursions["signalled"]).sum()
+        raise InputError(
+            "drives.error.no_departures", signalled=signalled, width=settings.vehicle_width
+        )
+    vehicles, drives = departing["vehicle"].nunique(), departing["drive"].nunique()
+    if vehicles <= folds:
+        key = "few_vehicles" if drives > folds else "few_drives"
+        raise InputError(f"drives.error.{key}", vehicles=vehicles, drives=drives, needed=folds + 1)
+
+
+def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]:
+    return {
+        "drives": len(drives),
+        "vehicles": drives["vehicle"].nunique(),
+        "hours": drives["seconds"].sum() / 3600,
+        "update_interval": drives["update_interval"].median(),
+        "speed": drives["speed"][drives["rows_used"] > 0].median(),
+        "horizon": settings.horizon,
+        "vehicle_width": settings.vehicle_width,
+        "signalled": settings.signalled,
     }
 
 

@@ -9,10 +9,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from lane_departure.arrays import Floats
-from lane_departure.drives import uncertainty
 from lane_departure.drives.features import FEATURES
-
-BASELINE = "persistence"
+from lane_departure.drives.names import PERSISTENCE
+from lane_departure.drives.uncertainty import ratio_interval, vehicle_weights
 
 
 def score_forecasts(
@@ -55,7 +54,7 @@ def _errors(train: pd.DataFrame, new: pd.DataFrame, horizon: float, seed: int) -
     """Each forecaster's error on the new frames. All forecast the change from the present."""
     present = [name for name in FEATURES if train[name].notna().any()]
     changes: dict[str, Floats] = {
-        BASELINE: np.zeros(len(new)),
+        PERSISTENCE: np.zeros(len(new)),
         "constant_velocity": new["lateral_speed"].to_numpy() * horizon,
     }
     for name, learner in _learners(seed).items():
@@ -67,17 +66,17 @@ def _errors(train: pd.DataFrame, new: pd.DataFrame, horizon: float, seed: int) -
 def _summary(errors: pd.DataFrame, vehicles: pd.Series, seed: int) -> pd.DataFrame:
     by_vehicle = vehicles[errors.index]
     squares, sizes = (values.groupby(by_vehicle).sum() for values in (errors**2, errors.abs()))
-    frames = errors.groupby(by_vehicle).size()
-    weights = uncertainty.vehicle_weights(len(frames), seed)
+    frames = errors.groupby(by_vehicle).size().astype(float)
+    weights = vehicle_weights(len(frames), seed)
     rows = []
     for model in errors.columns:
         row: dict[str, object] = {"model": model}
         for name, top, bottom, power in (
             ("rmse", squares[model], frames, 0.5),
             ("mae", sizes[model], frames, 1),
-            ("ratio", squares[model], squares[BASELINE], 0.5),
+            ("ratio", squares[model], squares[PERSISTENCE], 0.5),
         ):
-            low, high = uncertainty.ratio_interval(top.to_numpy(), bottom.to_numpy(), weights)
+            low, high = ratio_interval(top.to_numpy(), bottom.to_numpy(), weights)
             row[name] = (top.sum() / bottom.sum()) ** power
             row[f"{name}_low"], row[f"{name}_high"] = low**power, high**power
         rows.append(row | {"frames": len(errors)})

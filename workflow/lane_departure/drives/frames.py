@@ -6,8 +6,15 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.arrays import Floats, Mask
-from lane_departure.drives import cleaning, crossings
 from lane_departure.drives.baselines import baseline_scores
+from lane_departure.drives.cleaning import (
+    faults,
+    in_time_order,
+    longest_update_interval,
+    tracked,
+    update_interval,
+)
+from lane_departure.drives.crossings import find_excursions, inside_since, is_over, signal_was_on
 from lane_departure.drives.features import features, lane_offset
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.drives.timeline import JITTER, next_time, spaced
@@ -32,26 +39,26 @@ def unscorable(
 ) -> dict[str, Mask]:
     """Why a system in the car would give no warning at a believed sample. Uses the past only."""
     time = track["time"].to_numpy()
-    signalling = crossings.signal_was_on(samples, time, settings)
+    signalling = signal_was_on(samples, time, settings)
     return {
         "jump": track["jumped"].to_numpy(),
-        "over_line": crossings.is_over(track),
+        "over_line": is_over(track),
         "signalled": signalling & (settings.signalled == "intended"),
-        "settling": time - crossings.inside_since(track) < SETTLING_TIME - JITTER,
+        "settling": time - inside_since(track) < SETTLING_TIME - JITTER,
     }
 
 
 def label_drive(samples: pd.DataFrame, settings: DriveSettings) -> Drive:
     """Clean a drive, find its crossings, and label each frame by the horizon that follows it."""
-    samples = cleaning.in_time_order(samples)
-    fate = cleaning.faults(samples, settings)
-    if cleaning.update_interval(samples) > cleaning.longest_update_interval(settings) + JITTER:
+    samples = in_time_order(samples)
+    fate = faults(samples, settings)
+    if update_interval(samples) > longest_update_interval(settings) + JITTER:
         fate[fate == ""] = "coarse"
-    track = cleaning.tracked(samples, fate, settings)
+    track = tracked(samples, fate, settings)
     if track.empty:
         return Drive(pd.Series(fate, index=samples.index), track, pd.DataFrame(), pd.DataFrame())
 
-    excursions = crossings.excursions(samples, track, settings)
+    excursions = find_excursions(samples, track, settings)
     intended = excursions["signalled"] & (settings.signalled == "intended")
     excursions["departure"] = excursions["counted"] & ~intended
 

@@ -128,8 +128,7 @@ def _raw(sheet: Sheet, source: Source, words: tuple[str, ...] = ()) -> Floats:
 def _signal(sheet: Sheet, source: Source) -> Floats:
     cells = sheet.cells[str(source.column)]
     if source.on_values:
-        on = cells.str.lower().isin([value.lower() for value in source.on_values])
-        return on.to_numpy(dtype=float)
+        return np.where(cells.str.lower().isin([v.lower() for v in source.on_values]), 1.0, 0.0)
     said_on, said_off = (cells.str.lower().isin(words) for words in (_SIGNAL_ON, _SIGNAL_OFF))
     codes = _raw(sheet, source, tuple(cells[said_on | said_off].unique()))
     return np.select([said_on, said_off], [1.0, 0.0], default=np.abs(np.sign(codes)))
@@ -139,4 +138,4 @@ def _clock_seconds(sheet: Sheet, column: str) -> Floats:
     cells = sheet.cells[column]
     moments = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
     sheet.refuse(column, (moments.isna() & (cells != "")).to_numpy(), "drives.error.not_a_time")
-    return (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(dtype=float)
+    return np.asarray((moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds(), dtype=np.float64)

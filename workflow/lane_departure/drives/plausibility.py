@@ -7,7 +7,13 @@ any real fleet a few drives have a broken sensor.
 import numpy as np
 import pandas as pd
 
-from lane_departure.drives import cleaning
+from lane_departure.drives.cleaning import (
+    best_confidence,
+    in_time_order,
+    lines_moved,
+    longest_update_interval,
+    update_interval,
+)
 from lane_departure.drives.features import HARDEST_TURN, lane_offset, turning
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.drives.timeline import JITTER, trailing_mean, trailing_slope
@@ -20,20 +26,20 @@ def vital_signs(
     samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings
 ) -> dict[str, float]:
     """A summary of one drive, given its samples as logged and those that were believed."""
-    ordered = cleaning.in_time_order(samples)
+    ordered = in_time_order(samples)
     time, left, right, speed, yaw_rate, signal = (
         ordered[name].to_numpy()
         for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
     )
-    confidence = cleaning.best_confidence(ordered)
-    alive = cleaning.lines_moved(left, right) & ~np.isnan(left + right)
+    confidence = best_confidence(ordered)
+    alive = lines_moved(left, right) & ~np.isnan(left + right)
     seen = alive & ~(confidence < settings.cleaning.min_confidence)
     agreement, seconds = _gyro_agreement(track)
     steps = np.diff(time)
     return {
         "rows": len(samples),
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
-        "update_interval": cleaning.update_interval(ordered),
+        "update_interval": update_interval(ordered),
         "lines_seen": seen.sum(),
         "left": _median(left[seen]),
         "right": _median(right[seen]),
@@ -51,7 +57,7 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
     """Judge the vital signs of all drives, one row for each."""
     total = signs.sum(numeric_only=True)
     interval = _typical(signs["update_interval"], signs["rows"])
-    if interval > (longest := cleaning.longest_update_interval(settings)) + JITTER:
+    if interval > (longest := longest_update_interval(settings)) + JITTER:
         raise InputError(
             "drives.error.too_coarse",
             interval=interval,

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lane_departure.drives import cleaning
+from lane_departure.drives.cleaning import faults, in_time_order, tracked
 from lane_departure.drives.features import FEATURES, features
 from lane_departure.drives.frames import unscorable
 from lane_departure.drives.mapping import to_samples
@@ -24,8 +24,8 @@ def frames_to_score(path: Path, settings: DriveSettings) -> tuple[Sheet, pd.Data
         ["vehicle", "drive"]
     ):
         check_one_recording(logged, settings)
-        samples = cleaning.in_time_order(logged)
-        track = cleaning.tracked(samples, cleaning.faults(samples, settings), settings)
+        samples = in_time_order(logged)
+        track = tracked(samples, faults(samples, settings), settings)
         signs.append(vital_signs(samples, track, settings))
         if not track.empty:
             silent = np.any(list(unscorable(samples, track, settings).values()), axis=0)

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from lane_departure.schema import ReadOptions, Strict
+from lane_departure.errors import InputError
+from lane_departure.schema import ReadOptions, Strict, Text
 
 # For each quantity, the factor from every accepted unit to the first, which the library uses.
 _LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
@@ -34,14 +35,14 @@ class Source(Strict):
     valid: tuple[float, float] | None = Field(
         default=None, description="Raw values outside this range count as missing."
     )
-    on_values: list[str] = Field(
+    on_values: list[Text] = Field(
         default=[], description="For a turn signal, the values that mean on; all others are off."
     )
 
     @model_validator(mode="after")
     def _sign_is_a_sign(self) -> Self:
         if self.sign not in (1, -1):
-            raise ValueError("sign must be 1 or -1")
+            raise InputError("drives.error.sign", column=self.column, sign=self.sign)
         return self
 
 
@@ -74,8 +75,8 @@ class LogColumns(Strict):
         for quantity, units in UNITS.items():
             for source in getattr(self, quantity):
                 if source.unit is not None and source.unit not in units:
-                    accepted = ", ".join(units) or "none"
-                    raise ValueError(f"{quantity} has no unit {source.unit}; it takes: {accepted}")
+                    key = "drives.error.unit" if units else "drives.error.unitless"
+                    raise InputError(key, name=quantity, unit=source.unit, units=list(units))
         return self
 
 
@@ -157,8 +158,10 @@ class DriveSettings(Strict):
     split_by: Literal["vehicle", "drive"] = Field(
         default="vehicle", description="What stays on one side of every split of logs."
     )
-    min_lead: float = Field(
-        default=0.5, ge=0, description="A timely warning comes at least this early (s)."
+    min_lead: float | None = Field(
+        default=None,
+        ge=0,
+        description="A timely warning is this early (s). Unset: 0.5, or half a shorter horizon.",
     )
     timely_share: float = Field(
         default=0.6, gt=0, le=1, description="The share of departures to warn of in time."
@@ -169,11 +172,16 @@ class DriveSettings(Strict):
 
     @model_validator(mode="after")
     def _settings_agree(self) -> Self:
-        if self.min_lead >= self.horizon:
-            raise ValueError("min_lead must be shorter than horizon; lower it or raise horizon")
+        if self.lead_needed >= self.horizon:
+            raise InputError("drives.error.lead", lead=self.lead_needed, horizon=self.horizon)
         if self.logs is not None and self.simulate is not None:
-            raise ValueError("give either logs or simulate, not both")
+            raise InputError("drives.error.logs_and_simulate")
         return self
+
+    @property
+    def lead_needed(self) -> float:
+        """How many seconds before a crossing a warning must come to be timely."""
+        return min(0.5, self.horizon / 2) if self.min_lead is None else self.min_lead
 
     @property
     def uses_logs(self) -> bool:

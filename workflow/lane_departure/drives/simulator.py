@@ -98,7 +98,8 @@ def _lane_changes(rng: Generator, clock: Floats) -> tuple[Floats, Mask]:
 def _wander(rng: Generator, clock: Floats, size: float, pace: float) -> Floats:
     """Noise of about this size that takes `pace` seconds to change."""
     knots = np.arange(-pace * rng.random(), clock[-1] + pace, pace)
-    return np.interp(clock, knots, rng.normal(0, size, len(knots)))
+    noise: Floats = np.interp(clock, knots, rng.normal(0, size, len(knots)))
+    return noise
 
 
 def _spells(rng: Generator, clock: Floats, every: float, lengths: tuple[float, float]) -> Mask:

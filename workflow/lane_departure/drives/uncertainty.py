@@ -1,4 +1,4 @@
-"""95% intervals that resample whole vehicles, since one driver's frames are far from independent."""
+"""95% intervals that resample whole vehicles, since one driver's frames are not independent."""
 
 import numpy as np
 from scipy import stats

@@ -1,33 +1,40 @@
 """Judge every model, and the baselines, by warnings in time and false alarms per hour."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.arrays import Floats, Mask, Tables
-from lane_departure.drives import uncertainty
 from lane_departure.drives.alarms import Course
-from lane_departure.drives.baselines import BASELINE, VARIANTS
+from lane_departure.drives.baselines import VARIANTS
 from lane_departure.drives.examples import example_timelines
+from lane_departure.drives.names import BASELINE, PARTS
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.drives.tuning import OperatingPoint, tune
+from lane_departure.drives.uncertainty import (
+    count_ratio_interval,
+    percentiles,
+    quotient,
+    rate_interval,
+    share_interval,
+    vehicle_weights,
+)
 
-PARTS = ("validation", "test")
 TRADEOFF_SHARES = np.arange(1, 40) / 40
 
 Variants = dict[str, Floats]
 
 
 def score_warnings(
-    frames: pd.DataFrame,
-    tracks: pd.DataFrame,
-    excursions: pd.DataFrame,
-    predictions: pd.DataFrame,
-    settings: DriveSettings,
-    seed: int,
+    tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int
 ) -> Tables:
-    """Tune on the validation frames, then apply the result unchanged to the test vehicles."""
+    """Tune on the validation frames, then apply the result unchanged to the test vehicles.
+
+    `tables` holds frames, tracks, excursions and predictions.
+    """
+    frames, excursions, predictions = (tables[n] for n in ("frames", "excursions", "predictions"))
     courses, scores = {}, {}
     for part in PARTS:
         courses[part], scores[part] = _course(frames, excursions, predictions, part, settings)
@@ -39,7 +46,7 @@ def score_warnings(
     for part, course in courses.items():
         alarms = {model: points[model].alarm(course, scores[part][model]) for model in points}
         tallies = {model: tally(course, on) for model, on in alarms.items()}
-        weights = uncertainty.vehicle_weights(len(tallies[BASELINE]), seed)
+        weights = vehicle_weights(len(tallies[BASELINE]), seed)
         for model, point in points.items():
             keys = {"model": model, "part": part}
             lead = course.departures[["drive", "vehicle", "time"]].assign(
@@ -57,6 +64,12 @@ def score_warnings(
     table = pd.DataFrame(rows)
     best = _best_model(table, settings.timely_share)
     table["chosen"] = (table["model"] == best).astype(int)
+    by_drive = (frames["vehicle"] == frames["drive"]).all()
+    table = table.assign(
+        target=settings.timely_share,
+        min_lead=settings.lead_needed,
+        unit="drive" if by_drive else "vehicle",
+    )
     tradeoffs = [
         _tradeoff(courses, {part: scores[part][model] for part in PARTS}, point).assign(model=model)
         for model, point in points.items()
@@ -67,7 +80,7 @@ def score_warnings(
         "lead_times": _keys_first(leads),
         "warning_tradeoff": _keys_first(tradeoffs),
         "warning_examples": example_timelines(
-            courses["test"], scores["test"][best], points[best], tracks
+            courses["test"], scores["test"][best], points[best], tables["tracks"]
         ),
     }
 
@@ -93,13 +106,13 @@ def summary(counts: pd.DataFrame, baseline: pd.DataFrame, weights: Floats) -> di
     )
     to_beat = baseline["false_alarms"].to_numpy(dtype=float)
     measures = {
-        "timely": (warned, departures, uncertainty.share_interval),
-        "false_alarms_per_hour": (false, hours, uncertainty.rate_interval),
-        "ratio": (false, to_beat, uncertainty.count_ratio_interval),
+        "timely": (warned, departures, share_interval),
+        "false_alarms_per_hour": (false, hours, rate_interval),
+        "ratio": (false, to_beat, count_ratio_interval),
     }
     figures = {}
     for name, (top, bottom, interval) in measures.items():
-        figures[name] = float(uncertainty.quotient(top.sum(), bottom.sum()))
+        figures[name] = float(quotient(top.sum(), bottom.sum()))
         figures[f"{name}_low"], figures[f"{name}_high"] = interval(top, bottom, weights)
     return figures | {
         "alarm_share": counts["alarm_hours"].sum() / hours.sum(),
@@ -142,7 +155,7 @@ def _median_lead(leads: pd.DataFrame, vehicles: pd.Index, weights: Floats) -> di
     seconds = warned["lead"].to_numpy()
     draws = weights[:, vehicles.get_indexer(pd.Index(warned["vehicle"]))].astype(int)
     medians = [np.median(seconds.repeat(draw)) for draw in draws if draw.any()]
-    low, high = uncertainty.percentiles(np.array(medians))
+    low, high = percentiles(np.array(medians))
     return {"lead": warned["lead"].median(), "lead_low": low, "lead_high": high}
 
 
