@@ -66,7 +66,7 @@ def _errors(train: pd.DataFrame, new: pd.DataFrame, horizon: float, seed: int) -
 def _summary(errors: pd.DataFrame, vehicles: pd.Series, seed: int) -> pd.DataFrame:
     by_vehicle = vehicles[errors.index]
     squares, sizes = (values.groupby(by_vehicle).sum() for values in (errors**2, errors.abs()))
-    frames = errors.groupby(by_vehicle).size().astype(float)
+    frames = errors.groupby(by_vehicle).count()[PERSISTENCE]
     weights = vehicle_weights(len(frames), seed)
     rows = []
     for model in errors.columns:

@@ -45,7 +45,9 @@ def to_samples(sheet: Sheet, log_format: LogFormat, label: str) -> pd.DataFrame:
     samples["drive"], samples["vehicle"] = label, ""
     for quantity in ("drive", "vehicle"):
         for source in sources[quantity]:
-            samples[quantity] = identifiers(sheet, str(source.column))
+            column = str(source.column)
+            if quantity == "drive" or (sheet.cells[column] != "").any():
+                samples[quantity] = identifiers(sheet, column)
     if sources["drive"] and not log_format.drives_span_files:
         samples["drive"] = label + "/" + samples["drive"]
     return samples

@@ -97,7 +97,7 @@ def _lane_changes(rng: Generator, clock: Floats) -> tuple[Floats, Mask]:
 
 def _wander(rng: Generator, clock: Floats, size: float, pace: float) -> Floats:
     """Noise of about this size that takes `pace` seconds to change."""
-    knots = np.arange(-pace * rng.random(), clock[-1] + pace, pace)
+    knots: Floats = np.arange(-pace * rng.random(), clock[-1] + pace, pace)
     noise: Floats = np.interp(clock, knots, rng.normal(0, size, len(knots)))
     return noise
 
@@ -110,4 +110,5 @@ def _spells(rng: Generator, clock: Floats, every: float, lengths: tuple[float, f
 
 
 def _moments(rng: Generator, clock: Floats, every: float) -> Floats:
-    return rng.uniform(0, clock[-1], rng.poisson(clock[-1] / every))
+    end = float(clock[-1])
+    return rng.uniform(0, end, size=int(rng.poisson(end / every)))

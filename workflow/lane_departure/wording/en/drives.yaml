@@ -44,6 +44,109 @@ drives:
     none: "{kind}: none"
     where: "{drive}, {time:.1f} s"
 
+  heading:
+    warnings: Does it warn in time?
+    forecast: Where will the car be?
+    logs: The logs
+    alarms: How the alarms were set
+  unit:
+    vehicle: "{count:,} test vehicles"
+    drive: "{count:,} test drives"
+  finding:
+    warnings: >-
+      {model} was the best of the models at warning on validation rows. On {tested}, it warned of
+      {timely} of the {departures:,} departures at least {lead:g} s ahead, with {rate} false alarms
+      per hour over {hours:,.2f} h.
+    few: With so few departures, these figures are rough.
+    baseline: The classic warning, by time to line crossing, was in time for {timely}, with {rate} false alarms per hour.
+    fewer: The model raises {ratio} times as many, which is measurably fewer.
+    more: The model raises {ratio} times as many, which is measurably more.
+    alike: The model raises {ratio} times as many, so the two cannot be told apart.
+    unequal: Part of that difference comes from their unequal shares of timely warnings.
+    filtered: >-
+      Given the same filtered lateral speed as the models, time to crossing was in time for
+      {timely}, with {rate} per hour.
+    forecast: >-
+      {model} forecasts the offset {horizon:g} s ahead with an RMSE of {rmse} m, {ratio} times that
+      of assuming no change.
+    no_forecast: >-
+      On validation rows no forecast of the offset {horizon:g} s ahead beat assuming no change,
+      whose test RMSE is {rmse} m.
+    logs: >-
+      The logs hold {drives:,} drives and {hours:,.1f} h, and {share:.0%} of their rows became frames
+      for the models. Of {crossings:,} line crossings, {signalled:,} were signalled and
+      {departures:,} count as departures.
+    no_signal: Where a log has no turn signal, intended lane changes count as departures too.
+    by_drive: The split is by drive, so the results may not hold for other vehicles.
+    limits: The crossings come from the same lane tracker as the features, so its errors are in both.
+  text:
+    timely: >-
+      A warning is timely if the alarm is on between {lead:g} and {horizon:g} s before the crossing.
+      An alarm is false if no crossing follows within {grace:g} s of its start. Alarms less than 2 s
+      apart are one, and one that goes on counts again every 5 s.
+    operating_point: >-
+      Each threshold is the highest that warns of {target:.0%} of departures in time on validation rows,
+      and was then applied unchanged to the test rows.
+    intervals:
+      vehicle: Intervals resample whole vehicles.
+      drive: Intervals resample whole drives.
+    out_of_reach: "No threshold reaches that share for {models}, since too many departures follow too little usable driving."
+    baselines: >-
+      Time to crossing is the margin divided by the lateral speed, taken from the lane positions
+      alone. Its filtered form uses the Kalman filter that also feeds the models, so the gap between
+      the two is the filter's doing and not learning's. Both had their smoothing and hysteresis
+      tuned just as the models had.
+    forecast: >-
+      The test covers {frames:,} frames, signalled or not, for which the same lane is still tracked
+      {horizon:g} s later. Persistence assumes that the offset stays as it is, and constant velocity
+      that the filtered lateral speed does. The others learn from the features.
+    sanity: "As a check on the units: the lines are typically updated at {rate:.3g} Hz, and the typical speed is {speed:.0f} km/h."
+    crossings: Crossings are those of a vehicle {width:g} m wide, and are listed in tables/crossings.csv.
+    ignored: "Columns not read: {columns}."
+  table:
+    warnings: "Warnings on {part}: {departures:,} departures in {hours:,.2f} h, with 95% intervals."
+    forecast: Forecast errors on test rows, with 95% intervals.
+    log_rows: What became of each of the {rows:,} lines. The first reason that applies counts.
+    log_columns: The column that each quantity was read from.
+    logic: >-
+      The alarm logic chosen on validation rows. The alarm comes on when the smoothed score reaches
+      the threshold, and goes off below the release share of it.
+  column:
+    timely: In time
+    rate: False alarms per hour
+    ratio: Ratio to time to crossing
+    lead: Median lead (s)
+    alarm_share: Time under alarm
+    rmse: RMSE (m)
+    mae: MAE (m)
+    rmse_ratio: RMSE over persistence's
+    fate: Fate
+    quantity: Quantity
+    files: Files
+    variant: Slope window
+    threshold: Threshold
+    smoothing: Smoothing (s)
+    release: Release
+  fate:
+    not_data: Title, remark or empty line
+    cut_off: Last row, cut short
+    no_time: No time
+    repeated_time: Repeats an earlier time
+    line_lost: A line is lost
+    frozen: The lines are frozen
+    low_confidence: Low confidence in both lines
+    lane_width: Implausible lane width
+    no_speed: No speed
+    slow: Below the minimum speed
+    coarse: The drive's lines are updated too seldom
+    jump: A line jumps, as at a lane change
+    over_line: Already over a line
+    signalled: Around a turn signal
+    settling: Just after a gap, a jump or a return to the lane
+    outcome_unknown: The log does not show whether a crossing follows
+    thinned: Between frames, which are 0.1 s apart
+    used: Used as a frame
+
   error:
     no_logs: No logs were found at {logs}. Set logs to a file, a folder or a glob such as "drives/*.csv".
     no_matching_logs: >-

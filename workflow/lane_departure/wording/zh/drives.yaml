@@ -33,6 +33,83 @@ drives:
     none: "{kind}：无"
     where: "{drive}，{time:.1f} s"
 
+  heading:
+    warnings: 能否及时预警？
+    forecast: 车辆将在何处？
+    logs: 行车日志
+    alarms: 报警规则的确定
+  unit:
+    vehicle: "{count:,} 辆测试车辆"
+    drive: "{count:,} 个测试行程"
+  finding:
+    warnings: 各模型中，验证集上预警效果最好的是{model}。在 {tested}的 {departures:,} 次车道偏离中，提前至少 {lead:g} s 预警的占 {timely}；在 {hours:,.2f} h 的行驶中，每小时误报 {rate} 次。
+    few: 偏离次数很少，这些数字仅供粗略参考。
+    baseline: 经典的越线时间法及时预警率为 {timely}，每小时误报 {rate} 次。
+    fewer: 模型的误报次数是它的 {ratio} 倍，显著更少。
+    more: 模型的误报次数是它的 {ratio} 倍，显著更多。
+    alike: 模型的误报次数是它的 {ratio} 倍，两者无法区分优劣。
+    unequal: 这一差异有一部分来自两者及时预警率的不同。
+    filtered: 若越线时间法也采用模型所用的滤波横向速度，其及时预警率为 {timely}，每小时误报 {rate} 次。
+    forecast: "{model}预测 {horizon:g} s 后横向偏移的均方根误差为 {rmse} m，是“保持不变”假设的 {ratio} 倍。"
+    no_forecast: 在验证集上，对 {horizon:g} s 后横向偏移的各种预测都不优于“保持不变”假设，后者在测试集上的均方根误差为 {rmse} m。
+    logs: 日志共含 {drives:,} 个行程、{hours:,.1f} h，其中 {share:.0%} 的行成为建模所用的帧。共检出越线 {crossings:,} 次，其中 {signalled:,} 次打了转向灯，{departures:,} 次计为车道偏离。
+    no_signal: 对没有转向灯信号的日志，主动变道也计为车道偏离。
+    by_drive: 数据按行程划分，结果未必适用于其他车辆。
+    limits: 越线标签与特征来自同一个车道线跟踪器，其误差会同时影响两者。
+  text:
+    timely: 若越线前 {lead:g} 至 {horizon:g} s 之间处于报警状态，即为及时预警；若报警开始后 {grace:g} s 内没有越线，即为误报。间隔不足 2 s 的报警算作一次，持续的报警每 5 s 重新计一次。
+    operating_point: 各阈值取验证集上及时预警率达到 {target:.0%} 的最高值，再原样用于测试集。
+    intervals:
+      vehicle: 置信区间按车辆整体重抽样得到。
+      drive: 置信区间按行程整体重抽样得到。
+    out_of_reach: "{models}在任何阈值下都达不到该比例，因为许多偏离之前缺少可用的行驶数据。"
+    baselines: 越线时间等于距车道线的余量除以横向速度，其中速度仅由车道线位置求得。其滤波版本改用模型所用的卡尔曼滤波器，因此两者的差距来自滤波而非学习。两者的平滑与迟滞都按与模型相同的方式调优。
+    forecast: 测试涵盖 {horizon:g} s 后仍在跟踪同一车道的 {frames:,} 帧，不论是否打了转向灯。“保持不变”假设偏移不变，“匀速外推”假设滤波后的横向速度不变，其余方法由特征学习得到。
+    sanity: 供核对单位：车道线的典型更新频率为 {rate:.3g} Hz，典型车速为 {speed:.0f} km/h。
+    crossings: 越线按车宽 {width:g} m 判定，明细见 tables/crossings.csv。
+    ignored: 未读取的列：{columns}。
+  table:
+    warnings: "{part}上的预警效果及 95% 置信区间：{hours:,.2f} h 内共 {departures:,} 次车道偏离。"
+    forecast: 测试集上的预测误差及 95% 置信区间。
+    log_rows: 全部 {rows:,} 行的去向。同时符合多个原因的，计入最靠前的一个。
+    log_columns: 各物理量所取自的列。
+    logic: 在验证集上选定的报警规则。平滑后的得分达到阈值时开始报警，降到阈值的“解除比例”以下时停止。
+  column:
+    timely: 及时预警率
+    rate: 每小时误报次数
+    ratio: 与越线时间法之比
+    lead: 提前量中位数（s）
+    alarm_share: 报警时间占比
+    rmse: 均方根误差（m）
+    mae: 平均绝对误差（m）
+    rmse_ratio: 与“保持不变”之比
+    fate: 去向
+    quantity: 物理量
+    files: 文件数
+    variant: 斜率窗口
+    threshold: 阈值
+    smoothing: 平滑时长（s）
+    release: 解除比例
+  fate:
+    not_data: 标题、备注或空行
+    cut_off: 末行不完整
+    no_time: 缺少时间
+    repeated_time: 时间重复
+    line_lost: 车道线丢失
+    frozen: 车道线冻结
+    low_confidence: 两侧车道线置信度均过低
+    lane_width: 车道宽度不合理
+    no_speed: 缺少车速
+    slow: 低于最低车速
+    coarse: 该行程的车道线更新过慢
+    jump: 车道线跳变（如变道时）
+    over_line: 已经越线
+    signalled: 转向灯前后
+    settling: 中断、跳变或回到车道之后的片刻
+    outcome_unknown: 无法判断随后是否越线
+    thinned: 位于间隔 0.1 s 的两帧之间
+    used: 用作帧
+
   error:
     no_logs: 在 {logs} 没有找到行车日志。请把 logs 设为文件、文件夹或通配符，例如 "drives/*.csv"。
     no_matching_logs: "{logs} 中没有名称形如 {files} 的文件。请把 logs 设为日志所在的文件夹，或修改 log_format.files。"
