@@ -1,5 +1,8 @@
 """The one error that users are meant to see."""
 
+# Beside the logs: why a job stopped, for repeating after Snakemake has had its say.
+PROBLEM_FILE = "problem.txt"
+
 
 class InputError(Exception):
     """A fault in a file or setting. `key` names its sentence in the wording catalogue."""

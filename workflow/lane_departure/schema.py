@@ -1,8 +1,8 @@
-"""The base of all settings, and the settings of the file reader."""
+"""The base of all settings, and the settings that say how a table is read."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat
 
 
 class Strict(BaseModel):
@@ -16,12 +16,56 @@ class Strict(BaseModel):
 class ReadOptions(Strict):
     """Each is recognised from the file, and needs setting only when a message asks for it."""
 
-    header: bool | None = Field(None, description="Whether the table has a row of column names.")
+    header: bool | None = Field(
+        default=None, description="Whether the table has a row of column names."
+    )
     separator: Literal["comma", "semicolon", "tab", "bar", "space"] | None = Field(
-        None, description="What separates cells: `comma`, `semicolon`, `tab`, `bar` or `space`."
+        default=None,
+        description="What separates cells: `comma`, `semicolon`, `tab`, `bar` or `space`.",
     )
     decimal: Literal["point", "comma"] | None = Field(
-        None, description="The decimal mark: `point` or `comma`."
+        default=None, description="The decimal mark: `point` or `comma`."
     )
-    encoding: str | None = Field(None, description="The text encoding, such as `big5`.")
-    sheet: str | None = Field(None, description="The sheet of a workbook, by name.")
+    encoding: str | None = Field(default=None, description="The text encoding, such as `big5`.")
+    sheet: str | None = Field(default=None, description="The sheet of a workbook, by name.")
+
+
+def _as_list(value: object) -> object:
+    """Lets `models=svm` and `models=svm,knn` stand for lists."""
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",")]
+    return [value] if isinstance(value, int | float) else value
+
+
+def _as_text(value: object) -> object:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Names = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
+Numbers = Annotated[list[PositiveFloat], BeforeValidator(_as_list), Field(min_length=1)]
+
+
+class TableSettings(Strict):
+    """How a file becomes labelled rows."""
+
+    label: Text | None = Field(
+        default=None,
+        description="The label column. Unset: the only two-valued column or, of several, the last.",
+    )
+    positive: Text | None = Field(
+        default=None,
+        description="The label value that means departure. Unset: one like 1, yes, 是 or 偏离.",
+    )
+    group: Text | None = Field(
+        default=None, description="A column whose rows stay together in every split."
+    )
+    features: Names | None = Field(
+        default=None,
+        description="The feature columns. Unset: every numeric one but counters and identifiers.",
+    )
+    independent_rows: bool = Field(
+        default=False, description="Split row by row even if the rows look related. It may leak."
+    )
+    folds: int = Field(default=5, ge=3, le=10, description="Folds within the training rows.")
+    read: ReadOptions = Field(default=ReadOptions(), description="How `table` and `new` are read.")

@@ -141,7 +141,9 @@ def _data_rows(
             for record in pending:
                 yield _fitted(file, record, width, padded)
             pending.clear()
-            yield (line, cells) if len(cells) == width else _fitted(file, (line, cells), width, True)
+            yield (
+                (line, cells) if len(cells) == width else _fitted(file, (line, cells), width, True)
+            )
     short = [record for record in pending if not _is_note(record[1], width, padded)]
     if len(short) > 1:
         _fitted(file, short[0], width, padded)

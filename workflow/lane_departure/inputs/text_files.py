@@ -86,7 +86,8 @@ def _fit(sample: list[str], separator: str) -> float:
     cells = [cell.strip() for row in rows for cell in row if cell.strip()]
     numeric = (1 + sum(map(looks_numeric, cells))) / (1 + len(cells))
     # Spaces also occur inside cells, so they must do clearly better to count as the separator.
-    return numeric * (0.9 if separator == "space" else 1)
+    regular = max(widths.values()) / widths.total()
+    return numeric * regular * (0.9 if separator == "space" else 1)
 
 
 def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:

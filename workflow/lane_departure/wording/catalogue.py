@@ -1,8 +1,10 @@
 """Looks up what to say. Each language is one folder of YAML files, a file for each topic."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 import yaml
@@ -10,6 +12,7 @@ import yaml
 from lane_departure.errors import InputError
 
 LANGUAGES = ("en", "zh")
+_CHANGE_OF_SCRIPT = re.compile("[一-鿿][!-~]|[!-<>-~][一-鿿]")
 
 
 def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -38,7 +41,16 @@ class Words:
         self._entries = entries(language)
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._entries[key].format(**values)
+        pieces = [""]
+        for literal, name, style, _ in Formatter().parse(self._entries[key]):
+            for piece in (literal, format(values[name], style or "") if name else ""):
+                # Chinese sets a space against Latin words, which only the filled-in value shows.
+                if self.language == "zh" and _CHANGE_OF_SCRIPT.fullmatch(
+                    pieces[-1][-1:] + piece[:1]
+                ):
+                    pieces.append(" ")
+                pieces += [piece] if piece else []
+        return "".join(pieces)
 
     def model(self, name: str) -> str:
         """A model's display name. A newly added model goes by its key until it has one."""
@@ -63,3 +75,7 @@ class Words:
             for name, value in error.values.items()
         }
         return self(error.key, **values)
+
+
+def caption_of(figure: str, words: Words, by_paper: bool) -> str:
+    return words(f"paper.caption.{figure}" if by_paper else f"caption.{figure}")

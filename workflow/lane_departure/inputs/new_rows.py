@@ -1,0 +1,24 @@
+"""Reads the rows that a trained model is to score."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lane_departure.errors import InputError
+from lane_departure.inputs.columns import feature_values
+from lane_departure.inputs.reader import read_sheet
+from lane_departure.inputs.sheet import Sheet
+from lane_departure.schema import ReadOptions
+
+
+def read_features(path: Path, names: list[str], options: ReadOptions) -> tuple[Sheet, pd.DataFrame]:
+    sheet = read_sheet(path, options)
+    if missing := [name for name in names if not sheet.has(name)]:
+        raise InputError("error.features_missing", file=sheet.file, missing=missing)
+    # Without a header, f1 is merely the first column; one more in front would shift them all.
+    if not sheet.has_header and len(sheet.names) > len(names) + 1:
+        raise InputError("error.new_needs_header", file=sheet.file, columns=names)
+    for line in (line for line, reason in sheet.skipped.items() if reason == "cut_off"):
+        raise InputError("error.cut_off", file=sheet.file, line=line)
+    values = {name: feature_values(sheet, sheet.find(name, "new")) for name in names}
+    return sheet, pd.DataFrame(values, index=sheet.cells.index)

@@ -1,0 +1,123 @@
+"""The models. To add one, write its builder and give it an entry in `MODELS`.
+
+Builders import scikit-learn when called, because the Snakefile reads this file at every start.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+Parameters: TypeAlias = Mapping[str, float]
+Grid: TypeAlias = Mapping[str, Sequence[float]]
+Estimator: TypeAlias = Any
+
+BASELINE = "majority"
+EXACT_SVM_ROWS = 2_500
+KERNEL_COMPONENTS = 300
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a builder may know about the data."""
+
+    rows: int
+    """The rows of this fit."""
+    features: int
+    training_rows: int
+    """All training rows, so that every fold uses the same kind of estimator."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class Model:
+    build: Callable[[Parameters, Shape], Estimator]
+    grid: Grid
+    """Simplest values first, since they win a tie. Whole numbers stay whole."""
+    max_rows: int | None = None
+    """Above this, each fit sees a sample."""
+    weighs_classes: bool = False
+    """Whether the classes count equally, so that a sample may favour the rare one."""
+    approximate_above: int | None = None
+    logs_only: bool = False
+    """Whether it is on by default only for drive logs."""
+
+
+def _logistic(parameters: Parameters, shape: Shape) -> Estimator:
+    from sklearn.linear_model import LogisticRegression
+
+    return LogisticRegression(C=parameters["C"], max_iter=1000)
+
+
+def _svm(parameters: Parameters, shape: Shape) -> Estimator:
+    from sklearn.kernel_approximation import Nystroem
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import SVC
+
+    gamma = parameters["gamma"] / shape.features
+    if shape.training_rows <= EXACT_SVM_ROWS:
+        return SVC(C=parameters["C"], gamma=gamma, class_weight="balanced")
+    components = min(KERNEL_COMPONENTS, shape.rows)
+    return make_pipeline(
+        Nystroem(gamma=gamma, n_components=components, random_state=shape.seed),
+        SGDClassifier(
+            alpha=1 / (parameters["C"] * shape.rows),
+            class_weight="balanced",
+            learning_rate="constant",
+            eta0=0.1,
+            average=shape.rows,
+            max_iter=min(50, 3 + 60_000 // shape.rows),
+            tol=None,
+            random_state=shape.seed,
+        ),
+    )
+
+
+def _tree(parameters: Parameters, shape: Shape) -> Estimator:
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(
+        max_depth=int(parameters["depth"]),
+        min_samples_leaf=int(parameters["min_leaf"]),
+        random_state=shape.seed,
+    )
+
+
+def _knn(parameters: Parameters, shape: Shape) -> Estimator:
+    from sklearn.neighbors import KNeighborsClassifier
+
+    # A search tree pays only in few dimensions.
+    algorithm = "kd_tree" if shape.features <= 8 else "brute"
+    return KNeighborsClassifier(min(int(parameters["k"]), shape.rows), algorithm=algorithm)
+
+
+def _boosting(parameters: Parameters, shape: Shape) -> Estimator:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_depth=int(parameters["depth"]),
+        max_iter=int(parameters["trees"]),
+        learning_rate=parameters["rate"],
+        min_samples_leaf=max(5, min(100, shape.rows // 20)),
+        l2_regularization=10,
+        max_features=0.3,
+        early_stopping=False,  # Its own holdout would ignore the groups.
+        random_state=shape.seed,
+    )
+
+
+MODELS = {
+    "logistic": Model(_logistic, {"C": [0.1, 1.0, 10.0]}),
+    "svm": Model(
+        _svm,
+        {"C": [1.0, 10.0], "gamma": [0.1, 1.0]},
+        max_rows=50_000,
+        weighs_classes=True,
+        approximate_above=EXACT_SVM_ROWS,
+    ),
+    "tree": Model(_tree, {"depth": [3, 5, 7], "min_leaf": [5]}, max_rows=200_000),
+    "knn": Model(_knn, {"k": [45, 15, 5]}, max_rows=60_000),
+    "boosting": Model(
+        _boosting, {"depth": [2, 3], "trees": [150], "rate": [0.05]}, 200_000, logs_only=True
+    ),
+}

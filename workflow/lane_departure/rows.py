@@ -1,0 +1,103 @@
+"""The checked rows, as every step after `load` sees them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.arrays import Floats, Integers, Labels, Mask
+
+TEST_FOLD = 0
+# Features are stored under this prefix, so that one may be called `label` or `row`.
+FEATURE_PREFIX = "x:"
+
+
+@dataclass(frozen=True)
+class Rows:
+    names: list[str]
+    values: Floats
+    """One column for each name, NaN where a cell was empty."""
+    labels: Labels
+    groups: Integers
+    """Rows with the same number stay together. Without grouping, each row has its own."""
+    folds: Integers
+    """From 1 for training rows; `TEST_FOLD` for test rows."""
+    numbers: Integers
+    lines: Integers
+
+    @classmethod
+    def from_tables(cls, rows: pd.DataFrame, split: pd.DataFrame) -> Self:
+        stored = [column for column in rows.columns if column.startswith(FEATURE_PREFIX)]
+        return cls(
+            names=[column.removeprefix(FEATURE_PREFIX) for column in stored],
+            values=rows[stored].to_numpy(np.float64),
+            labels=rows["label"].to_numpy(np.int64),
+            groups=rows["group"].to_numpy(np.int64),
+            folds=split["fold"].fillna(TEST_FOLD).to_numpy(np.int64),
+            numbers=rows["row"].to_numpy(np.int64),
+            lines=rows["line"].to_numpy(np.int64),
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, which: Mask | Integers) -> Self:
+        per_row = ("values", "labels", "groups", "folds", "numbers", "lines")
+        return replace(self, **{name: getattr(self, name)[which] for name in per_row})
+
+    def with_features(self, columns: list[int]) -> Self:
+        return replace(self, names=[self.names[i] for i in columns], values=self.values[:, columns])
+
+    @property
+    def training(self) -> Self:
+        return self.take(self.folds != TEST_FOLD)
+
+    @property
+    def test(self) -> Self:
+        return self.take(self.folds == TEST_FOLD)
+
+    @cached_property
+    def fold_numbers(self) -> list[int]:
+        return [int(fold) for fold in np.unique(self.folds) if fold != TEST_FOLD]
+
+    def filled(self) -> Floats:
+        """The values, with these rows' own medians in the gaps."""
+        if not np.isnan(self.values).any():
+            return self.values
+        frame = pd.DataFrame(self.values)
+        return frame.fillna(frame.median()).fillna(0).to_numpy()
+
+    def sample(self, limit: int, seed: int, favour_rare: bool = False) -> Self:
+        if len(self) <= limit:
+            return self
+        return self.take(sample_positions(self.labels, limit, seed, self.folds, favour_rare))
+
+
+def sample_positions(
+    labels: Labels, limit: int, seed: int, folds: Integers | None = None, favour_rare: bool = False
+) -> Integers:
+    """About `limit` positions, with both classes in every fold.
+
+    The classes keep their shares, unless `favour_rare` lets the rarer fill up to half the sample.
+    """
+    if len(labels) <= limit:
+        return np.arange(len(labels))
+    counts = np.bincount(labels, minlength=2)
+    rates = np.full(2, limit / len(labels))
+    if favour_rare:
+        rare = int(counts.argmin())
+        kept = min(counts[rare], limit / 2)
+        rates[rare], rates[1 - rare] = (
+            kept / max(counts[rare], 1),
+            (limit - kept) / counts[1 - rare],
+        )
+    strata = labels if folds is None else 2 * folds + labels
+    rng = np.random.default_rng(seed)
+    chosen = []
+    for stratum in np.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        size = max(round(len(members) * rates[stratum % 2]), min(len(members), 10))
+        chosen.append(rng.choice(members, size, replace=False))
+    return np.sort(np.concatenate(chosen))

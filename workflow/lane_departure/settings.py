@@ -1,0 +1,113 @@
+"""All settings: the one source of defaults, checks and the reference."""
+
+import difflib
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_validator
+
+from lane_departure.drives.settings import DriveSettings
+from lane_departure.errors import InputError
+from lane_departure.modelling.models import MODELS, Grid
+from lane_departure.paper.settings import PaperSettings
+from lane_departure.schema import Names, Numbers, Strict, TableSettings, Text
+
+STAND_IN = "data/stand_in.csv"
+
+
+class Costs(Strict):
+    miss: PositiveFloat = Field(default=1, description="The cost of a missed departure.")
+    false_alarm: PositiveFloat = Field(default=1, description="The cost of a false alarm.")
+
+
+class RunSettings(Strict):
+    table: Text = Field(default=STAND_IN, description="A labelled table. The default is synthetic.")
+    models: Names | None = Field(
+        default=None,
+        description="Any of " + ", ".join(MODELS) + ". Unset: all, but boosting only for logs.",
+    )
+    grids: dict[str, dict[str, Numbers]] = Field(
+        default={}, description="Values to try in place of a model's own, as `{knn: {k: [7]}}`."
+    )
+    threshold: Literal["f1", "cost"] | Annotated[float, Field(ge=0, le=1)] = Field(
+        default="f1", description="`f1`, `cost` or a number from 0 to 1."
+    )
+    costs: Costs = Field(default=Costs(), description="What `threshold=cost` minimises.")
+    bins: int = Field(default=5, ge=2, le=100, description="Bins for mutual information.")
+    language: Literal["en", "zh"] = Field(default="en", description="`en` or `zh`.")
+    seed: int = Field(default=0, ge=0, lt=2**31, description="Fixes the split and every sample.")
+    results: Text = Field(default="results", min_length=1, description="The output folder.")
+    new: Text | None = Field(default=None, description="A table or log for `predict`.")
+    synthetic: bool = Field(default=False, description="Label the results as synthetic.")
+    paper: PaperSettings = Field(default=PaperSettings(), description="What the paper leaves open.")
+
+
+class Settings(DriveSettings, TableSettings, RunSettings):
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name in [*(self.models or []), *self.grids]:
+            if name not in MODELS:
+                raise InputError("error.no_model", name=name, models=list(MODELS))
+        for name, grid in self.grids.items():
+            own = MODELS[name].grid
+            for key, values in grid.items():
+                if key not in own:
+                    raise InputError("error.no_parameter", model=name, name=key, known=list(own))
+                if isinstance(own[key][0], int) and any(value % 1 for value in values):
+                    raise InputError("error.whole_parameter", model=name, name=key)
+        if self.uses_logs:
+            for key in ("table", "label", "positive", "group"):
+                if getattr(self, key) != Settings.model_fields[key].default:
+                    raise InputError("error.table_or_logs", name=key)
+        if set(self.results) & set("{}"):
+            raise InputError("error.braces", path=self.results)
+        return self
+
+    @property
+    def model_names(self) -> list[str]:
+        """In the order of the registry, so that the order typed changes nothing."""
+        usual = [name for name, model in MODELS.items() if self.uses_logs or not model.logs_only]
+        return [name for name in MODELS if name in (self.models or usual)]
+
+    def grid(self, model: str) -> Grid:
+        return {**MODELS[model].grid, **self.grids.get(model, {})}
+
+    def pick(self, *keys: str) -> dict[str, Any]:
+        """Just these settings as plain data, which is what Snakemake can compare between runs."""
+        return self.model_dump(mode="json", include=set(keys))
+
+
+def parse_settings(config: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(config)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        path = [str(part) for part in fault["loc"]]
+        if fault["type"] == "extra_forbidden":
+            known = list(_section(path[:-1]).model_fields)
+            nearest = difflib.get_close_matches(path[-1].lower(), known, n=1)
+            key = "error.misspelt_setting" if nearest else "error.unknown_setting"
+            raise InputError(key, name=".".join(path), nearest=nearest) from None
+        reason = fault["msg"].removeprefix("Value error, ")
+        if not path:
+            raise InputError("error.settings_disagree", reason=reason) from None
+        if path[0] == "threshold":
+            raise InputError("error.bad_threshold", value=fault["input"]) from None
+        raise InputError(
+            "error.bad_setting", name=".".join(path), value=repr(fault["input"]), reason=reason
+        ) from None
+
+
+def nested_settings(annotation: object) -> type[BaseModel] | None:
+    """The model inside a type such as `list[Source]` or `Simulation | None`."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(nested_settings, get_args(annotation))), None)
+
+
+def _section(path: list[str]) -> type[BaseModel]:
+    section: type[BaseModel] = Settings
+    for part in path:
+        if part in section.model_fields:
+            section = nested_settings(section.model_fields[part].annotation) or section
+    return section

@@ -1,0 +1,35 @@
+# Terms that figures, reports and messages share.
+list:
+  comma: ", "
+  semicolon: "; "
+  space: " "
+  last: "{items} and {last}"
+  more: "{items} and {count} more"
+model:
+  logistic: Logistic regression
+  svm: SVM
+  tree: Decision tree
+  knn: kNN
+  boosting: Gradient boosting
+  majority: Majority baseline
+metric:
+  auc: AUC
+  average_precision: Average precision
+  f1: F1
+  precision: Precision
+  recall: Recall
+  accuracy: Accuracy
+  brier: Brier score
+measure:
+  mutual_information: Mutual information
+  tree: Gini importance
+  coefficient: Logistic coefficient
+  permutation: Permutation
+part:
+  train: training rows
+  validation: validation rows
+  test: test rows
+  all: training rows (all rows)
+class:
+  0: No departure
+  1: Departure

@@ -1,0 +1,35 @@
+# 图、报告和提示共用的术语。
+list:
+  comma: "、"
+  semicolon: "；"
+  space: ""
+  last: "{items}、{last}"
+  more: "{items}（另有 {count} 项）"
+model:
+  logistic: 逻辑回归
+  svm: SVM
+  tree: 决策树
+  knn: kNN
+  boosting: 梯度提升
+  majority: 多数类基线
+metric:
+  auc: AUC
+  average_precision: 平均精确率
+  f1: F1
+  precision: 精确率
+  recall: 召回率
+  accuracy: 准确率
+  brier: Brier 分数
+measure:
+  mutual_information: 互信息
+  tree: 基尼重要性
+  coefficient: 逻辑回归系数
+  permutation: 置换重要性
+part:
+  train: 训练集
+  validation: 验证集
+  test: 测试集
+  all: 训练集（全量样本）
+class:
+  0: 未偏离
+  1: 偏离
