@@ -1,0 +1,1 @@
+"""From rows and predictions to the tables behind every figure and sentence."""

@@ -1,0 +1,60 @@
+"""Whether two models, scored on the same rows, can be told apart."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from lane_departure.analysis.intervals import t_quantile
+from lane_departure.analysis.resampling import Bootstrap
+from lane_departure.arrays import Floats
+
+LEVEL = 0.05
+COMPARED = ("auc", "average_precision")
+
+
+def paired_difference(
+    bootstrap: Bootstrap, difference: float, resampled: Floats
+) -> dict[str, float]:
+    """A t test and interval, with the standard error of the difference over paired resamples."""
+    error = bootstrap.standard_error(resampled)
+    if np.isnan(error):
+        return {"difference": difference, "low": -1.0, "high": 1.0, "p": 1.0}
+    reach = t_quantile(bootstrap.freedom) * error
+    p = 2 * stdtr(bootstrap.freedom, -abs(difference) / max(error, 1e-12))
+    # However small the spread, n groups that all agree are no rarer than n equal coin tosses.
+    floor = 0.5 ** min(bootstrap.freedom, 1000)
+    return {
+        "difference": difference,
+        "low": difference - reach,
+        "high": difference + reach,
+        "p": float(max(p, floor)),
+    }
+
+
+def holm(p_values: Floats) -> Floats:
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def compare_models(
+    bootstrap: Bootstrap,
+    values: dict[str, dict[str, float]],
+    resampled: dict[str, dict[str, Floats]],
+) -> pd.DataFrame:
+    """Every pair on both ranking metrics, with p-values adjusted for all these tests together."""
+    table = pd.DataFrame(
+        {"model": model, "against": other, "metric": metric}
+        | paired_difference(
+            bootstrap,
+            values[model][metric] - values[other][metric],
+            resampled[model][metric] - resampled[other][metric],
+        )
+        for model, other in combinations(values, 2)
+        for metric in COMPARED
+    )
+    table["p_adjusted"] = holm(table["p"].to_numpy())
+    return table.assign(distinct=table["p_adjusted"] < LEVEL)

@@ -1,0 +1,85 @@
+"""The training rows before any model: scale, balance, distributions and correlations."""
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.analysis.metrics import auc
+from lane_departure.arrays import Floats, Tables
+from lane_departure.rows import Rows
+
+HISTOGRAM_BINS = 20
+
+
+def zscore_table(training: Rows) -> pd.DataFrame:
+    frame = pd.DataFrame(training.values)
+    varies = frame.max() > frame.min()
+    return pd.DataFrame(
+        {
+            "feature": training.names,
+            "mean": frame.mean(),
+            "sd": frame.std(ddof=0).where(varies, 0),  # Rounding leaves a constant 1e-17.
+            "median": frame.median(),
+            "auc_alone": single_feature_aucs(training),
+        }
+    )
+
+
+def single_feature_aucs(rows: Rows) -> Floats:
+    """How well each feature alone ranks the rows, in whichever direction suits it."""
+    areas = np.array([auc(rows.labels, column) for column in rows.filled().T])
+    return np.maximum(areas, 1 - areas)
+
+
+def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:
+    """Z-scores, with the training median in the gaps and 0 for a constant feature."""
+    mean, sd, median = zscore[["mean", "sd", "median"]].fillna(0).to_numpy().T
+    filled = np.where(np.isnan(rows.values), median, rows.values)
+    return np.asarray((filled - mean) / np.where(sd > 0, sd, np.inf))
+
+
+def describe(rows: Rows) -> Tables:
+    training = rows.training
+    zscore = zscore_table(training)
+    return {
+        "zscore": zscore,
+        "class_balance": pd.DataFrame(
+            {
+                "part": name,
+                "rows": len(part),
+                "positives": part.labels.sum(),
+                "share": part.labels.mean(),
+                "groups": len(np.unique(part.groups)),
+            }
+            for name, part in (("train", training), ("test", rows.test))
+        ),
+        "distributions": _distributions(training),
+        "correlations": _correlations(training, zscore),
+    }
+
+
+def _distributions(training: Rows) -> pd.DataFrame:
+    tables = []
+    for name, column in zip(training.names, training.filled().T, strict=True):
+        # The outermost 1% goes into the end bins, so that an outlier cannot flatten the picture.
+        low = np.quantile(column, 0.01, method="higher")
+        high = np.quantile(column, 0.99, method="lower")
+        if low >= high:
+            low, high = column.min(), column.max()
+        pad = 0 if high > low else max(0.5, abs(low) / 2)
+        edges = np.linspace(low - pad, high + pad, HISTOGRAM_BINS + 1)
+        for label in (0, 1):
+            counts, _ = np.histogram(column[training.labels == label].clip(low, high), edges)
+            bins = {"left": edges[:-1], "right": edges[1:], "share": counts / counts.sum()}
+            tables.append(pd.DataFrame({"feature": name, "label": label, **bins}))
+    return pd.concat(tables)
+
+
+def _correlations(training: Rows, zscore: pd.DataFrame) -> pd.DataFrame:
+    """Each pair once. A constant feature has no correlation."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        matrix = np.atleast_2d(np.corrcoef(standardised(training, zscore), rowvar=False))
+    first, second = np.triu_indices(len(matrix), k=1)
+    names = np.array(training.names, dtype=object)
+    return pd.DataFrame(
+        {"feature": names[first], "other": names[second], "correlation": matrix[first, second]}
+    )

@@ -1,0 +1,81 @@
+"""Permutation importance, logistic coefficients, and all the measures side by side."""
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.analysis.information import shares
+from lane_departure.analysis.metrics import auc
+from lane_departure.arrays import Tables
+from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
+from lane_departure.progress import progress
+from lane_departure.rows import Rows
+
+SCORED_ROWS = 4000
+MAX_FEATURES = 40
+REPEATS = 3
+
+
+def leading_columns(information: pd.DataFrame, limit: int) -> list[int]:
+    """Positions of the features with the most mutual information, in their own order."""
+    return sorted(np.argsort(-information["nats"].to_numpy(), kind="stable")[:limit].tolist())
+
+
+def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.DataFrame:
+    """The validation AUC that is lost when one feature is shuffled; its range over the folds."""
+    rng = np.random.default_rng(recipe.seed)
+    scored = training.sample(SCORED_ROWS, recipe.seed, favour_rare=True)
+    losses = np.empty((len(training.fold_numbers), len(columns)))
+    for index, fold in enumerate(progress(training.fold_numbers, "permutation importance")):
+        pipeline = recipe.fit(training.take(training.folds != fold))
+        held = scored.take(scored.folds == fold)
+        intact = auc(held.labels, raw_scores(pipeline, held.values))
+        for place, column in enumerate(columns):
+            shuffled = np.tile(held.values, (REPEATS, 1))
+            shuffled[:, column] = rng.permutation(shuffled[:, column])
+            damaged = auc(np.tile(held.labels, REPEATS), raw_scores(pipeline, shuffled))
+            losses[index, place] = round(intact - damaged, 12)
+    return pd.DataFrame(
+        {
+            "feature": [training.names[column] for column in columns],
+            "model": recipe.model,
+            "auc_loss": losses.mean(axis=0),
+            "low": losses.min(axis=0),
+            "high": losses.max(axis=0),
+            "rows": len(scored),
+        }
+    )
+
+
+def coefficient_table(recipe: Recipe, training: Rows) -> pd.DataFrame:
+    """Log-odds for each standard deviation, with their range over the folds."""
+    parts = [training, *(training.take(training.folds != fold) for fold in training.fold_numbers)]
+    fits = np.array([recipe.fit(part)["model"].coef_[0] for part in parts]).round(12)
+    return pd.DataFrame(
+        {"feature": training.names, "coefficient": fits[0], "low": fits.min(0), "high": fits.max(0)}
+    )
+
+
+def importance_tables(
+    chosen: Recipe,
+    recipes: dict[str, Recipe],
+    training: Rows,
+    information: pd.DataFrame,
+    tree: pd.DataFrame,
+) -> Tables:
+    logistic = tuned_or_plain("logistic", recipes, training, chosen.seed)
+    permutation = permutation_table(chosen, training, leading_columns(information, MAX_FEATURES))
+    coefficients = coefficient_table(logistic, training)
+    losses = permutation.set_index("feature")["auc_loss"].reindex(training.names).fillna(0)
+    measures = {
+        "mutual_information": information["share"].to_numpy(),
+        "tree": tree["share"].to_numpy(),
+        "coefficient": shares(coefficients["coefficient"].abs().to_numpy()),
+        "permutation": shares(losses.clip(lower=0).to_numpy()),
+    }
+    side_by_side = pd.DataFrame({"feature": training.names, **measures})
+    side_by_side["mean"] = np.mean(list(measures.values()), axis=0)
+    return {
+        "permutation_importance": permutation,
+        "coefficients": coefficients,
+        "importance": side_by_side.sort_values("mean", ascending=False, kind="stable"),
+    }

@@ -1,0 +1,63 @@
+"""A bootstrap over whole groups. Every model gets the same resamples, so comparisons are paired."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lane_departure.analysis.metrics import decision_metrics, outcomes, ranking_metrics
+from lane_departure.arrays import Floats, Integers, Labels, Scores
+
+RESAMPLES = 1000
+# Bounds on the work. Only the spread of a metric comes from resamples, never its value.
+MAX_UNITS = 2000
+MAX_LEVELS = 1000
+
+
+class Bootstrap:
+    def __init__(self, labels: Labels, groups: Integers, seed: int) -> None:
+        rng = np.random.default_rng(seed)
+        codes, distinct = pd.factorize(groups)
+        self.labels = labels
+        self.groups = len(distinct)
+        self.grouped = self.groups < len(labels)
+        self.groups_with = [len(np.unique(codes[labels == label])) for label in (0, 1)]
+        # Random bundles of independent groups are themselves independent.
+        units = min(self.groups, MAX_UNITS)
+        self._units = (rng.permutation(self.groups) % units)[codes]
+        self._draws = rng.multinomial(units, np.full(units, 1 / units), RESAMPLES).astype(float)
+
+    @property
+    def freedom(self) -> int:
+        """Degrees of freedom: evidence comes from the groups that hold the rarer class."""
+        return max(min(self.groups_with) - 1, 1)
+
+    def _totals(self, amounts: Floats) -> Floats:
+        return np.asarray(self._draws @ np.bincount(self._units, amounts))
+
+    def ranking(self, scores: Scores) -> dict[str, Floats]:
+        """AUC and average precision in each resample; NaN where a class was not drawn."""
+        levels = np.unique(scores)
+        if len(levels) > MAX_LEVELS:
+            steps = np.linspace(0, 1, MAX_LEVELS // 2)
+            cuts = [
+                np.quantile(s, steps, method="lower") for s in (scores, scores[self.labels == 1])
+            ]
+            levels = np.union1d(*cuts)
+        codes = np.searchsorted(levels, scores, side="right") - 1
+        shape = (self._draws.shape[1], len(levels))
+        positives, negatives = (
+            self._draws @ sparse.csr_array((held.astype(float), (self._units, codes)), shape)
+            for held in (self.labels, 1 - self.labels)
+        )
+        return ranking_metrics(positives, negatives)
+
+    def metrics(self, scores: Scores, threshold: float) -> dict[str, Floats]:
+        cells = {k: self._totals(v) for k, v in outcomes(self.labels, scores, threshold).items()}
+        brier = self._totals((scores - self.labels) ** 2) / sum(cells.values())
+        return self.ranking(scores) | decision_metrics(**cells) | {"brier": brier}
+
+    def standard_error(self, resampled: Floats) -> float:
+        """NaN for a single group, which says nothing about the next one."""
+        if self.groups < 2:
+            return float("nan")
+        return float(np.nanstd(resampled) * np.sqrt(self.groups / (self.groups - 1)))

@@ -1,0 +1,118 @@
+"""Which features can go.
+
+Logistic regression, being fast, finds the best subset of each size. The chosen model then decides
+how small a subset it can bear, so that a feature which only it can use is not thrown away.
+"""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from lane_departure.analysis.comparisons import paired_difference
+from lane_departure.analysis.importance import leading_columns
+from lane_departure.analysis.metrics import auc
+from lane_departure.analysis.resampling import Bootstrap
+from lane_departure.arrays import Scores, Tables
+from lane_departure.modelling.pipelines import Recipe, preparation, raw_scores
+from lane_departure.progress import progress
+from lane_departure.rows import Rows
+
+EXHAUSTIVE_UP_TO = 8
+FORWARD_CANDIDATES = 24
+FORWARD_STEPS = 10
+SEARCH_ROWS = 8_000
+JOINER = " + "
+
+Subset = tuple[int, ...]
+
+
+class _Scorer:
+    """Out-of-fold AUC of logistic regression. Scaling is by column, so one serves all subsets."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._labels = rows.labels
+        self._folds = []
+        for fold in rows.fold_numbers:
+            held = rows.folds == fold
+            with np.errstate(invalid="ignore"):
+                prepare = preparation().fit(rows.values[~held])
+            self._folds.append((held, prepare.transform(rows.values)))
+
+    def __call__(self, subset: Subset) -> float:
+        scores = np.empty(len(self._labels))
+        for held, z in self._folds:
+            z = z[:, subset]
+            fit = LogisticRegression(max_iter=1000).fit(z[~held], self._labels[~held])
+            scores[held] = z[held] @ fit.coef_[0] + fit.intercept_[0]
+        return auc(self._labels, scores)
+
+
+def search(rows: Rows, information: pd.DataFrame) -> dict[Subset, float]:
+    score, everything = _Scorer(rows), tuple(range(len(rows.names)))
+    if len(everything) <= EXHAUSTIVE_UP_TO:
+        every = [s for size in everything for s in combinations(everything, size + 1)]
+        return {subset: score(subset) for subset in progress(every, "subsets")}
+    found: dict[Subset, float] = {}
+    candidates, best = set(leading_columns(information, FORWARD_CANDIDATES)), ()
+    for _ in progress(range(min(FORWARD_STEPS, len(everything) - 1)), "forward selection"):
+        grown = {
+            s: score(s) for s in (tuple(sorted({*best, c})) for c in sorted(candidates - {*best}))
+        }
+        best = max(grown, key=grown.__getitem__)
+        found |= grown
+    return found | {everything: score(everything)}
+
+
+def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tables:
+    training, test = rows.training, rows.test
+    sample = training.sample(SEARCH_ROWS, recipe.seed, favour_rare=True)
+    found = search(sample, information)
+    subsets = list(found)
+    table = pd.DataFrame(
+        {
+            "features": [JOINER.join(rows.names[i] for i in subset) for subset in subsets],
+            "size": [len(subset) for subset in subsets],
+            "auc": list(found.values()),
+        }
+    )
+    everything = list(range(len(rows.names)))
+    full = recipe.out_of_fold(sample)
+    trials = []
+    for index in table.groupby("size")["auc"].idxmax():
+        kept = list(subsets[index])
+        scores = recipe.out_of_fold(sample.with_features(kept))
+        trials.append(_against_all(recipe, sample, kept, scores, full, "validation"))
+        if trials[-1]["high"] >= 0:
+            break
+    on_test = [
+        raw_scores(recipe.fit(training.with_features(columns)), test.values[:, columns])
+        for columns in (kept, everything)
+    ]
+    trials.append(_against_all(recipe, test, kept, *on_test, "test"))
+    choice = pd.DataFrame(trials)
+    return {
+        "subsets": table.assign(recommended=table.index == index),
+        "subset_choice": choice.assign(
+            search="exhaustive" if len(everything) <= EXHAUSTIVE_UP_TO else "forward"
+        ),
+    }
+
+
+def _against_all(
+    recipe: Recipe, rows: Rows, kept: list[int], scores: Scores, full: Scores, part: str
+) -> dict[str, Any]:
+    bootstrap = Bootstrap(rows.labels, rows.groups, recipe.seed)
+    value, reference = auc(rows.labels, scores), auc(rows.labels, full)
+    resampled = bootstrap.ranking(scores)["auc"] - bootstrap.ranking(full)["auc"]
+    return {
+        "features": JOINER.join(rows.names[i] for i in kept),
+        "size": len(kept),
+        "model": recipe.model,
+        "part": part,
+        "rows": len(rows),
+        "auc": value,
+        "auc_all": reference,
+    } | paired_difference(bootstrap, value - reference, resampled)

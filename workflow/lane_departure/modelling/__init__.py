@@ -1,0 +1,1 @@
+"""Splits, models, tuning and prediction."""

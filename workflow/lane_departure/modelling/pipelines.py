@@ -1,0 +1,119 @@
+"""One fit of one model: its own scaler and imputer, then the estimator."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import joblib
+import numpy as np
+from scipy.special import expit, logit
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+
+from lane_departure.arrays import Floats, Labels, Scores
+from lane_departure.modelling.models import MODELS, Estimator, Parameters, Shape
+from lane_departure.rows import Rows
+
+_CHUNK_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that is needed to fit a model again on other rows."""
+
+    model: str
+    parameters: Parameters
+    training_rows: int
+    seed: int
+
+    def rows_to_fit(self, rows: Rows) -> Rows:
+        model = MODELS[self.model]
+        return rows.sample(model.max_rows or len(rows), self.seed, model.weighs_classes)
+
+    def fit(self, rows: Rows) -> Estimator:
+        rows = self.rows_to_fit(rows)
+        shape = Shape(len(rows), len(rows.names), self.training_rows, self.seed)
+        steps = [*preparation().steps, ("model", MODELS[self.model].build(self.parameters, shape))]
+        with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
+            return Pipeline(steps).fit(rows.values, rows.labels)
+
+    def out_of_fold(self, rows: Rows) -> Scores:
+        """Each row's raw score from a fit on the other folds."""
+        scores = np.empty(len(rows))
+        for fold in rows.fold_numbers:
+            held = rows.folds == fold
+            scores[held] = raw_scores(self.fit(rows.take(~held)), rows.values[held])
+        return scores
+
+
+def preparation() -> Estimator:
+    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+    return Pipeline([("scale", StandardScaler()), ("fill", imputer)])
+
+
+def raw_scores(pipeline: Estimator, values: Floats) -> Scores:
+    """Uncalibrated scores on a scale like log-odds."""
+    chunks = [values[start : start + _CHUNK_ROWS] for start in range(0, len(values), _CHUNK_ROWS)]
+    if hasattr(pipeline, "decision_function"):
+        return np.concatenate([pipeline.decision_function(chunk) for chunk in chunks])
+    shares = np.concatenate([pipeline.predict_proba(chunk)[:, 1] for chunk in chunks])
+    # A pure leaf or neighbourhood gives 0 or 1, whose log-odds would be infinite.
+    return np.asarray(logit(0.005 + 0.99 * shares))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Platt's sigmoid from raw scores to probabilities. It never changes their order."""
+
+    slope: float
+    intercept: float
+
+    def __call__(self, raw: Scores) -> Scores:
+        # The last digits depend on how many rows were multiplied at once.
+        return np.asarray(np.round(expit(self.slope * raw + self.intercept), 12))
+
+
+def calibrate(labels: Labels, raw: Scores) -> Calibration:
+    positives, negatives = labels.sum(), (1 - labels).sum()
+    # Platt's softened targets keep the slope finite when the classes separate fully.
+    targets = np.where(labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    centre, spread = float(raw.mean()), float(raw.std())
+    slope, at_centre = 0.0, 0.0
+    if spread > 1e-12:
+        fit = LogisticRegression(C=1e6, tol=1e-8).fit(
+            np.tile((raw - centre) / spread, 2)[:, None],
+            np.repeat([1, 0], len(raw)),
+            sample_weight=np.concatenate([targets, 1 - targets]),
+        )
+        slope, at_centre = float(fit.coef_[0, 0]) / spread, float(fit.intercept_[0])
+    if slope <= 0:  # Scores without signal: stay near the base rate, but keep the order.
+        slope, at_centre = 1e-3, float(logit(targets.mean()))
+    return Calibration(slope, at_centre - slope * centre)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A tuned model, fitted on all training rows, that gives calibrated probabilities."""
+
+    recipe: Recipe
+    features: list[str]
+    pipeline: Estimator
+    calibration: Calibration
+
+    def scores(self, values: Floats) -> Scores:
+        return self.calibration(raw_scores(self.pipeline, values))
+
+    def save(self, path: Path) -> None:
+        joblib.dump(self, path)
+
+
+def stored_recipes(paths: list[Path]) -> dict[str, Recipe]:
+    """The tuned recipe of each saved model among these files."""
+    return {path.stem: joblib.load(path).recipe for path in paths if path.suffix == ".joblib"}
+
+
+def tuned_or_plain(model: str, recipes: dict[str, Recipe], training: Rows, seed: int) -> Recipe:
+    """For analyses that need a tree or a logistic regression even if the run trains none."""
+    plain = {"tree": {"depth": 3, "min_leaf": 5}, "logistic": {"C": 1}}
+    return recipes.get(model) or Recipe(model, plain[model], len(training), seed)

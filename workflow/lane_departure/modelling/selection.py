@@ -1,0 +1,30 @@
+"""Sets the trained models side by side, with a baseline, and picks one on validation rows."""
+
+import pandas as pd
+
+from lane_departure.arrays import Tables
+from lane_departure.modelling.models import BASELINE
+
+
+def collect(
+    scores: list[pd.DataFrame], summaries: list[pd.DataFrame], tunings: list[pd.DataFrame]
+) -> Tables:
+    # The training share of departures: under 0.5 it always says no, over 0.5 always yes.
+    share = scores[0].loc[scores[0]["part"] == "validation", "label"].mean()
+    baseline = scores[0].assign(model=BASELINE, score=round(share, 12))
+    models = pd.concat(summaries, ignore_index=True)
+    models["chosen"] = models.index == models["validation_average_precision"].round(12).idxmax()
+    return {
+        "predictions": pd.concat([*scores, baseline], ignore_index=True),
+        "models": models,
+        "tuning": pd.concat(tunings, ignore_index=True),
+    }
+
+
+def chosen_model(models: pd.DataFrame) -> str:
+    return str(models.loc[models["chosen"], "model"].iloc[0])
+
+
+def tree_or_chosen(models: pd.DataFrame) -> str:
+    """Whose confusion matrix stands for the paper's figure 6."""
+    return "tree" if "tree" in set(models["model"]) else chosen_model(models)

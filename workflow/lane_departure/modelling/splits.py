@@ -1,0 +1,74 @@
+"""The one split: 70% training rows in folds, and 30% test rows."""
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.arrays import Floats, Integers, Labels
+from lane_departure.rows import TEST_FOLD
+
+TEST_SHARE = 0.3
+
+
+def assign_folds(labels: Labels, groups: Integers | None, folds: int, seed: int) -> Integers:
+    """Each row's fold from 1, or `TEST_FOLD`. Stratified, with every group in one place.
+
+    scikit-learn's StratifiedGroupKFold cannot make unequal parts, places large groups the same way
+    whatever the seed, and may leave a fold without a class.
+    """
+    rng = np.random.default_rng(seed)
+    shares = np.array([TEST_SHARE] + [(1 - TEST_SHARE) / folds] * folds)
+    codes = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
+    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)])
+    deal = _deal_evenly if counts.sum(axis=1).max() <= max(1, len(labels) / 2000) else _deal_best
+    return deal(counts, shares, rng)[codes]
+
+
+def split_table(rows: pd.DataFrame, folds: int, seed: int) -> pd.DataFrame:
+    assigned = assign_folds(rows["label"].to_numpy(), rows["group"].to_numpy(), folds, seed)
+    is_test = assigned == TEST_FOLD
+    return pd.DataFrame(
+        {
+            "row": rows["row"],
+            "part": np.where(is_test, "test", "train"),
+            "fold": pd.Series(assigned, dtype="Int64").mask(is_test),
+        }
+    )
+
+
+def _deal_evenly(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
+    """Shuffles the groups within each class, and cuts where the shares say."""
+    rare = int(counts.sum(axis=0).argmin())
+    holds_rare = counts[:, rare] > 0
+    parts = np.empty(len(counts), dtype=np.int64)
+    # Two offsets, so that the roundings of the two classes cancel.
+    for members, column, offset in ((holds_rare, rare, 0.499), (~holds_rare, 1 - rare, 0.501)):
+        order = rng.permutation(np.flatnonzero(members))
+        sizes = counts[order, column]
+        middles = (np.cumsum(sizes) - offset * sizes) / max(sizes.sum(), 1)
+        parts[order] = np.searchsorted(np.cumsum(shares)[:-1], middles)
+    return _with_both_classes(parts, counts, len(shares))
+
+
+def _deal_best(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
+    """Of many random deals, the one whose parts come closest to their share of each class."""
+
+    def imbalance(parts: Integers) -> float:
+        held = np.array([np.bincount(parts, counts[:, c], len(shares)) for c in (0, 1)])
+        return float(((held / held.sum(axis=1, keepdims=True) - shares) ** 2).sum())
+
+    tries = int(np.clip(200_000 // len(counts), 1, 300))
+    return min((_deal_evenly(counts, shares, rng) for _ in range(tries)), key=imbalance)
+
+
+def _with_both_classes(parts: Integers, counts: Floats, part_count: int) -> Integers:
+    """Gives a part that lacks a class the smallest group that another part can spare."""
+    holds = counts > 0
+    for label in (1, 0):
+        for part in np.setdiff1d(np.arange(part_count), parts[holds[:, label]]):
+            holders = np.array([np.bincount(parts, holds[:, c], part_count) for c in (0, 1)]).T
+            spare = holds[:, label] & (holders[parts, label] > 1)
+            harmless = spare & (~holds[:, 1 - label] | (holders[parts, 1 - label] > 1))
+            choices = np.flatnonzero(harmless if harmless.any() else spare)
+            if len(choices):
+                parts[choices[counts[choices].sum(axis=1).argmin()]] = part
+    return parts

@@ -1,0 +1,153 @@
+"""Tunes, calibrates and fits a model so that no row is scored by anything that saw it.
+
+A fold's validation scores come from a model that was tuned, calibrated and fitted on the other
+folds. Tuning within those needs fits that leave two folds out, and each such fit serves both.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.analysis.metrics import auc, average_precision
+from lane_departure.arrays import Labels, Scores, Tables
+from lane_departure.modelling.models import MODELS, Estimator, Grid
+from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, calibrate, raw_scores
+from lane_departure.progress import progress
+from lane_departure.rows import Rows
+
+TUNING_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Trained:
+    fitted: Fitted
+    validation_scores: Scores
+    tuning: pd.DataFrame
+
+
+class _FoldFits:
+    """Raw scores of held-out folds, with each fit made only once."""
+
+    def __init__(self, recipe: Recipe, fitted_on: Rows, scored: Rows) -> None:
+        self.recipe, self._fitted_on, self._scored = recipe, fitted_on, scored
+        self._scores: dict[frozenset[int], Scores] = {}
+        self._single: dict[int, Estimator] = {}
+
+    def without(self, fold: int) -> Estimator:
+        if fold not in self._single:
+            self._single[fold] = self._fit({fold})
+        return self._single[fold]
+
+    def _fit(self, folds: set[int]) -> Estimator:
+        return self.recipe.fit(self._fitted_on.take(~np.isin(self._fitted_on.folds, list(folds))))
+
+    def held_out(self, *folds: int) -> Scores:
+        key = frozenset(folds)
+        if key not in self._scores:
+            held = np.isin(self._scored.folds, folds)
+            pipeline = self.without(folds[0]) if len(key) == 1 else self._fit(set(key))
+            self._scores[key] = np.full(len(held), np.nan)
+            self._scores[key][held] = raw_scores(pipeline, self._scored.values[held])
+        return self._scores[key]
+
+    def _by_fold(self, unseen: tuple[int, ...]) -> list[tuple[Labels, Scores]]:
+        rows = self._scored
+        return [
+            (rows.labels[rows.folds == fold], self.held_out(fold, *unseen)[rows.folds == fold])
+            for fold in rows.fold_numbers
+            if fold not in unseen
+        ]
+
+    def merit(self, *unseen: int) -> float:
+        """Mean average precision over the folds, with the `unseen` ones playing no part."""
+        return float(np.mean([average_precision(*pair) for pair in self._by_fold(unseen)]))
+
+    def calibration(self, *unseen: int) -> Calibration:
+        labels, raw = zip(*self._by_fold(unseen), strict=True)
+        return calibrate(np.concatenate(labels), np.concatenate(raw))
+
+
+def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
+    folds = training.fold_numbers
+    sample = training.sample(TUNING_ROWS, seed)
+    recipes = [
+        Recipe(model, dict(zip(grid, map(float, values), strict=True)), len(training), seed)
+        for values in product(*grid.values())
+    ]
+    trials = [_FoldFits(recipe, sample, sample) for recipe in recipes]
+    if len(trials) > 1:
+        for trial, pair in progress(product(trials, combinations(folds, 2)), f"tune {model}"):
+            trial.held_out(*pair)
+    # A sample may choose the parameters, but the scale of the scores depends on the rows fitted.
+    finals = (
+        trials
+        if len(sample) == len(training)
+        else [_FoldFits(recipe, training, sample) for recipe in recipes]
+    )
+
+    def best(*unseen: int) -> _FoldFits:
+        merits = [round(trial.merit(*unseen), 12) for trial in trials] if len(trials) > 1 else [0]
+        return finals[int(np.argmax(merits))]
+
+    validation = np.empty(len(training))
+    for fold in progress(folds, f"validate {model}"):
+        chosen, held = best(fold), training.folds == fold
+        raw = raw_scores(chosen.without(fold), training.values[held])
+        validation[held] = chosen.calibration(fold)(raw)
+
+    chosen = best()
+    fitted = Fitted(
+        chosen.recipe, training.names, chosen.recipe.fit(training), chosen.calibration()
+    )
+    tuning = pd.DataFrame(
+        {
+            "model": model,
+            "parameters": [_describe(recipe) for recipe in recipes],
+            "average_precision": [trial.merit() for trial in trials],
+            "chosen": [final is chosen for final in finals],
+            "rows": len(sample),
+        }
+    )
+    return Trained(fitted, validation, tuning)
+
+
+def _describe(recipe: Recipe) -> str:
+    return ", ".join(f"{name} = {value:g}" for name, value in recipe.parameters.items())
+
+
+def train_and_score(model: str, grid: Grid, rows: Rows, seed: int) -> tuple[Fitted, Tables]:
+    """The fitted model; its scores, its tuning, and a summary that knows nothing of test rows."""
+    training, test = rows.training, rows.test
+    trained = train_model(model, grid, training, seed)
+    fitted, entry = trained.fitted, MODELS[model]
+    scores = pd.DataFrame(
+        {
+            "row": np.concatenate([training.numbers, test.numbers]),
+            "part": np.repeat(["validation", "test"], [len(training), len(test)]),
+            "model": model,
+            "label": np.concatenate([training.labels, test.labels]),
+            "score": np.concatenate([trained.validation_scores, fitted.scores(test.values)]),
+        }
+    )
+    fitted_on = fitted.recipe.rows_to_fit(training)
+    # Rows that the fit saw, unless its sample has shifted the classes and with them precision.
+    seen = (training if entry.weighs_classes else fitted_on).sample(TUNING_ROWS, seed)
+    on_seen = fitted.scores(seen.values)
+    summary = {
+        "model": model,
+        "parameters": _describe(fitted.recipe),
+        "fitted_rows": len(fitted_on),
+        "tuning_rows": int(trained.tuning["rows"].iloc[0]),
+        "approximate_above": entry.approximate_above
+        if len(training) > (entry.approximate_above or len(training))
+        else 0,
+        "train_auc": auc(seen.labels, on_seen),
+        "train_average_precision": average_precision(seen.labels, on_seen),
+        "validation_auc": auc(training.labels, trained.validation_scores),
+        "validation_average_precision": average_precision(
+            training.labels, trained.validation_scores
+        ),
+    }
+    return fitted, {"scores": scores, "tuning": trained.tuning, "summary": pd.DataFrame([summary])}
