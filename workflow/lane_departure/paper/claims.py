@@ -1,0 +1,116 @@
+"""The paper's claims as data, and the rules that give each its verdict."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from lane_departure.arrays import Floats
+from lane_departure.paper.sound import Estimate
+from lane_departure.schema import Strict
+
+# Whether two published values cannot both be true.
+CONFLICTS: dict[str, Callable[[float, float], bool]] = {
+    # An AUC of 1 means that some threshold has an F1 of 1, and the other way round.
+    "perfect_together": lambda one, other: (one == 1) != (other == 1),
+    "nothing_left": lambda needed, taken: needed + taken > 1,
+}
+
+
+class Conflict(Strict):
+    claim: str
+    rule: Literal["perfect_together", "nothing_left"]
+
+
+class Claim(Strict):
+    quantity: str
+    section: int
+    statement: dict[Literal["en", "zh"], str]
+    published: float
+    relation: Literal["equals", "at_least", "at_most"] = "equals"
+    digits: int = 3
+    fault: Literal["own_mean", "training_rows", "test_threshold", "formula"] | None = None
+    conflict: Conflict | None = None
+
+    def allows(self, low: float, high: float) -> bool:
+        """Whether the claim holds anywhere from `low` to `high`, as far as it was printed."""
+        slack = 0.5 * 10**-self.digits + 1e-12 if self.relation == "equals" else 1e-12
+        not_too_low = high >= self.published - slack or self.relation == "at_most"
+        not_too_high = low <= self.published + slack or self.relation == "at_least"
+        return not_too_low and not_too_high
+
+
+def read_claims(path: Path) -> list[Claim]:
+    return [Claim(**entry) for entry in yaml.safe_load(path.read_bytes())]
+
+
+def spread(values: Floats) -> tuple[float, float]:
+    """The middle 95% of the values over the splits."""
+    return float(np.quantile(values, 0.025, method="lower")), float(
+        np.quantile(values, 0.975, method="higher")
+    )
+
+
+def verdict(claim: Claim, by_paper: Floats, sound: Estimate) -> str:
+    """`by_paper` has one value, or one for each split if the claim depends on the split."""
+    low, high = spread(by_paper)
+    value, sound_low, sound_high = sound
+    # A wrong formula is judged by the right one on the same data, where chance plays no part.
+    if claim.fault == "formula" or np.isnan(sound_low):
+        sound_low, sound_high = value - 0.01, value + 0.01
+    if not claim.allows(low, high):
+        return "differs"
+    if claim.fault and not np.isnan(value) and not claim.allows(sound_low, sound_high):
+        return "artefact"
+    always = claim.relation != "equals" and claim.allows(low, low) and claim.allows(high, high)
+    return "reproduced" if len(by_paper) == 1 or always else "within_sampling_error"
+
+
+def judge(
+    claims: list[Claim],
+    by_paper: dict[str, Floats],
+    sound: dict[str, Estimate],
+    needs_no_table: set[str],
+    synthetic: bool,
+) -> pd.DataFrame:
+    published = {claim.quantity: claim.published for claim in claims}
+    rows = []
+    for claim in claims:
+        name, conflict = claim.quantity, claim.conflict
+        values = by_paper.get(name, np.array([np.nan]))
+        estimate = sound.get(name, (np.nan, np.nan, np.nan))
+        if conflict and CONFLICTS[conflict.rule](claim.published, published[conflict.claim]):
+            found = "contradicts"
+        elif name in needs_no_table:
+            found = verdict(claim, values, estimate)
+            # The paper says what it means to compute, and its code computes something else.
+            if found == "differs" and claim.fault and claim.allows(estimate[0], estimate[0]):
+                found = "artefact"
+        elif synthetic or name not in by_paper:
+            found = "needs_real_table"
+        else:
+            found = verdict(claim, values, estimate)
+        low, high = spread(values) if len(values) > 1 else (np.nan, np.nan)
+        rows.append(
+            {
+                "claim": name,
+                "section": claim.section,
+                "relation": claim.relation,
+                "published": claim.published,
+                "paper_method": values[0],
+                "paper_low": low,
+                "paper_high": high,
+                "sound_method": estimate[0],
+                "low": estimate[1],
+                "high": estimate[2],
+                "verdict": found,
+                "needs_table": name not in needs_no_table,
+                "fault": claim.fault or "",
+                "conflict": conflict.rule if conflict and found == "contradicts" else "",
+                **{f"statement_{language}": text for language, text in claim.statement.items()},
+            }
+        )
+    return pd.DataFrame(rows)

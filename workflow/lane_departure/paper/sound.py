@@ -1,0 +1,121 @@
+"""The same quantities by the project's method, each with a 95% interval where one applies."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from lane_departure.analysis.comparisons import paired_difference
+from lane_departure.analysis.description import standardised, zscore_table
+from lane_departure.analysis.evaluation import by_model
+from lane_departure.analysis.information import information_table
+from lane_departure.analysis.intervals import Z, scored_with_intervals
+from lane_departure.analysis.learning import growth_order
+from lane_departure.analysis.metrics import all_metrics
+from lane_departure.analysis.pca import principal_axes
+from lane_departure.analysis.resampling import Bootstrap
+from lane_departure.arrays import Scores
+from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
+from lane_departure.paper.holdout import CONFIDENCE, OFFSET
+from lane_departure.paper.quantities import structure
+from lane_departure.progress import progress
+from lane_departure.rows import Rows
+
+Estimate = tuple[float, float, float]
+"""A value, and the ends of its interval or NaN."""
+
+
+def sound_estimates(
+    rows: Rows,
+    tables: Mapping[str, pd.DataFrame],
+    recipes: dict[str, Recipe],
+    seed: int,
+    bins: int,
+    resamples: int,
+) -> dict[str, Estimate]:
+    """A quantity is absent if it needs a model that the run left out."""
+    training = rows.training
+    tree, logistic = (tuned_or_plain(m, recipes, training, seed) for m in ("tree", "logistic"))
+    bootstrap = Bootstrap(rows.test.labels, rows.test.groups, seed)
+    return (
+        _structure(training, tree, bins, resamples)
+        | _of_the_run(tables, bootstrap)
+        | _refitted(rows, logistic, bootstrap)
+    )
+
+
+def _structure(training: Rows, tree: Recipe, bins: int, resamples: int) -> dict[str, Estimate]:
+    def measure(rows: Rows) -> dict[str, float]:
+        return structure(
+            *principal_axes(standardised(rows, zscore_table(rows))),
+            information_table(rows, bins)["share"].to_numpy(),
+            tree.fit(rows)["model"].feature_importances_,
+        )
+
+    rng = np.random.default_rng(tree.seed)
+    codes, groups = pd.factorize(training.groups)
+    draws = rng.multinomial(len(groups), np.full(len(groups), 1 / len(groups)), resamples)
+    again = pd.DataFrame(
+        measure(training.take(np.repeat(np.arange(len(training)), draw[codes])))
+        for draw in progress(draws, "intervals of the importances")
+    )
+    found = {}
+    for name, value in measure(training).items():
+        reach, floor = Z * again[name].std(), -1 if name.endswith("_lead") else 0
+        found[name] = value, max(floor, value - reach), min(1, value + reach)
+    return found
+
+
+def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dict[str, Estimate]:
+    metrics = tables["metrics"].set_index(["part", "model", "metric"])[["value", "low", "high"]]
+    at = {key: (value, low, high) for key, value, low, high in metrics.itertuples()}
+    scores = {model: each for model, _, each in by_model(tables["predictions"], "test")}
+    found = {f"{m}_{name}": at["test", m, name] for m in scores for name in ("accuracy", "auc")}
+    if "logistic" in scores:
+        threshold = tables["thresholds"].set_index("model")["threshold"]["logistic"]
+        found |= {
+            "logistic_auc_all_rows": found["logistic_auc"],
+            "final_accuracy": found["logistic_accuracy"],
+            "f1_peak": at["test", "logistic", "f1"],
+            "f1_threshold": (threshold, np.nan, np.nan),
+        }
+    contrasts = {
+        "logistic_over_tree": {"logistic": 1.0, "tree": -1.0},
+        "leading_pair_margin": {"logistic": 0.5, "svm": 0.5, "tree": -0.5, "knn": -0.5},
+    }
+    for name, weights in contrasts.items():
+        if weights.keys() <= scores.keys():
+            found[name] = _contrast(bootstrap, [(w, scores[m]) for m, w in weights.items()], "auc")
+    return found
+
+
+def _refitted(rows: Rows, logistic: Recipe, bootstrap: Bootstrap) -> dict[str, Estimate]:
+    def test_scores(these: Rows, fit_on: Rows | None = None) -> Scores:
+        pipeline = logistic.fit(fit_on or these.training)
+        return np.asarray(expit(raw_scores(pipeline, these.test.values)))
+
+    training = rows.training
+    zscore = zscore_table(training)
+    axes = principal_axes(standardised(training, zscore))[1]
+    plane = test_scores(
+        replace(rows, names=["pc1", "pc2"], values=standardised(rows, zscore) @ axes[:2].T)
+    )
+    two = test_scores(rows.with_features([OFFSET, CONFIDENCE]))
+    order = growth_order(training, np.random.default_rng(logistic.seed))
+    at_100, at_140 = (test_scores(rows, training.take(order[:size])) for size in (100, 140))
+    return {
+        "plane_auc": scored_with_intervals(bootstrap, plane, 0.5, bootstrap.metrics(plane, 0.5))[
+            "auc"
+        ],
+        "two_feature_loss": _contrast(bootstrap, [(1, test_scores(rows)), (-1, two)], "auc"),
+        "gain_after_100": _contrast(bootstrap, [(1, at_140), (-1, at_100)], "accuracy"),
+    }
+
+
+def _contrast(bootstrap: Bootstrap, terms: list[tuple[float, Scores]], metric: str) -> Estimate:
+    value = sum(w * all_metrics(bootstrap.labels, scores, 0.5)[metric] for w, scores in terms)
+    resampled = np.sum([w * bootstrap.metrics(scores, 0.5)[metric] for w, scores in terms], axis=0)
+    found = paired_difference(bootstrap, value, resampled)
+    return value, found["low"], found["high"]
