@@ -1,0 +1,109 @@
+"""The data before any model."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lane_departure.figures.style import (
+    CLASS_COLOURS,
+    INK,
+    NARROW,
+    WIDE,
+    Source,
+    canvas,
+    legend_above,
+    panels,
+    short,
+)
+from lane_departure.wording.catalogue import Words
+
+_FEATURES_SHOWN = 12
+
+
+def _telling_features(tables: Source) -> list[str]:
+    zscore = tables["zscore"]
+    return list(zscore.nlargest(_FEATURES_SHOWN, "auc_alone").sort_index()["feature"])
+
+
+def class_balance(tables: Source, words: Words) -> Figure:
+    table = tables["class_balance"]
+    figure, axes = canvas(2.1)
+    places = np.arange(len(table))
+    for label, counts in ((0, table["rows"] - table["positives"]), (1, table["positives"])):
+        bars = axes.barh(
+            places + 0.38 * label - 0.19,
+            counts,
+            0.36,
+            color=CLASS_COLOURS[label],
+            label=words(f"class.{label}"),
+        )
+        texts = [f"{n:,} ({n / rows:.1%})" for n, rows in zip(counts, table["rows"], strict=True)]
+        axes.bar_label(bars, texts, padding=3, size=8)
+    axes.set_yticks(places, [words(f"part.{part}") for part in table["part"]])
+    axes.invert_yaxis()
+    axes.margins(x=0.42)
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set_xlabel(words("axis.rows"))
+    axes.grid(visible=False, axis="y")
+    legend_above(figure, axes)
+    return figure
+
+
+def distributions(tables: Source, words: Words) -> Figure:
+    names, table = _telling_features(tables), tables["distributions"]
+    figure, grid = panels(len(names), 3, 1.5)
+    for axes, name in zip(grid, names, strict=True):
+        for label, colour in CLASS_COLOURS.items():
+            bins = table[(table["feature"] == name) & (table["label"] == label)]
+            edges = [*bins["left"], bins["right"].iloc[-1]]
+            axes.stairs(
+                bins["share"],
+                edges,
+                fill=True,
+                facecolor=(colour, 0.3),
+                edgecolor=colour,
+                linewidth=1,
+                label=words(f"class.{label}"),
+            )
+        axes.set_xlabel(short(name), size=8)
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    figure.supylabel(words("axis.class_share"))
+    legend_above(figure, grid[0])
+    return figure
+
+
+def correlations(tables: Source, words: Words) -> Figure:
+    names = _telling_features(tables)
+    place = {name: index for index, name in enumerate(names)}
+    matrix = np.where(np.eye(len(names)), 1.0, np.nan)
+    pairs = tables["correlations"]
+    for first, second, value in pairs[
+        pairs["feature"].isin(names) & pairs["other"].isin(names)
+    ].to_numpy():
+        matrix[place[first], place[second]] = matrix[place[second], place[first]] = value
+    figure, axes = canvas(3.9, NARROW) if len(names) <= 6 else canvas(5.6, WIDE)
+    edges = np.arange(len(names) + 1) - 0.5
+    mesh = axes.pcolormesh(edges, edges, matrix, cmap="RdBu_r", vmin=-1, vmax=1, edgecolors="white")
+    for (row, column), value in np.ndenumerate(matrix):
+        text = "–" if np.isnan(value) else f"{round(value, 2) + 0:.2f}".replace("-", "−")
+        axes.text(
+            column,
+            row,
+            text,
+            ha="center",
+            va="center",
+            size=7,
+            color="white" if abs(value) > 0.55 else INK,
+        )
+    labels = [short(name, 22) for name in names]
+    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(names)), labels, **(slanted if max(map(len, labels)) > 3 else {}))
+    axes.set_yticks(range(len(names)), labels)
+    axes.invert_yaxis()
+    axes.grid(visible=False)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    figure.colorbar(mesh, label=words("axis.correlation"), ticks=[-1, 0, 1], shrink=0.7)
+    return figure

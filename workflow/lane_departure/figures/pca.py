@@ -1,0 +1,103 @@
+"""Figures 1 and 2."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lane_departure.figures.style import (
+    BLUE,
+    CLASS_COLOURS,
+    INK,
+    MUTED,
+    WIDE,
+    Source,
+    canvas,
+    short,
+)
+from lane_departure.wording.catalogue import Words
+
+_LOADINGS_SHOWN = 12
+_COMPONENTS_SHOWN = 20
+
+
+def scatter(tables: Source, words: Words) -> Figure:
+    figure = Figure((WIDE, 3.6), layout="constrained")
+    plane, bars = figure.subplots(1, 2, width_ratios=(2, 1))
+    points = tables["pca_scores"]
+    dense = len(points) > 500
+    # One far point would squeeze the rest into a dot, so such points sit on the frame instead.
+    low, high = points[["pc1", "pc2"]].quantile([0.02, 0.98]).to_numpy()
+    placed = points[["pc1", "pc2"]].clip(list(2 * low - high), list(2 * high - low))
+    beyond = (placed != points[["pc1", "pc2"]]).any(axis=1)
+    for label, marker in ((0, "o"), (1, "^")):
+        shown = placed[(points["label"] == label) & ~beyond]
+        plane.scatter(
+            shown["pc1"],
+            shown["pc2"],
+            s=6 if dense else 20,
+            alpha=0.5 if dense else 0.85,
+            marker=marker,
+            color=CLASS_COLOURS[label],
+            linewidths=0,
+            label=words(f"class.{label}"),
+        )
+    if beyond.any():
+        plane.scatter(
+            *placed[beyond].to_numpy().T,
+            s=14,
+            marker="x",
+            color=INK,
+            linewidths=0.8,
+            label=words("legend.off_scale"),
+        )
+    explained = [*tables["pca"]["explained"], 0]
+    plane.set_xlabel(words("axis.component_share", number=1, share=explained[0]))
+    plane.set_ylabel(words("axis.component_share", number=2, share=explained[1]))
+    above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3, "columnspacing": 1}
+    plane.legend(markerscale=2 if dense else 1, handletextpad=0.2, **above)
+
+    loadings = tables["pca_loadings"]
+    wide = loadings.pivot(index="feature", columns="component", values="loading")
+    wide = wide.reindex(index=loadings["feature"].unique(), columns=[1, 2], fill_value=0)
+    wide = wide[wide.index.isin((wide**2).sum(axis=1).nlargest(_LOADINGS_SHOWN).index)]
+    places = np.arange(len(wide))
+    bars.barh(places - 0.19, wide[1], 0.38, color=INK, label="PC1")
+    bars.barh(places + 0.19, wide[2], 0.38, color="#A7B0B9", label="PC2")
+    bars.axvline(0, color=MUTED, linewidth=0.8)
+    bars.set_yticks(places, [short(name, 22) for name in wide.index])
+    bars.set(xlim=(-1, 1), xlabel=words("axis.loading"))
+    bars.invert_yaxis()
+    bars.grid(visible=False, axis="y")
+    bars.legend(handlelength=1, **above)
+    return figure
+
+
+def scree(tables: Source, words: Words) -> Figure:
+    table = tables["pca"].head(_COMPONENTS_SHOWN)
+    figure, axes = canvas(3.0)
+    bars = axes.bar(table["component"], table["explained"], color=BLUE, label=words("legend.each"))
+    if len(table) <= 8:
+        room = table["explained"] > 0.07
+        axes.bar_label(
+            bars,
+            [f"{v:.1%}" if r else "" for v, r in zip(table["explained"], room, strict=True)],
+            size=8,
+            color="white",
+            label_type="center",
+        )
+        axes.bar_label(
+            bars,
+            ["" if r else f"{v:.1%}" for v, r in zip(table["explained"], room, strict=True)],
+            size=8,
+            padding=2,
+        )
+    axes.plot(
+        table["component"], table["cumulative"], "o-", color=INK, label=words("legend.cumulative")
+    )
+    axes.set(xlabel=words("axis.component"), ylabel=words("axis.explained"), ylim=(0, 1.04))
+    axes.set_xlim(0.4, len(table) + 0.6)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(visible=False, axis="x")
+    axes.legend(loc="upper left")
+    return figure

@@ -1,0 +1,56 @@
+"""Score against the number of features."""
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lane_departure.figures.style import INK, MUTED, Source, canvas, model_colour
+from lane_departure.wording.catalogue import Words
+
+
+def by_size(tables: Source, words: Words) -> Figure:
+    table, trials = tables["subsets"], tables["subset_choice"].query("part == 'validation'")
+    figure, axes = canvas(3.6)
+    axes.plot(
+        table["size"],
+        table["auc"],
+        "o",
+        color=MUTED,
+        alpha=0.4,
+        markeredgewidth=0,
+        markersize=4,
+        label=words("legend.subset"),
+    )
+    best = table.groupby("size")["auc"].max()
+    axes.plot(best.index, best, color=MUTED, linewidth=1, label=words("legend.best_subset"))
+    model = trials["model"].iloc[0]
+    reach = (trials["high"] - trials["low"]) / 2
+    axes.errorbar(
+        trials["size"] + 0.12,
+        trials["auc"],
+        reach,
+        fmt="D",
+        color=model_colour(model),
+        capsize=2,
+        label=words.model(model),
+    )
+    axes.axhline(
+        trials["auc_all"].iloc[0],
+        color=model_colour(model),
+        linestyle="--",
+        linewidth=1,
+        label=words("legend.all_features"),
+    )
+    last = trials.iloc[-1]
+    axes.plot(
+        last["size"] + 0.12,
+        last["auc"],
+        "o",
+        markersize=12,
+        markerfacecolor="none",
+        color=INK,
+        label=words("legend.recommended"),
+    )
+    axes.set(xlabel=words("axis.feature_count"), ylabel=words("axis.validation_auc"))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.legend(loc="lower right")
+    return figure

@@ -1,0 +1,1 @@
+"""One outline, in two languages, as HTML and PDF."""

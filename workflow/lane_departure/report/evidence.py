@@ -1,0 +1,85 @@
+"""Figures with their tables and sentences, where the main report and the paper's share them."""
+
+from collections.abc import Iterator
+
+from lane_departure.modelling.selection import tree_or_chosen
+from lane_departure.report.page import Block, Page, number
+
+
+def components(page: Page) -> Iterator[Block]:
+    words, rows = page.words, page.records("pca")
+    loadings = page.tables["pca_loadings"]
+
+    def heaviest(component: int) -> str:
+        each = page.records("pca_loadings", component=component)
+        each.sort(key=lambda row: -abs(row.loading))
+        heavy = [row for row in each[:3] if abs(row.loading) >= 0.6 * abs(each[0].loading)]
+        return words.series(
+            words("text.loading", feature=row.feature, value=number(row.loading, 2))
+            for row in heavy
+        )
+
+    plotted, needed = len(page.tables["pca_scores"]), sum(row.cumulative < 0.9 for row in rows) + 1
+    data = page.record("dataset")
+    available = (
+        data.rows if data.method == "paper" else page.record("class_balance", part="train").rows
+    )
+    yield page.paragraph(
+        *(
+            words(
+                "text.component",
+                number=row.component,
+                share=row.explained,
+                features=heaviest(row.component),
+            )
+            for row in rows[:2]
+            if loadings.loc[loadings["component"] == row.component, "loading"].any()
+        ),
+        words("text.components_needed", needed=needed, count=len(rows))
+        if needed <= len(rows)
+        else "",
+        words("text.pca_caveat"),
+        words("text.pca_sample", count=plotted) if plotted < available else "",
+    )
+    yield page.figure("fig1_pca_scatter")
+    yield page.figure("fig2_scree")
+    yield page.table(
+        words("table.pca"),
+        "pca",
+        page.columns("component", "explained", "cumulative"),
+        ((f"PC{row.component}", f"{row.explained:.1%}", f"{row.cumulative:.1%}") for row in rows),
+        limit=8,
+    )
+
+
+def top_shares(page: Page, table: str) -> str:
+    """Which features hold most of a measure."""
+    words = page.words
+    rows = [row for row in page.records(table) if row.share > 0]
+    if not rows:
+        return words(f"text.{table}_none")
+    rows.sort(key=lambda row: -row.share)
+    leaders = words.series(
+        words("text.loading", feature=row.feature, value=f"{row.share:.1%}") for row in rows[:3]
+    )
+    return words(f"text.{table}", features=leaders)
+
+
+def tree_errors(page: Page, part: str) -> Iterator[Block]:
+    words, model = page.words, tree_or_chosen(page.tables["models"])
+    cells = page.record("confusion", model=model, part=part)
+    yield page.paragraph(
+        words(
+            "text.confusion",
+            model=words.model(model),
+            part=words(f"part.{part}"),
+            misses=cells.fn,
+            positives=cells.tp + cells.fn,
+            false_alarms=cells.fp,
+            negatives=cells.fp + cells.tn,
+        ),
+        top_shares(page, "tree_importance"),
+        words("text.gini_caveat"),
+    )
+    yield page.figure("fig6_confusion_matrix")
+    yield page.figure("fig7_tree_importance")

@@ -1,0 +1,47 @@
+"""The outline of the main report: findings first, then the argument, then the detail."""
+
+from collections.abc import Iterator
+
+from lane_departure.report.argument import argument
+from lane_departure.report.data_appendix import data_appendix
+from lane_departure.report.drives import appendix as drive_appendix
+from lane_departure.report.drives import findings as drive_findings
+from lane_departure.report.drives import sections as drive_sections
+from lane_departure.report.findings import checks, findings
+from lane_departure.report.model_appendix import model_appendix
+from lane_departure.report.page import Block, Page
+from lane_departure.report.provenance import opening, provenance
+
+_HEADLINE = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
+
+
+def main_report(page: Page) -> Iterator[Block]:
+    words, from_logs = page.words, page.record("dataset").from_logs
+    yield from opening(page, "report.title")
+    yield page.heading("heading.findings")
+    if from_logs:
+        yield page.bullets(drive_findings(page))
+        yield page.paragraph(words("report.frame_by_frame"))
+    yield page.bullets(findings(page))
+    yield page.table(
+        words("table.headline"),
+        "metrics",
+        page.columns("model", *(f"metric.{m}" for m in _HEADLINE)),
+        (
+            (
+                words.model(row.model),
+                *(page.score(row.model, metric, gap="\n") for metric in _HEADLINE),
+            )
+            for row in page.records("thresholds")
+        ),
+    )
+    yield from checks(page)
+    if from_logs:
+        yield from drive_sections(page)
+    yield from argument(page)
+    yield page.heading("heading.appendix", new_page=True)
+    if from_logs:
+        yield from drive_appendix(page)
+    yield from data_appendix(page)
+    yield from model_appendix(page)
+    yield from provenance(page)

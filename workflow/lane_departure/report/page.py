@@ -1,0 +1,106 @@
+"""The blocks of an outline, which the HTML and the PDF both render, and how numbers are written."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from lane_departure.wording.catalogue import Words, caption_of
+
+Block: TypeAlias = dict[str, Any]
+"""Plain data with a `kind`. Its text is never markup, so users' words stay words."""
+MAX_TABLE_ROWS = 20
+NOTHING = "–"
+
+
+def number(value: float, digits: int = 3) -> str:
+    return NOTHING if pd.isna(value) else f"{round(value, digits) + 0:.{digits}f}".replace("-", "−")
+
+
+def measured(value: float) -> str:
+    """A value in the user's own units, whose size is unknown."""
+    return NOTHING if pd.isna(value) else f"{value:.4g}".replace("-", "−")
+
+
+def span(low: float, high: float, digits: int = 3) -> str:
+    if pd.isna(low):
+        return NOTHING
+    return f"[{number(low, digits)},\u00a0{number(high, digits)}]"
+
+
+def with_interval(value: float, low: float, high: float, digits: int = 3, gap: str = " ") -> str:
+    return number(value, digits) + ("" if pd.isna(low) else gap + span(low, high, digits))
+
+
+@dataclass
+class Page:
+    tables: Mapping[str, pd.DataFrame]
+    words: Words
+    settings: dict[str, Any]
+    _counts: Counter[str] = field(default_factory=Counter)
+
+    def records(self, table: str, **equal: object) -> list[Any]:
+        """The rows of a table whose columns hold these values, as named tuples."""
+        rows = self.tables[table]
+        for column, value in equal.items():
+            rows = rows[rows[column] == value]
+        return list(rows.rename(columns={"count": "n"}).itertuples(index=False))
+
+    def record(self, table: str, **equal: object) -> Any:
+        return self.records(table, **equal)[0]
+
+    def score(self, model: str, metric: str, part: str = "test", gap: str = " ") -> str:
+        row = self.record("metrics", model=model, metric=metric, part=part)
+        return with_interval(row.value, row.low, row.high, gap=gap)
+
+    def heading(self, key: str, level: int = 1, new_page: bool = False) -> Block:
+        return {"kind": "heading", "text": self.words(key), "level": level, "new_page": new_page}
+
+    def paragraph(self, *sentences: str) -> Block:
+        return {"kind": "paragraph", "text": self.words.sentences(*sentences)}
+
+    def notice(self, *sentences: str) -> Block:
+        return {"kind": "notice", "text": self.words.sentences(*sentences)}
+
+    def bullets(self, items: Iterable[str]) -> Block:
+        return {"kind": "bullets", "entries": list(items)}
+
+    def figure(self, name: str) -> Block:
+        caption = caption_of(name, self.words, self.record("dataset").method == "paper")
+        return {"kind": "figure", "name": name, **self._numbered("figure", caption)}
+
+    def table(
+        self,
+        caption: str,
+        source: str,
+        header: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        text_columns: int = 1,
+        limit: int = MAX_TABLE_ROWS,
+    ) -> Block:
+        """`source` names the table on disk. The first `text_columns` are aligned left."""
+        cells = [[str(cell) for cell in row] for row in rows]
+        if len(cells) > limit:
+            cut = self.words("report.first_rows", shown=limit, count=len(cells))
+            caption = self.words.sentences(caption, cut)
+        return {
+            "kind": "table",
+            "source": f"tables/{source}.csv" if source else "",
+            "header": list(header),
+            "rows": cells[:limit],
+            "text_columns": text_columns,
+            **self._numbered("table", caption),
+        }
+
+    def columns(self, *keys: str) -> list[str]:
+        """Column titles: `column.KEY`, or the entry itself for a key with a dot."""
+        return [self.words(key if "." in key else f"column.{key}") for key in keys]
+
+    def _numbered(self, kind: str, caption: str) -> Block:
+        self._counts[kind] += 1
+        return {
+            "label": self.words(f"report.{kind}", number=self._counts[kind]),
+            "caption": caption,
+        }
