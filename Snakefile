@@ -1,0 +1,62 @@
+# Lane-departure analysis: `snakemake --cores all`, then open results/report.html.
+
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
+# The library beside this file, even if another copy is installed.
+sys.path.insert(0, str(ROOT / "workflow"))
+OWN_CONFIG = Path("config/config.yaml")
+
+
+configfile: OWN_CONFIG if OWN_CONFIG.is_file() else ROOT / OWN_CONFIG
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/hooks.smk"
+
+
+if SETTINGS.uses_logs:
+
+    include: "workflow/rules/drives.smk"
+
+else:
+
+    rule warnings:
+        """Needs drive logs, and says so."""
+
+    rule forecast:
+        """Needs drive logs, and says so."""
+
+
+if SETTINGS.new:
+
+    include: "workflow/rules/predict.smk"
+
+else:
+
+    rule predict:
+        """Needs the setting `new`, and says so."""
+
+
+rule all:
+    """Every table and figure, and the report."""
+    default_target: True
+    input:
+        rules.report.output,
+        rules.report.input,
+        rules.figures.input,
+        rules.train.output,
+        MODEL_FILES,
+        rules.split.output,
+        rules.predict.output if SETTINGS.new else [],

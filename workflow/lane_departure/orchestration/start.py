@@ -1,0 +1,49 @@
+"""What can be refused at once, while the Snakefile is being read."""
+
+import errno
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lane_departure.errors import InputError
+from lane_departure.orchestration.run import Run
+from lane_departure.settings import parse_settings
+from lane_departure.wording.catalogue import LANGUAGES, Words
+
+GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+
+
+@contextmanager
+def plain_errors(language: object) -> Iterator[None]:
+    """Ends the run with one sentence, where Snakemake would print a traceback."""
+    try:
+        try:
+            yield
+        except OSError as error:
+            key = "error.disk_full" if error.errno == errno.ENOSPC else "error.locked"
+            raise InputError(key, path=error.filename) from error
+    except InputError as error:
+        sys.exit(Words(str(language) if language in LANGUAGES else "en").explain(error))
+
+
+def start_run(config: Mapping[str, Any], root: Path) -> Run:
+    run = Run(parse_settings(config), root)
+    settings = run.settings
+    if not settings.uses_logs:
+        _require_input(run, run.table)
+    if settings.new is not None:
+        _require_input(run, run.new)
+        if set(run.prediction.name) & set("{}"):
+            raise InputError("error.braces", path=run.new.name)
+    if run.results.is_file():
+        raise InputError("error.results_is_file", path=settings.results)
+    return run
+
+
+def _require_input(run: Run, path: Path) -> None:
+    if not path.is_file():
+        raise InputError("error.no_file", path=str(path))
+    if any(path.resolve().is_relative_to(run.results.resolve() / name) for name in GENERATED):
+        raise InputError("error.input_in_results", path=str(path))

@@ -1,0 +1,10 @@
+from adapter import running
+from lane_departure.analysis.importance import importance_tables
+from lane_departure.modelling.pipelines import stored_recipes
+from lane_departure.modelling.selection import chosen_model
+
+with running(globals()) as job:
+    recipes, tables = stored_recipes(job.inputs), job.tables
+    chosen = recipes[chosen_model(tables["models"])]
+    others = tables["mutual_information"], tables["tree_importance"]
+    job.write(importance_tables(chosen, recipes, job.rows().training, *others))

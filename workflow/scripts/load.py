@@ -1,0 +1,16 @@
+from adapter import running
+from lane_departure.drives.features import FEATURES
+from lane_departure.inputs.checksums import checksum
+from lane_departure.inputs.table import load_frames, load_table
+from lane_departure.schema import TableSettings
+
+with running(globals()) as job:
+    settings, source = TableSettings(**job["table"]), job["source"]
+    if source["from_logs"]:
+        tables = load_frames(
+            job.tables["frames"], settings.features or list(FEATURES), settings.folds
+        )
+    else:
+        tables = load_table(job.inputs[0], settings)
+    source["sha256"] = checksum(job.inputs[0])
+    job.write(tables | {"dataset": tables["dataset"].assign(**source, method="sound")})

@@ -1,0 +1,16 @@
+from adapter import running
+from lane_departure.drives.scoring import frames_to_score
+from lane_departure.drives.settings import DriveSettings
+from lane_departure.inputs.new_rows import read_features
+from lane_departure.modelling.prediction import load_model, scored_sheet
+from lane_departure.schema import ReadOptions
+
+with running(globals()) as job:
+    predictor = load_model(job.outputs[0].parents[1])
+    if job["drives"]:
+        sheet, features = frames_to_score(job.input("new"), DriveSettings(**job["drives"]))
+    else:
+        sheet, features = read_features(
+            job.input("new"), predictor.features, ReadOptions(**job["read"])
+        )
+    job.write({job.outputs[0].stem: scored_sheet(sheet, features, predictor)})

@@ -1,0 +1,5 @@
+from adapter import running
+from lane_departure.analysis.description import describe
+
+with running(globals()) as job:
+    job.write(describe(job.rows()))
