@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from lane_departure.drives import fleet
-from lane_departure.drives.files import in_batches, log_files, vehicle_file
+from lane_departure.drives.files import plan_batches
 from lane_departure.drives.scoring import frames_to_score
 from lane_departure.drives.settings import DriveSettings, Simulation
 from lane_departure.drives.simulator import simulate_fleet
@@ -23,8 +23,8 @@ LOG = simulate_fleet(Simulation(vehicles=3, drives=2, duration=60))
 def process(logs, scratch, **options):
     """What the rules do, from the files to the frames."""
     settings = DriveSettings(**options | {"logs": str(logs)})
-    batches = in_batches(log_files(settings), settings.batch_megabytes)
-    read = [fleet.read_batch(batch, vehicle_file(settings), settings) for batch in batches]
+    batches = plan_batches(settings, generated=[scratch / "results"])
+    read = [fleet.read_batch(batch.logs, batch.side_table, settings) for batch in batches]
     stored = [scratch / f".{number}.parquet" for number in range(len(read))]
     for batch, path in zip(read, stored, strict=True):
         fleet.write_shards(batch.pop("samples"), len(stored), path)
@@ -113,7 +113,7 @@ def test_drives_that_span_files_and_batches_give_the_same_tables(tmp_path, plain
         (folder / str(-number)).mkdir(parents=True)
         LOG[start : start + 450].to_csv(folder / str(-number) / "part.csv.gz", index=False)
     (folder / "README.txt").write_text("Not a log.")
-    assert len(in_batches(log_files(DriveSettings(logs=str(folder))), 0.02)) > 3
+    assert len(plan_batches(DriveSettings(logs=str(folder), batch_megabytes=0.02), [])) > 3
     for logs in (folder, folder / "**" / "*.gz"):
         result = process(logs, tmp_path, batch_megabytes=0.02)
         for name in ("frames", "crossings", "log_rows", "log_drives"):
@@ -217,6 +217,12 @@ def test_a_wrong_setting_stops_the_run(run, key, options):
 def test_missing_logs_and_columns_are_named(run, tmp_path):
     assert refusal(process, tmp_path / "*.csv", tmp_path) == "no_logs"
     assert refusal(run, LOG.drop(columns="speed")) == "unmapped"
+
+
+def test_a_log_among_the_results_is_refused_before_a_run_can_remove_it(tmp_path):
+    (tmp_path / "results").mkdir()
+    LOG.to_csv(tmp_path / "results" / "log.csv")
+    assert refusal(process, tmp_path, tmp_path) == "error.input_in_results"
 
 
 def test_too_few_departures_say_what_to_change(run, plain):

@@ -1,46 +1,38 @@
-"""From drive logs to frames, and from the models' scores to warnings. Included only for logs."""
+# From drive logs to frames, and from the models' scores to warnings. Included only for logs.
+# Files are read in batches, and drives are labelled in as many shards.
 
-from lane_departure.drives.files import in_batches, log_files, refuse_inside, vehicle_file
+from lane_departure.drives.files import Batch, plan_batches
 from lane_departure.orchestration.start import GENERATED
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
+SIMULATED = Batch({"simulated": Path(work("simulated_drives.csv"))})
+with plain_errors(SETTINGS.language):
+    OWN_FOLDERS = [RUN.results / name for name in GENERATED]
+    BATCHES = plan_batches(SETTINGS, OWN_FOLDERS) if SETTINGS.logs else [SIMULATED]
+PARTS = {str(number): batch for number, batch in enumerate(BATCHES)}
 
-if SETTINGS.simulate:
-    BATCHES, SIDE_TABLE = [{"simulated": Path(work("simulated_drives.csv"))}], []
 
-    rule simulate:
-        """Make synthetic drives."""
-        output:
-            work("simulated_drives.csv"),
-        log:
-            log_of("simulate"),
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=memory,
-        params:
-            job=job("drives_simulate", "simulate"),
-        script:
-            "../scripts/drives_simulate.py"
-
-else:
-    with plain_errors(SETTINGS.language):
-        LOGS = log_files(SETTINGS)
-        SIDE_TABLE = [vehicle_file(SETTINGS)] if SETTINGS.vehicle_table else []
-        refuse_inside(LOGS + SIDE_TABLE, [RUN.results / name for name in GENERATED])
-        BATCHES = in_batches(LOGS, SETTINGS.batch_megabytes)
-
-# Files are read in batches, and drives are labelled in as many shards.
-PARTS = [str(number) for number in range(len(BATCHES))]
-PART_PATTERN = "|".join(PARTS)
-BATCH_FILES = {part: [*batch.values(), *SIDE_TABLE] for part, batch in zip(PARTS, BATCHES)}
+rule simulate:
+    """Make synthetic drives, when `simulate` stands in for `logs`."""
+    output:
+        work("simulated_drives.csv"),
+    log:
+        log_of("simulate"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+    params:
+        job=job("drives_simulate", "simulate"),
+    script:
+        "../scripts/drives_simulate.py"
 
 
 rule read_logs:
     """Read one batch of logs into SI units, and deal its drives out to the shards."""
     input:
-        lambda wildcards: [path.as_posix() for path in BATCH_FILES[wildcards.batch]],
+        lambda wildcards: [path.as_posix() for path in PARTS[wildcards.batch].files],
     output:
         samples=work("batches/{batch}/samples.parquet"),
         columns=work("batches/{batch}/columns.parquet"),
@@ -48,7 +40,7 @@ rule read_logs:
     log:
         log_of("read_logs_{batch}"),
     wildcard_constraints:
-        batch=PART_PATTERN,
+        batch="|".join(PARTS),
     conda:
         ENVIRONMENT
     threads: 1
@@ -58,8 +50,8 @@ rule read_logs:
         job=lambda wildcards: job(
             "drives_read",
             drives=SETTINGS.pick("log_format", "vehicle_table") if SETTINGS.logs else {},
-            labels=list(BATCHES[int(wildcards.batch)]),
-            checksums=[checksum(path) for path in BATCH_FILES[wildcards.batch] if SETTINGS.logs],
+            labels=list(PARTS[wildcards.batch].logs),
+            checksums=[checksum(path) for path in PARTS[wildcards.batch].files if SETTINGS.logs],
             shards=len(PARTS),
         ),
     script:
@@ -69,7 +61,7 @@ rule read_logs:
 rule label_drives:
     """Clean the drives of one shard, find their crossings, and compute features and labels."""
     input:
-        expand(rules.read_logs.output.samples, batch=PARTS),
+        expand(rules.read_logs.output.samples, batch=list(PARTS)),
     output:
         frames=work("shards/{shard}/frames.parquet"),
         excursions=work("shards/{shard}/excursions.parquet"),
@@ -77,12 +69,13 @@ rule label_drives:
     log:
         log_of("label_drives_{shard}"),
     wildcard_constraints:
-        shard=PART_PATTERN,
+        shard="|".join(PARTS),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(1000 + 25 * input.size_mb / len(PARTS)),
+        mem_mb=lambda wildcards, input, attempt: attempt
+        * int(1000 + 25 * input.size_mb / len(PARTS)),
     params:
         job=job("drives_label", drives=SETTINGS.pick(*LABELLING)),
     script:
@@ -92,10 +85,10 @@ rule label_drives:
 rule crossings:
     """Check that the logs make sense, list their crossings, and account for every row."""
     input:
-        columns=expand(rules.read_logs.output.columns, batch=PARTS),
-        lines=expand(rules.read_logs.output.lines, batch=PARTS),
-        drives=expand(rules.label_drives.output.drives, shard=PARTS),
-        excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
+        columns=expand(rules.read_logs.output.columns, batch=list(PARTS)),
+        lines=expand(rules.read_logs.output.lines, batch=list(PARTS)),
+        drives=expand(rules.label_drives.output.drives, shard=list(PARTS)),
+        excursions=expand(rules.label_drives.output.excursions, shard=list(PARTS)),
     output:
         tables("crossings", "log_summary", "log_rows", "log_columns", "log_drives"),
     log:
@@ -115,8 +108,8 @@ rule frames:
     """Gather the frames of all drives into the table that `load` reads."""
     input:
         checked=rules.crossings.output,
-        frames=expand(rules.label_drives.output.frames, shard=PARTS),
-        excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
+        frames=expand(rules.label_drives.output.frames, shard=list(PARTS)),
+        excursions=expand(rules.label_drives.output.excursions, shard=list(PARTS)),
     output:
         work("frames.parquet"),
         work("tracks.parquet"),

@@ -2,6 +2,7 @@
 
 import glob
 import math
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -11,6 +12,28 @@ from lane_departure.errors import InputError
 # What operating systems, Excel and authors leave in a folder. Anything else is taken for a log,
 # so that no log is passed over for having an unusual name.
 _NOT_LOGS = (".*", "~$*", "__macosx", "thumbs.db", "desktop.ini", "readme*", "license*", "*.md")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What one job reads."""
+
+    logs: dict[str, Path]
+    """By label."""
+    side_table: Path | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.logs.values(), *filter(None, [self.side_table])]
+
+
+def plan_batches(settings: DriveSettings, generated: list[Path]) -> list[Batch]:
+    """The logs in batches. None may lie in the `generated` folders, which a run clears out."""
+    paths, side_table = log_files(settings), vehicle_file(settings)
+    for parent in sorted({path.parent for path in filter(None, [*paths, side_table])}):
+        if any(parent.resolve().is_relative_to(folder.resolve()) for folder in generated):
+            raise InputError("error.input_in_results", path=str(parent))
+    return [Batch(logs, side_table) for logs in _in_batches(paths, settings.batch_megabytes)]
 
 
 def log_files(settings: DriveSettings) -> list[Path]:
@@ -41,7 +64,7 @@ def vehicle_file(settings: DriveSettings) -> Path | None:
     raise InputError("drives.error.no_vehicle_table", file=str(name), logs=str(logs))
 
 
-def file_labels(paths: list[Path]) -> list[str]:
+def _labels(paths: list[Path]) -> list[str]:
     """A short name for each file that no other has: its stem if that will do, else its path."""
     stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
     if len(set(stems)) == len(stems):
@@ -51,21 +74,13 @@ def file_labels(paths: list[Path]) -> list[str]:
     return ["/".join(names[shared:]) for names in parts]
 
 
-def refuse_inside(paths: list[Path], folders: list[Path]) -> None:
-    """A run clears out its own folders, so a log there could be lost."""
-    generated = [folder.resolve() for folder in folders]
-    for parent in {path.parent for path in paths}:
-        if any(parent.resolve().is_relative_to(folder) for folder in generated):
-            raise InputError("error.input_in_results", path=str(parent))
-
-
-def in_batches(paths: list[Path], megabytes: float) -> list[dict[str, Path]]:
+def _in_batches(paths: list[Path], megabytes: float) -> list[dict[str, Path]]:
     """The files by label, in consecutive batches of about equal size and about `megabytes`."""
     sizes = [path.stat().st_size + 1 for path in paths]
     share = sum(sizes) / math.ceil(sum(sizes) / (megabytes * 1e6))
     batches: dict[int, dict[str, Path]] = {}
     passed = 0
-    for label, path, size in zip(file_labels(paths), paths, sizes, strict=True):
+    for label, path, size in zip(_labels(paths), paths, sizes, strict=True):
         batches.setdefault(int(passed // share), {})[label] = path
         passed += size
     return list(batches.values())

@@ -133,8 +133,10 @@ class Simulation(Strict):
 class DriveSettings(Strict):
     """Everything between raw logs and warnings."""
 
-    logs: str | None = Field(
-        default=None, description="A file, folder or glob of drive logs, in place of `table`."
+    logs: Text | None = Field(
+        default=None,
+        min_length=1,
+        description="A file, folder or glob of drive logs, in place of `table`.",
     )
     simulate: Simulation | None = Field(
         default=None, description="Simulate synthetic drives, in place of `logs`."

@@ -9,7 +9,7 @@ from lane_departure.drives.names import (
     PERSISTENCE,
     predictor_name,
 )
-from lane_departure.report.page import NOTHING, Block, Page, number, span, with_interval
+from lane_departure.report.page import NOTHING, Block, Page, number, with_interval
 
 FEW_DEPARTURES = 30
 
@@ -242,4 +242,4 @@ def _value(row: Any, name: str, digits: int, gap: str = " ") -> str:
 
 def _share(row: Any, name: str, gap: str = " ") -> str:
     value, low, high = _estimate(row, name)
-    return f"{value:.0%}{gap}{span(100 * low, 100 * high, 0)}"
+    return f"{value:.0%}{gap}[{low:.0%},\u00a0{high:.0%}]"

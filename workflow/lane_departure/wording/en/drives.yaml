@@ -12,8 +12,8 @@ caption:
     departure each have the median lead time of their kind, and the false alarm has the median
     score. Time 0 is the crossing, or the start of the false alarm.
   forecast: >-
-    Error in forecasting the lateral offset one horizon ahead, with 95% intervals. Shorter is
-    better.
+    Error in forecasting the lateral offset one horizon ahead, with 95% intervals. Further left
+    is better.
 
 drives:
   name:
@@ -227,6 +227,9 @@ drives:
     nothing_to_score: >-
       No row of {file} can be scored. That takes half a second of tracked driving inside the lane,
       above min_speed and with no turn signal. Give a longer stretch of the drive.
+    features_unavailable: >-
+      The model uses {missing}, which cannot be computed from {file}: it lacks a column that the
+      training logs had. Add the yaw rate, curvature or confidences, or train on logs without them.
     no_departures: >-
       The logs hold no departure to learn from (signalled crossings: {signalled}). Add more drives,
       check vehicle_width ({width:g} m), or count signalled crossings with signalled=departure.
