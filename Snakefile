@@ -34,9 +34,11 @@ else:
 
     rule warnings:
         """Needs drive logs, and says so."""
+        localrule: True
 
     rule forecast:
         """Needs drive logs, and says so."""
+        localrule: True
 
 
 if SETTINGS.new:
@@ -47,6 +49,7 @@ else:
 
     rule predict:
         """Needs the setting `new`, and says so."""
+        localrule: True
 
 
 rule all:

@@ -26,12 +26,16 @@ def as_spreadsheet_text(cells: "pd.Series[str]") -> "pd.Series[str]":
     return cells.mask(risky & ~cells.str.fullmatch(_SIGNED_NUMBER, na=False), "'" + cells)
 
 
+def _text_columns(table: pd.DataFrame) -> list[str]:
+    return [str(name) for name, kind in table.dtypes.items() if isinstance(kind, pd.StringDtype)]
+
+
 def write_table(table: pd.DataFrame, path: Path) -> None:
     if path.suffix == ".parquet":
         table.to_parquet(path, index=False)
         return
     table = table.infer_objects()
-    for column in table.select_dtypes("str"):
+    for column in _text_columns(table):
         table[column] = as_spreadsheet_text(table[column])
     table.columns = pd.Index(as_spreadsheet_text(pd.Series(table.columns, dtype="str")))
     with path.open("wb") as stream:
@@ -56,10 +60,9 @@ def read_table(path: Path) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         skip_blank_lines=False,
-        float_precision="round_trip",
         low_memory=False,
     )
-    for column in table.select_dtypes("str"):
+    for column in _text_columns(table):
         table[column] = table[column].fillna("").str.removeprefix("'")
     return table
 

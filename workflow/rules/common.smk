@@ -5,7 +5,11 @@ import os
 from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
 from lane_departure.inputs.checksums import checksum
 from lane_departure.orchestration.fingerprint import code_hash
-from lane_departure.orchestration.start import plain_errors, start_run
+from lane_departure.orchestration.start import (
+    allow_spaces_in_interpreter_path,
+    plain_errors,
+    start_run,
+)
 
 with plain_errors(config.get("language")):
     RUN = start_run(config, ROOT)
@@ -18,10 +22,7 @@ REPORT_TOPICS = ("common", "figures", "report", "paper", "drives")
 FILES_OF_TARGET = {}
 ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/tables/split.csv"]
 
-# Snakemake does not quote the interpreter's path when it runs a script.
-if " " in sys.executable:
-    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    sys.executable = os.path.basename(sys.executable)
+allow_spaces_in_interpreter_path()
 
 
 def tables(*names, folder=RESULTS):
@@ -58,7 +59,9 @@ def memory(wildcards, input, attempt):
 def drawing(figures):
     """The `job` of a rule that draws these figures."""
     also = [figure.module for figure in figures]
-    also += [f"wording/{SETTINGS.language}/{topic}.yaml" for topic in ("common", "figures", "drives")]
+    also += [
+        f"wording/{SETTINGS.language}/{topic}.yaml" for topic in ("common", "figures", "drives")
+    ]
     return job("draw", "language", also=also, drawers={f.name: f.drawer for f in figures})
 
 
@@ -104,9 +107,10 @@ def widen_targets(wildcards):
     """
     dag = workflow.dag
     if workflow.is_main_process:
-        for target in dag.targetrules:
-            files = FILES_OF_TARGET.get(target.name, [])
-            dag.targetfiles.update(files)
+        for name, files in FILES_OF_TARGET.items():
+            target = getattr(rules, name).rule  # In a module, the rule may have another name.
+            if target in dag.targetrules:
+                dag.targetfiles.update(files)
             if target in dag.forcerules:
                 dag.forcefiles.update(files)
     return []

@@ -11,7 +11,13 @@ onstart:
         remove_stale(
             RUN,
             [
-                Step([*each.output], [*each.log], [*each.input], each.params.get("job"), each in planned)
+                Step(
+                    [*each.output],
+                    [*each.log],
+                    [*each.input],
+                    each.params.get("job"),
+                    each in planned,
+                )
                 for each in workflow.dag.jobs
             ],
             can_make=lambda path: any(each.is_producer(path) for each in workflow.rules),

@@ -17,6 +17,8 @@ rule predict:
     resources:
         mem_mb=memory,
     params:
-        job=lambda wildcards: job("predict", "read", new=checksum(RUN.new), drives=RUN.drive_settings),
+        job=lambda wildcards: job(
+            "predict", "read", new=checksum(RUN.new), drives=RUN.drive_settings
+        ),
     script:
         "../scripts/predict.py"

@@ -1,7 +1,7 @@
 from adapter import running
 from lane_departure.drives.scoring import frames_to_score
 from lane_departure.drives.settings import DriveSettings
-from lane_departure.inputs.new_rows import read_features
+from lane_departure.inputs.new_rows import read_features, require_measured
 from lane_departure.modelling.prediction import load_model, scored_sheet
 from lane_departure.schema import ReadOptions
 
@@ -9,6 +9,7 @@ with running(globals()) as job:
     predictor = load_model(job.outputs[0].parents[1])
     if job["drives"]:
         sheet, features = frames_to_score(job.input("new"), DriveSettings(**job["drives"]))
+        require_measured(sheet, features[predictor.features])
     else:
         sheet, features = read_features(
             job.input("new"), predictor.features, ReadOptions(**job["read"])

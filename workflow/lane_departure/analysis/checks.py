@@ -11,6 +11,7 @@ from lane_departure.rows import TEST_FOLD, Rows
 LIMITS = {
     "imbalance": 0.2,
     "few_test_positives": 30,
+    "few_test_groups": 10,
     "overfitting": 0.05,
     "giveaway": 0.98,
     "duplicates": 0,
@@ -34,6 +35,7 @@ class Finding:
 
 def run_checks(rows: Rows, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """One row for each finding, and one with `found` false for each check that passed."""
+    dataset = tables["dataset"].iloc[0]
     findings = [
         *_class_counts(rows),
         *_overfitting(tables["models"]),
@@ -41,10 +43,14 @@ def run_checks(rows: Rows, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         *_duplicates(rows),
         *_outliers(rows),
     ]
-    raised = {finding.check for finding in findings}
-    if tables["dataset"]["grouping"].iloc[0] == "copies":
+    if dataset["grouping"] == "copies":
         findings.append(Finding("copies", count=len(rows) - len(np.unique(rows.groups))))
+    raised = {finding.check for finding in findings}
     findings += [Finding(check, found=False) for check in LIMITS if check not in raised]
+    # Features made from logs use the past only, and have no cell in any file to correct.
+    needless = {"giveaway", "outliers"} if dataset["from_logs"] else set()
+    needless |= {"few_test_groups"} if dataset["grouping"] in ("rows", "copies") else set()
+    findings = [finding for finding in findings if finding.check not in needless]
     table = pd.DataFrame(map(asdict, findings))
     return table.assign(limit=table["check"].map(LIMITS))
 
@@ -55,6 +61,9 @@ def _class_counts(rows: Rows) -> Iterator[Finding]:
         yield Finding("imbalance", share)
     if (positives := int(rows.test.labels.sum())) < LIMITS["few_test_positives"]:
         yield Finding("few_test_positives", count=positives)
+    groups = len(np.unique(rows.test.groups[rows.test.labels == 1]))
+    if groups < LIMITS["few_test_groups"]:
+        yield Finding("few_test_groups", count=groups)
 
 
 def _overfitting(models: pd.DataFrame) -> Iterator[Finding]:

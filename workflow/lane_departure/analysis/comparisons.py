@@ -21,15 +21,15 @@ def paired_difference(
     error = bootstrap.standard_error(resampled)
     if np.isnan(error):
         return {"difference": difference, "low": -1.0, "high": 1.0, "p": 1.0}
+    # Groups that all agree show no spread at all, so half a group is counted against them.
+    error = max(error, abs(difference) / (2 * (bootstrap.freedom + 1)))
     reach = t_quantile(bootstrap.freedom) * error
     p = 2 * stdtr(bootstrap.freedom, -abs(difference) / max(error, 1e-12))
-    # However small the spread, n groups that all agree are no rarer than n equal coin tosses.
-    floor = 0.5 ** min(bootstrap.freedom, 1000)
     return {
         "difference": difference,
         "low": difference - reach,
         "high": difference + reach,
-        "p": float(max(p, floor)),
+        "p": float(p),
     }
 
 

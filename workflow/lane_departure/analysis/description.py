@@ -27,7 +27,7 @@ def zscore_table(training: Rows) -> pd.DataFrame:
 def single_feature_aucs(rows: Rows) -> Floats:
     """How well each feature alone ranks the rows, in whichever direction suits it."""
     areas = np.array([auc(rows.labels, column) for column in rows.filled().T])
-    return np.maximum(areas, 1 - areas)
+    return np.asarray(np.maximum(areas, 1 - areas))
 
 
 def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:

@@ -15,7 +15,8 @@ METRICS = ("auc", "average_precision", "f1", "precision", "recall", "accuracy", 
 def level_counts(labels: Labels, scores: Scores) -> tuple[Scores, Floats, Floats]:
     """The distinct scores, lowest first, with the positives and the negatives at each."""
     levels, codes = np.unique(scores, return_inverse=True)
-    return levels, np.bincount(codes, labels), np.bincount(codes, 1 - labels)
+    positives = np.bincount(codes, labels).astype(np.float64)
+    return levels, positives, np.bincount(codes) - positives
 
 
 def at_or_above(counts: Floats) -> Floats:

@@ -56,7 +56,8 @@ def search(rows: Rows, information: pd.DataFrame) -> dict[Subset, float]:
         every = [s for size in everything for s in combinations(everything, size + 1)]
         return {subset: score(subset) for subset in progress(every, "subsets")}
     found: dict[Subset, float] = {}
-    candidates, best = set(leading_columns(information, FORWARD_CANDIDATES)), ()
+    candidates = set(leading_columns(information, FORWARD_CANDIDATES))
+    best: Subset = ()
     for _ in progress(range(min(FORWARD_STEPS, len(everything) - 1)), "forward selection"):
         grown = {
             s: score(s) for s in (tuple(sorted({*best, c})) for c in sorted(candidates - {*best}))
@@ -87,11 +88,11 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
         trials.append(_against_all(recipe, sample, kept, scores, full, "validation"))
         if trials[-1]["high"] >= 0:
             break
-    on_test = [
+    of_kept, of_all = [
         raw_scores(recipe.fit(training.with_features(columns)), test.values[:, columns])
         for columns in (kept, everything)
     ]
-    trials.append(_against_all(recipe, test, kept, *on_test, "test"))
+    trials.append(_against_all(recipe, test, kept, of_kept, of_all, "test"))
     choice = pd.DataFrame(trials)
     return {
         "subsets": table.assign(recommended=table.index == index),

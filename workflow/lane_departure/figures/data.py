@@ -1,5 +1,7 @@
 """The data before any model."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -98,7 +100,7 @@ def correlations(tables: Source, words: Words) -> Figure:
             color="white" if abs(value) > 0.55 else INK,
         )
     labels = [short(name, 22) for name in names]
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(names)), labels, **(slanted if max(map(len, labels)) > 3 else {}))
     axes.set_yticks(range(len(names)), labels)
     axes.invert_yaxis()

@@ -1,5 +1,7 @@
 """Figure 5."""
 
+from typing import Literal
+
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
@@ -7,7 +9,7 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from lane_departure.figures.style import INK, Source, model_colour, panels
 from lane_departure.wording.catalogue import Words
 
-_LINES = {"train": ("--", ""), "validation": ("-", "o")}
+_LINES: dict[str, tuple[Literal["--", "-"], str]] = {"train": ("--", ""), "validation": ("-", "o")}
 
 
 def curves(tables: Source, words: Words) -> Figure:

@@ -34,7 +34,7 @@ def _model_axis(axes: Axes, models: list[str], words: Words) -> None:
     axes.grid(visible=False, axis="y")
 
 
-def _points(axes: Axes, table: pd.DataFrame, shift: float = 0, **style: str) -> None:
+def _points(axes: Axes, table: pd.DataFrame, shift: float = 0, marker: str = "o") -> None:
     for place, model in enumerate(table.index):
         row = table.loc[[model]]
         axes.errorbar(
@@ -42,7 +42,7 @@ def _points(axes: Axes, table: pd.DataFrame, shift: float = 0, **style: str) -> 
             place + shift,
             xerr=whiskers(row),
             color=model_colour(model),
-            **({"fmt": "o"} | style),
+            fmt=marker,
         )
 
 
@@ -111,7 +111,7 @@ def overfitting(tables: Source, words: Words) -> Figure:
             table = (
                 on_training if part == "train" else _scores(tables, metric, part).loc[models.index]
             )
-            _points(axes, table, shift, fmt=marker)
+            _points(axes, table, shift, marker)
             axes.plot([], [], marker, color=INK, label=words(f"part.{part}"))
         _model_axis(axes, list(models.index), words)
         axes.set_xlabel(words(f"metric.{metric}"))

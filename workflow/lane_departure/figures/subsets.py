@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lane_departure.figures.style import INK, MUTED, Source, canvas, model_colour
+from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_above, model_colour
 from lane_departure.wording.catalogue import Words
 
 
@@ -52,5 +52,5 @@ def by_size(tables: Source, words: Words) -> Figure:
     )
     axes.set(xlabel=words("axis.feature_count"), ylabel=words("axis.validation_auc"))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.legend(loc="lower right")
+    legend_above(figure, axes, 2)
     return figure

@@ -63,7 +63,7 @@ def _as_switch(sheet: Sheet, name: str) -> Floats | None:
     found = set(keys.unique()) - MISSING_WORDS
     for switch in _SWITCHES:
         if found and found <= set(switch):
-            return keys.map(switch).to_numpy(np.float64)
+            return np.asarray(keys.map(switch), dtype=np.float64)
     return None
 
 

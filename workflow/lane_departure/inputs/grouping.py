@@ -72,7 +72,7 @@ def _time_order(sheet: Sheet, column: str, roles: dict[str, str]) -> Integers:
     keys = [sheet.cells[column].rank().to_numpy() if unreadable.any() else values]
     for pattern in (DRIVE_NAME, VEHICLE_NAME):
         named = [c for c in roles if pattern.fullmatch(name_words(c))]
-        keys += [pd.factorize(sheet.cells[c])[0] for c in named]
+        keys += [pd.factorize(sheet.cells[c])[0].astype(float) for c in named]
     return np.lexsort(keys)
 
 

@@ -26,11 +26,11 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
     """`padded` says that a short record is merely one whose last cells are empty."""
     rows = [(line, [cell.strip() for cell in cells]) for line, cells in sample]
     rows = [(line, cells) for line, cells in rows if any(cells)]
-    if not rows:
+    if not rows or (len(rows) == 1 and not any(map(looks_numeric, rows[0][1]))):
         raise InputError("error.empty_file", file=file)
     start = _first_data_row(rows)
     body = [cells for _, cells in rows[start:]]
-    extents = [_extent(cells) for cells in body]
+    extents = [extent(cells) for cells in body]
     width = max(extents) if padded else min(max(extents), mode(map(len, body)))
 
     above = [row for row in rows[:start] if _filled(row[1]) > width / 2 or width == 1]
@@ -50,7 +50,7 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
     counts_rows = [cells[0] for cells in body[:2]] == ["1", "2"]
     if len(names) == width - 1 and counts_rows and not padded:
         names = ["", *names]  # R writes no name above its row numbers.
-    width = max(_extent(names), width if padded else min(width, len(names)))
+    width = max(extent(names), width if padded else min(width, len(names)))
     return Layout((names + [""] * width)[:width], line, line + 1, width)
 
 
@@ -75,7 +75,7 @@ def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _extent(cells: list[str]) -> int:
+def extent(cells: list[str]) -> int:
     return max((position for position, cell in enumerate(cells, start=1) if cell), default=0)
 
 

@@ -22,3 +22,9 @@ def read_features(path: Path, names: list[str], options: ReadOptions) -> tuple[S
         raise InputError("error.cut_off", file=sheet.file, line=line)
     values = {name: feature_values(sheet, sheet.find(name, "new")) for name in names}
     return sheet, pd.DataFrame(values, index=sheet.cells.index)
+
+
+def require_measured(sheet: Sheet, features: pd.DataFrame) -> None:
+    """A log without a sensor that the model relies on must not be scored on medians."""
+    if len(features) and (missing := list(features.columns[features.isna().all()])):
+        raise InputError("drives.error.features_unavailable", file=sheet.file, missing=missing)

@@ -103,7 +103,7 @@ def _assemble(
     cells = pa.concat_tables(chunks).to_pandas().set_axis(pd.Index(np.concatenate(lines)))
 
     # A workbook's numbers arrive with points, whatever the locale that saved it.
-    decimal = "point" if separator is None else options.decimal
+    decimal: str | None = "point" if separator is None else options.decimal
     decimal = decimal or decimal_mark(_spread_sample(chunks))
     doubtful = "" if decimal else ",." if separator == "semicolon" else ","
     return Sheet(path.name, cells, layout.header is not None, decimal, doubtful, skipped)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from charset_normalizer import from_bytes
 
 from lane_departure.errors import InputError
-from lane_departure.inputs.layout import SAMPLE_ROWS, Record
+from lane_departure.inputs.layout import SAMPLE_ROWS, Record, extent
 from lane_departure.inputs.limits import LIMITS, within_limits
 from lane_departure.inputs.numbers import looks_numeric
 from lane_departure.schema import ReadOptions
@@ -40,7 +40,8 @@ def text_records(path: Path, gzipped: bool, options: ReadOptions) -> tuple[Itera
     sample = list(islice(lines, SAMPLE_ROWS))
     if any("\0" in line for line in sample):
         raise InputError("error.not_text", file=path.name)
-    separator = options.separator or max(SEPARATORS, key=lambda name: _fit(sample[:60], name))
+    candidates: list[str] = [options.separator] if options.separator else list(SEPARATORS)
+    separator = max(candidates, key=lambda name: _fit(sample[:60], name))
     return _records(path, chain(sample, lines), separator), separator
 
 
@@ -52,7 +53,9 @@ def _lines(path: Path, gzipped: bool, encoding: str | None) -> Iterator[str]:
         _measure(path, stream)
     with opener() as stream:
         data = stream.read()
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS).best()
+    matches = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
+    # The library ranks by how much the text looks like prose, which a table of numbers never does.
+    match = max(matches, key=lambda each: "utf_8" in each.could_be_from_charset, default=None)
     if match is None:
         raise InputError("error.not_text", file=path.name)
     text = io.TextIOWrapper(io.BytesIO(data), encoding=match.encoding, newline="")
@@ -86,7 +89,8 @@ def _fit(sample: list[str], separator: str) -> float:
     cells = [cell.strip() for row in rows for cell in row if cell.strip()]
     numeric = (1 + sum(map(looks_numeric, cells))) / (1 + len(cells))
     # Spaces also occur inside cells, so they must do clearly better to count as the separator.
-    regular = max(widths.values()) / widths.total()
+    extents = Counter(extent(row) for row in rows if len(row) > 1)  # despite trailing separators
+    regular = max(*widths.values(), *extents.values()) / widths.total()
     return numeric * regular * (0.9 if separator == "space" else 1)
 
 

@@ -88,7 +88,9 @@ def _knn(parameters: Parameters, shape: Shape) -> Estimator:
 
     # A search tree pays only in few dimensions.
     algorithm = "kd_tree" if shape.features <= 8 else "brute"
-    return KNeighborsClassifier(min(int(parameters["k"]), shape.rows), algorithm=algorithm)
+    # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
+    k = int(parameters["k"]) if parameters["k"] < shape.rows else shape.rows // 2
+    return KNeighborsClassifier(k, algorithm=algorithm)
 
 
 def _boosting(parameters: Parameters, shape: Shape) -> Estimator:

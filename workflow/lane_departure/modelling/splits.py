@@ -18,7 +18,9 @@ def assign_folds(labels: Labels, groups: Integers | None, folds: int, seed: int)
     rng = np.random.default_rng(seed)
     shares = np.array([TEST_SHARE] + [(1 - TEST_SHARE) / folds] * folds)
     codes = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
-    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)])
+    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)]).astype(
+        float
+    )
     deal = _deal_evenly if counts.sum(axis=1).max() <= max(1, len(labels) / 2000) else _deal_best
     return deal(counts, shares, rng)[codes]
 

@@ -99,4 +99,5 @@ class Run:
             if section and key in section:
                 section[key] = Path(section[key]).name
         names = settings.model_names
-        return shown | {"models": names, "grids": {name: settings.grid(name) for name in names}}
+        shown |= {"models": names, "grids": {name: settings.grid(name) for name in names}}
+        return dict(sorted(shown.items()))

@@ -1,6 +1,8 @@
 """What can be refused at once, while the Snakefile is being read."""
 
 import errno
+import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -28,6 +30,14 @@ def plain_errors(language: object) -> Iterator[None]:
         sys.exit(Words(str(language) if language in LANGUAGES else "en").explain(error))
 
 
+def allow_spaces_in_interpreter_path() -> None:
+    """Snakemake starts each script with `sys.executable` unquoted, so it must be a bare name."""
+    interpreter = Path(sys.executable)
+    if shlex.quote(interpreter.as_posix()) != interpreter.as_posix():
+        os.environ["PATH"] = os.pathsep.join([str(interpreter.parent), os.environ["PATH"]])
+        sys.executable = interpreter.name
+
+
 def start_run(config: Mapping[str, Any], root: Path) -> Run:
     run = Run(parse_settings(config), root)
     settings = run.settings
@@ -35,8 +45,6 @@ def start_run(config: Mapping[str, Any], root: Path) -> Run:
         _require_input(run, run.table)
     if settings.new is not None:
         _require_input(run, run.new)
-        if set(run.prediction.name) & set("{}"):
-            raise InputError("error.braces", path=run.new.name)
     if run.results.is_file():
         raise InputError("error.results_is_file", path=settings.results)
     return run
@@ -45,5 +53,7 @@ def start_run(config: Mapping[str, Any], root: Path) -> Run:
 def _require_input(run: Run, path: Path) -> None:
     if not path.is_file():
         raise InputError("error.no_file", path=str(path))
+    if set(str(path)) & set("{}"):
+        raise InputError("error.braces", path=str(path))
     if any(path.resolve().is_relative_to(run.results.resolve() / name) for name in GENERATED):
         raise InputError("error.input_in_results", path=str(path))

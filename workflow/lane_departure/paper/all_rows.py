@@ -39,7 +39,7 @@ class AllRows:
 
     def printed(self) -> dict[str, float]:
         """Every number that the appendix prints, in its order."""
-        found = {}
+        found: dict[str, float] = {}
         for model, scores in self.scores.items():
             metrics = all_metrics(self.labels, scores, 0.5)
             found |= {f"{model}_{name}": metrics[name] for name in ("accuracy", "auc")}

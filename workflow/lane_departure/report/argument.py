@@ -65,7 +65,7 @@ def _ranking(page: Page) -> Iterator[Block]:
         words("text.selection"),
         standing(page),
         *(
-            words("text.approximated", model=words.model(row.model), rows=row.approximate_above)
+            words("text.approximated", model=words.prose(row.model), rows=row.approximate_above)
             for row in models
             if row.approximate_above
         ),
@@ -99,7 +99,7 @@ def _learning(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.learning",
-            model=words.model(model),
+            model=words.prose(model),
             start=number(middle.value),
             small=middle.size,
             end=number(last.value),
@@ -109,7 +109,7 @@ def _learning(page: Page) -> Iterator[Block]:
     )
     yield page.figure("fig5_learning_curve")
     yield page.table(
-        words("table.learning_curve", model=words.model(model)),
+        words("table.learning_curve", model=words.prose(model)),
         "learning_curve",
         page.columns("training_rows", "part.train", "part.validation", "fold_range"),
         (
@@ -150,7 +150,7 @@ def _threshold(page: Page) -> Iterator[Block]:
     )
     yield page.figure("cost_sweep")
     yield page.table(
-        words("table.cost_sweep", model=words.model(model)),
+        words("table.cost_sweep", model=words.prose(model)),
         "cost_sweep",
         page.columns("ratio", "best_threshold", "its_cost", "formula", "its_cost"),
         (
@@ -170,7 +170,7 @@ def _subsets(page: Page) -> Iterator[Block]:
         words(
             f"text.search_{trials[0].search}",
             count=len(page.tables["subsets"]),
-            model=words.model(trials[0].model),
+            model=words.prose(trials[0].model),
         ),
         words("text.search_sample", rows=trials[0].rows) if sampled else "",
         subset_advice(page),
@@ -178,7 +178,7 @@ def _subsets(page: Page) -> Iterator[Block]:
     )
     yield page.figure("subsets")
     yield page.table(
-        words("table.subset_choice", model=words.model(trials[0].model)),
+        words("table.subset_choice", model=words.prose(trials[0].model)),
         "subset_choice",
         page.columns("features", "part", "metric.auc", "against_all"),
         (

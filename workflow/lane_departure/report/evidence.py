@@ -71,7 +71,7 @@ def tree_errors(page: Page, part: str) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.confusion",
-            model=words.model(model),
+            model=words.prose(model),
             part=words(f"part.{part}"),
             misses=cells.fn,
             positives=cells.tp + cells.fn,

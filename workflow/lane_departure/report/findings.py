@@ -26,7 +26,7 @@ def _best_model(page: Page) -> str:
     model = chosen_model(page.tables["models"])
     return page.words(
         "finding.best" if len(page.tables["models"]) > 1 else "finding.only",
-        model=page.words.model(model),
+        model=page.words.prose(model),
         rows=page.record("class_balance", part="test").rows,
         auc=page.score(model, "auc"),
         precision=page.score(model, "average_precision"),
@@ -46,9 +46,9 @@ def standing(page: Page) -> str:
     outcomes = {"alike": set(), "better": {True}, "worse": {False}, "mixed": {True, False}}
     sentences = []
     for outcome, pattern in outcomes.items():
-        if others := [words.model(other) for other, wins in signs.items() if wins == pattern]:
+        if others := [words.prose(other) for other, wins in signs.items() if wins == pattern]:
             sentences.append(
-                words(f"finding.{outcome}", model=words.model(model), others=words.series(others))
+                words(f"finding.{outcome}", model=words.prose(model), others=words.series(others))
             )
     return words.sentences(*sentences)
 
@@ -61,6 +61,7 @@ def threshold_result(page: Page) -> str:
     )
     return page.words(
         "finding.threshold",
+        model=page.words.prose(model),
         threshold=number(chosen.threshold),
         rule=page.words(f"rule.{chosen.rule}", ratio=chosen.cost_ratio),
         hits=cells.tp,
@@ -162,7 +163,7 @@ def checks(page: Page) -> Iterator[Block]:
 def _check(page: Page, check: str, rows: list[Any]) -> str:
     words = page.words
     seen = [
-        words(f"check.{check}.seen", **row._asdict() | {"model": words.model(str(row.model))})
+        words(f"check.{check}.seen", **row._asdict() | {"model": words.prose(str(row.model))})
         for row in rows[:_FINDINGS_FOR_EACH_CHECK]
     ]
     more = len(rows) - len(seen)

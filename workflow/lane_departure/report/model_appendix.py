@@ -50,7 +50,7 @@ def _errors(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.precision_recall",
-            model=words.model(model),
+            model=words.prose(model),
             value=page.score(model, "average_precision"),
             chance=number(chance),
         )
@@ -61,7 +61,7 @@ def _errors(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.confusion",
-            model=words.model(model),
+            model=words.prose(model),
             part=words("part.test"),
             misses=cells.fn,
             positives=cells.tp + cells.fn,
@@ -84,7 +84,7 @@ def _calibration(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.calibration",
-            model=words.model(model),
+            model=words.prose(model),
             value=page.score(model, "brier"),
             baseline=page.score(BASELINE, "brier"),
         )
@@ -105,7 +105,7 @@ def _fitting(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.overfitting",
-            model=words.model(widest.model),
+            model=words.prose(widest.model),
             train=number(widest.train_auc),
             validation=number(widest.validation_auc),
         )
@@ -133,7 +133,7 @@ def _fitting(page: Page) -> Iterator[Block]:
         if models[0].tuning_rows < training
         else "",
         *(
-            words("text.fit_sample", model=words.model(r.model), rows=r.fitted_rows)
+            words("text.fit_sample", model=words.prose(r.model), rows=r.fitted_rows)
             for r in models
             if r.fitted_rows < training
         ),
@@ -175,7 +175,7 @@ def _inside(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.permutation",
-            model=words.model(rows[0].model),
+            model=words.prose(rows[0].model),
             feature=rows[0].feature,
             value=number(rows[0].auc_loss),
             rows=rows[0].rows,

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from lane_departure.wording.catalogue import Words, caption_of
+from lane_departure.wording.catalogue import Words, capitalised, caption_of
 
 Block: TypeAlias = dict[str, Any]
 """Plain data with a `kind`. Its text is never markup, so users' words stay words."""
@@ -96,7 +96,7 @@ class Page:
 
     def columns(self, *keys: str) -> list[str]:
         """Column titles: `column.KEY`, or the entry itself for a key with a dot."""
-        return [self.words(key if "." in key else f"column.{key}") for key in keys]
+        return [capitalised(self.words(key if "." in key else f"column.{key}")) for key in keys]
 
     def _numbered(self, kind: str, caption: str) -> Block:
         self._counts[kind] += 1

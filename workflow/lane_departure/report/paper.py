@@ -99,7 +99,7 @@ def _figures(page: Page) -> Iterator[Block]:
     yield page.figure("fig3_mutual_information")
     areas = page.records("metrics", part="test", metric="auc")
     listed = (
-        words("text.loading", feature=words.model(row.model), value=number(row.value))
+        words("text.loading", feature=words.prose(row.model), value=number(row.value))
         for row in areas
     )
     yield page.paragraph(

@@ -48,7 +48,7 @@ def provenance(page: Page) -> Iterator[Block]:
         page.columns("setting", "value"),
         (
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-            for key, value in sorted(page.settings.items())
+            for key, value in page.settings.items()
             if value != {}
         ),
         text_columns=2,

@@ -33,8 +33,15 @@ def entries(language: str) -> dict[str, str]:
     return found
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:] if text[:2].islower() else text
+
+
 class Words:
-    """`Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled."""
+    """`Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled.
+
+    Placeholders are those of `str.format`; `{name!c}` also capitalises the value.
+    """
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -42,8 +49,9 @@ class Words:
 
     def __call__(self, key: str, /, **values: object) -> str:
         pieces = [""]
-        for literal, name, style, _ in Formatter().parse(self._entries[key]):
-            for piece in (literal, format(values[name], style or "") if name else ""):
+        for literal, name, style, conversion in Formatter().parse(self._entries[key]):
+            value = format(values[name], style or "") if name else ""
+            for piece in (literal, capitalised(value) if conversion == "c" else value):
                 # Chinese sets a space against Latin words, which only the filled-in value shows.
                 if self.language == "zh" and _CHANGE_OF_SCRIPT.fullmatch(
                     pieces[-1][-1:] + piece[:1]
@@ -55,6 +63,10 @@ class Words:
     def model(self, name: str) -> str:
         """A model's display name. A newly added model goes by its key until it has one."""
         return self._entries.get(f"model.{name}", name)
+
+    def prose(self, model: str) -> str:
+        """A model's name inside a sentence."""
+        return self._entries.get(f"prose.{model}", self.model(model))
 
     def series(self, items: Iterable[object], limit: int = 12) -> str:
         """`a, b and c`, with a count in place of whatever exceeds the limit."""

@@ -26,7 +26,7 @@
   for line in rest { linebreak() + text(size: 7.5pt, fill: muted, line) }
 }
 
-#for item in blocks {
+#for (item, next) in blocks.zip(blocks.slice(1) + ((kind: none),)) {
   if item.kind == "title" {
     block(text(size: 21pt, strong(item.text)), below: 1em)
     block(text(fill: muted, item.subtitle))
@@ -34,7 +34,7 @@
     if item.new_page { pagebreak(weak: true) }
     heading(level: item.level, item.text)
   } else if item.kind == "paragraph" {
-    par(item.text)
+    block(sticky: next.kind == "figure", par(item.text))
   } else if item.kind == "notice" {
     block(width: 100%, inset: 8pt, fill: rgb("#fff6e0"), stroke: (left: 2.5pt + rgb("#e69f00")), item.text)
   } else if item.kind == "bullets" {

@@ -12,6 +12,12 @@ model:
   knn: kNN
   boosting: Gradient boosting
   majority: Majority baseline
+prose:
+  logistic: logistic regression
+  svm: the SVM
+  tree: the decision tree
+  boosting: gradient boosting
+  majority: the majority baseline
 metric:
   auc: AUC
   average_precision: Average precision

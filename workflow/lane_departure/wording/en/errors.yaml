@@ -36,7 +36,7 @@ error:
   table_or_logs: "The setting {name} is for a table, but this run reads drive logs. Remove one or the other."
   input_in_results: "{path} lies among the generated files, where a run could overwrite it. Copy it to data/ and use the copy."
   results_is_file: "results is {path}, which is a file. Name a folder."
-  braces: "Snakemake cannot write to a name with curly braces, as in {path}. Rename it."
+  braces: "Snakemake cannot use a path with curly braces, as in {path}. Rename it."
   misspelt_setting: "There is no setting “{name}”. Did you mean {nearest}?"
   unknown_setting: "There is no setting “{name}”. Remove it; config/README.md lists all settings."
   bad_setting: "The setting {name} cannot be {value} ({reason}). Correct it; see config/README.md."

@@ -28,17 +28,17 @@ heading:
   fitting: How the models were fitted
   provenance: Provenance
 finding:
-  best: "{model} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
-  only: "{model} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
+  best: "{model!c} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
+  only: "{model!c} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
   alike: "On the test rows, {model} cannot be told apart from {others}."
   better: "It ranks measurably better than {others}."
   worse: "It ranks measurably worse than {others}; the choice stays, because test rows must not make it."
   mixed: "Against {others}, AUC and average precision point opposite ways."
-  threshold: "At the threshold {threshold} ({rule}), it catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
+  threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
   accuracy: "Accuracy is {value}, against {baseline} for always naming the commoner class."
   features: "Most important, on the mean of four measures: {features}, with {share:.0%} of the total."
   subset: "On validation rows, {features} ({size} of {total}) is the smallest subset found that is not measurably worse than all features."
-  subset_holds: "On the test rows it has AUC {auc} against {all}; the difference, {span}, shows no loss."
+  subset_holds: "On the test rows it has AUC {auc} against {all}; the difference, {span}, shows no measurable loss."
   subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
   keep_all: No feature can go without a measurable loss on validation rows.
   keep_all_tried: Every smaller subset tried is measurably worse on validation rows.
@@ -88,6 +88,11 @@ check:
     seen: "Few test departures: {n}, where {limit:.0f} or more are wanted."
     why: One row more or less moves recall by several points.
     advice: Read the intervals, and collect more departures before ranking close models.
+  few_test_groups:
+    name: too few test groups
+    seen: "Few test groups with departures: {n}, where {limit:.0f} or more are wanted."
+    why: The groups, not the rows, carry the evidence, so even a large difference may not be told apart.
+    advice: Add vehicles or drives, not more rows from the same ones.
   overfitting:
     name: overfitting
     seen: "Overfitting: {model} has an AUC {value:.3f} higher on the rows it was fitted to than on validation rows."
@@ -138,12 +143,12 @@ text:
   selection: The model is chosen by average precision on validation rows, each scored by a model that was tuned, calibrated and fitted without its fold.
   approximated: "Above {rows:,} training rows, as here, {model} uses a Nyström kernel approximation."
   learning: "The validation AUC of {model} goes from {start} at {small:,} rows to {end} at {large:,}."
-  learning_rising: It is still rising, so more rows would probably help.
+  learning_rising: It is still rising, so more rows may help.
   learning_flat: "It gains no more than {limit} there, so more rows of the same kind are unlikely to help it much."
   threshold_caveat: A threshold that is picked on validation rows flatters their score a little, but not that of the test rows.
   costs: "If a miss costs as much as ten false alarms, the cheapest threshold on validation rows is {best}, at {best_cost} per row. The formula 1/(1+λ), which assumes calibrated scores, gives {formula}, at {formula_cost}. The first is fitted to these rows, so it cannot lose here. To decide by cost, set threshold=cost and costs."
-  search_exhaustive: "All {count} subsets were screened with logistic regression on validation rows. {model} then tried the best of each size, smallest first."
-  search_forward: "There are too many features to try every subset, so forward selection with logistic regression screened {count} on validation rows. {model} then tried the best of each size, smallest first."
+  search_exhaustive: "All {count} subsets were screened with logistic regression on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
+  search_forward: "There are too many features to try every subset, so forward selection with logistic regression screened {count} on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
   search_sample: "This used a sample of {rows:,} training rows that favours the rarer class."
   subset_caveat: “Not measurably worse” is no proof of “as good”; the interval says how much may be lost.
   importance_caveat: Mutual information looks at one feature at a time. The other three measure what a feature adds to the rest.
@@ -157,10 +162,10 @@ text:
   alike: cannot be told apart
   precision_recall: "Average precision sums up the precision-recall curve: {value} for {model}, where guessing gives {chance}."
   calibration: "The Brier score is the mean squared error of the probabilities, so lower is better: {value} for {model}, against {baseline} for always giving the training share."
-  overfitting: "{model} loses most between the rows it was fitted to and validation rows: AUC {train} and {validation}."
+  overfitting: "{model!c} loses most between the rows it was fitted to and validation rows: AUC {train} and {validation}."
   tuning: Each model's parameters are those with the best mean average precision over the folds.
   tuning_sample: "Tuning, calibration and the training scores used a sample of {rows:,} training rows."
-  fit_sample: "{model} was fitted to a sample of {rows:,}."
+  fit_sample: "{model!c} was fitted to a sample of {rows:,}."
   curve_sample: The learning curves are scored on samples of the folds, and on large tables the bootstrap pools rows into bundles and scores into levels.
   sweep_thinned: The threshold was chosen among all distinct scores, but the stored sweep is thinned.
   coefficient: "The largest coefficient belongs to “{feature}”: one standard deviation more changes the log-odds of a departure by {value}, before calibration."
@@ -176,7 +181,7 @@ table:
   tree_importance: Gini importance.
   thresholds: Each model's threshold, and its F1 with 95% intervals.
   cost_sweep: "Thresholds and cost per validation row for {model}, with a false alarm costing 1."
-  subset_choice: "{model} on the best subset of each size, with the 95% interval of its difference from all features."
+  subset_choice: "{model!c} on the best subset of each size, with the 95% interval of its difference from all features."
   importance: Share of each feature in each measure.
   columns: Every column and its use.
   left_out: Lines that were not used.
@@ -211,7 +216,7 @@ column:
   best_threshold: Best threshold
   formula: 1/(1+λ)
   its_cost: Its cost
-  part: Scored on
+  part: Part
   against_all: Difference from all
   column: Column
   role: Use

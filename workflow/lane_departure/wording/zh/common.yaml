@@ -12,6 +12,12 @@ model:
   knn: kNN
   boosting: 梯度提升
   majority: 多数类基线
+prose:
+  logistic: 逻辑回归
+  svm: SVM
+  tree: 决策树
+  boosting: 梯度提升
+  majority: 多数类基线
 metric:
   auc: AUC
   average_precision: 平均精确率

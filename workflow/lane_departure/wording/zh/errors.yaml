@@ -36,7 +36,7 @@ error:
   table_or_logs: "设置项 {name} 只适用于数据表，而本次运行读取的是行车日志。请去掉其中之一。"
   input_in_results: "{path} 位于生成文件的目录中，运行时可能被覆盖。请把它复制到 data/ 并使用副本。"
   results_is_file: "results 指向的 {path} 是文件。请指定一个文件夹。"
-  braces: "Snakemake 无法写入含花括号的名称，如 {path}。请重命名。"
+  braces: "Snakemake 无法使用含花括号的路径，如 {path}。请重命名。"
   misspelt_setting: "没有名为“{name}”的设置项。是否想写 {nearest}？"
   unknown_setting: "没有名为“{name}”的设置项。请删除它；全部设置项见 config/README.md。"
   bad_setting: "设置项 {name} 不能是 {value}（{reason}）。请改正，参见 config/README.md。"

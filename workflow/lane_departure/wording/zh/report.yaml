@@ -34,7 +34,7 @@ finding:
   better: "它的排序显著优于{others}。"
   worse: "它的排序显著不如{others}；但测试集不得参与模型选择，因此选择保持不变。"
   mixed: "与{others}相比，AUC 和平均精确率的结论相反。"
-  threshold: "取阈值 {threshold}（{rule}）时，测试集的 {positives:,} 条偏离样本中检出 {hits:,} 条，其余 {negatives:,} 条中误报 {false_alarms:,} 条：召回率 {recall}，精确率 {precision}，F1 为 {f1}。"
+  threshold: "取阈值 {threshold}（{rule}）时，{model}在测试集的 {positives:,} 条偏离样本中检出 {hits:,} 条，其余 {negatives:,} 条中误报 {false_alarms:,} 条：召回率 {recall}，精确率 {precision}，F1 为 {f1}。"
   accuracy: "准确率为 {value}，而一律判为多数类的准确率为 {baseline}。"
   features: "按四种度量的均值，最重要的特征是{features}，共占 {share:.0%}。"
   subset: "在验证集上，不显著差于全部特征的最小子集是{features}（{total} 个中的 {size} 个）。"
@@ -88,6 +88,11 @@ check:
     seen: "测试集偏离样本过少：只有 {n} 条，宜不少于 {limit:.0f} 条。"
     why: 多对或多错一条，召回率就会变动几个百分点。
     advice: 请关注置信区间；要给相近的模型排名，需先收集更多偏离样本。
+  few_test_groups:
+    name: 测试集组数过少
+    seen: "测试集中含偏离样本的组过少：只有 {n} 组，宜不少于 {limit:.0f} 组。"
+    why: 证据的多少取决于组数而非样本数，因此即使差距很大也可能无法区分。
+    advice: 请增加车辆或行程，而不是从已有的组中多取样本。
   overfitting:
     name: 过拟合
     seen: "过拟合：{model}在训练集上的 AUC 比验证集高 {value:.3f}。"

@@ -1,0 +1,46 @@
+"""The command `lane-departure`: the packaged workflow, run in the current folder."""
+
+import shutil
+import sys
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_STARTER = ("config/*.yaml", "config/README.md", "profiles/slurm/*.yaml")
+_USAGE = """\
+usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
+       lane-departure init
+
+With no arguments, writes results/report.html for the table in config/config.yaml, or for a
+synthetic one. `init` writes a starter config. `snakemake --help` lists Snakemake's options."""
+
+
+def workflow_root() -> Path:
+    """The checkout that holds this library or, in an installed wheel, the bundled copy."""
+    checkout = _PACKAGE.parents[1]
+    return checkout if _PACKAGE.parent.name == "workflow" else _PACKAGE / "bundle"
+
+
+def init(folder: Path) -> None:
+    root = workflow_root()
+    for source in sorted(path for pattern in _STARTER for path in root.glob(pattern)):
+        name = source.relative_to(root)
+        if name.name == "claims.yaml":  # Data of the workflow, not a setting.
+            continue
+        if (folder / name).exists():
+            print(f"Kept {name}")
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, folder / name)
+            print(f"Wrote {name}")
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments == ["init"]:
+        init(Path.cwd())
+    elif arguments in (["-h"], ["--help"]):
+        print(_USAGE)
+    else:
+        from snakemake.cli import main as snakemake
+
+        snakemake(["--snakefile", str(workflow_root() / "Snakefile"), *arguments])
