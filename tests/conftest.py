@@ -1,0 +1,145 @@
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lane_departure.inputs.stand_in import stand_in
+from lane_departure.inputs.table import load_table
+from lane_departure.modelling.splits import assign_folds
+from lane_departure.rows import Rows
+from lane_departure.schema import TableSettings
+from lane_departure.storage import read_table
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Project:
+    """A copy of the checkout in which a test can run Snakemake, and edit files, as a user does."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results"
+
+    @classmethod
+    def fresh(cls, folder):
+        for name in ("workflow", "config", "envs", "profiles"):
+            shutil.copytree(ROOT / name, folder / name)
+        (folder / "data").mkdir()
+        for name in ("Snakefile", "data/stand_in.csv"):
+            shutil.copyfile(ROOT / name, folder / name)
+        (folder / "config/config.yaml").write_text("seed: 0\n")
+        return cls(folder)
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder)
+        return Project(folder)
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "snakemake", *map(str, arguments)]
+
+    def attempt(self, *arguments, **environment):
+        return subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            env=os.environ | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def run(self, *arguments, **environment):
+        done = self.attempt(*arguments, **environment)
+        assert done.returncode == 0, done.stdout[-4000:]
+        return done.stdout
+
+    def refusal(self, *arguments):
+        """The last line of a run that must fail without a traceback."""
+        done = self.attempt(*arguments)
+        assert done.returncode != 0
+        assert "Traceback" not in done.stdout, done.stdout[-4000:]
+        return done.stdout.strip().splitlines()[-1]
+
+    def planned(self, *arguments):
+        """The jobs of a dry run, with `fit_knn` for the rule `fit` on kNN."""
+        output = self.run("--dry-run", *arguments)
+        rules = set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+        models = re.findall(r"wildcards: model=(\w+)", output)
+        return rules - {"all", "fit"} | {f"fit_{model}" for model in models}
+
+    def table(self, name):
+        return read_table(self.results / "tables" / f"{name}.csv")
+
+    def contents(self):
+        """The bytes of every table, figure and report."""
+        return {
+            path.relative_to(self.results).as_posix(): path.read_bytes()
+            for path in self.results.rglob("*")
+            if path.suffix in (".csv", ".png", ".pdf", ".html")
+        }
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.fresh(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("LANE_DEPARTURE_SHARED")
+    if not folder:
+        pytest.skip("LANE_DEPARTURE_SHARED does not name the folder of real data")
+    return Path(folder)
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Saves a data frame, text or bytes, and loads it as the rule `load` does."""
+
+    def load(content, **chosen):
+        path = tmp_path / "table.csv"
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_table(path, TableSettings(**chosen))
+
+    return load
+
+
+def make_rows(frame=None, groups=None, seed=0):
+    """Split rows from a frame whose last column is the label; by default, the stand-in."""
+    frame = stand_in() if frame is None else frame
+    labels = frame.iloc[:, -1].to_numpy()
+    numbers = np.arange(1, len(frame) + 1)
+    return Rows(
+        names=list(frame.columns[:-1]),
+        values=frame.iloc[:, :-1].to_numpy(float),
+        labels=labels,
+        groups=numbers if groups is None else groups,
+        folds=assign_folds(labels, groups, 5, seed),
+        numbers=numbers,
+        lines=numbers + 1,
+    )
+
+
+def cells_of(path):
+    """A CSV file as a spreadsheet first sees it."""
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))

@@ -1,0 +1,181 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics as reference
+from sklearn.calibration import calibration_curve
+from statsmodels.stats.multitest import multipletests
+
+from lane_departure.analysis import resampling
+from lane_departure.analysis.comparisons import holm, paired_difference
+from lane_departure.analysis.evaluation import reliability_curve
+from lane_departure.analysis.intervals import auc_interval, scored_with_intervals, wilson
+from lane_departure.analysis.metrics import all_metrics, auc, thinned, threshold_sweep
+from lane_departure.analysis.resampling import Bootstrap
+from lane_departure.analysis.thresholds import choose_thresholds
+
+
+def scored(rows, seed=0, share=0.4):
+    """Synthetic labels, and scores that are their true probabilities."""
+    rng = np.random.default_rng(seed)
+    scores = rng.beta(share, 1 - share, rows)
+    return (rng.random(rows) < scores).astype(int), scores
+
+
+def intervals(labels, scores, groups=None):
+    bootstrap = Bootstrap(labels, np.arange(len(labels)) if groups is None else groups, 0)
+    return scored_with_intervals(bootstrap, scores, 0.5, bootstrap.metrics(scores, 0.5))
+
+
+def delong_error(labels, *scores):
+    """DeLong's standard error of one AUC, or of the difference of two."""
+    wins = [np.sign(s[labels == 1][:, None] - s[labels == 0]) / 2 + 0.5 for s in scores]
+    table = wins[0] - (wins[1] if len(wins) > 1 else 0)
+    return np.sqrt(sum(table.mean(axis).var(ddof=1) / table.shape[1 - axis] for axis in (0, 1)))
+
+
+def test_the_chapters_ten_labels_give_precision_and_recall_of_three_quarters():
+    labels, said = np.array([[0, 0, 1, 1, 0, 1, 0, 1, 0, 0], [0, 0, 1, 0, 0, 1, 1, 1, 0, 0]])
+    found = all_metrics(labels, said.astype(float), 0.5)
+    assert (found["precision"], found["recall"], found["accuracy"]) == (0.75, 0.75, 0.8)
+
+
+@given(seed=st.integers(0, 999), digits=st.integers(0, 3))
+def test_every_metric_equals_scikit_learns_ties_included(seed, digits):
+    labels, scores = scored(80, seed)
+    scores = scores.round(digits)
+    alarms = scores >= 0.5
+    assert all_metrics(labels, scores, 0.5) == pytest.approx(
+        {
+            "auc": reference.roc_auc_score(labels, scores),
+            "average_precision": reference.average_precision_score(labels, scores),
+            "f1": reference.f1_score(labels, alarms),
+            "precision": reference.precision_score(labels, alarms),
+            "recall": reference.recall_score(labels, alarms),
+            "accuracy": reference.accuracy_score(labels, alarms),
+            "brier": reference.brier_score_loss(labels, scores),
+        }
+    )
+
+
+def test_the_sweep_visits_every_distinct_score():
+    labels, scores = scored(300)
+    sweep = threshold_sweep(labels, scores.round(2))
+    precision, recall, levels = reference.precision_recall_curve(labels, scores.round(2))
+    np.testing.assert_allclose(
+        sweep[["threshold", "precision", "recall"]].T, [levels, precision[:-1], recall[:-1]]
+    )
+    few = thinned(sweep, 20)
+    assert len(few) <= 20 and few.index[0] == 0 and few.index[-1] == sweep.index[-1]
+
+
+def test_56_of_60_gets_wilsons_interval():
+    labels = np.repeat([0, 1], 30)
+    scores = np.where(np.arange(60) < 4, 0.9, 0.1 + 0.8 * labels)
+    assert intervals(labels, scores)["accuracy"][1:] == pytest.approx((0.841, 0.974), abs=5e-4)
+    assert wilson(3 / 17, 17) == pytest.approx(
+        stats.binomtest(3, 17).proportion_ci(method="wilson")
+    )
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(40) % 8])
+def test_a_perfect_score_has_no_zero_width_interval(groups):
+    labels = np.repeat([0, 1], 20)
+    for metric, (value, low, high) in intervals(labels, labels.astype(float), groups).items():
+        assert low <= value <= high and high - low > 0.05, metric
+
+
+def test_the_auc_interval_tends_to_hanley_and_mcneils_on_many_rows():
+    area, count = 0.8, 5000
+    terms = area * (1 - area) + (count - 1) * (
+        area / (2 - area) + 2 * area**2 / (1 + area) - 2 * area**2
+    )
+    reach = 1.96 * np.sqrt(terms) / count
+    assert auc_interval(area, count, count) == pytest.approx((area - reach, area + reach), abs=2e-4)
+
+
+@pytest.mark.parametrize("bound", [10_000, 150])
+def test_bootstrap_errors_match_delongs_also_when_rows_and_scores_are_pooled(monkeypatch, bound):
+    monkeypatch.setattr(resampling, "MAX_UNITS", bound * 4)
+    monkeypatch.setattr(resampling, "MAX_LEVELS", bound)
+    labels, scores = scored(1500)
+    other = scores + np.random.default_rng(1).normal(0, 0.15, 1500)
+    bootstrap = Bootstrap(labels, np.arange(1500), 0)
+    first, second = (bootstrap.ranking(each)["auc"] for each in (scores, other))
+    assert bootstrap.standard_error(first) == pytest.approx(delong_error(labels, scores), rel=0.1)
+    difference = auc(labels, scores) - auc(labels, other)
+    found = paired_difference(bootstrap, difference, first - second)
+    assert stats.norm.isf(found["p"] / 2) == pytest.approx(
+        difference / delong_error(labels, scores, other), rel=0.12
+    )
+
+
+def test_copying_each_row_within_its_group_does_not_narrow_an_interval():
+    labels, scores = scored(150)
+    copies = np.repeat(np.arange(150), 20)
+    alone = intervals(labels, scores)
+    for metric, (_, low, high) in intervals(labels[copies], scores[copies], copies).items():
+        assert high - low > 0.6 * (alone[metric][2] - alone[metric][1]), metric
+    _, low, high = intervals(labels[copies], scores[copies])["auc"]
+    assert high - low < 0.35 * (alone["auc"][2] - alone["auc"][1])
+
+
+def test_equally_good_models_are_seldom_told_apart_in_grouped_data():
+    alarms = 0
+    for seed in range(200):
+        rng = np.random.default_rng(seed)
+        groups, labels = np.repeat(np.arange(12), 30), rng.integers(2, size=360)
+        one, other = (
+            labels * rng.normal(1.2, 0.6, 12)[groups] + rng.normal(size=360) for _ in "ab"
+        )
+        bootstrap = Bootstrap(labels, groups, seed)
+        spread = bootstrap.ranking(one.round(1))["auc"] - bootstrap.ranking(other.round(1))["auc"]
+        alarms += (
+            paired_difference(bootstrap, auc(labels, one) - auc(labels, other), spread)["p"] < 0.05
+        )
+    assert 2 <= alarms <= 18
+
+
+@pytest.mark.parametrize("p_values", [[0.3], [0.04, 0.001, 0.04, 0.012, 0.9, 0.5, 0.0]])
+def test_holms_adjustment_equals_that_of_statsmodels(p_values):
+    np.testing.assert_allclose(holm(np.array(p_values)), multipletests(p_values, method="holm")[1])
+
+
+def test_the_reliability_curve_equals_scikit_learns():
+    labels, scores = scored(2000)
+    curve = reliability_curve(labels, scores)
+    np.testing.assert_allclose(
+        curve[["observed", "predicted"]].T, calibration_curve(labels, scores, n_bins=10)
+    )
+
+
+def thresholds(labels, scores, rule, ratio=1.0):
+    table = pd.DataFrame({"part": "validation", "model": "m", "label": labels, "score": scores})
+    misleading = table.assign(part="test", label=1 - labels)
+    return choose_thresholds(pd.concat([table, misleading]), rule, ratio)
+
+
+@pytest.mark.parametrize("ratio", [0.01, 1, 7])
+def test_no_threshold_beats_the_chosen_one_on_validation_rows(ratio):
+    labels, scores = scored(120)
+
+    def cost(threshold):
+        return ratio * labels[scores < threshold].sum() + (1 - labels[scores >= threshold]).sum()
+
+    cheapest, best = (
+        thresholds(labels, scores, rule, ratio)["thresholds"]["threshold"][0]
+        for rule in ("cost", "f1")
+    )
+    assert cost(cheapest) == min(map(cost, [*scores, 2]))
+    assert reference.f1_score(labels, scores >= best) == max(
+        reference.f1_score(labels, scores >= each) for each in scores
+    )
+    assert thresholds(labels, scores, 0.3)["thresholds"]["threshold"][0] == 0.3
+
+
+def test_on_calibrated_scores_the_cheapest_threshold_is_one_over_one_plus_lambda():
+    sweep = thresholds(*scored(200_000), "f1")["cost_sweep"]
+    np.testing.assert_allclose(sweep["best_threshold"], 1 / (1 + sweep["ratio"]), atol=0.03)
+    np.testing.assert_allclose(sweep["formula_cost"], sweep["best_cost"], rtol=0.02)
