@@ -14,7 +14,7 @@ from lane_departure.drives.settings import UNITS, DriveSettings, Simulation
 from lane_departure.drives.simulator import simulate_drive
 
 DEFAULTS = DriveSettings()
-seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
+few_examples = settings(max_examples=15)
 
 # In a lane of 3.6 m, a car of 1.8 m touches a line at an offset of 0.9 m: here at 13 s.
 DRIFT = {0: 0.1, 10: 0, 14: 1.2, 18: 0, 25: 0.1}
@@ -165,7 +165,7 @@ def test_a_coarse_drive_among_fine_ones_is_left_out():
     assert set(label_drive(held, DEFAULTS).fate) == {"coarse"}
 
 
-@seeded
+@few_examples
 @given(st.integers(0, 1000))
 def test_shuffled_and_repeated_rows_change_nothing_and_are_all_accounted_for(seed):
     samples = simulate_drive(Simulation(duration=40, seed=seed))
@@ -179,7 +179,7 @@ def test_shuffled_and_repeated_rows_change_nothing_and_are_all_accounted_for(see
     assert (result.fate == "used").sum() == result.frames["used"].sum()
 
 
-@seeded
+@few_examples
 @given(st.integers(0, 1000), st.floats(8, 35), st.sampled_from([10, 33]))
 def test_changing_the_future_changes_no_feature(seed, now, rate):
     samples, other = (

@@ -1,6 +1,5 @@
 """Logs in other people's columns and units, and the mistakes that must stop a run."""
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -55,12 +54,6 @@ def refusal(action, *arguments, **options):
         action(*arguments, **options)
     assert all(Words(language).explain(caught.value) for language in LANGUAGES)
     return caught.value.key.removeprefix("drives.error.")
-
-
-def real_data(name):
-    if not os.environ.get("LANE_DEPARTURE_SHARED"):
-        pytest.skip("needs real driving data: set LANE_DEPARTURE_SHARED")
-    return Path(os.environ["LANE_DEPARTURE_SHARED"]) / "data" / name
 
 
 def test_columns_mapped_by_position_unit_sign_and_code_give_the_same_frames(run, plain):
@@ -247,20 +240,20 @@ def test_a_new_log_gets_the_features_of_training_whatever_follows(tmp_path, plai
     assert refusal(frames_to_score, tmp_path / "new.csv", DriveSettings()) == "nothing_to_score"
 
 
-def test_the_openlka_clips_are_refused_with_their_real_update_rate(tmp_path):
+def test_the_openlka_clips_are_refused_with_their_real_update_rate(shared, tmp_path):
     mapping = yaml.safe_load((CONFIG / "openlka.yaml").read_bytes())
     with pytest.raises(InputError) as caught:
-        process(real_data("openlka"), tmp_path, log_format=mapping["log_format"])
+        process(shared / "data/openlka", tmp_path, log_format=mapping["log_format"])
     assert "every 2 s (0.5 Hz)" in Words("en").explain(caught.value)
 
 
-def test_the_100_car_mapping_finds_the_reference_crossings(tmp_path):
+def test_the_100_car_mapping_finds_the_reference_crossings(shared, tmp_path):
     options = yaml.safe_load((CONFIG / "hundredcar.yaml").read_bytes())
     del options["logs"]
-    clips = real_data("hundredcar") / "timeseries" / "HundredCar_Public_84*"
+    clips = shared / "data/hundredcar" / "timeseries" / "HundredCar_Public_84*"
     found = process(clips, tmp_path, **options)["crossings"]
     reference = pd.read_csv(
-        real_data("hundredcar_crossings.csv"), dtype={"drive": str, "vehicle": str}
+        shared / "data/hundredcar_crossings.csv", dtype={"drive": str, "vehicle": str}
     )
     reference = reference[reference["drive"].str.startswith("84")]
     pairs = reference.merge(found, on=["drive", "vehicle", "side", "signalled"])

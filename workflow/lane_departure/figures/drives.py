@@ -13,7 +13,7 @@ from lane_departure.figures.style import (
     FAINT,
     INK,
     MUTED,
-    ORANGE,
+    SKY,
     WIDE,
     Source,
     canvas,
@@ -115,7 +115,7 @@ def timelines(tables: Source, words: Words) -> Figure:
         words("drives.legend.near"): Line2D([], [], color=INK),
         words.model(model): Line2D([], [], color=model_colour(model)),
         words("drives.legend.threshold"): Line2D([], [], color=MUTED, linestyle="--", linewidth=1),
-        words("drives.legend.alarm"): Patch(color=ORANGE, alpha=0.3, linewidth=0),
+        words("drives.legend.alarm"): Patch(color=SKY, alpha=0.3, linewidth=0),
         words("drives.legend.over"): Patch(color=FAINT, linewidth=0),
     }
     figure.legend(key.values(), key.keys(), loc="outside upper center", ncols=5)
@@ -167,7 +167,7 @@ def _timeline(above: Axes, below: Axes, timeline: pd.DataFrame, colour: str) -> 
             sounding.tolist(),
             (0, 1),
             transform=axes.get_xaxis_transform(),
-            color=ORANGE,
+            color=SKY,
             alpha=0.3,
             linewidth=0,
             antialiased=False,
