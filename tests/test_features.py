@@ -159,6 +159,7 @@ LARGER = stand_in(600)
         ("imbalance", stand_in(3000).query("label == 0 or index % 6 == 0")),
         ("few_test_positives", CLEAN.head(100)),
         ("giveaway", LARGER.assign(f1=LARGER.f1 / 10 - LARGER.label)),
+        ("giveaway", LARGER.assign(f1=LARGER.f1.where(LARGER.label == 1))),
         ("duplicates", pd.concat([LARGER, LARGER.head(30)])),
         ("constant", LARGER.assign(f3=0.1)),
         ("near_duplicates", LARGER.assign(f1=LARGER.f2 * -100 + LARGER.f1 / 10)),

@@ -216,3 +216,51 @@ def test_every_real_world_form_of_one_table_gives_the_same_rows(shared):
     assert rows("serial_number_sorted.csv").shape == rows("clean.csv").shape
     assert len(rows("missing_cells.csv")) == 199
     assert "line 18, column “f4”" in message(lambda: rows("word_in_number.csv"))
+
+
+def test_a_last_yes_no_column_does_not_displace_one_that_is_called_label(load):
+    table = CLEAN.assign(night=(CLEAN.f3 > 0).astype(int))
+    assert "any of label and night" in message(lambda: load(table))
+
+
+@pytest.mark.parametrize("name", ["t", "Time (seconds)", "gps_time", "case_no", "记录号", "serial"])
+def test_times_and_serial_numbers_in_any_order_are_no_features(load, name):
+    rng = np.random.default_rng(0)
+    table = CLEAN.assign(**{name: rng.random(200)}, ticket=rng.choice(900, 200, replace=False))
+    assert roles(load(table))[name] == "identifier"
+    assert roles(load(table))["ticket"] == "counter"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        (CLEAN.f4 * 40).astype(int).astype(str) + "km/h",
+        CLEAN.f4.astype(object).mask(CLEAN.f1 > -0.3, "lost"),
+    ],
+)
+def test_a_numeric_column_with_mostly_text_stops_the_run(load, cells):
+    assert "column “f4”" in message(lambda: load(CLEAN.assign(f4=cells)))
+
+
+def test_a_rising_feature_does_not_hide_a_series(load):
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.random((3000, 6))).add_prefix("n")
+    table = noise.join(series()).assign(odometer=rng.random(3000).cumsum())
+    assert load(table)["dataset"]["grouping"][0] == "blocks"
+
+
+def test_a_series_sorted_by_label_is_still_split_in_blocks(load):
+    rows = load(series().sort_values("label", kind="stable"))["rows"]
+    assert list(rows.groupby("label")["group"].nunique()) == [40, 40]
+
+
+def test_shuffled_rows_that_resemble_their_recording_never_split_row_by_row(load):
+    def shuffled(name, count):
+        source = np.arange(3000) * count // 3000
+        table = stand_in(3000).assign(f1=lambda t: t.f1 / 99 + source, **{name: source})
+        return table[["f1", "f2", name, "label"]].sample(frac=1, random_state=0)
+
+    assert roles(load(shuffled("file_id", 10)))["file_id"] == "group"
+    assert "must stay together" in message(lambda: load(shuffled("vehicle", 4)))
+    unrelated = CLEAN.assign(driver=np.resize(["Li", "Wang", "Zhao"], 200))
+    assert load(unrelated)["dataset"]["grouping"][0] == "rows"

@@ -120,6 +120,8 @@ def test_workbooks_and_parquet_read_back_the_same(read, values, kind):
         ("+1.5E+2", 150),
         ("'0.25", 0.25),
         ("45%", 0.45),
+        ("(0.5)", -0.5),
+        ("0.5-", -0.5),
         ('"1,234.5"', 1234.5),
         ('"1,234"', 1234),
         ("1 234.5", 1234.5),
@@ -156,6 +158,7 @@ def test_a_mark_that_could_be_thousands_or_decimals_is_not_guessed(read):
         ("a,b,c\n", "empty_file"),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n7,8,9\n", "row_width"),
         ("a,b,c\n1,2,3\n4,5,6,7\n6,7,8\n7,8,9\n", "row_width"),
+        ("a,b,c\n1,2,3\n4;5;6\n6,7,8\n7,8,9\n", "row_width"),
         ('a,b,c\n1,2,3\n4,"5,6\n6,7,8\n', "open_quote"),
         ("1.5,2.5,oops,7\n1,2,3,4\n4,5,6,7\n", "header_or_data"),
         (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "damaged"),
@@ -174,6 +177,11 @@ def test_every_line_that_is_not_data_is_accounted_for(read):
     sheet = read("Export\na,b,c\n1,2,3\n# paused\na,b,c\n4,5,6\n\n5,6,7\n7,8\n")
     assert list(sheet.cells.index) == [3, 6, 8]
     assert sheet.skipped == {1: "title", 4: "note", 5: "header_again", 7: "empty", 9: "cut_off"}
+
+
+def test_a_row_of_units_is_no_data_but_a_row_of_gaps_is(read):
+    assert read("a,b,c\nm,m/s,-\n1,2,yes\n3,4,no\n").skipped == {2: "title"}
+    assert read("a,b,c\nNA,,no\n1,2,yes\n3,4,no\n").skipped == {}
 
 
 def test_headers_written_by_pandas_and_r_are_recognised(read):

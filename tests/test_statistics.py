@@ -179,3 +179,9 @@ def test_on_calibrated_scores_the_cheapest_threshold_is_one_over_one_plus_lambda
     sweep = thresholds(*scored(200_000), "f1")["cost_sweep"]
     np.testing.assert_allclose(sweep["best_threshold"], 1 / (1 + sweep["ratio"]), atol=0.03)
     np.testing.assert_allclose(sweep["formula_cost"], sweep["best_cost"], rtol=0.02)
+
+
+def test_two_perfect_models_differ_by_an_interval_that_is_not_zero_wide():
+    labels = np.repeat([0, 1], 30)
+    found = paired_difference(Bootstrap(labels, np.arange(60), 0), 0.0, np.zeros(1000))
+    assert found["p"] == 1 and found["low"] < -0.01 and found["high"] > 0.01

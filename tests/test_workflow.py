@@ -24,24 +24,11 @@ from sklearn.metrics import (
 )
 
 from conftest import ROOT, Project, cells_of
-from lane_departure.figures.catalogue import PAPER_FIGURES
+from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
 from lane_departure.inputs.stand_in import stand_in
 
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
-DRAWS = {
-    f"draw_{step}"
-    for step in [
-        "zscore",
-        "pca",
-        "mutual_information",
-        "evaluate",
-        "learning_curve",
-        "tree_importance",
-        "threshold",
-        "importance",
-        "subsets",
-    ]
-}
+DRAWS = {f"draw_{figure.step}" for figure in figures_of_run(uses_logs=False)}
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,8 @@
 """Between a Snakemake job and the library. Every script imports this first."""
 
+import atexit
 import errno
+import gc
 import logging
 import os
 import sys
@@ -13,6 +15,10 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 # Snakemake limits the numerical libraries to the job's threads; this limits the typesetter.
 os.environ.setdefault("RAYON_NUM_THREADS", "1")
+# A short job is mostly imports, whose objects never become garbage. Not searching them, now and
+# at exit, saves a quarter of its time.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 import pandas as pd
 

@@ -40,6 +40,7 @@ def run_checks(rows: Rows, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         *_class_counts(rows),
         *_overfitting(tables["models"]),
         *_features(tables["zscore"], tables["correlations"]),
+        *_telling_gaps(rows.training),
         *_duplicates(rows),
         *_outliers(rows),
     ]
@@ -82,6 +83,16 @@ def _features(zscore: pd.DataFrame, correlations: pd.DataFrame) -> Iterator[Find
     close = correlations[correlations["correlation"].abs() >= LIMITS["near_duplicates"]]
     for name, other, correlation in close[["feature", "other", "correlation"]].to_numpy():
         yield Finding("near_duplicates", correlation, feature=name, other=other)
+
+
+def _telling_gaps(training: Rows) -> Iterator[Finding]:
+    """A field that is filled in only for events gives the label away by being empty."""
+    for name, empty in zip(training.names, np.isnan(training.values).T, strict=True):
+        area = (
+            0.5 + abs(empty[training.labels == 1].mean() - empty[training.labels == 0].mean()) / 2
+        )
+        if area >= LIMITS["giveaway"]:
+            yield Finding("giveaway", area, feature=name)
 
 
 def _duplicates(rows: Rows) -> Iterator[Finding]:

@@ -21,14 +21,16 @@ def paired_difference(
     error = bootstrap.standard_error(resampled)
     if np.isnan(error):
         return {"difference": difference, "low": -1.0, "high": 1.0, "p": 1.0}
-    # Groups that all agree show no spread at all, so half a group is counted against them.
-    error = max(error, abs(difference) / (2 * (bootstrap.freedom + 1)))
+    # A sample without a single disagreement shows no spread. Half a group that goes the other way,
+    # or one row of the rarer class ranked at random, could still turn up.
+    rarer_rows = int(np.bincount(bootstrap.labels).min())
+    error = max(error, abs(difference) / (2 * (bootstrap.freedom + 1)), 0.25 / rarer_rows)
     reach = t_quantile(bootstrap.freedom) * error
-    p = 2 * stdtr(bootstrap.freedom, -abs(difference) / max(error, 1e-12))
+    p = 2 * stdtr(bootstrap.freedom, -abs(difference) / error)
     return {
         "difference": difference,
-        "low": difference - reach,
-        "high": difference + reach,
+        "low": max(difference - reach, -1.0),
+        "high": min(difference + reach, 1.0),
         "p": float(p),
     }
 

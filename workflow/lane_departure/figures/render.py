@@ -3,7 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from lane_departure.figures.style import MUTED, Source, house_style
 from lane_departure.wording.catalogue import Words, caption_of
@@ -17,10 +19,13 @@ def draw(drawer: str, tables: Source, words: Words) -> Figure:
     # A figure travels without its report, so it carries its own caveats.
     dataset = tables["dataset"].iloc[0]
     caveats = {"stamp.synthetic": dataset["synthetic"], "stamp.paper": dataset["method"] == "paper"}
-    if stamp := " · ".join(words(key) for key, applies in caveats.items() if applies):
-        strip = 0.16 / figure.get_figheight()
-        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
-        figure.text(0.99, 0.25 * strip, stamp, ha="right", va="bottom", size=7, color=MUTED)
+    stamp = " · ".join(words(key) for key, applies in caveats.items() if applies)
+    strip = 0.16 / figure.get_figheight() if stamp else 0
+    # Laid out once here. With an engine attached, every save would draw the figure twice.
+    FigureCanvasAgg(figure)
+    ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip)).execute(figure)
+    figure.set_layout_engine(None)
+    figure.text(0.99, 0.25 * strip, stamp, ha="right", va="bottom", size=7, color=MUTED)
     return figure
 
 
@@ -32,6 +37,5 @@ def draw_all(drawers: dict[str, str], tables: Source, language: str, outputs: li
             files = {path.suffix: path for path in outputs if path.stem == name}
             figure = draw(drawer, tables, words)
             figure.savefig(files[".pdf"], metadata={"CreationDate": None})
-            figure.set_layout_engine("none")  # Laid out once is enough, and half the work.
             figure.savefig(files[".png"], pil_kwargs={"compress_level": 4})
             files[".rst"].write_text(caption_of(name, words, by_paper), encoding="utf-8")

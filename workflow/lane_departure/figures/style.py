@@ -54,7 +54,7 @@ _SETTINGS: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 1.5,
     "lines.markersize": 4.5,
-    "savefig.dpi": 300,
+    "figure.dpi": 300,
 }
 
 

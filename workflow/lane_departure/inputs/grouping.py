@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.arrays import Floats, Integers, Labels
+from lane_departure.errors import InputError
 from lane_departure.inputs.columns import DRIVE_NAME, ORDER_NAME, VEHICLE_NAME, name_words
 from lane_departure.inputs.labels import category_keys
 from lane_departure.inputs.numbers import MISSING_WORDS
@@ -49,21 +50,51 @@ def infer_grouping(
             if can_be_split(groups := group_codes(sheet, column)):
                 return Grouping("evident", groups, column)
 
+    codes = {
+        column: groups
+        for column in roles
+        if not ORDER_NAME.fullmatch(name_words(column))
+        and 0 < (groups := pd.factorize(sheet.cells[column])[0]).max() < len(labels) / 2
+    }
+    # Whatever it is called, a column that is no feature may mark rows that resemble each other.
+    marking = [c for c in codes if roles[c] != "feature" and _neighbours_agree(features, codes[c])]
     in_file_order = np.arange(len(labels))
-    if _is_series(features, labels, in_file_order):
-        for column in roles:
-            groups = np.asarray(pd.factorize(sheet.cells[column])[0], dtype=np.int64)
-            if can_be_split(groups) and _marks_recordings(groups, features, column):
-                return Grouping("evident", group_codes(sheet, column), column)
-        return _blocks(in_file_order, folds)
+    is_series = _is_series(features, labels, in_file_order)
+    if is_series:
+        marking = [c for c in marking if roles[c] == "identifier"]
+        marking += [c for c in codes if _marks_recordings(codes[c], features, c)]
+    for column in marking:
+        if can_be_split(codes[column]):
+            return Grouping("evident", group_codes(sheet, column), column)
+    if is_series:
+        return _blocks(in_file_order, labels, folds)
 
     # A series may have been shuffled, or sorted by something else, with its time column kept.
     for column, role in roles.items():
         if role == "counter" or ORDER_NAME.fullmatch(name_words(column)):
             order = _time_order(sheet, column, roles)
             if _is_series(features, labels, order):
-                return _blocks(order, folds, column)
+                return _blocks(order, labels, folds, column)
+    for column in marking:
+        if any(name.fullmatch(name_words(column)) for name in (VEHICLE_NAME, DRIVE_NAME)):
+            raise InputError("error.few_evident_groups", column=column, needed=folds + 1)
     return _copies(features) or Grouping("rows", in_file_order)
+
+
+def _neighbours_agree(features: pd.DataFrame, groups: Integers) -> bool:
+    """Whether the most similar row usually comes from the same group, far more than by chance."""
+    from scipy.spatial import KDTree  # slow to import, and seldom needed
+
+    # The first and the last groups, since a thin sample would lose each row's neighbours.
+    rows = np.argsort(groups, kind="stable")
+    half = _ROWS_EXAMINED // 2
+    rows = np.r_[rows[:half], rows[half:][-half:]]
+    points, own = features.iloc[rows, :10].rank(pct=True).fillna(0.5).to_numpy(), groups[rows]
+    asked = np.arange(0, len(rows), 1 + len(rows) // 1000)
+    first, second = KDTree(points).query(points[asked], k=2)[1].T
+    nearest = np.where(first == asked, second, first)
+    chance = float(((np.bincount(own) / len(own)) ** 2).sum())
+    return bool((own[nearest] == own[asked]).mean() > (1 + chance) / 2)
 
 
 def _time_order(sheet: Sheet, column: str, roles: dict[str, str]) -> Integers:
@@ -76,10 +107,13 @@ def _time_order(sheet: Sheet, column: str, roles: dict[str, str]) -> Integers:
     return np.lexsort(keys)
 
 
-def _blocks(order: Integers, folds: int, column: str = "") -> Grouping:
+def _blocks(order: Integers, labels: Labels, folds: int, column: str = "") -> Grouping:
     count = max(2 * folds, min(BLOCKS, len(order) // 20))
+    # A series that was then sorted by label runs through time once in each class.
+    by_label = np.count_nonzero(np.diff(labels[order])) == 1
     groups = np.empty(len(order), dtype=np.int64)
-    groups[order] = np.arange(len(order)) * count // len(order)
+    for run in [order[labels[order] == label] for label in (0, 1)] if by_label else [order]:
+        groups[run] = np.arange(len(run)) * count // len(run)
     return Grouping("blocks", groups, column)
 
 
@@ -93,14 +127,19 @@ def _is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
         return False
     steps = ranks.groupby(labels[order]).diff().dropna()
     is_sorted = ((steps >= 0).mean() > 0.99) | ((steps <= 0).mean() > 0.99)
-    likeness = ranks.loc[:, ~is_sorted].apply(pd.Series.autocorr)
-    if likeness.empty:
+    ranks = ranks.loc[:, ~is_sorted]
+    if ranks.empty:
         return False
-    chance = 4 / np.sqrt(len(order))
-    # Sorting by one feature makes its relatives look smooth too, so more is asked then.
+    # Sorting by one feature gives its relatives a smooth trend, which is no sign of a series.
     if is_sorted.any():
-        return bool(likeness.median() > max(0.7, chance))
-    return bool(likeness.max() > max(0.6, chance))
+        ranks = pd.concat(_without_trend(ranks[labels[order] == label]) for label in (0, 1))
+    return bool(ranks.apply(pd.Series.autocorr).max() > max(0.6, 4 / np.sqrt(len(order))))
+
+
+def _without_trend(values: pd.DataFrame) -> pd.DataFrame:
+    powers = np.vander(np.linspace(-1, 1, len(values)), 4)
+    trend: Floats = powers @ np.linalg.lstsq(powers, values.to_numpy())[0]
+    return values - trend
 
 
 def _marks_recordings(groups: Integers, features: pd.DataFrame, column: str) -> bool:

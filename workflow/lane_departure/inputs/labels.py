@@ -96,7 +96,7 @@ def _evident_label(sheet: Sheet, taken: set[str]) -> str:
     # A label with a typing error must be reported, not passed over for a yes/no feature.
     if named and not set(named) & set(binary) and (counts[named[-1]] <= 10 or not binary):
         return named[-1]
-    if last in binary:
+    if last in binary and (last in named or not set(named) & set(binary)):
         return last
     if len(binary) == 1 and (binary[0] in named or counts.get(last) != 3):
         return binary[0]

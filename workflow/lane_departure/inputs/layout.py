@@ -51,7 +51,16 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
     if len(names) == width - 1 and counts_rows and not padded:
         names = ["", *names]  # R writes no name above its row numbers.
     width = max(extent(names), width if padded else min(width, len(names)))
-    return Layout((names + [""] * width)[:width], line, line + 1, width)
+    between = [row for row in rows[:start] if row[0] > line]
+    has_units = len(between) == 1 and _gives_units(between[0][1], body)
+    first_line = (between[0][0] if has_units else line) + 1
+    return Layout((names + [""] * width)[:width], line, first_line, width)
+
+
+def _gives_units(cells: list[str], body: list[list[str]]) -> bool:
+    """Whether the row under the header has no number, and nothing that data rows also hold."""
+    in_data = {(place, cell) for row in body for place, cell in enumerate(row) if cell}
+    return not any(map(looks_numeric, cells)) and in_data.isdisjoint(enumerate(cells))
 
 
 def unique_names(header: list[str] | None, width: int) -> list[str]:

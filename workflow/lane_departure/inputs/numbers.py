@@ -16,7 +16,8 @@ MISSING_WORDS = frozenset(
 )
 _PLAIN = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?"
 _ANY_NUMBER = re.compile(
-    r"'?[+\-−－]?([.,]?\d+([.,．'’\u00a0\u202f]\d+| \d{3}(?!\d))*\.?(e[+-]?\d+)? ?%?|inf)", re.I
+    r"'?[+\-−－(]?([.,]?\d+([.,．'’\u00a0\u202f]\d+| \d{3}(?!\d))*\.?(e[+-]?\d+)? ?[%)-]?|inf)",
+    re.I,
 )
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 
@@ -70,6 +71,7 @@ def _plain_spelling(cells: "pd.Series[str]", decimal: str) -> "pd.Series[str]":
     mark, other = _MARKS[decimal]
     text = cells if cells.str.isascii().all() else cells.str.normalize("NFKC")
     text = text.str.lower().str.removeprefix("'").str.replace("−", "-").str.replace(" %", "%")
+    text = text.str.replace(r"^\(([0-9][^()]*)\)$|^([0-9][0-9.,]*)-$", r"-\1\2", regex=True)
     for separator in (other, " ", "'", "’"):
         grouped = text.str.fullmatch(rf"{grouped_by(separator)}([{mark}][0-9]*)?%?")
         if grouped.any():

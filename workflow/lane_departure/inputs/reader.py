@@ -1,6 +1,7 @@
 """The one reader of tables, logs and files to score. It goes by content, not by extension."""
 
 import gzip
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ import pyarrow.parquet as pq
 from lane_departure.errors import InputError
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
-from lane_departure.inputs.numbers import decimal_mark, looks_like_text
+from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.text_files import text_records
 from lane_departure.schema import ReadOptions
@@ -160,7 +161,11 @@ def _is_note(cells: list[str], width: int, padded: bool) -> bool:
     if len(cells) == width and cells[-1]:
         return False
     commented = cells[0].startswith("#") and len(cells) < width and not padded
-    return (commented or not any(cells[1:])) and looks_like_text(cells[0].strip())
+    # Numbers joined by another separator are data, as when two exports were pasted together.
+    words = re.split(r"[\s;,|，]+", cells[0].strip())
+    mostly_numbers = sum(map(looks_numeric, words)) > len(words) / 2
+    alone = not any(cells[1:]) and looks_like_text(cells[0].strip()) and not mostly_numbers
+    return commented or alone
 
 
 def _fitted(file: str, record: Record, width: int, padded: bool) -> Record:

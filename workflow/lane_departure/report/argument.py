@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import components, top_shares, tree_errors
 from lane_departure.report.findings import (
+    has_signal,
     leading_features,
     standing,
     subset_advice,
@@ -95,7 +96,10 @@ def _learning(page: Page) -> Iterator[Block]:
     )
     last = held[-1]
     middle = min(held[:-1] or held, key=lambda row: abs(row.size - last.size / 2))
-    trend = "rising" if last.value - middle.value > _NOTABLE_AUC else "flat"
+    gain = last.value - middle.value
+    # Half the range over five folds is about two and a half standard errors of their mean.
+    clear = gain > (last.high - last.low) / 2 and last.value < 1 - _NOTABLE_AUC
+    trend = "flat" if gain <= _NOTABLE_AUC else "rising" if clear else "unclear"
     yield page.paragraph(
         words(
             "text.learning",
@@ -105,7 +109,7 @@ def _learning(page: Page) -> Iterator[Block]:
             end=number(last.value),
             large=last.size,
         ),
-        words(f"text.learning_{trend}", limit=_NOTABLE_AUC),
+        words(f"text.learning_{trend}", limit=_NOTABLE_AUC) if has_signal(page) else "",
     )
     yield page.figure("fig5_learning_curve")
     yield page.table(

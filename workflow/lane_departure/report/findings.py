@@ -9,6 +9,8 @@ from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, number, span
 
 _FINDINGS_FOR_EACH_CHECK = 4
+# An interval that allows a larger loss than this confirms nothing.
+_TELLING_AUC = 0.02
 
 
 def findings(page: Page) -> list[str]:
@@ -83,7 +85,15 @@ def _accuracy(page: Page) -> str:
     )
 
 
+def has_signal(page: Page) -> bool:
+    """Without it, a ranking of features or a trend in a curve is a ranking of noise."""
+    model = chosen_model(page.tables["models"])
+    return bool(page.record("metrics", model=model, metric="auc", part="validation").low > 0.5)
+
+
 def leading_features(page: Page) -> str:
+    if not has_signal(page):
+        return page.words("finding.no_signal")
     rows = page.records("importance")
     leading = [row for row in rows[:3] if row.mean >= rows[0].mean / 3]
     return page.words(
@@ -94,13 +104,16 @@ def leading_features(page: Page) -> str:
 
 
 def subset_advice(page: Page) -> str:
+    if not has_signal(page):
+        return ""
     words, test = page.words, page.record("subset_choice", part="test")
     total = page.record("dataset").feature_count
     if test.size == total:
         return words(
             "finding.keep_all" if test.search == "exhaustive" else "finding.keep_all_tried"
         )
-    outcome = "subset_worse" if test.high < 0 else "subset_holds"
+    outcome = "subset_open" if test.low < -_TELLING_AUC else "subset_holds"
+    outcome = "subset_worse" if test.high < 0 else outcome
     return words.sentences(
         words("finding.subset", features=test.features, size=test.size, total=total),
         words(
@@ -116,7 +129,13 @@ def how_split(page: Page) -> str:
     data = page.record("dataset")
     train, test = (page.record("class_balance", part=part) for part in ("train", "test"))
     return page.words.sentences(
-        page.words("finding.split", train=train.rows, test=test.rows),
+        page.words(
+            "finding.split",
+            train=train.rows,
+            test=test.rows,
+            column=data.label_column,
+            positive=data.positive,
+        ),
         page.words(
             f"grouping.{data.grouping}",
             column=data.group_column,
@@ -138,7 +157,9 @@ def _set_aside(page: Page) -> str:
     names = [
         words("account.column", column=row.column, role=words(f"role.{row.role}")) for row in unused
     ]
-    lost = [row for row in page.records("left_out") if row.reason in ("no_label", "cut_off")]
+    lost = [
+        row for row in page.records("left_out") if row.reason in ("no_label", "cut_off", "note")
+    ]
     gaps = len(page.tables["missing_cells"])
     return words.sentences(
         words("account.not_features", columns=words.series(names, 6)) if names else "",

@@ -26,6 +26,7 @@ error:
   which_positive: "The label “{column}” in {file} has the values {values}. Say which means departure, as in --config positive={example}."
   no_such_positive: "positive is {positive}, but the label “{column}” in {file} has the values {values}. Set it to one of them."
   group_missing: "{file}, line {line}: the group column “{column}” has no value, so the row cannot be kept with its group. Fill it in; merged cells in Excel leave such gaps."
+  few_evident_groups: "Rows with the same “{column}” resemble each other and must stay together, but fewer than {needed} of its values have both classes. Add data, keep the rows in time order, or lower folds (3 at least). If the rows are truly unrelated, set independent_rows=true."
   features_missing: "{file} lacks what the model needs: {missing}. Add or rename the columns."
   new_needs_header: "{file} has no header and more columns than the model uses. Add a header that names {columns}."
   paper_needs_six: "The paper's method needs exactly six features, and this table has {count}: {columns}. List six with --config features=…, or run without the target paper."

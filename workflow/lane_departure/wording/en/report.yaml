@@ -39,10 +39,12 @@ finding:
   features: "Most important, on the mean of four measures: {features}, with {share:.0%} of the total."
   subset: "On validation rows, {features} ({size} of {total}) is the smallest subset found that is not measurably worse than all features."
   subset_holds: "On the test rows it has AUC {auc} against {all}; the difference, {span}, shows no measurable loss."
+  subset_open: "On the test rows it has AUC {auc} against {all}; the difference, {span}, neither shows a loss nor rules one out."
+  no_signal: The chosen model is not measurably better than guessing on validation rows, so no feature can be called important and none is recommended for removal.
   subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
   keep_all: No feature can go without a measurable loss on validation rows.
   keep_all_tried: Every smaller subset tried is measurably worse on validation rows.
-  split: "The split is {train:,} training rows and {test:,} test rows."
+  split: "A departure is a row where “{column}” is “{positive}”. The split is {train:,} training rows and {test:,} test rows."
 rule:
   f1: best F1 on validation rows
   cost: "cheapest on validation rows when a miss costs {ratio:g} times a false alarm"
@@ -144,6 +146,7 @@ text:
   approximated: "Above {rows:,} training rows, as here, {model} uses a Nyström kernel approximation."
   learning: "The validation AUC of {model} goes from {start} at {small:,} rows to {end} at {large:,}."
   learning_rising: It is still rising, so more rows may help.
+  learning_unclear: That gain is small beside the spread of the folds or the room that is left, so the curve does not say whether more rows would help.
   learning_flat: "It gains no more than {limit} there, so more rows of the same kind are unlikely to help it much."
   threshold_caveat: A threshold that is picked on validation rows flatters their score a little, but not that of the test rows.
   costs: "If a miss costs as much as ten false alarms, the cheapest threshold on validation rows is {best}, at {best_cost} per row. The formula 1/(1+λ), which assumes calibrated scores, gives {formula}, at {formula_cost}. The first is fitted to these rows, so it cannot lose here. To decide by cost, set threshold=cost and costs."

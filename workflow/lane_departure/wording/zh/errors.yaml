@@ -26,6 +26,7 @@ error:
   which_positive: "{file} 的标签列“{column}”的取值为 {values}。请指明哪一个表示偏离，例如 --config positive={example}。"
   no_such_positive: "positive 设为 {positive}，但 {file} 的标签列“{column}”的取值为 {values}。请将其设为其中之一。"
   group_missing: "{file} 第 {line} 行的分组列“{column}”没有取值，无法确定该行属于哪一组。请补全；Excel 的合并单元格会留下这种空缺。"
+  few_evident_groups: "“{column}”取值相同的样本彼此相似，必须放在一起，但含两类样本的取值不足 {needed} 个。请增加数据、保持各行的时间顺序，或调低 folds（最小为 3）。若各行确实互不相关，请设置 independent_rows=true。"
   features_missing: "{file} 缺少模型所需的列：{missing}。请添加或重命名这些列。"
   new_needs_header: "{file} 没有表头，且列数多于模型所用的特征。请添加表头，标明 {columns}。"
   paper_needs_six: "原文方法需要恰好六个特征，而本表有 {count} 个：{columns}。请用 --config features=… 列出六个，或不运行 paper 目标。"

@@ -39,10 +39,12 @@ finding:
   features: "按四种度量的均值，最重要的特征是{features}，共占 {share:.0%}。"
   subset: "在验证集上，不显著差于全部特征的最小子集是{features}（{total} 个中的 {size} 个）。"
   subset_holds: "它在测试集上的 AUC 为 {auc}，全部特征为 {all}；差值区间 {span} 未显示出损失。"
+  subset_open: "它在测试集上的 AUC 为 {auc}，全部特征为 {all}；差值区间 {span} 既未显示损失，也不能排除损失。"
+  no_signal: 所选模型在验证集上并不显著优于随机猜测，因此无法判断哪些特征重要，也不给出裁剪建议。
   subset_worse: "但测试集不支持这一裁剪：AUC 为 {auc}，全部特征为 {all}，差值区间为 {span}。"
   keep_all: 在验证集上，去掉任何特征都会带来可测的损失。
   keep_all_tried: 在验证集上，试过的所有较小子集都显著更差。
-  split: "数据划分为 {train:,} 条训练样本和 {test:,} 条测试样本。"
+  split: "“{column}”取“{positive}”即为偏离。数据划分为 {train:,} 条训练样本和 {test:,} 条测试样本。"
 rule:
   f1: 验证集上 F1 最高
   cost: "漏报代价为误报的 {ratio:g} 倍时，验证集上代价最小"
@@ -144,6 +146,7 @@ text:
   approximated: "训练样本超过 {rows:,} 条时（本次即是），{model}采用 Nyström 核近似。"
   learning: "{model}的验证集 AUC 在 {small:,} 条样本时为 {start}，在 {large:,} 条时为 {end}。"
   learning_rising: 曲线仍在上升，增加样本很可能有帮助。
+  learning_unclear: 与各折的波动或剩余的提升空间相比，这一增幅很小，无法据此判断增加样本是否有用。
   learning_flat: "这一段的增幅不超过 {limit}，继续增加同类样本对该模型的帮助可能不大。"
   threshold_caveat: 在验证集上选取阈值，会使验证集的指标略偏乐观，但不影响测试集。
   costs: "若一次漏报的代价相当于十次误报，验证集上代价最小的阈值为 {best}，每条样本的代价为 {best_cost}。公式 1/(1+λ) 假定得分已校准，给出的阈值为 {formula}，代价为 {formula_cost}。前者是在这批样本上选出的，因此在这里不会更差。如需按代价决策，请设置 threshold=cost 和 costs。"
