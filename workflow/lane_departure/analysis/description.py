@@ -61,14 +61,15 @@ def _distributions(training: Rows) -> pd.DataFrame:
     tables = []
     for name, column in zip(training.names, training.filled().T, strict=True):
         # The outermost 1% goes into the end bins, so that an outlier cannot flatten the picture.
-        low = np.quantile(column, 0.01, method="higher")
-        high = np.quantile(column, 0.99, method="lower")
+        classes = [column[training.labels == label] for label in (0, 1)]
+        low = min(np.quantile(values, 0.01, method="higher") for values in classes)
+        high = max(np.quantile(values, 0.99, method="lower") for values in classes)
         if low >= high:
             low, high = column.min(), column.max()
         pad = 0 if high > low else max(0.5, abs(low) / 2)
         edges = np.linspace(low - pad, high + pad, HISTOGRAM_BINS + 1)
-        for label in (0, 1):
-            counts, _ = np.histogram(column[training.labels == label].clip(low, high), edges)
+        for label, values in enumerate(classes):
+            counts, _ = np.histogram(values.clip(low, high), edges)
             bins = {"left": edges[:-1], "right": edges[1:], "share": counts / counts.sum()}
             tables.append(pd.DataFrame({"feature": name, "label": label, **bins}))
     return pd.concat(tables)

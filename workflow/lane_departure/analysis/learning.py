@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.metrics import level_counts, ranking_metrics
-from lane_departure.arrays import Integers
+from lane_departure.arrays import Floats, Integers
+from lane_departure.modelling.models import Estimator
 from lane_departure.modelling.pipelines import Recipe, raw_scores
 from lane_departure.progress import progress
 from lane_departure.rows import Rows
@@ -46,16 +47,23 @@ def learning_curve(recipes: list[Recipe], training: Rows, seed: int) -> pd.DataF
     for fold in training.fold_numbers:
         others = training.take(training.folds != fold)
         pools[fold] = others.take(growth_order(others, rng)[:MAX_ROWS])
-        held[fold] = training.take(training.folds == fold).sample(SCORED_ROWS, seed)
+        held[fold] = training.take(training.folds == fold)
     found = []
     work = product(training.fold_numbers, recipes, curve_sizes(training))
     for fold, recipe, size in progress(work, "learning curve"):
         subset = pools[fold].take(np.arange(size))
         pipeline = recipe.fit(subset)
-        for part, rows in (("train", subset.sample(SCORED_ROWS, seed)), ("validation", held[fold])):
-            counts = level_counts(rows.labels, raw_scores(pipeline, rows.values))[1:]
-            for metric, value in ranking_metrics(*counts).items():
+        for part, rows in (("train", subset), ("validation", held[fold])):
+            for metric, value in _scored(pipeline, rows, seed).items():
                 found.append((recipe.model, size, part, metric, float(value)))
     keys = ["model", "size", "part", "metric"]
     by_fold = pd.DataFrame(found, columns=[*keys, "value"]).groupby(keys, sort=False)["value"]
     return by_fold.agg(value="mean", low="min", high="max").reset_index()
+
+
+def _scored(pipeline: Estimator, rows: Rows, seed: int) -> dict[str, Floats]:
+    """On a sample that favours the rare class, weighted back to the true class balance."""
+    sample = rows.sample(SCORED_ROWS, seed, favour_rare=True)
+    _, positives, negatives = level_counts(sample.labels, raw_scores(pipeline, sample.values))
+    weights = np.bincount(rows.labels) / np.bincount(sample.labels)
+    return ranking_metrics(positives * weights[1], negatives * weights[0])

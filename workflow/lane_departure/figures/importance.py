@@ -48,6 +48,8 @@ def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Fi
     _feature_axis(axes, table["feature"])
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.set_xlabel(label)
+    if not table[value].any() and spread is None:
+        axes.set_xlim(0, 1)
     return figure
 
 

@@ -63,7 +63,8 @@ def verdict(claim: Claim, by_paper: Floats, sound: Estimate) -> str:
         sound_low, sound_high = value - 0.01, value + 0.01
     if not claim.allows(low, high):
         return "differs"
-    if claim.fault and not np.isnan(value) and not claim.allows(sound_low, sound_high):
+    fault_shows = np.median(by_paper) < sound_low or np.median(by_paper) > sound_high
+    if claim.fault and fault_shows and not claim.allows(sound_low, sound_high):
         return "artefact"
     always = claim.relation != "equals" and claim.allows(low, low) and claim.allows(high, high)
     return "reproduced" if len(by_paper) == 1 or always else "within_sampling_error"

@@ -190,7 +190,7 @@ def _subsets(page: Page) -> Iterator[Block]:
                 r.features,
                 words(f"part.{r.part}"),
                 number(r.auc),
-                with_interval(r.difference, r.low, r.high),
+                with_interval(r.difference, r.low, r.high, 4),
             )
             for r in trials
         ),

@@ -29,6 +29,7 @@ def paper_report(page: Page) -> Iterator[Block]:
     ]
     yield page.paragraph(
         words("paper.choices", **data._asdict()),
+        words("paper.leaks") if data.grouping != "rows" else "",
         words("paper.svm_sample", rows=data.svm_rows)
         if data.svm_rows < data.rows - data.test_rows
         else "",

@@ -34,7 +34,8 @@ def entries(language: str) -> dict[str, str]:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:] if text[:2].islower() else text
+    """Words only: kNN, p and λ stay as they are."""
+    return re.sub("^[a-z](?=[a-z])", lambda letter: letter[0].upper(), text)
 
 
 class Words:

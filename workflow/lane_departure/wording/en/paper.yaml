@@ -6,6 +6,7 @@ paper:
     choices: Where the paper is silent
     figures: The eight figures
   choices: "The paper gives no seed, SVM kernel or k. Here the seed is {seed}, the kernel is {kernel} and k is {k}; the settings seed, paper.kernel and paper.k change them. The split is stratified and takes {test_rows:,} random rows for the test, with no regard to groups. Values that depend on it are judged against {splits} splits."
+  leaks: The rows of this table are related, so such a split leaks and flatters the test scores.
   svm_sample: "The SVM is fitted to a sample of {rows:,} training rows."
   renamed: "Features are matched to the paper's by position: {names}."
   filled: "The paper cannot handle empty cells, so {count:,} were filled with the median of the main run's training rows."

@@ -6,6 +6,7 @@ paper:
     choices: 原文未说明之处
     figures: 原文的八幅图
   choices: "原文未给出随机种子、SVM 核函数和 k 值。这里种子取 {seed}，核函数取 {kernel}，k 取 {k}，可分别用 seed、paper.kernel 和 paper.k 修改。数据按标签分层，随机抽取 {test_rows:,} 条作为测试集，不考虑分组。依赖划分的数值，对照 {splits} 次随机划分的分布来判定。"
+  leaks: 本表的样本彼此相关，这样划分会泄漏信息，使测试集指标偏高。
   svm_sample: "SVM 在抽取的 {rows:,} 条训练样本上拟合。"
   renamed: "特征按位置与原文对应：{names}。"
   filled: "原文方法无法处理空单元格，因此有 {count:,} 个以主流程训练集的中位数填补。"
