@@ -210,6 +210,8 @@ def test_a_wrong_setting_stops_the_run(run, key, options):
 def test_missing_logs_and_columns_are_named(run, tmp_path):
     assert refusal(process, tmp_path / "*.csv", tmp_path) == "no_logs"
     assert refusal(run, LOG.drop(columns="speed")) == "unmapped"
+    LOG.to_csv(tmp_path / "{a}.csv")
+    assert refusal(process, tmp_path, tmp_path) == "error.braces"
 
 
 def test_a_log_among_the_results_is_refused_before_a_run_can_remove_it(tmp_path):

@@ -30,7 +30,10 @@ class Batch:
 def plan_batches(settings: DriveSettings, generated: list[Path]) -> list[Batch]:
     """The logs in batches. None may lie in the `generated` folders, which a run clears out."""
     paths, side_table = log_files(settings), vehicle_file(settings)
-    for parent in sorted({path.parent for path in filter(None, [*paths, side_table])}):
+    inputs = [*paths, *filter(None, [side_table])]
+    if braced := [path for path in inputs if set(str(path)) & set("{}")]:
+        raise InputError("error.braces", path=str(braced[0]))  # Snakemake would see a wildcard.
+    for parent in sorted({path.parent for path in inputs}):
         if any(parent.resolve().is_relative_to(folder.resolve()) for folder in generated):
             raise InputError("error.input_in_results", path=str(parent))
     return [Batch(logs, side_table) for logs in _in_batches(paths, settings.batch_megabytes)]

@@ -72,7 +72,7 @@ def tradeoff(tables: Source, words: Words) -> Figure:
 def lead_times(tables: Source, words: Words) -> Figure:
     leads, points = (_test(tables[name]) for name in ("lead_times", "warnings"))
     needed = points["min_lead"].iloc[0]
-    longest = max(4 * needed, 2.0)
+    longest = np.nanmax([2.0, 2 * needed, np.ceil(leads["lead"].quantile(0.85))])
     figure, axes = canvas(0.38 * len(points) + 0.9, WIDE)
     labels = []
     for place, (_, point) in enumerate(points.iterrows()):
@@ -96,7 +96,7 @@ def lead_times(tables: Source, words: Words) -> Figure:
 def timelines(tables: Source, words: Words) -> Figure:
     examples, points = tables["warning_examples"], tables["warnings"]
     model = points.loc[points["chosen"] == 1, "model"].iloc[0]
-    figure = Figure((WIDE, 4.0), layout="constrained")
+    figure = Figure((WIDE, 4.2), layout="constrained")
     grid = figure.subplots(2, 3, sharex=True, sharey="row", height_ratios=(3, 2))
     for example, (above, below) in zip(_EXAMPLES, grid.T, strict=True):
         timeline = examples[examples["example"] == example]

@@ -42,7 +42,7 @@ drives:
     missed: Late or missed
     false_alarm: False alarm
     none: "{kind}: none"
-    where: "{drive}, {time:.1f} s"
+    where: "{drive}\nat {time:.1f} s"
 
   heading:
     warnings: Does it warn in time?
@@ -54,9 +54,9 @@ drives:
     drive: "{count:,} test drives"
   finding:
     warnings: >-
-      {model} was the best of the models at warning on validation rows. On {tested}, it warned of
+      {model} is the model chosen for warning on validation rows. On {tested}, it warned of
       {timely} of the {departures:,} departures at least {lead:g} s ahead, with {rate} false alarms
-      per hour over {hours:,.2f} h.
+      per hour over {hours:,.2f} h. Brackets are 95% intervals.
     few: With so few departures, these figures are rough.
     baseline: The classic warning, by time to line crossing, was in time for {timely}, with {rate} false alarms per hour.
     fewer: The model raises {ratio} times as many, which is measurably fewer.
@@ -183,7 +183,8 @@ drives:
       The lane positions change only every {interval:.3g} s ({rate:.2g} Hz), which is too coarse
       for a warning {horizon:g} s ahead: with these settings they must change at least every
       {longest:g} s. Use a log of the tracker at its full rate. If time is not in seconds, set the
-      unit of log_format.columns.time.
+      unit of log_format.columns.time. A slower log needs a horizon of twice its step, and
+      cleaning.max_gap and cleaning.frozen_after above its step.
     lane_width: >-
       The left line is typically {left:.3g} m away and the right line {right:.3g} m. Both should be
       positive, and add up to a lane {narrowest:g} to {widest:g} m wide. Set the unit and sign of

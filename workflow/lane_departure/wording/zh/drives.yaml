@@ -31,7 +31,7 @@ drives:
     missed: 迟报或漏报
     false_alarm: 误报
     none: "{kind}：无"
-    where: "{drive}，{time:.1f} s"
+    where: "{drive}\n{time:.1f} s 处"
 
   heading:
     warnings: 能否及时预警？
@@ -42,9 +42,9 @@ drives:
     vehicle: "{count:,} 辆测试车辆"
     drive: "{count:,} 个测试行程"
   finding:
-    warnings: 各模型中，验证集上预警效果最好的是{model}。在 {tested}的 {departures:,} 次车道偏离中，提前至少 {lead:g} s 预警的占 {timely}；在 {hours:,.2f} h 的行驶中，每小时误报 {rate} 次。
+    warnings: 按验证集选出的预警模型是{model}。在 {tested}的 {departures:,} 次车道偏离中，提前至少 {lead:g} s 预警的占 {timely}；在 {hours:,.2f} h 的行驶中，每小时误报 {rate} 次。方括号内为 95% 置信区间。
     few: 偏离次数很少，这些数字仅供粗略参考。
-    baseline: 经典的越线时间法及时预警率为 {timely}，每小时误报 {rate} 次。
+    baseline: 经典的越线时间法及时预警率为 {timely}，每小时误报 {rate} 次。方括号内为 95% 置信区间。
     fewer: 模型的误报次数是它的 {ratio} 倍，显著更少。
     more: 模型的误报次数是它的 {ratio} 倍，显著更多。
     alike: 模型的误报次数是它的 {ratio} 倍，两者无法区分优劣。
@@ -127,7 +127,7 @@ drives:
     two_vehicles: "{file} 为行程 {drives} 给出了不止一辆车。每个行程请只保留一行。"
     unknown_drives: "{file} 没有给出行程 {drives} 的车辆。请补上缺少的行，或检查 vehicle_table.drive 是否指向正确的列。"
     several_recordings: 行程 {drive} 的同一段时间出现了多次，且车道线位置不同，说明它包含多段记录。请把 log_format.columns.drive 设为能区分它们的列。若每个文件都重新为行程编号，请把 log_format.drives_span_files 设为 false。
-    too_coarse: 车道线位置每 {interval:.3g} s 才更新一次（{rate:.2g} Hz），不足以评价提前 {horizon:g} s 的预警：按当前设置，至少须每 {longest:g} s 更新一次。请改用按跟踪器原始频率记录的日志。若时间的单位不是秒，请设置 log_format.columns.time 的 unit。
+    too_coarse: 车道线位置每 {interval:.3g} s 才更新一次（{rate:.2g} Hz），不足以评价提前 {horizon:g} s 的预警：按当前设置，至少须每 {longest:g} s 更新一次。请改用按跟踪器原始频率记录的日志。若时间的单位不是秒，请设置 log_format.columns.time 的 unit。更慢的日志要求 horizon 不小于更新间隔的两倍，且 cleaning.max_gap 与 cleaning.frozen_after 大于更新间隔。
     lane_width: 左车道线的典型距离为 {left:.3g} m，右车道线为 {right:.3g} m。两者都应为正，且其和应为 {narrowest:g} 至 {widest:g} m 的车道宽度。请设置 log_format.columns.left 和 right 的 unit 与 sign，距离应从车辆中心线量起。若车道确实如此，请修改 cleaning.lane_width。
     too_fast: "{share:.0%} 的行车速超过 70 m/s（252 km/h）。请设置 log_format.columns.speed 的 unit，或在 missing 中列出表示“未知”的代码。"
     too_confident: "{share:.0%} 的行车道线置信度远大于 1。请把 log_format.columns.confidence_left 和 confidence_right 的 full_scale 设为表示“完全确定”的数值。"
