@@ -18,7 +18,7 @@ Z = float(ndtri(0.975))
 _COUNTED = ("f1", "precision", "recall", "accuracy")
 
 
-def t_quantile(freedom: int) -> float:
+def t_quantile(freedom: float) -> float:
     return float(stdtrit(freedom, 0.975))
 
 

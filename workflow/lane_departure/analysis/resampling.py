@@ -21,15 +21,14 @@ class Bootstrap:
         self.groups = len(distinct)
         self.grouped = self.groups < len(labels)
         self.groups_with = [len(np.unique(codes[labels == label])) for label in (0, 1)]
+        # The evidence lies in the rarer class. Where a few groups hold most of it, they count
+        # as fewer than they are (Kish's effective number).
+        held = np.bincount(codes, labels == int(labels.mean() <= 0.5))
+        self.freedom = max(float(held.sum() ** 2 / (held**2).sum()) - 1, 1.0)
         # Random bundles of independent groups are themselves independent.
         units = min(self.groups, MAX_UNITS)
         self._units = (rng.permutation(self.groups) % units)[codes]
         self._draws = rng.multinomial(units, np.full(units, 1 / units), RESAMPLES).astype(float)
-
-    @property
-    def freedom(self) -> int:
-        """Degrees of freedom: evidence comes from the groups that hold the rarer class."""
-        return max(min(self.groups_with) - 1, 1)
 
     def _totals(self, amounts: Floats) -> Floats:
         return np.asarray(self._draws @ np.bincount(self._units, amounts))
@@ -60,4 +59,4 @@ class Bootstrap:
         """NaN for a single group, which says nothing about the next one."""
         if self.groups < 2:
             return float("nan")
-        return float(np.nanstd(resampled) * np.sqrt(self.groups / (self.groups - 1)))
+        return float(np.nanstd(resampled) * np.sqrt(1 + 1 / self.freedom))

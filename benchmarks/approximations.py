@@ -1,0 +1,61 @@
+"""What sampling and the kernel approximation cost in test AUC.
+
+    uv run python benchmarks/approximations.py [TABLE ...]
+
+Each model is trained as the workflow trains it, and again with every sample limit lifted. The
+exact SVM takes too long to tune on large tables, so it is fitted once, with the parameters that
+the approximate one chose, and only up to 80,000 training rows.
+"""
+
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+from lane_departure.analysis.metrics import auc
+from lane_departure.inputs.stand_in import stand_in
+from lane_departure.inputs.table import load_table
+from lane_departure.modelling.models import MODELS
+from lane_departure.modelling.pipelines import Recipe, raw_scores
+from lane_departure.modelling.splits import split_table
+from lane_departure.modelling.training import train_model
+from lane_departure.rows import Rows
+from lane_departure.schema import TableSettings
+
+EXACT_UP_TO_ROWS = 80_000
+SCORED_ROWS = 30_000
+
+
+def compare(path: Path) -> None:
+    table = load_table(path, TableSettings())["rows"]
+    rows = Rows.from_tables(table, split_table(table, 5, 0))
+    training, test = rows.training, rows.test.sample(SCORED_ROWS, 0)
+    small = len(training) <= EXACT_UP_TO_ROWS
+    for name in ("logistic", "svm", "tree", "knn"):
+        model = MODELS[name]
+        fitted = train_model(name, model.grid, training, 0).fitted
+        recipe: Recipe = fitted.recipe
+        with (
+            mock.patch.dict(MODELS, {name: replace(model, max_rows=None)}),
+            mock.patch("lane_departure.modelling.training.TUNING_ROWS", len(training)),
+        ):
+            if name == "svm":
+                recipe = replace(recipe, training_rows=0) if small else recipe
+            elif small:
+                recipe = train_model(name, model.grid, training, 0).fitted.recipe
+            full = auc(test.labels, raw_scores(recipe.fit(training), test.values))
+        usual = auc(test.labels, fitted.scores(test.values))
+        print(
+            f"| {path.name} | {name} | {usual:.4f} | {full:.4f} | {usual - full:+.4f} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    print("| Table | Model | As run | Without shortcuts | Difference |\n|---|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (20_000, 100_000, 1_000_000):
+            stand_in(count).to_csv(path := Path(folder, f"synthetic-{count}.csv"), index=False)
+            compare(path)
+    for argument in sys.argv[1:]:
+        compare(Path(argument))

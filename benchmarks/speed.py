@@ -1,0 +1,133 @@
+"""Times the default run on synthetic tables, beside peers, each in an environment of its own.
+
+    uv run --with psutil python benchmarks/speed.py WORK_FOLDER [--rows 200 20000] [--no-peers]
+
+Needs Linux or macOS, and an otherwise idle machine.
+"""
+
+import argparse
+import contextlib
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from lane_departure.inputs.stand_in import stand_in
+
+HERE = Path(__file__).resolve().parent
+PEERS = {
+    "skore": ["skore==0.28.*"],
+    "pycaret": ["pycaret==3.3.2", "six", "setuptools<80"],
+    "mljar": ["mljar-supervised==1.3.2"],
+}
+PEERS_UP_TO_ROWS = 20_000
+SNAKEMAKE = [
+    sys.executable,
+    "-m",
+    "snakemake",
+    "-s",
+    str(HERE.parent / "Snakefile"),
+    "--cores",
+    "2",
+]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    all_megabytes: float
+    largest_megabytes: float
+
+
+def measure(command: list[str], folder: Path) -> Cost:
+    """Memory is resident size, sampled five times a second over the whole process tree."""
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    together = largest = 0
+    with (folder / "output.log").open("wb") as log:
+        environment = os.environ | {"MPLBACKEND": "Agg"}
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, env=environment)
+        while process.returncode is None:
+            with contextlib.suppress(psutil.Error):
+                root = psutil.Process(process.pid)
+                sizes = [each.memory_info().rss for each in (root, *root.children(recursive=True))]
+                together, largest = max(together, sum(sizes)), max(largest, *sizes)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
+    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if process.returncode:
+        sys.exit(f"Failed; see {folder / 'output.log'}")
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Cost(wall, cpu, together / 1e6, largest / 1e6)
+
+
+def peer_command(name: str, work: Path) -> list[str]:
+    python = work / f"env-{name}" / "bin" / "python"
+    if not python.exists():
+        subprocess.run(["uv", "venv", "-q", "--python", "3.11", python.parents[1]], check=True)
+        install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", str(python)]
+        subprocess.run([*install, *PEERS[name]], check=True)
+    return [str(python), str(HERE / "peers" / f"run_{name}.py")]
+
+
+def from_scratch(command: list[str], folder: Path) -> Cost:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return measure(command, folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--rows", type=int, nargs="+", default=[200, 20_000, 100_000, 1_000_000])
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    work = options.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    peers = {} if options.no_peers else {name: peer_command(name, work) for name in PEERS}
+
+    print("| Rows | Tool | Wall (s) | CPU (s) | Peak (MB) | Largest process (MB) | PNG files |")
+    print("|--:|---|--:|--:|--:|--:|--:|")
+    for rows in options.rows:
+        table = work / f"synthetic-{rows}.csv"
+        stand_in(rows).to_csv(table, index=False)
+        ours = [*SNAKEMAKE, "--config", f"table={table}"]
+        commands = {"lane-departure": ours}
+        if rows <= PEERS_UP_TO_ROWS:
+            commands |= {name: [*command, str(table)] for name, command in peers.items()}
+        for name, command in commands.items():
+            folder = work / f"{name}-{rows}"
+            # The median of three short runs, so that a cold cache does not count against anyone.
+            runs = [from_scratch(command, folder) for _ in range(3 if rows <= 1000 else 1)]
+            cost = sorted(runs, key=lambda each: each.wall)[len(runs) // 2]
+            print(
+                f"| {rows:,} | {name} | {cost.wall:.1f} | {cost.cpu:.1f} "
+                f"| {cost.all_megabytes:,.0f} | {cost.largest_megabytes:,.0f} "
+                f"| {len(list(folder.rglob('*.png')))} |",
+                flush=True,
+            )
+    redraws(work, options.rows[0])
+
+
+def redraws(work: Path, rows: int) -> None:
+    def seconds(*arguments: str) -> float:
+        command = [*SNAKEMAKE, *arguments, "--config", f"table={work}/synthetic-{rows}.csv"]
+        folder = work / f"lane-departure-{rows}"
+        return statistics.median(measure(command, folder).wall for _ in range(3))
+
+    idle = seconds()
+    print(f"\nNothing to do: {idle:.2f} s")
+    for figure in sorted((work / f"lane-departure-{rows}/results/figures").glob("fig?_*.png")):
+        taken = seconds("-f", f"results/figures/{figure.name}")
+        print(f"{figure.name} again: {taken:.2f} s, {taken / idle:.1f} times that")
+
+
+if __name__ == "__main__":
+    main()
