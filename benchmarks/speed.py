@@ -102,11 +102,14 @@ def main() -> None:
         commands = {"lane-departure": ours}
         if rows <= PEERS_UP_TO_ROWS:
             commands |= {name: [*command, str(table)] for name, command in peers.items()}
-        for name, command in commands.items():
+        # Three rounds in turn, so that a cold cache or a slow minute counts against no one.
+        rounds = [
+            {name: from_scratch(each, work / f"{name}-{rows}") for name, each in commands.items()}
+            for _ in range(3 if rows <= 1000 else 1)
+        ]
+        for name in commands:
             folder = work / f"{name}-{rows}"
-            # The median of three short runs, so that a cold cache does not count against anyone.
-            runs = [from_scratch(command, folder) for _ in range(3 if rows <= 1000 else 1)]
-            cost = sorted(runs, key=lambda each: each.wall)[len(runs) // 2]
+            cost = sorted((each[name] for each in rounds), key=lambda c: c.wall)[len(rounds) // 2]
             print(
                 f"| {rows:,} | {name} | {cost.wall:.1f} | {cost.cpu:.1f} "
                 f"| {cost.all_megabytes:,.0f} | {cost.largest_megabytes:,.0f} "

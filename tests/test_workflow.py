@@ -24,11 +24,11 @@ from sklearn.metrics import (
 )
 
 from conftest import ROOT, Project, cells_of
-from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
+from lane_departure.figures.catalogue import PAPER_FIGURES, drawing_jobs, figures_of_run
 from lane_departure.inputs.stand_in import stand_in
 
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
-DRAWS = {f"draw_{figure.step}" for figure in figures_of_run(uses_logs=False)}
+DRAWS = set(drawing_jobs(figures_of_run(uses_logs=False)))
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +151,8 @@ def test_a_second_run_does_nothing(built):
         (["--config", "paper={k: 7}", "models=knn,tree,svm,logistic"], set()),
         (
             ["--config", "costs={miss: 5}"],
-            {"threshold", "evaluate", "draw_threshold", "draw_evaluate", "report"},
+            {"threshold", "evaluate", "draw_threshold", "report"}
+            | {job for job in DRAWS if "evaluate" in job},
         ),
     ],
 )

@@ -2,7 +2,7 @@
 
 import os
 
-from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
+from lane_departure.figures.catalogue import PAPER_FIGURES, drawing_jobs, figures_of_run
 from lane_departure.inputs.checksums import checksum
 from lane_departure.orchestration.fingerprint import code_hash
 from lane_departure.orchestration.start import (

@@ -1,20 +1,19 @@
-# Figures are drawn from tables on disk, by one job for each step.
+# Figures are drawn from tables on disk.
 belongs_to("figures", figure_files(FIGURES))
 
-for step in sorted({figure.step for figure in FIGURES}):
-    shown = [figure for figure in FIGURES if figure.step == step]
-    belongs_to(step, figure_files(shown))
+for job_name, shown in drawing_jobs(FIGURES).items():
+    belongs_to(shown[0].step, figure_files(shown))
 
     rule:
-        """Draw one step's figures from its tables."""
+        """Draw a few of one step's figures from its tables."""
         name:
-            f"draw_{step}"
+            job_name
         input:
             sources(shown),
         output:
             drawn(shown),
         log:
-            log_of(f"draw_{step}"),
+            log_of(job_name),
         conda:
             ENVIRONMENT
         threads: 1

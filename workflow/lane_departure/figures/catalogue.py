@@ -48,3 +48,17 @@ FURTHER_FIGURES = (
 
 def figures_of_run(uses_logs: bool) -> tuple[Entry, ...]:
     return (*PAPER_FIGURES, *FURTHER_FIGURES, *(DRIVE_FIGURES if uses_logs else ()))
+
+
+def drawing_jobs(figures: tuple[Entry, ...]) -> dict[str, list[Entry]]:
+    """Up to three figures of one step for each job.
+
+    A job for each figure would spend most of its time importing. With more than three, drawing
+    one again would be slow.
+    """
+    jobs = {}
+    for step in dict.fromkeys(figure.step for figure in figures):
+        own = [figure for figure in figures if figure.step == step]
+        for number, start in enumerate(range(0, len(own), 3), start=1):
+            jobs[f"draw_{step}" + (f"_{number}" if start else "")] = own[start : start + 3]
+    return jobs

@@ -16,7 +16,7 @@ from lane_departure.figures.style import (
 )
 from lane_departure.wording.catalogue import Words
 
-_LOADINGS_SHOWN = 12
+_LOADINGS_SHOWN = 10
 _COMPONENTS_SHOWN = 20
 
 

@@ -1,7 +1,7 @@
 """Score against the number of features."""
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_above, model_colour
 from lane_departure.wording.catalogue import Words
@@ -52,5 +52,8 @@ def by_size(tables: Source, words: Words) -> Figure:
     )
     axes.set(xlabel=words("axis.feature_count"), ylabel=words("axis.validation_auc"))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if table["size"].max() > 40:  # Forward selection stops far short of all features.
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     legend_above(figure, axes, 2)
     return figure

@@ -39,6 +39,7 @@ def components(page: Page) -> Iterator[Block]:
         if needed <= len(rows)
         else "",
         words("text.pca_caveat"),
+        words("text.leading_only") if data.feature_count > 10 else "",
         words("text.pca_sample", count=plotted) if plotted < available else "",
     )
     yield page.figure("fig1_pca_scatter")

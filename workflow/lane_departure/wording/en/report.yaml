@@ -31,8 +31,8 @@ finding:
   best: "{model!c} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
   only: "{model!c} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
   alike: "On the test rows, {model} cannot be told apart from {others}."
-  better: "In AUC or average precision, it is measurably better than {others}."
-  worse: "In AUC or average precision, it is measurably worse than {others}; the choice stays, because test rows must not make it."
+  better: "In AUC or average precision, {model} is measurably better than {others}."
+  worse: "In AUC or average precision, {model} is measurably worse than {others}; the choice stays, because test rows must not make it."
   mixed: "Against {others}, AUC and average precision point opposite ways."
   threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
   accuracy: "Accuracy is {value}, against {baseline} for always naming the commoner class."
@@ -107,7 +107,7 @@ check:
     advice: Make sure that it is known in time. If it is not, leave it out with features.
   duplicates:
     name: duplicate rows across the split
-    seen: "Duplicates across the split: test rows that equal a training row in every feature number {n:,}, the first on line {line}."
+    seen: "Test rows that equal a training row in every feature: {n:,}, first on line {line}."
     why: A model can score these from memory.
     advice: Remove repeated records, or set group. With coarse features, such matches can be chance.
   copies:
@@ -133,6 +133,7 @@ text:
   loading: "{feature} ({value})"
   component: "PC{number} explains {share:.1%} of the variance and loads most on {features}."
   components_needed: "It takes {needed} of the {count} components to reach 90%."
+  leading_only: With this many features, the figures show only the leading ones; the tables on disk hold the rest.
   pca_caveat: PCA does not see the label, so variance is not predictive power.
   pca_sample: "The scatter shows a sample of {count:,} rows that favours the rarer class."
   mutual_information: "Mutual information is largest for {features}."

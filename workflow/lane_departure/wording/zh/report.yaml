@@ -31,8 +31,8 @@ finding:
   best: "验证集上表现最好的模型是{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"
   only: "本次只训练了{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"
   alike: "在测试集上，{model}与{others}的差异不显著，无法区分优劣。"
-  better: "它的 AUC 或平均精确率显著优于{others}。"
-  worse: "它的 AUC 或平均精确率显著不如{others}；但测试集不得参与模型选择，因此选择保持不变。"
+  better: "{model}的 AUC 或平均精确率显著优于{others}。"
+  worse: "{model}的 AUC 或平均精确率显著不如{others}；但测试集不得参与模型选择，因此选择保持不变。"
   mixed: "与{others}相比，AUC 和平均精确率的结论相反。"
   threshold: "取阈值 {threshold}（{rule}）时，{model}在测试集的 {positives:,} 条偏离样本中检出 {hits:,} 条，其余 {negatives:,} 条中误报 {false_alarms:,} 条：召回率 {recall}，精确率 {precision}，F1 为 {f1}。"
   accuracy: "准确率为 {value}，而一律判为多数类的准确率为 {baseline}。"
@@ -133,6 +133,7 @@ text:
   loading: "{feature}（{value}）"
   component: "PC{number} 解释了 {share:.1%} 的方差，载荷最大的是{features}。"
   components_needed: "累计解释率达到 90% 需要 {count} 个主成分中的 {needed} 个。"
+  leading_only: 特征较多，图中只显示最主要的几个，其余见磁盘上的表格。
   pca_caveat: PCA 不使用标签，方差大并不等于判别力强。
   pca_sample: "散点图只画出抽取的 {count:,} 条样本，抽样时优先保留少数类。"
   mutual_information: "互信息最大的是{features}。"
