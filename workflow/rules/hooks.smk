@@ -2,6 +2,7 @@
 
 from lane_departure.orchestration.preflight import preflight
 from lane_departure.orchestration.stale import Step, remove_stale
+from lane_departure.orchestration.start import repeat_problem
 
 
 onstart:
@@ -26,5 +27,4 @@ onstart:
 
 
 onerror:
-    if RUN.problem.is_file():
-        sys.exit(RUN.problem.read_text(encoding="utf-8"))
+    repeat_problem(RUN)

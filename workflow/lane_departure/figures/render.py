@@ -1,5 +1,6 @@
 """Draws figures and saves them, with the same bytes on every run."""
 
+import io
 from importlib import import_module
 from pathlib import Path
 
@@ -36,6 +37,8 @@ def draw_all(drawers: dict[str, str], tables: Source, language: str, outputs: li
         for name, drawer in drawers.items():
             files = {path.suffix: path for path in outputs if path.stem == name}
             figure = draw(drawer, tables, words)
-            figure.savefig(files[".pdf"], metadata={"CreationDate": None})
+            # By way of memory, since matplotlib hides a full disk behind an error of its own.
+            figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+            files[".pdf"].write_bytes(pdf.getvalue())
             figure.savefig(files[".png"], pil_kwargs={"compress_level": 4})
             files[".rst"].write_text(caption_of(name, words, by_paper), encoding="utf-8")

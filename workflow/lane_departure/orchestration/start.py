@@ -1,8 +1,9 @@
-"""What can be refused at once, while the Snakefile is being read."""
+"""The start of a run, and how one that cannot go on ends: with a sentence."""
 
 import errno
 import os
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from lane_departure.settings import parse_settings
 from lane_departure.wording.catalogue import LANGUAGES, Words
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+_NEARLY_FULL_BYTES = 1_000_000
 
 
 @contextmanager
@@ -28,6 +30,14 @@ def plain_errors(language: object) -> Iterator[None]:
             raise InputError(key, path=error.filename) from error
     except InputError as error:
         sys.exit(Words(str(language) if language in LANGUAGES else "en").explain(error))
+
+
+def repeat_problem(run: Run) -> None:
+    """Makes the reason for a failed job the last line, below Snakemake's own account."""
+    if run.problem.is_file() and (message := run.problem.read_text(encoding="utf-8").strip()):
+        sys.exit(message)
+    if run.results.is_dir() and shutil.disk_usage(run.results).free < _NEARLY_FULL_BYTES:
+        sys.exit(Words(run.settings.language)("error.disk_full"))  # No room to note the reason.
 
 
 def allow_spaces_in_interpreter_path() -> None:
