@@ -52,7 +52,7 @@ def measure(command: list[str], folder: Path) -> Cost:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     together = largest = 0
     with (folder / "output.log").open("wb") as log:
-        environment = os.environ | {"MPLBACKEND": "Agg"}
+        environment = os.environ | {"MPLBACKEND": "Agg", "PYTHONDONTWRITEBYTECODE": ""}
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, env=environment)
         while process.returncode is None:
             with contextlib.suppress(psutil.Error):

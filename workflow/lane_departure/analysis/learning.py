@@ -13,7 +13,7 @@ from lane_departure.progress import progress
 from lane_departure.rows import Rows
 
 MAX_ROWS = 40_000
-SCORED_ROWS = 2_000
+SCORED_ROWS = 800
 STEPS = 6
 
 

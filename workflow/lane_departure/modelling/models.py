@@ -13,7 +13,6 @@ Estimator: TypeAlias = Any
 
 BASELINE = "majority"
 EXACT_SVM_ROWS = 2_500
-KERNEL_COMPONENTS = 300
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def _svm(parameters: Parameters, shape: Shape) -> Estimator:
     gamma = parameters["gamma"] / shape.features
     if shape.training_rows <= EXACT_SVM_ROWS:
         return SVC(C=parameters["C"], gamma=gamma, class_weight="balanced")
-    components = min(KERNEL_COMPONENTS, shape.rows)
+    components = min(max(100, 25 * shape.features), 300, shape.rows)
     return make_pipeline(
         Nystroem(gamma=gamma, n_components=components, random_state=shape.seed),
         SGDClassifier(
@@ -66,7 +65,7 @@ def _svm(parameters: Parameters, shape: Shape) -> Estimator:
             learning_rate="constant",
             eta0=0.1,
             average=shape.rows,
-            max_iter=min(50, 3 + 60_000 // shape.rows),
+            max_iter=min(12, 3 + 60_000 // shape.rows),
             tol=None,
             random_state=shape.seed,
         ),

@@ -6,6 +6,8 @@ from lane_departure.modelling.models import BASELINE
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
 
+_CURVES_SAMPLED_ABOVE = 1000
+
 
 def model_appendix(page: Page) -> Iterator[Block]:
     yield page.heading("heading.scores", level=2)
@@ -137,7 +139,7 @@ def _fitting(page: Page) -> Iterator[Block]:
             for r in models
             if r.fitted_rows < training
         ),
-        words("text.curve_sample") if training > 10_000 else "",
+        words("text.curve_sample") if training > _CURVES_SAMPLED_ABOVE else "",
         words("text.sweep_thinned") if thinned else "",
     )
     yield page.table(
