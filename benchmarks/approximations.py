@@ -38,7 +38,7 @@ def compare(path: Path) -> None:
         recipe: Recipe = fitted.recipe
         with (
             mock.patch.dict(MODELS, {name: replace(model, max_rows=None)}),
-            mock.patch("lane_departure.modelling.training.tuning_size", len),
+            mock.patch("lane_departure.modelling.training.tuning_size", lambda _, rows: len(rows)),
         ):
             if name == "svm":
                 recipe = replace(recipe, training_rows=0) if small else recipe

@@ -185,3 +185,14 @@ def test_two_perfect_models_differ_by_an_interval_that_is_not_zero_wide():
     labels = np.repeat([0, 1], 30)
     found = paired_difference(Bootstrap(labels, np.arange(60), 0), 0.0, np.zeros(1000))
     assert found["p"] == 1 and found["low"] < -0.01 and found["high"] > 0.01
+
+
+def test_a_good_model_is_told_from_guessing_though_one_group_holds_most_departures():
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(15), 200)
+    labels = (rng.random(3000) < np.where(groups == 0, 0.45, 0.04)).astype(int)
+    scores = 2 * labels + rng.normal(size=3000)
+    bootstrap = Bootstrap(labels, groups, 0)
+    resampled = bootstrap.ranking(scores)["auc"] - 0.5
+    assert bootstrap.freedom < 5
+    assert paired_difference(bootstrap, auc(labels, scores) - 0.5, resampled)["p"] < 0.05 / 30

@@ -24,7 +24,7 @@ def paired_difference(
     # A sample without a single disagreement shows no spread. Half a group that goes the other way,
     # or one row of the rarer class ranked at random, could still turn up.
     rarer_rows = int(np.bincount(bootstrap.labels).min())
-    error = max(error, abs(difference) / (2 * (bootstrap.freedom + 1)), 0.25 / rarer_rows)
+    error = max(error, abs(difference) / (2 * min(bootstrap.groups_with)), 0.25 / rarer_rows)
     reach = t_quantile(bootstrap.freedom) * error
     p = 2 * stdtr(bootstrap.freedom, -abs(difference) / error)
     return {

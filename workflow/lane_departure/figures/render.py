@@ -26,6 +26,9 @@ def draw(drawer: str, tables: Source, words: Words) -> Figure:
     FigureCanvasAgg(figure)
     ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip)).execute(figure)
     figure.set_layout_engine(None)
+    for label in figure.texts:  # The layout leaves a shared x label at the very bottom.
+        if (height := label.get_position()[1]) < strip:
+            label.set_y(height + strip)
     figure.text(0.99, 0.25 * strip, stamp, ha="right", va="bottom", size=7, color=MUTED)
     return figure
 

@@ -37,6 +37,8 @@ class Model:
     weighs_classes: bool = False
     """Whether the classes count equally, so that a sample may favour the rare one."""
     approximate_above: int | None = None
+    slow: bool = False
+    """Whether it is tuned on a smaller sample."""
     logs_only: bool = False
     """Whether it is on by default only for drive logs."""
 
@@ -115,9 +117,10 @@ MODELS = {
         max_rows=50_000,
         weighs_classes=True,
         approximate_above=EXACT_SVM_ROWS,
+        slow=True,
     ),
     "tree": Model(_tree, {"depth": [3, 5, 7], "min_leaf": [5]}, max_rows=200_000),
-    "knn": Model(_knn, {"k": [45, 15, 5]}, max_rows=60_000),
+    "knn": Model(_knn, {"k": [45, 15, 5]}, max_rows=60_000, slow=True),
     "boosting": Model(
         _boosting, {"depth": [2, 3], "trees": [150], "rate": [0.05]}, 200_000, logs_only=True
     ),

@@ -17,9 +17,9 @@ from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, cali
 from lane_departure.progress import progress
 from lane_departure.rows import Rows
 
-# Tuning and calibration take a sample large enough for this many rows of the rarer class.
-TUNING_RARE_ROWS = 1_200
 TUNING_ROWS = 20_000
+# For a slow model, the sample ends once it holds this many rows of the rarer class.
+TUNING_RARE_ROWS = 1_200
 
 
 @dataclass(frozen=True)
@@ -71,16 +71,17 @@ class _FoldFits:
         return calibrate(np.concatenate(labels), np.concatenate(raw))
 
 
-def tuning_size(training: Rows) -> int:
+def tuning_size(model: str, training: Rows) -> int:
     rare_rows = int(np.bincount(training.labels).min())
-    size = min(TUNING_ROWS, TUNING_RARE_ROWS * len(training) // rare_rows)
+    enough = TUNING_RARE_ROWS * len(training) // rare_rows
+    size = min(TUNING_ROWS, enough) if MODELS[model].slow else TUNING_ROWS
     # A sample means further fits on all rows, so it pays only when it is much smaller.
     return size if size < len(training) / 1.5 else len(training)
 
 
 def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
     folds = training.fold_numbers
-    sample = training.sample(tuning_size(training), seed)
+    sample = training.sample(tuning_size(model, training), seed)
     recipes = [
         Recipe(model, dict(zip(grid, map(float, values), strict=True)), len(training), seed)
         for values in product(*grid.values())
@@ -142,7 +143,9 @@ def train_and_score(model: str, grid: Grid, rows: Rows, seed: int) -> tuple[Fitt
     )
     fitted_on = fitted.recipe.rows_to_fit(training)
     # Rows that the fit saw, unless its sample has shifted the classes and with them precision.
-    seen = (training if entry.weighs_classes else fitted_on).sample(tuning_size(training), seed)
+    seen = (training if entry.weighs_classes else fitted_on).sample(
+        tuning_size(model, training), seed
+    )
     on_seen = fitted.scores(seen.values)
     summary = {
         "model": model,

@@ -129,13 +129,10 @@ def how_split(page: Page) -> str:
     data = page.record("dataset")
     train, test = (page.record("class_balance", part=part) for part in ("train", "test"))
     return page.words.sentences(
-        page.words(
-            "finding.split",
-            train=train.rows,
-            test=test.rows,
-            column=data.label_column,
-            positive=data.positive,
-        ),
+        ""
+        if data.from_logs
+        else page.words("finding.label", column=data.label_column, positive=data.positive),
+        page.words("finding.split", train=train.rows, test=test.rows),
         page.words(
             f"grouping.{data.grouping}",
             column=data.group_column,

@@ -131,9 +131,11 @@ def _fitting(page: Page) -> Iterator[Block]:
     thinned = any(page.record("thresholds", model=m).distinct_scores > n for m, n in swept.items())
     yield page.paragraph(
         words("text.tuning"),
-        words("text.tuning_sample", rows=models[0].tuning_rows)
-        if models[0].tuning_rows < training
-        else "",
+        *(
+            words("text.tuning_sample", rows=rows, models=words.series(map(words.prose, names)))
+            for rows, names in page.tables["models"].groupby("tuning_rows")["model"]
+            if rows != training
+        ),
         *(
             words("text.fit_sample", model=words.prose(r.model), rows=r.fitted_rows)
             for r in models

@@ -44,7 +44,8 @@ finding:
   subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
   keep_all: No feature can go without a measurable loss on validation rows.
   keep_all_tried: Every smaller subset tried is measurably worse on validation rows.
-  split: "A departure is a row where “{column}” is “{positive}”. The split is {train:,} training rows and {test:,} test rows."
+  label: "A departure is a row where “{column}” is “{positive}”."
+  split: "The split is {train:,} training rows and {test:,} test rows."
 rule:
   f1: best F1 on validation rows
   cost: "cheapest on validation rows when a miss costs {ratio:g} times a false alarm"
@@ -168,7 +169,7 @@ text:
   calibration: "The Brier score is the mean squared error of the probabilities, so lower is better: {value} for {model}, against {baseline} for always giving the training share."
   overfitting: "{model!c} loses most between the rows it was fitted to and validation rows: AUC {train} and {validation}."
   tuning: Each model's parameters are those with the best mean average precision over the folds.
-  tuning_sample: "Tuning, calibration and the training scores used a sample of {rows:,} training rows."
+  tuning_sample: "For {models}, tuning, calibration and the training scores used a sample of {rows:,} training rows."
   fit_sample: "{model!c} was fitted to a sample of {rows:,}."
   curve_sample: The learning curves are scored on samples of the folds, and on large tables the bootstrap pools rows into bundles and scores into levels.
   sweep_thinned: The threshold was chosen among all distinct scores, but the stored sweep is thinned.

@@ -44,7 +44,8 @@ finding:
   subset_worse: "但测试集不支持这一裁剪：AUC 为 {auc}，全部特征为 {all}，差值区间为 {span}。"
   keep_all: 在验证集上，去掉任何特征都会带来可测的损失。
   keep_all_tried: 在验证集上，试过的所有较小子集都显著更差。
-  split: "“{column}”取“{positive}”即为偏离。数据划分为 {train:,} 条训练样本和 {test:,} 条测试样本。"
+  label: "“{column}”取“{positive}”即为偏离。"
+  split: "数据划分为 {train:,} 条训练样本和 {test:,} 条测试样本。"
 rule:
   f1: 验证集上 F1 最高
   cost: "漏报代价为误报的 {ratio:g} 倍时，验证集上代价最小"
@@ -168,7 +169,7 @@ text:
   calibration: "Brier 分数是预测概率的均方误差，越低越好：{model}为 {value}，一律给出训练集偏离比例的基线为 {baseline}。"
   overfitting: "从训练集到验证集，{model}的降幅最大：AUC 分别为 {train} 和 {validation}。"
   tuning: 每个模型都选用各折平均精确率均值最高的参数。
-  tuning_sample: "调参、校准和训练集指标使用抽取的 {rows:,} 条训练样本。"
+  tuning_sample: "{models}的调参、校准和训练集指标使用抽取的 {rows:,} 条训练样本。"
   fit_sample: "{model}在抽取的 {rows:,} 条样本上拟合。"
   curve_sample: 学习曲线在各折的抽样上评分；数据量大时，自助法会把样本合并成束、把得分合并成档。
   sweep_thinned: 阈值是在全部不同得分中选取的，但保存的扫描表经过抽稀。
