@@ -193,7 +193,7 @@ def test_editing_the_library_reruns_just_what_uses_it(finished, file, expected):
 def test_a_deleted_figure_comes_back(built, finished):
     (finished.results / "figures/fig2_scree.pdf").unlink()
     assert finished.planned() == {"draw_pca", "report"}
-    finished.run()
+    assert f"Ready to open: {Path('results/report.html')}" in finished.run()
     assert finished.contents() == built.contents()
 
 
@@ -212,12 +212,12 @@ def test_after_another_table_nothing_of_the_first_passes_for_current(finished):
     assert kept == {"dataset", "columns", "left_out", "missing_cells", "my notes"}
     assert not list(finished.results.rglob("*.joblib"))
 
-    message = finished.refusal("predict", "--config", "new=data/other.csv")
-    assert "table=data/other.csv" in message
+    for forgetful in (["predict", "--config", "new=data/other.csv"], ["-f", "pca"]):
+        assert "--config table=data/other.csv" in finished.refusal(*forgetful)
 
 
 def test_after_fewer_models_nothing_of_the_others_is_left(finished):
-    finished.run("train", "--config", "models=logistic")
+    assert "Removing" in finished.run("train", "--config", "models=logistic")
     assert set(finished.table("predictions")["model"]) == {"logistic", "majority"}
     assert not [
         path

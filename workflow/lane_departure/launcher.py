@@ -4,6 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from lane_departure import __version__
+
 _PACKAGE = Path(__file__).resolve().parent
 _STARTER = ("config/*.yaml", "config/README.md", "profiles/slurm/*.yaml")
 _USAGE = """\
@@ -38,6 +40,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments == ["init"]:
         init(Path.cwd())
+    elif arguments == ["--version"]:
+        print(__version__)
     elif arguments in (["-h"], ["--help"]):
         print(_USAGE)
     else:

@@ -24,7 +24,7 @@ class RunSettings(Strict):
     table: Text = Field(default=STAND_IN, description="A labelled table. The default is synthetic.")
     models: Names | None = Field(
         default=None,
-        description="Any of " + ", ".join(MODELS) + ". Unset: all, but boosting only for logs.",
+        description="Any of " + ", ".join(MODELS) + ". Unset: the first four, and for logs all.",
     )
     grids: dict[str, dict[str, Numbers]] = Field(
         default={}, description="Values to try in place of a model's own, as `{knn: {k: [7]}}`."

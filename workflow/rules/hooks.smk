@@ -2,7 +2,7 @@
 
 from lane_departure.orchestration.preflight import preflight
 from lane_departure.orchestration.stale import Step, remove_stale
-from lane_departure.orchestration.start import repeat_problem
+from lane_departure.orchestration.start import announce, repeat_problem
 
 
 onstart:
@@ -24,6 +24,10 @@ onstart:
             can_make=lambda path: any(each.is_producer(path) for each in workflow.rules),
         )
         RUN.problem.unlink(missing_ok=True)
+
+
+onsuccess:
+    announce(RUN, sorted(path for each in workflow.dag.finished_jobs for path in each.output))
 
 
 onerror:

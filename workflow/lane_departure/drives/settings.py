@@ -61,7 +61,7 @@ class LogColumns(Strict):
     drive: int | str | None = Field(default=None, description="The drive; else the file is one.")
     vehicle: int | str | None = Field(default=None, description="The vehicle.")
     time: Sources = Field(default=[], description="Time (s).")
-    left: Sources = Field(default=[], description="Centre line to left line (m), positive inside.")
+    left: Sources = Field(default=[], description="Car's centre to left line (m), positive inside.")
     right: Sources = Field(default=[], description="The same for the right line.")
     speed: Sources = Field(default=[], description="Speed (m/s).")
     confidence_left: Sources = Field(default=[], description="Trust in the left line (0 to 1).")
@@ -152,13 +152,13 @@ class DriveSettings(Strict):
     vehicle_width: float = Field(default=1.8, gt=0, le=3, description="The vehicle's width (m).")
     min_speed: float = Field(default=5.0, ge=0, description="Slower driving is left out (m/s).")
     signalled: Literal["intended", "departure"] = Field(
-        default="intended", description="What a crossing after a turn signal counts as."
+        default="intended", description="A crossing after a turn signal: `intended` or `departure`."
     )
     signal_memory: float = Field(
         default=5.0, ge=0, description="How long a turn signal announces a crossing (s)."
     )
     split_by: Literal["vehicle", "drive"] = Field(
-        default="vehicle", description="What stays on one side of every split of logs."
+        default="vehicle", description="What no split divides: `vehicle` or `drive`."
     )
     min_lead: float | None = Field(
         default=None,

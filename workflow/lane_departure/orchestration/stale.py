@@ -7,12 +7,14 @@ the workflow itself entered in the manifest are ever removed.
 
 import hashlib
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lane_departure.orchestration.run import Run
+from lane_departure.wording.catalogue import Words
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,15 @@ def remove_stale(run: Run, steps: list[Step], can_make: Callable[[str], bool]) -
     }
     while grown := {n for n in files.keys() - stale if stale.intersection(files[n]["inputs"])}:
         stale |= grown
+    if lost := [name for name in stale - current.keys() - planned.keys() if "logs/" not in name]:
+        print(Words(run.settings.language)("run.removed", count=len(lost)), file=sys.stderr)
     for name in stale - current.keys():
         path = run.results / name
         if path.resolve().is_relative_to(run.results.resolve()):
             path.unlink(missing_ok=True)
         del files[name]
 
-    trains = any(name.startswith("tables/") for name in planned)
+    trains = any(f"tables/{name}.csv" in planned for name in ("dataset", "models", "thresholds"))
     settings = run.model_settings() if trains else manifest["settings"]
     text = json.dumps({"settings": settings, "files": files | current | planned}, sort_keys=True)
     run.manifest.parent.mkdir(parents=True, exist_ok=True)

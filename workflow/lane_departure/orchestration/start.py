@@ -40,6 +40,13 @@ def repeat_problem(run: Run) -> None:
         sys.exit(Words(run.settings.language)("error.disk_full"))  # No room to note the reason.
 
 
+def announce(run: Run, outputs: list[str]) -> None:
+    """Names what there is to open, among the files that the run made."""
+    for path in map(Path, outputs):
+        if path.suffix == ".html" or path.parent == run.results / "predictions":
+            print(Words(run.settings.language)("run.ready", path=path), file=sys.stderr)
+
+
 def allow_spaces_in_interpreter_path() -> None:
     """Snakemake starts each script with `sys.executable` unquoted, so it must be a bare name."""
     interpreter = Path(sys.executable)

@@ -1,3 +1,6 @@
+run:
+  ready: "Ready to open: {path}"
+  removed: "Removing {count} generated files that other data or settings have outdated, and that this command does not make again. A run without a target rebuilds the report."
 error:
   no_file: "There is no file at {path}. Check the path: it is taken from the folder that you run in."
   locked: "{path} cannot be opened. Close it in Excel or any other program, check its permissions, and run again."
@@ -33,7 +36,7 @@ error:
   paper_needs_table: "The target paper needs a table of six features, not drive logs. Set table in place of logs."
   needs_logs: "The target {target} needs drive logs. Set --config logs=FOLDER, or try --configfile config/simulated.yaml."
   needs_new: "Name the file to score: snakemake predict --config new=FILE."
-  settings_forgotten: "The model in {path} was trained with {settings}, which this command leaves out. Repeat those settings, or first run snakemake without them to train anew."
+  settings_forgotten: "The results in {path} were made with settings that this command leaves out. Add them: --config {settings} (or the same --configfile). To start a separate study, set results to another folder."
   table_or_logs: "The setting {name} is for a table, but this run reads drive logs. Remove one or the other."
   input_in_results: "{path} lies among the generated files, where a run could overwrite it. Copy it to data/ and use the copy."
   results_is_file: "results is {path}, which is a file. Name a folder."

@@ -1,6 +1,6 @@
 paper:
   title: The 2013A paper, reproduced and judged
-  notice: The figures here follow the paper's method, faults included. For results to rely on, read the main report.
+  notice: The figures here follow the paper's method, faults included. For results to rely on, read the main report, which snakemake makes when given no target.
   other_table: "This table has {rows:,} rows and the paper's has {expected}, so the verdicts say whether its claims carry over to this table, not whether the paper computed them rightly."
   heading:
     choices: Where the paper is silent

@@ -9,7 +9,7 @@ report:
   first_rows: "First {shown} of {count:,} rows."
   passed: "Checked and not found: {checks}."
   more_findings: "{count} more of this kind are in tables/checks.csv."
-  frame_by_frame: "Judged frame by frame instead, as any labelled table is, with a threshold of its own:"
+  frame_by_frame: "Judged frame by frame instead, as any labelled table is. This choice of model and threshold is the one that predict uses:"
   checksum: "The data is {file}, with SHA-256 {sha256}."
   checksum_frames: "The frames made from the logs have SHA-256 {sha256}."
   packages: "Made with {packages}."

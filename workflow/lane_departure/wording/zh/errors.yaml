@@ -1,3 +1,6 @@
+run:
+  ready: "已生成：{path}"
+  removed: "数据或设置已改变，将删除 {count} 个已过时、且本次命令不会重新生成的文件。不带目标运行即可重建报告。"
 error:
   no_file: "找不到文件 {path}。请检查路径：相对路径从当前运行目录算起。"
   locked: "无法打开 {path}。请在 Excel 等程序中关闭它并检查权限，然后重新运行。"
@@ -33,7 +36,7 @@ error:
   paper_needs_table: "paper 目标需要含六个特征的数据表，不能使用行车日志。请设置 table 而不是 logs。"
   needs_logs: "{target} 目标需要行车日志。请设置 --config logs=文件夹，或试用 --configfile config/simulated.yaml。"
   needs_new: "请指定要预测的文件：snakemake predict --config new=文件。"
-  settings_forgotten: "{path} 中的模型是按 {settings} 训练的，而本次命令没有给出这些设置。请再次给出它们，或先不带这些设置运行 snakemake 以重新训练。"
+  settings_forgotten: "{path} 中的结果是按本次命令未给出的设置生成的。请加上：--config {settings}（或使用同一个 --configfile）。如要另做一项分析，请把 results 设为其他文件夹。"
   table_or_logs: "设置项 {name} 只适用于数据表，而本次运行读取的是行车日志。请去掉其中之一。"
   input_in_results: "{path} 位于生成文件的目录中，运行时可能被覆盖。请把它复制到 data/ 并使用副本。"
   results_is_file: "results 指向的 {path} 是文件。请指定一个文件夹。"

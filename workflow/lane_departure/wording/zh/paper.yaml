@@ -1,6 +1,6 @@
 paper:
   title: 2013A 论文的复现与核验
-  notice: 本报告的图均按原文方法计算，并保留其缺陷。可供依据的结果请见主报告。
+  notice: 本报告的图均按原文方法计算，并保留其缺陷。可靠的结果请见主报告（不带目标运行 snakemake 即可生成）。
   other_table: "本数据表有 {rows:,} 条样本，而原文为 {expected} 条，因此这里的判定说明的是原文论断是否适用于本表，而不是原文是否算对。"
   heading:
     choices: 原文未说明之处
@@ -10,7 +10,7 @@ paper:
   svm_sample: "SVM 在抽取的 {rows:,} 条训练样本上拟合。"
   renamed: "特征按位置与原文对应：{names}。"
   filled: "原文方法无法处理空单元格，因此有 {count:,} 个以主流程训练集的中位数填补。"
-  count: "{verdict}：{total} 条论断中的 {count} 条。"
+  count: "{total} 条论断中，有 {count} 条判为“{verdict}”。"
   verdict:
     reproduced: 已复现
     within_sampling_error: 在抽样误差之内

@@ -2,14 +2,14 @@ report:
   title: 车道偏离分析报告
   subtitle: "{rows:,} 条样本 · {features} 个特征 · 偏离占 {share:.1%}"
   synthetic: 本报告使用的是合成数据。结果仅用于演示分析方法，不代表真实驾驶情况。
-  bring_table: 如果您有原文的数据表或自己的数据，请加上 --config table=data/cumcm2013a.csv（或该文件的路径）重新运行。
+  bring_table: 如果您有 2013A 论文的数据表或自己的数据，请加上 --config table=data/cumcm2013a.csv（或该文件的路径）重新运行。
   contents: 目录
   figure: "图 {number}"
   table: "表 {number}"
   first_rows: "共 {count:,} 行，此处列出前 {shown} 行。"
   passed: "已检查且未发现：{checks}。"
   more_findings: "另有 {count} 处同类情况，见 tables/checks.csv。"
-  frame_by_frame: 若像普通数据表那样逐帧评价（阈值另行选取），结果如下：
+  frame_by_frame: 若像普通数据表那样逐帧评价，结果如下（predict 使用的就是这里选出的模型和阈值）：
   checksum: "数据文件为 {file}，SHA-256 校验值为 {sha256}。"
   checksum_frames: "由日志生成的帧数据的 SHA-256 校验值为 {sha256}。"
   packages: "软件版本：{packages}。"
