@@ -27,7 +27,7 @@ def own_zscores(values: Floats) -> Floats:
 
 def _sigmoid(log_odds: Floats) -> Floats:
     with np.errstate(over="ignore"):  # Three times as fast as scipy's, which counts at 4,000 steps.
-        return np.reciprocal(1 + np.exp(-log_odds))
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def _with_intercept(values: Floats) -> Floats:
