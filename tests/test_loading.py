@@ -264,3 +264,8 @@ def test_shuffled_rows_that_resemble_their_recording_never_split_row_by_row(load
     assert "must stay together" in message(lambda: load(shuffled("vehicle", 4)))
     unrelated = CLEAN.assign(driver=np.resize(["Li", "Wang", "Zhao"], 200))
     assert load(unrelated)["dataset"]["grouping"][0] == "rows"
+
+
+def test_an_unlisted_measurement_is_not_taken_for_the_group(load):
+    table = stand_in(2000).assign(band=lambda t: t.f1.mul(3).round())
+    assert load(table, features=["f1", "f2"])["dataset"]["grouping"][0] == "rows"

@@ -48,7 +48,8 @@ def load_table(path: Path, settings: TableSettings) -> Tables:
     elif settings.independent_rows:
         grouping = Grouping("rows", np.arange(len(features)))
     else:
-        others = {name: role for name, role in roles.items() if name not in listed}
+        # Each unlisted column as it would be judged with no list, so that identifiers stand out.
+        others = {n: _role(sheet, n, []) if listed else roles[n] for n in roles if n not in listed}
         grouping = infer_grouping(sheet, others, features, label.values.astype(int), settings.folds)
     roles[label.column] = "label"
     if grouping.kind in ("given", "evident"):
