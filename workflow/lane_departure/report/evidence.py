@@ -66,19 +66,23 @@ def top_shares(page: Page, table: str) -> str:
     return words(f"text.{table}", features=leaders)
 
 
+def error_counts(page: Page, model: str, part: str) -> str:
+    cells = page.record("confusion", model=model, part=part)
+    return page.words(
+        "text.confusion",
+        model=page.words.prose(model),
+        part=page.words(f"part.{part}"),
+        misses=cells.fn,
+        positives=cells.tp + cells.fn,
+        false_alarms=cells.fp,
+        negatives=cells.fp + cells.tn,
+    )
+
+
 def tree_errors(page: Page, part: str) -> Iterator[Block]:
     words, model = page.words, tree_or_chosen(page.tables["models"])
-    cells = page.record("confusion", model=model, part=part)
     yield page.paragraph(
-        words(
-            "text.confusion",
-            model=words.prose(model),
-            part=words(f"part.{part}"),
-            misses=cells.fn,
-            positives=cells.tp + cells.fn,
-            false_alarms=cells.fp,
-            negatives=cells.fp + cells.tn,
-        ),
+        error_counts(page, model, part),
         top_shares(page, "tree_importance"),
         words("text.gini_caveat"),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lane_departure.modelling.models import BASELINE
 from lane_departure.modelling.selection import chosen_model
+from lane_departure.report.evidence import error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
 
 _CURVES_SAMPLED_ABOVE = 1000
@@ -59,18 +60,7 @@ def _errors(page: Page) -> Iterator[Block]:
     )
     yield page.figure("precision_recall")
     rows = page.records("confusion", part="test")
-    cells = page.record("confusion", part="test", model=model)
-    yield page.paragraph(
-        words(
-            "text.confusion",
-            model=words.prose(model),
-            part=words("part.test"),
-            misses=cells.fn,
-            positives=cells.tp + cells.fn,
-            false_alarms=cells.fp,
-            negatives=cells.fp + cells.tn,
-        )
-    )
+    yield page.paragraph(error_counts(page, model, "test"))
     yield page.figure("confusion_matrices")
     yield page.table(
         words("table.confusion"),
