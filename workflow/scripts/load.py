@@ -7,10 +7,10 @@ from lane_departure.schema import TableSettings
 with running(globals()) as job:
     settings, source = TableSettings(**job["table"]), job["source"]
     if source["from_logs"]:
+        source["sha256"] = checksum(job.inputs[0])  # A table's comes with the job.
         tables = load_frames(
             job.tables["frames"], settings.features or list(FEATURES), settings.folds
         )
     else:
         tables = load_table(job.inputs[0], settings)
-    source["sha256"] = checksum(job.inputs[0])
     job.write(tables | {"dataset": tables["dataset"].assign(**source, method="sound")})
