@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_val
 
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.errors import InputError
+from lane_departure.inputs.locations import refuse_braces
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings
 from lane_departure.schema import Names, Numbers, Strict, TableSettings, Text
@@ -59,8 +60,7 @@ class Settings(DriveSettings, TableSettings, RunSettings):
             for key in ("table", "label", "positive", "group"):
                 if getattr(self, key) != Settings.model_fields[key].default:
                     raise InputError("error.table_or_logs", name=key)
-        if set(self.results) & set("{}"):
-            raise InputError("error.braces", path=self.results)
+        refuse_braces(self.results)
         return self
 
     @property

@@ -2,13 +2,11 @@
 # Files are read in batches, and drives are labelled in as many shards.
 
 from lane_departure.drives.files import Batch, plan_batches
-from lane_departure.orchestration.start import GENERATED
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
 SIMULATED = Batch({"simulated": Path(work("simulated_drives.csv"))})
 with plain_errors(SETTINGS.language):
-    OWN_FOLDERS = [RUN.results / name for name in GENERATED]
-    BATCHES = plan_batches(SETTINGS, OWN_FOLDERS) if SETTINGS.logs else [SIMULATED]
+    BATCHES = plan_batches(SETTINGS, RUN.generated) if SETTINGS.logs else [SIMULATED]
 PARTS = {str(number): batch for number, batch in enumerate(BATCHES)}
 
 

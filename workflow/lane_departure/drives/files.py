@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.errors import InputError
+from lane_departure.inputs.locations import refuse_braces, refuse_generated
 
 # What operating systems, Excel and authors leave in a folder. Anything else is taken for a log,
 # so that no log is passed over for having an unusual name.
@@ -31,11 +32,10 @@ def plan_batches(settings: DriveSettings, generated: list[Path]) -> list[Batch]:
     """The logs in batches. None may lie in the `generated` folders, which a run clears out."""
     paths, side_table = log_files(settings), vehicle_file(settings)
     inputs = [*paths, *filter(None, [side_table])]
-    if braced := [path for path in inputs if set(str(path)) & set("{}")]:
-        raise InputError("error.braces", path=str(braced[0]))  # Snakemake would see a wildcard.
+    for path in inputs:
+        refuse_braces(path)
     for parent in sorted({path.parent for path in inputs}):
-        if any(parent.resolve().is_relative_to(folder.resolve()) for folder in generated):
-            raise InputError("error.input_in_results", path=str(parent))
+        refuse_generated(parent, generated)
     return [Batch(logs, side_table) for logs in _in_batches(paths, settings.batch_megabytes)]
 
 

@@ -11,6 +11,7 @@ from lane_departure.inputs.checksums import checksum
 from lane_departure.schema import TableSettings
 from lane_departure.settings import STAND_IN, Settings
 
+GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
 # These change no model and no threshold.
 PRESENTATION = {"results", "new", "language", "paper", "bins", "synthetic", "batch_megabytes"}
 
@@ -24,6 +25,10 @@ class Run:
     @property
     def results(self) -> Path:
         return Path(self.settings.results).expanduser()
+
+    @property
+    def generated(self) -> list[Path]:
+        return [self.results / name for name in GENERATED]
 
     @property
     def problem(self) -> Path:

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from lane_departure.errors import InputError
+from lane_departure.inputs.locations import refuse_braces, refuse_generated
 from lane_departure.orchestration.run import Run
 from lane_departure.settings import parse_settings
 from lane_departure.wording.catalogue import LANGUAGES, Words
 
-GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
 _NEARLY_FULL_BYTES = 1_000_000
 
 
@@ -70,7 +70,5 @@ def start_run(config: Mapping[str, Any], root: Path) -> Run:
 def _require_input(run: Run, path: Path) -> None:
     if not path.is_file():
         raise InputError("error.no_file", path=str(path))
-    if set(str(path)) & set("{}"):
-        raise InputError("error.braces", path=str(path))
-    if any(path.resolve().is_relative_to(run.results.resolve() / name) for name in GENERATED):
-        raise InputError("error.input_in_results", path=str(path))
+    refuse_braces(path)
+    refuse_generated(path, run.generated)
