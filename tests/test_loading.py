@@ -118,7 +118,8 @@ def test_counters_identifiers_and_text_are_no_features(load):
     tables = load(table)
     assert {name: role for name, role in roles(tables).items() if name not in CLEAN} == {
         "n": "counter", "shuffled": "counter", "kept": "counter", "FrameID": "identifier",
-        "weather": "text", "blank": "empty", "vehicle_speed": "feature", "time_to_line": "feature",
+        "weather": "category", "blank": "empty",
+        "vehicle_speed": "feature", "time_to_line": "feature",
     }  # fmt: skip
     assert tables["dataset"]["grouping"][0] == "rows"
 
@@ -220,7 +221,7 @@ def test_every_real_world_form_of_one_table_gives_the_same_rows(shared):
 
 def test_a_last_yes_no_column_does_not_displace_one_that_is_called_label(load):
     table = CLEAN.assign(night=(CLEAN.f3 > 0).astype(int))
-    assert "any of label and night" in message(lambda: load(table))
+    assert load(table)["dataset"]["label_column"][0] == "label"
 
 
 @pytest.mark.parametrize("name", ["t", "Time (seconds)", "gps_time", "case_no", "记录号", "serial"])

@@ -132,9 +132,7 @@ def test_a_number_as_people_type_it_keeps_its_value(read, cell, value):
     assert read(f"a,b\n0.1,0.2\n0.3,0.4\n{cell},0.6\n").numbers("a")[-1] == value
 
 
-@pytest.mark.parametrize(
-    "cell", ["about 2", "inf", "-Infinity", "1e999", "#DIV/0!", "1.2.3", "0x1F"]
-)
+@pytest.mark.parametrize("cell", ["about 2", "inf", "-Infinity", "1e999", "1.2.3", "0x1F"])
 def test_text_or_infinity_is_refused_with_its_line_and_column(read, cell):
     sheet = read(f'Title\n\na,b,note\n1.5,2,"two\nlines"\n2.5,3,x\n3.5,{cell},y\n')
     assert refusal(lambda: sheet.numbers("b")) == (
@@ -164,7 +162,7 @@ def test_a_mark_that_could_be_thousands_or_decimals_is_not_guessed(read):
         (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "damaged"),
         (b"PK\x03\x04 not a workbook", "damaged"),
         (b"PAR1 not parquet", "damaged"),
-        (b"\xd0\xcf\x11\xe0 old Excel", "old_workbook"),
+        (b"\xd0\xcf\x11\xe0 old Excel", "damaged"),
         (bytes(range(256)) * 9, "not_text"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "file",

@@ -13,4 +13,6 @@ class InputError(Exception):
         self.values = values
 
     def __str__(self) -> str:
-        return f"{self.key} {self.values}"
+        from lane_departure.wording.catalogue import Words  # which imports this module
+
+        return Words("en").explain(self)

@@ -1,6 +1,6 @@
 """The checked rows, as every step after `load` sees them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -18,7 +18,7 @@ FEATURE_PREFIX = "x:"
 class Rows:
     names: list[str]
     values: Floats
-    """One column for each name, NaN where a cell was empty."""
+    """One column for each name: NaN where a cell was empty, and for a category its number."""
     labels: Labels
     groups: Integers
     """Rows with the same number stay together. Without grouping, each row has its own."""
@@ -26,18 +26,26 @@ class Rows:
     """From 1 for training rows; `TEST_FOLD` for test rows."""
     numbers: Integers
     lines: Integers
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    """For each feature that is no number, its categories in the order of their numbers."""
 
     @classmethod
     def from_tables(cls, rows: pd.DataFrame, split: pd.DataFrame) -> Self:
         stored = [column for column in rows.columns if column.startswith(FEATURE_PREFIX)]
+        features = rows[stored].rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
+        categories = {}
+        for name, column in features.select_dtypes("category").items():
+            categories[str(name)], features[name] = list(column.cat.categories), column.cat.codes
+        folds = split.set_index("row")["fold"].loc[rows["row"]]
         return cls(
-            names=[column.removeprefix(FEATURE_PREFIX) for column in stored],
-            values=rows[stored].to_numpy(np.float64),
+            names=list(features.columns),
+            values=features.to_numpy(np.float64),
             labels=rows["label"].to_numpy(np.int64),
             groups=rows["group"].to_numpy(np.int64),
-            folds=split["fold"].fillna(TEST_FOLD).to_numpy(np.int64),
+            folds=folds.fillna(TEST_FOLD).to_numpy(np.int64),
             numbers=rows["row"].to_numpy(np.int64),
             lines=rows["line"].to_numpy(np.int64),
+            categories=categories,
         )
 
     def __len__(self) -> int:
@@ -48,7 +56,19 @@ class Rows:
         return replace(self, **{name: getattr(self, name)[which] for name in per_row})
 
     def with_features(self, columns: list[int]) -> Self:
-        return replace(self, names=[self.names[i] for i in columns], values=self.values[:, columns])
+        names = [self.names[i] for i in columns]
+        categories = {name: each for name, each in self.categories.items() if name in names}
+        return replace(self, names=names, values=self.values[:, columns], categories=categories)
+
+    @property
+    def is_category(self) -> Mask:
+        return np.array([name in self.categories for name in self.names], dtype=bool)
+
+    @property
+    def numeric(self) -> Self:
+        """Without the categories."""
+        columns = np.flatnonzero(~self.is_category).tolist()
+        return self.with_features(columns) if self.categories else self
 
     @property
     def training(self) -> Self:

@@ -43,6 +43,7 @@ def _as_text(value: object) -> object:
 
 Text = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Numbers = Annotated[list[PositiveFloat], BeforeValidator(_as_list), Field(min_length=1)]
 
 
@@ -51,18 +52,23 @@ class TableSettings(Strict):
 
     label: Text | None = Field(
         default=None,
-        description="The label column. Unset: the only two-valued column or, of several, the last.",
+        description="The label column. Unset: the one that is named so, or the only possible one.",
     )
-    positive: Text | None = Field(
+    positive: Names | None = Field(
         default=None,
-        description="The label value that means departure. Unset: one like 1, yes, 是 or 偏离.",
+        description="The label value, or list of values, that means departure.",
     )
     group: Text | None = Field(
         default=None, description="A column whose rows stay together in every split."
     )
     features: Names | None = Field(
         default=None,
-        description="The feature columns. Unset: every numeric one but counters and identifiers.",
+        description="The feature columns. Unset: all numbers and categories that cannot leak.",
+    )
+    ignore: Texts = Field(default=[], description="Columns to leave out.")
+    missing: Texts = Field(default=[], description="Codes that mean 'no value', such as -999.")
+    not_missing: Annotated[list[float], BeforeValidator(_as_list)] = Field(
+        default=[], description="Values that look like such codes, but were really measured."
     )
     independent_rows: bool = Field(
         default=False, description="Split row by row even if the rows look related. It may leak."

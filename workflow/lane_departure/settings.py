@@ -34,11 +34,17 @@ class RunSettings(Strict):
         default="f1", description="`f1`, `cost` or a number from 0 to 1."
     )
     costs: Costs = Field(default=Costs(), description="What `threshold=cost` minimises.")
+    test_share: float = Field(
+        default=0.3, ge=0.05, le=0.9, description="The share of rows that is kept for the test."
+    )
     bins: int = Field(default=5, ge=2, le=100, description="Bins for mutual information.")
     language: Literal["en", "zh"] = Field(default="en", description="`en` or `zh`.")
     seed: int = Field(default=0, ge=0, lt=2**31, description="Fixes the split and every sample.")
     results: Text = Field(default="results", min_length=1, description="The output folder.")
     new: Text | None = Field(default=None, description="A table or log for `predict`.")
+    same_units: bool = Field(
+        default=False, description="Score `new` even if a column's range suggests another unit."
+    )
     synthetic: bool = Field(default=False, description="Label the results as synthetic.")
     paper: PaperSettings = Field(default=PaperSettings(), description="What the paper leaves open.")
 
@@ -57,7 +63,7 @@ class Settings(DriveSettings, TableSettings, RunSettings):
                 if isinstance(own[key][0], int) and any(value % 1 for value in values):
                     raise InputError("error.whole_parameter", model=name, name=key)
         if self.uses_logs:
-            for key in ("table", "label", "positive", "group"):
+            for key in ("table", "label", "positive", "group", "missing", "not_missing"):
                 if getattr(self, key) != Settings.model_fields[key].default:
                     raise InputError("error.table_or_logs", name=key)
         refuse_braces(self.results)

@@ -18,7 +18,7 @@ MODELS = SETTINGS.model_names
 RESULTS = RUN.results.as_posix()
 FIGURES = figures_of_run(SETTINGS.uses_logs)
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
-REPORT_TOPICS = ("common", "figures", "report", "paper", "drives")
+REPORT_TOPICS = ("common", "figures", "report", "paper", "drives", "neutral")
 FILES_OF_TARGET = {}
 ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/tables/split.csv"]
 
@@ -60,7 +60,8 @@ def drawing(figures):
     """The `job` of a rule that draws these figures."""
     also = [figure.module for figure in figures]
     also += [
-        f"wording/{SETTINGS.language}/{topic}.yaml" for topic in ("common", "figures", "drives")
+        f"wording/{SETTINGS.language}/{topic}.yaml"
+        for topic in ("common", "figures", "drives", "neutral")
     ]
     return job("draw", "language", also=also, drawers={f.name: f.drawer for f in figures})
 

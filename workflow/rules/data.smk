@@ -36,7 +36,7 @@ rule split:
     resources:
         mem_mb=memory,
     params:
-        job=job("split", "folds", "seed"),
+        job=job("split", "folds", "seed", "test_share"),
     script:
         "../scripts/split.py"
 
@@ -46,7 +46,7 @@ rule zscore:
     input:
         ROWS,
     output:
-        tables("zscore", "class_balance", "distributions", "correlations"),
+        tables("zscore", "class_balance", "distributions", "categories", "correlations"),
     log:
         log_of("zscore"),
     conda:
@@ -64,7 +64,7 @@ rule checks:
     """Look for faults that would make the scores misleading."""
     input:
         ROWS,
-        tables("dataset", "zscore", "correlations", "models"),
+        tables("dataset", "zscore", "categories", "correlations", "models"),
     output:
         tables("checks"),
     log:

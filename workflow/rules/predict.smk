@@ -5,7 +5,7 @@ rule predict:
     """Score the rows of `new` with the chosen model and its threshold."""
     input:
         MODEL_FILES,
-        tables("models", "thresholds"),
+        tables("dataset", "models", "thresholds"),
         new=lambda wildcards: RUN.new.as_posix(),
     output:
         RUN.prediction.as_posix(),
@@ -18,7 +18,12 @@ rule predict:
         mem_mb=memory,
     params:
         job=lambda wildcards: job(
-            "predict", "read", new=checksum(RUN.new), drives=RUN.drive_settings
+            "predict",
+            "read",
+            "missing",
+            "same_units",
+            new=checksum(RUN.new),
+            drives=RUN.drive_settings,
         ),
     script:
         "../scripts/predict.py"

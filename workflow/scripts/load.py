@@ -1,7 +1,8 @@
 from adapter import running
 from lane_departure.drives.features import FEATURES
+from lane_departure.inputs.account import load_frames
 from lane_departure.inputs.checksums import checksum
-from lane_departure.inputs.table import load_frames, load_table
+from lane_departure.inputs.table import load_table
 from lane_departure.schema import TableSettings
 
 with running(globals()) as job:
@@ -9,7 +10,9 @@ with running(globals()) as job:
     if source["from_logs"]:
         source["sha256"] = checksum(job.inputs[0])  # A table's comes with the job.
         tables = load_frames(
-            job.tables["frames"], settings.features or list(FEATURES), settings.folds
+            job.tables["frames"],
+            [name for name in settings.features or FEATURES if name not in settings.ignore],
+            settings.folds,
         )
     else:
         tables = load_table(job.inputs[0], settings)

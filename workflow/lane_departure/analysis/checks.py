@@ -40,9 +40,10 @@ def run_checks(rows: Rows, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         *_class_counts(rows),
         *_overfitting(tables["models"]),
         *_features(tables["zscore"], tables["correlations"]),
+        *_single_categories(tables["categories"]),
         *_telling_gaps(rows.training),
         *_duplicates(rows),
-        *_outliers(rows),
+        *_outliers(rows.numeric),
     ]
     if dataset["grouping"] == "copies":
         findings.append(Finding("copies", count=len(rows) - len(np.unique(rows.groups))))
@@ -83,6 +84,11 @@ def _features(zscore: pd.DataFrame, correlations: pd.DataFrame) -> Iterator[Find
     close = correlations[correlations["correlation"].abs() >= LIMITS["near_duplicates"]]
     for name, other, correlation in close[["feature", "other", "correlation"]].to_numpy():
         yield Finding("near_duplicates", correlation, feature=name, other=other)
+
+
+def _single_categories(categories: pd.DataFrame) -> Iterator[Finding]:
+    for name in categories["feature"].drop_duplicates(keep=False):
+        yield Finding("constant", feature=name)
 
 
 def _telling_gaps(training: Rows) -> Iterator[Finding]:

@@ -11,13 +11,16 @@ HISTOGRAM_BINS = 20
 
 
 def zscore_table(training: Rows) -> pd.DataFrame:
-    frame = pd.DataFrame(training.values)
-    varies = frame.max() > frame.min()
+    """A category has no mean, deviation or median."""
+    frame = pd.DataFrame(np.where(training.is_category, np.nan, training.values))
+    constant = frame.max() == frame.min()  # Rounding would leave it a deviation of 1e-17.
     return pd.DataFrame(
         {
             "feature": training.names,
             "mean": frame.mean(),
-            "sd": frame.std(ddof=0).where(varies, 0),  # Rounding leaves a constant 1e-17.
+            "sd": frame.std(ddof=0)
+            .mask(constant | frame.isna().all(), 0)
+            .mask(training.is_category),
             "median": frame.median(),
             "auc_alone": single_feature_aucs(training),
         }
@@ -25,14 +28,21 @@ def zscore_table(training: Rows) -> pd.DataFrame:
 
 
 def single_feature_aucs(rows: Rows) -> Floats:
-    """How well each feature alone ranks the rows, in whichever direction suits it."""
-    areas = np.array([auc(rows.labels, column) for column in rows.filled().T])
+    """How well each feature alone ranks the rows: a category by its share of departures."""
+    labels = pd.Series(rows.labels)
+    areas = np.array(
+        [
+            auc(rows.labels, labels.groupby(x).transform("mean").to_numpy() if is_category else x)
+            for x, is_category in zip(rows.filled().T, rows.is_category, strict=True)
+        ]
+    )
     return np.asarray(np.maximum(areas, 1 - areas))
 
 
 def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:
-    """Z-scores, with the training median in the gaps and 0 for a constant feature."""
-    mean, sd, median = zscore[["mean", "sd", "median"]].fillna(0).to_numpy().T
+    """Z-scores, with the training median in the gaps, and 0 for a constant or a category."""
+    own = zscore.set_index("feature").loc[rows.names, ["mean", "sd", "median"]]
+    mean, sd, median = own.fillna(0).to_numpy().T
     filled = np.where(np.isnan(rows.values), median, rows.values)
     return np.asarray((filled - mean) / np.where(sd > 0, sd, np.inf))
 
@@ -52,8 +62,9 @@ def describe(rows: Rows) -> Tables:
             }
             for name, part in (("train", training), ("test", rows.test))
         ),
-        "distributions": _distributions(training),
-        "correlations": _correlations(training, zscore),
+        "distributions": _distributions(training.numeric),
+        "categories": _categories(training),
+        "correlations": _correlations(training.numeric, zscore),
     }
 
 
@@ -72,11 +83,23 @@ def _distributions(training: Rows) -> pd.DataFrame:
             counts, _ = np.histogram(values.clip(low, high), edges)
             bins = {"left": edges[:-1], "right": edges[1:], "share": counts / counts.sum()}
             tables.append(pd.DataFrame({"feature": name, "label": label, **bins}))
-    return pd.concat(tables)
+    columns = ["feature", "label", "left", "right", "share"]
+    return pd.concat(tables) if tables else pd.DataFrame(columns=columns)
+
+
+def _categories(training: Rows) -> pd.DataFrame:
+    found = []
+    for name, spelt in training.categories.items():
+        codes = training.values[:, training.names.index(name)]
+        counts = pd.Series(training.labels).groupby(codes).agg(["size", "sum"])
+        found += [(name, spelt[int(code)], *each) for code, *each in counts.itertuples()]
+    return pd.DataFrame(found, columns=["feature", "category", "rows", "positives"])
 
 
 def _correlations(training: Rows, zscore: pd.DataFrame) -> pd.DataFrame:
     """Each pair once. A constant feature has no correlation."""
+    if not training.names:
+        return pd.DataFrame(columns=["feature", "other", "correlation"])
     with np.errstate(invalid="ignore", divide="ignore"):
         matrix = np.atleast_2d(np.corrcoef(standardised(training, zscore), rowvar=False))
     first, second = np.triu_indices(len(matrix), k=1)

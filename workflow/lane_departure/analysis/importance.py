@@ -5,8 +5,8 @@ import pandas as pd
 
 from lane_departure.analysis.information import shares
 from lane_departure.analysis.metrics import auc
-from lane_departure.arrays import Tables
-from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
+from lane_departure.arrays import Floats, Tables
+from lane_departure.modelling.pipelines import Recipe, prepared_columns, raw_scores, tuned_or_plain
 from lane_departure.progress import progress
 from lane_departure.rows import Rows
 
@@ -46,10 +46,25 @@ def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.
     )
 
 
+def _coefficients(recipe: Recipe, rows: Rows) -> Floats:
+    """A category has no direction. It gets the deviation of what it adds to the log-odds.
+
+    For a z-scored number, that is the size of its coefficient.
+    """
+    pipeline = recipe.fit(rows)
+    weights, (sources, _) = pipeline["model"].coef_[0], prepared_columns(pipeline, rows)
+    found = np.bincount(sources, weights)
+    if rows.categories:
+        terms = pipeline[:-1].transform(rows.values) * weights
+        for feature in np.flatnonzero(rows.is_category):
+            found[feature] = terms[:, sources == feature].sum(axis=1).std()
+    return np.asarray(found, dtype=np.float64)
+
+
 def coefficient_table(recipe: Recipe, training: Rows) -> pd.DataFrame:
     """Log-odds for each standard deviation, with their range over the folds."""
     parts = [training, *(training.take(training.folds != fold) for fold in training.fold_numbers)]
-    fits = np.array([recipe.fit(part)["model"].coef_[0] for part in parts]).round(12)
+    fits = np.array([_coefficients(recipe, part) for part in parts]).round(12)
     return pd.DataFrame(
         {"feature": training.names, "coefficient": fits[0], "low": fits.min(0), "high": fits.max(0)}
     )

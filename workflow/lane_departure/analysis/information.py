@@ -28,7 +28,12 @@ def shares(amounts: Floats) -> Floats:
 
 
 def information_table(training: Rows, bins: int) -> pd.DataFrame:
-    binned = [equal_count_bins(column, bins) for column in training.filled().T]
+    """A category is binned by its values."""
+    binned = [
+        equal_count_bins(column, len(column) if is_category else bins)
+        for column, is_category in zip(training.filled().T, training.is_category, strict=True)
+    ]
+    counts = np.where(training.is_category, [column.max() + 1 for column in binned], bins)
     nats = np.array([mutual_information(column, training.labels) for column in binned])
     return pd.DataFrame(
         {
@@ -36,6 +41,6 @@ def information_table(training: Rows, bins: int) -> pd.DataFrame:
             "share": shares(nats),
             "nats": nats,
             # What a feature that is pure noise shows on average (Miller and Madow).
-            "chance_nats": (bins - 1) / (2 * len(training)),
+            "chance_nats": (counts - 1) / (2 * len(training)),
         }
     )

@@ -21,6 +21,12 @@ def principal_axes(z: Floats) -> tuple[Floats, Floats]:
 
 
 def pca_tables(rows: Rows, z: Floats, seed: int) -> Tables:
+    if not rows.names:
+        return {
+            "pca": pd.DataFrame(columns=["component", "explained", "cumulative"]),
+            "pca_loadings": pd.DataFrame(columns=["component", "feature", "loading"]),
+            "pca_scores": pd.DataFrame(columns=["row", "label", "pc1", "pc2"]),
+        }
     explained, axes = principal_axes(z)
     axes = np.where((explained > 1e-12)[:, None], axes, 0)  # No variance, so no direction.
     shown = sample_positions(rows.labels, PLOTTED_ROWS, seed, favour_rare=True)

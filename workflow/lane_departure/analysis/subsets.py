@@ -16,7 +16,7 @@ from lane_departure.analysis.importance import leading_columns
 from lane_departure.analysis.metrics import auc
 from lane_departure.analysis.resampling import Bootstrap
 from lane_departure.arrays import Scores, Tables
-from lane_departure.modelling.pipelines import Recipe, preparation, raw_scores
+from lane_departure.modelling.pipelines import Recipe, preparation, prepared_columns, raw_scores
 from lane_departure.progress import progress
 from lane_departure.rows import Rows
 
@@ -38,13 +38,14 @@ class _Scorer:
         for fold in rows.fold_numbers:
             held = rows.folds == fold
             with np.errstate(invalid="ignore"):
-                prepare = preparation().fit(rows.values[~held])
-            self._folds.append((held, prepare.transform(rows.values)))
+                prepare = preparation(rows).fit(rows.values[~held])
+            sources, _ = prepared_columns(prepare, rows)
+            self._folds.append((held, prepare.transform(rows.values), sources))
 
     def __call__(self, subset: Subset) -> float:
         scores = np.empty(len(self._labels))
-        for held, z in self._folds:
-            z = z[:, subset]
+        for held, z, sources in self._folds:
+            z = z[:, np.flatnonzero(np.isin(sources, subset))]
             fit = LogisticRegression(max_iter=1000).fit(z[~held], self._labels[~held])
             scores[held] = z[held] @ fit.coef_[0] + fit.intercept_[0]
         return auc(self._labels, scores)

@@ -3,37 +3,49 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Tables
+from lane_departure.arrays import Floats, Tables
 from lane_departure.modelling.models import Estimator
-from lane_departure.modelling.pipelines import Recipe
+from lane_departure.modelling.pipelines import Recipe, prepared_columns
 from lane_departure.rows import Rows
 
 
 def tree_tables(recipe: Recipe, training: Rows) -> Tables:
     pipeline = recipe.fit(training)
-    share = pipeline["model"].feature_importances_
+    share = _importances(pipeline, training)
     by_fold = [
-        recipe.fit(training.take(training.folds != fold))["model"].feature_importances_
+        _importances(recipe.fit(training.take(training.folds != fold)), training)
         for fold in training.fold_numbers
     ]
     spread = {"low": np.min([share, *by_fold], axis=0), "high": np.max([share, *by_fold], axis=0)}
     return {
         "tree_importance": pd.DataFrame({"feature": training.names, "share": share, **spread}),
-        "tree_nodes": _nodes(pipeline, training.names),
+        "tree_nodes": _nodes(pipeline, training),
     }
 
 
-def _nodes(pipeline: Estimator, names: list[str]) -> pd.DataFrame:
-    tree, scaler = pipeline["model"].tree_, pipeline["scale"]
+def _importances(pipeline: Estimator, rows: Rows) -> Floats:
+    sources, _ = prepared_columns(pipeline, rows)
+    return np.bincount(sources, pipeline["model"].feature_importances_).astype(np.float64)
+
+
+def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
+    """A node asks whether a number is `at_most` so much, or whether a category is another one."""
+    tree, (sources, categories) = pipeline["model"].tree_, prepared_columns(pipeline, rows)
     splits = tree.children_left >= 0
-    feature = np.where(splits, tree.feature, 0)
-    in_own_units = tree.threshold * scaler.scale_[feature] + scaler.mean_[feature]
+    column = np.where(splits, tree.feature, 0)
+    on_number = splits & ~rows.is_category[sources[column]]
+    at_most = np.full(tree.node_count, np.nan)
+    if on_number.any():
+        numbers = pipeline["encode"].named_transformers_["numbers"] if rows.categories else pipeline
+        scaler, own = numbers["scale"], column[on_number]
+        at_most[on_number] = tree.threshold[on_number] * scaler.scale_[own] + scaler.mean_[own]
     return pd.DataFrame(
         {
             "node": np.arange(tree.node_count),
             "depth": tree.compute_node_depths() - 1,
-            "feature": np.where(splits, np.array(names, dtype=object)[feature], ""),
-            "at_most": np.where(splits, in_own_units, np.nan),
+            "feature": np.where(splits, np.array(rows.names, dtype=object)[sources[column]], ""),
+            "at_most": at_most,
+            "category": np.where(splits & ~on_number, np.array(categories)[column], ""),
             "yes": tree.children_left,
             "no": tree.children_right,
             "rows": tree.n_node_samples,

@@ -8,11 +8,8 @@ from pathlib import Path
 
 from lane_departure.drives.settings import DriveSettings
 from lane_departure.errors import InputError
+from lane_departure.inputs.archives import is_clutter
 from lane_departure.inputs.locations import refuse_braces, refuse_generated
-
-# What operating systems, Excel and authors leave in a folder. Anything else is taken for a log,
-# so that no log is passed over for having an unusual name.
-_NOT_LOGS = (".*", "~$*", "__macosx", "thumbs.db", "desktop.ini", "readme*", "license*", "*.md")
 
 
 @dataclass(frozen=True)
@@ -90,9 +87,10 @@ def _in_batches(paths: list[Path], megabytes: float) -> list[dict[str, Path]]:
 
 
 def _in_folder(folder: Path, pattern: str | None) -> list[Path]:
+    """Whatever is not clutter counts, so that no log is passed over for an unusual name."""
+
     def is_log(path: Path) -> bool:
-        names = [name.lower() for name in path.relative_to(folder).parts]
-        clutter = any(fnmatch(name, junk) for name in names for junk in _NOT_LOGS)
-        return not clutter and fnmatch(names[-1], (pattern or "*").lower())
+        wanted = fnmatch(path.name.lower(), (pattern or "*").lower())
+        return wanted and not is_clutter(path.relative_to(folder))
 
     return [path for path in folder.rglob("*") if path.is_file() and is_log(path)]

@@ -25,7 +25,9 @@ PAPER_FIGURES = (
 )
 FURTHER_FIGURES = (
     Entry("class_balance", "zscore", "data.class_balance", ("class_balance",)),
-    Entry("distributions", "zscore", "data.distributions", ("distributions", "zscore")),
+    Entry(
+        "distributions", "zscore", "data.distributions", ("distributions", "categories", "zscore")
+    ),
     Entry("correlations", "zscore", "data.correlations", ("correlations", "zscore")),
     Entry("metrics", "evaluate", "scores.intervals", ("metrics",)),
     Entry("precision_recall", "evaluate", "scores.precision_recall", ("curves", "metrics")),

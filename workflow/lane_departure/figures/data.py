@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -15,15 +17,17 @@ from lane_departure.figures.style import (
     canvas,
     legend_above,
     panels,
+    remark,
     short,
 )
 from lane_departure.wording.catalogue import Words
 
 _FEATURES_SHOWN = 12
+_CATEGORIES_SHOWN = 6
+_SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 
 
-def _telling_features(tables: Source) -> list[str]:
-    zscore = tables["zscore"]
+def _telling_features(zscore: pd.DataFrame) -> list[str]:
     return list(zscore.nlargest(_FEATURES_SHOWN, "auc_alone").sort_index()["feature"])
 
 
@@ -52,23 +56,17 @@ def class_balance(tables: Source, words: Words) -> Figure:
 
 
 def distributions(tables: Source, words: Words) -> Figure:
-    names, table = _telling_features(tables), tables["distributions"]
+    names = _telling_features(tables["zscore"])
     figure, grid = panels(len(names), 3, 1.5)
     for axes, name in zip(grid, names, strict=True):
-        for label, colour in CLASS_COLOURS.items():
-            bins = table[(table["feature"] == name) & (table["label"] == label)]
-            edges = [*bins["left"], bins["right"].iloc[-1]]
-            axes.stairs(
-                bins["share"],
-                edges,
-                fill=True,
-                facecolor=(colour, 0.3),
-                edgecolor=colour,
-                linewidth=1,
-                label=words(f"class.{label}"),
-            )
+        bins, counts = (
+            t[t["feature"] == name] for t in (tables["distributions"], tables["categories"])
+        )
+        if counts.empty:
+            _histograms(axes, bins, words)
+        else:
+            _category_bars(axes, counts, words)
         axes.set_xlabel(short(name), size=8)
-        axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     figure.supylabel(words("axis.class_share"))
@@ -76,8 +74,36 @@ def distributions(tables: Source, words: Words) -> Figure:
     return figure
 
 
+def _class_look(label: int, words: Words) -> dict[str, Any]:
+    colour = CLASS_COLOURS[label]
+    name = words(f"class.{label}")
+    return {"facecolor": (colour, 0.3), "edgecolor": colour, "linewidth": 1, "label": name}
+
+
+def _histograms(axes: Axes, table: pd.DataFrame, words: Words) -> None:
+    for label in CLASS_COLOURS:
+        bins = table[table["label"] == label]
+        edges = [*bins["left"], bins["right"].iloc[-1]]
+        axes.stairs(bins["share"], edges, fill=True, **_class_look(label, words))
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+
+
+def _category_bars(axes: Axes, table: pd.DataFrame, words: Words) -> None:
+    shown = table.nlargest(_CATEGORIES_SHOWN, "rows")
+    places = np.arange(len(shown))
+    for label, counts in enumerate((table["rows"] - table["positives"], table["positives"])):
+        shares = counts[shown.index] / counts.sum()
+        axes.bar(places + 0.38 * label - 0.19, shares, 0.36, **_class_look(label, words))
+    names = [short(name or words("input.empty_category"), 10) for name in shown["category"]]
+    crowded = max(map(len, names)) * len(names) > 28
+    axes.set_xticks(places, names, size=7, **(_SLANTED if crowded else {}))
+    axes.grid(visible=False, axis="x")
+
+
 def correlations(tables: Source, words: Words) -> Figure:
-    names = _telling_features(tables)
+    names = _telling_features(tables["zscore"].dropna(subset="sd"))
+    if not names:
+        return remark(words("axis.no_numbers"))
     place = {name: index for index, name in enumerate(names)}
     matrix = np.where(np.eye(len(names)), 1.0, np.nan)
     pairs = tables["correlations"]
@@ -100,8 +126,7 @@ def correlations(tables: Source, words: Words) -> Figure:
             color="white" if abs(value) > 0.55 else INK,
         )
     labels = [short(name, 22) for name in names]
-    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(names)), labels, **(slanted if max(map(len, labels)) > 3 else {}))
+    axes.set_xticks(range(len(names)), labels, **(_SLANTED if max(map(len, labels)) > 3 else {}))
     axes.set_yticks(range(len(names)), labels)
     axes.invert_yaxis()
     axes.grid(visible=False)

@@ -12,6 +12,7 @@ from lane_departure.figures.style import (
     WIDE,
     Source,
     canvas,
+    remark,
     short,
 )
 from lane_departure.wording.catalogue import Words
@@ -21,6 +22,8 @@ _COMPONENTS_SHOWN = 20
 
 
 def scatter(tables: Source, words: Words) -> Figure:
+    if tables["pca"].empty:
+        return remark(words("axis.no_numbers"))
     figure = Figure((WIDE, 3.6), layout="constrained")
     plane, bars = figure.subplots(1, 2, width_ratios=(2, 1))
     points = tables["pca_scores"]
@@ -74,6 +77,8 @@ def scatter(tables: Source, words: Words) -> Figure:
 
 def scree(tables: Source, words: Words) -> Figure:
     table = tables["pca"].head(_COMPONENTS_SHOWN)
+    if table.empty:
+        return remark(words("axis.no_numbers"))
     figure, axes = canvas(3.0)
     bars = axes.bar(table["component"], table["explained"], color=BLUE, label=words("legend.each"))
     if len(table) <= 8:

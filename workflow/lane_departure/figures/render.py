@@ -34,7 +34,7 @@ def draw(drawer: str, tables: Source, words: Words) -> Figure:
 
 
 def draw_all(drawers: dict[str, str], tables: Source, language: str, outputs: list[Path]) -> None:
-    words = Words(language)
+    words = Words.about(tables["dataset"].iloc[0], language)
     by_paper = tables["dataset"]["method"].iloc[0] == "paper"
     with house_style():
         for name, drawer in drawers.items():

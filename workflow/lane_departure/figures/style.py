@@ -78,6 +78,14 @@ def canvas(height: float, width: float = NARROW) -> tuple[Figure, Axes]:
     return figure, figure.subplots()
 
 
+def remark(text: str) -> Figure:
+    """In place of a figure that has nothing to show."""
+    figure, axes = canvas(0.8)
+    axes.text(0.5, 0.5, text, ha="center", va="center", color=MUTED)
+    axes.set_axis_off()
+    return figure
+
+
 def panels(
     count: int, per_row: int, row_height: float, extra: float = 0.4, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:

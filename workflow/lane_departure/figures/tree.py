@@ -1,6 +1,7 @@
 """The top of the decision tree, left to right so that long names fit."""
 
 from itertools import count
+from math import isnan
 
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -42,7 +43,9 @@ def diagram(tables: Source, words: Words) -> Figure:
                     ha="center",
                     va="bottom" if answer == "yes" else "top",
                 )
-            lines.insert(0, f"{short(row['feature'], 18)} ≤ {row['at_most']:.4g}")
+            category = short(row["category"] or words("input.empty_category"), 14)
+            test = f"≠ {category}" if isnan(row["at_most"]) else f"≤ {row['at_most']:.4g}"
+            lines.insert(0, f"{short(row['feature'], 18)} {test}")
         else:
             height = next(slots)
             if row["yes"] >= 0:

@@ -1,41 +1,57 @@
-"""Which columns are features, and why each of the others is set aside."""
-
-import re
+"""What each column holds, judged by its own name and cells, and its values as a feature."""
 
 import numpy as np
+import pandas as pd
 
 from lane_departure.arrays import Floats
-from lane_departure.inputs.labels import category_keys
-from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.names import name_says
+from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
 from lane_departure.inputs.sheet import Sheet
 
-_NUMBERED = r"( ?(id|no|nr|num|number|name|code|index|idx|号|编号|序号|名称))?"
-VEHICLE_NAME = re.compile(
-    r"((test|ego|host) )?(vehicle|veh|car|vin|truck|driver|participant|subject"
-    rf"|车辆|车牌|车号|驾驶员|司机){_NUMBERED}"
-)
-DRIVE_NAME = re.compile(
-    r"(test )?(drive|trip|clip|run|session|video|sequence|recording|group"
-    rf"|行程|片段|视频){_NUMBERED}"
-)
-ORDER_NAME = re.compile(
-    r"((gps|utc|unix|epoch|local|system|log|elapsed|frame) )?"
-    r"(t|time|time ?stamp|date ?time|date|时间|时间戳|时刻|日期)"
-    r"( (in )?(s|ms|us|ns|sec|secs|seconds|utc|秒|毫秒))?( \d+)?"
-    rf"|(frame|row|sample|serial|record|帧|样本|记录){_NUMBERED}"
-    r"|index|idx|unnamed 0|index level 0|序号|行号|流水号"
-)
-_IDENTIFIER_NAME = re.compile(r"(.* )?(id|no|nr)|.*(编号|[^ -~]id)")
+FEATURE_KINDS = ("feature", "category")
+MAX_CATEGORIES = 30
+FEW_VALUES = 10
+_STRAY_SHARE = 0.05
 _NUMBER_WITH_UNIT = (
     r"[+-]?[0-9]+([.,][0-9]+ ?[^0-9 :.,\-][^0-9]{0,5}| [a-z/]{1,4}|[cm]?m|km|km/h|m/s|mph|m?s|°|米)"
 )
+_DATE_OR_TIME = r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?([T ].*)?|\d\d?:\d\d.*"
 _SWITCHES = ({"true": 1.0, "false": 0.0}, {"yes": 1.0, "no": 0.0}, {"是": 1.0, "否": 0.0})
 
 
-def name_words(name: str) -> str:
-    """`VehicleID` and `vehicle_id` both give `vehicle id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    return " ".join(re.sub(r"[\W_]", " ", spaced).split())
+def kind_of(sheet: Sheet, name: str) -> str:
+    """`feature` (of numbers) or `category`; else `empty`, `counter`, `identifier` or `text`."""
+    values, is_word = sheet.parse(name)
+    numbers, words = values[np.isfinite(values)], sheet.cells[name][is_word]
+    if not len(numbers) and words.empty:
+        return "empty"
+    if _counts_rows(numbers, unnamed=name == "(1)"):
+        return "counter"
+    if name_says(name, "vehicle", "drive", "order", "identifier"):
+        return "identifier"
+    if holds_numbers(sheet, name):
+        return "feature"
+    distinct = sheet.keys(name)[is_word | np.isfinite(values)].nunique()
+    if words.str.fullmatch(_DATE_OR_TIME).mean() > 0.5 or _are_serials(words, distinct):
+        return "identifier"
+    repeats = (len(numbers) + len(words)) / distinct
+    few = distinct <= MAX_CATEGORIES and repeats >= 3
+    return "category" if few and not name_says(name, "remark") else "text"
+
+
+def holds_numbers(sheet: Sheet, name: str) -> bool:
+    """Whether the column is meant as numbers. Any word in it is then a fault, and stops the run."""
+    values, is_word = sheet.parse(name)
+    if not is_word.any() or _as_switch(sheet, name) is not None:
+        return True
+    numbers, words = values[np.isfinite(values)], sheet.cells[name][is_word]
+    filled, distinct = len(numbers) + len(words), np.unique(numbers)
+    if len(words) < _STRAY_SHARE * filled or words.str.fullmatch(_NUMBER_WITH_UNIT).mean() > 0.5:
+        return True
+    has_fractions = bool((distinct % 1).any())
+    if words.nunique() > max(5, len(words) / 4) or words.nunique() > MAX_CATEGORIES:
+        return has_fractions and len(numbers) > len(words)  # else notes, or codes like 1207, 12B7
+    return len(distinct) > FEW_VALUES  # else levels, such as 1, 2, 3 and 4+
 
 
 def feature_values(sheet: Sheet, name: str) -> Floats:
@@ -44,36 +60,29 @@ def feature_values(sheet: Sheet, name: str) -> Floats:
     return sheet.numbers(name) if switch is None else switch
 
 
-def reason_to_set_aside(sheet: Sheet, name: str) -> str | None:
-    """`empty`, `text`, `counter` or `identifier`; None for a feature."""
-    values, unreadable = sheet.parse(name)
-    present = values[np.isfinite(values)]
-    words = name_words(name)
-    if not len(present) and not unreadable.any():
-        return "empty"
-    if len(present) and _counts_rows(present, unnamed=name == "(1)"):
-        return "counter"
-    if any(p.fullmatch(words) for p in (VEHICLE_NAME, DRIVE_NAME, ORDER_NAME, _IDENTIFIER_NAME)):
-        return "identifier"
-    if unreadable.sum() > len(present) and _as_switch(sheet, name) is None:
-        # A numeric column with a fault must stop the run, not vanish as text.
-        others = sheet.cells[name][unreadable]
-        with_units = others.str.fullmatch(_NUMBER_WITH_UNIT).mean() > 0.5
-        with_codes = len(np.unique(present)) > max(10, 3 * others.nunique())
-        return None if with_units or with_codes else "text"
-    return None
+def category_values(sheet: Sheet, name: str) -> "pd.Categorical[str]":
+    """Each category under its first spelling. Cells without a value form the category ""."""
+    keys = sheet.keys(name)
+    cells = sheet.cells[name].mask(keys.isin(MISSING_WORDS - NOTHING_WORDS), "")
+    spelt = cells.groupby(keys.mask(cells == "", "")).first()
+    return pd.Categorical(keys.map(spelt).fillna(""), categories=spelt.to_list())
 
 
 def _as_switch(sheet: Sheet, name: str) -> Floats | None:
-    cells = sheet.cells[name]
-    if cells.head(1000).nunique() > 20:
+    if sheet.cells[name].head(1000).nunique() > 20:
         return None
-    keys = category_keys(cells)
+    keys = sheet.keys(name)
     found = set(keys.unique()) - MISSING_WORDS
     for switch in _SWITCHES:
         if found and found <= set(switch):
             return np.asarray(keys.map(switch), dtype=np.float64)
     return None
+
+
+def _are_serials(words: "pd.Series[str]", distinct: int) -> bool:
+    """Many values that differ in their digits alone, such as T01 to T20."""
+    stems = pd.Series(words.unique(), dtype="str").str.replace(r"\d+", "0", regex=True)
+    return distinct > FEW_VALUES and stems.nunique() == 1
 
 
 def _counts_rows(values: Floats, unnamed: bool) -> bool:

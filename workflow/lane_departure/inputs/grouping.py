@@ -11,13 +11,20 @@ import pandas as pd
 
 from lane_departure.arrays import Floats, Integers, Labels
 from lane_departure.errors import InputError
-from lane_departure.inputs.columns import DRIVE_NAME, ORDER_NAME, VEHICLE_NAME, name_words
-from lane_departure.inputs.labels import category_keys
+from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.resemblance import (
+    is_series,
+    jumps_between,
+    lie_on_tracks,
+    neighbours_in_time,
+    neighbours_share,
+)
 from lane_departure.inputs.sheet import Sheet
 
 BLOCKS = 40
-_ROWS_EXAMINED = 100_000
+# Rows near the ends of a block still have neighbours in the next, so those must be few.
+_MEMORIES_IN_BLOCK = 6
 
 
 @dataclass(frozen=True)
@@ -29,136 +36,100 @@ class Grouping:
 
 
 def group_codes(sheet: Sheet, column: str) -> Integers:
-    keys = category_keys(sheet.cells[column], sheet.decimal)
+    keys = sheet.keys(column)
     sheet.refuse(column, keys.isin(MISSING_WORDS).to_numpy(), "error.group_missing")
     return np.asarray(pd.factorize(keys)[0], dtype=np.int64)
 
 
 def infer_grouping(
-    sheet: Sheet, roles: dict[str, str], features: pd.DataFrame, labels: Labels, folds: int
+    sheet: Sheet,
+    aside: dict[str, str],
+    features: pd.DataFrame,
+    labels: Labels,
+    folds: int,
+    in_series: bool,
 ) -> Grouping:
-    """`roles` holds every column that may serve: the features, and those set aside."""
-
-    def can_be_split(groups: Integers) -> bool:
-        repeats = groups.max() + 1 <= len(groups) / 2
-        return repeats and all(len(np.unique(groups[labels == c])) > folds for c in (0, 1))
-
-    for pattern in (VEHICLE_NAME, DRIVE_NAME):
-        for column in (
-            c for c in roles if roles[c] != "empty" and pattern.fullmatch(name_words(c))
-        ):
-            if can_be_split(groups := group_codes(sheet, column)):
-                return Grouping("evident", groups, column)
-
-    codes = {
-        column: groups
-        for column in roles
-        if not ORDER_NAME.fullmatch(name_words(column))
-        and 0 < (groups := pd.factorize(sheet.cells[column])[0]).max() < len(labels) / 2
-    }
-    # Whatever it is called, a column that is no feature may mark rows that resemble each other.
-    marking = [c for c in codes if roles[c] != "feature" and _neighbours_agree(features, codes[c])]
-    in_file_order = np.arange(len(labels))
-    is_series = _is_series(features, labels, in_file_order)
-    if is_series:
-        marking = [c for c in marking if roles[c] == "identifier"]
-        marking += [c for c in codes if _marks_recordings(codes[c], features, c)]
-    for column in marking:
-        if can_be_split(codes[column]):
-            return Grouping("evident", group_codes(sheet, column), column)
-    if is_series:
-        return _blocks(in_file_order, labels, folds)
+    """The first way that applies. `aside` gives the kind of each column that is no feature."""
+    numbers, recordings = features.select_dtypes("number"), []
+    for column in _recording_columns(sheet, aside, numbers, in_series):
+        groups = group_codes(sheet, column)
+        if all(len(np.unique(groups[labels == label])) > folds for label in (0, 1)):
+            return Grouping("evident", groups, column)
+        recordings += [column] if neighbours_share(numbers, groups) else []
+    if in_series:
+        return _blocks(np.arange(len(labels)), labels, folds)
 
     # A series may have been shuffled, or sorted by something else, with its time column kept.
-    for column, role in roles.items():
-        if role == "counter" or ORDER_NAME.fullmatch(name_words(column)):
-            order = _time_order(sheet, column, roles)
-            if _is_series(features, labels, order):
-                return _blocks(order, labels, folds, column)
-    for column in marking:
-        if any(name.fullmatch(name_words(column)) for name in (VEHICLE_NAME, DRIVE_NAME)):
+    times = {
+        column: _moments(sheet, column)
+        for column, kind in aside.items()
+        if kind in ("counter", "identifier") and not name_says(column, "vehicle", "drive")
+    }
+    for column, moments in times.items():
+        order = np.lexsort([moments, *(group_codes(sheet, each) for each in recordings[::-1])])
+        if is_series(features, labels, order):
+            return _blocks(order, labels, folds, column)
+    for column in recordings:
+        if name_says(column, "vehicle", "drive"):
             raise InputError("error.few_evident_groups", column=column, needed=folds + 1)
-    return _copies(features) or Grouping("rows", in_file_order)
+    # Frames of several drives make no one series in any order, and blocks of time would be thin.
+    timed = (neighbours_in_time(numbers, moments, labels) for moments in times.values())
+    if any(timed) or lie_on_tracks(numbers):
+        raise InputError("error.near_copies", file=sheet.file)
+    return _copies(features)
 
 
-def _neighbours_agree(features: pd.DataFrame, groups: Integers) -> bool:
-    """Whether the most similar row usually comes from the same group, far more than by chance."""
-    from scipy.spatial import KDTree  # slow to import, and seldom needed
-
-    # The first and the last groups, since a thin sample would lose each row's neighbours.
-    rows = np.argsort(groups, kind="stable")
-    half = _ROWS_EXAMINED // 2
-    rows = np.r_[rows[:half], rows[half:][-half:]]
-    points, own = features.iloc[rows, :10].rank(pct=True).fillna(0.5).to_numpy(), groups[rows]
-    asked = np.arange(0, len(rows), 1 + len(rows) // 1000)
-    first, second = KDTree(points).query(points[asked], k=2)[1].T
-    nearest = np.where(first == asked, second, first)
-    chance = float(((np.bincount(own) / len(own)) ** 2).sum())
-    return bool((own[nearest] == own[asked]).mean() > (1 + chance) / 2)
+def _copies(features: pd.DataFrame) -> Grouping:
+    """Identical rows form groups, unless the features are so coarse that they match by chance."""
+    groups, distinct = pd.factorize(pd.util.hash_pandas_object(features, index=False))
+    if len(distinct) < len(features):
+        possible = float(np.log(features.nunique().clip(lower=1)).sum())
+        if possible >= np.log(100 * len(distinct)):
+            return Grouping("copies", np.asarray(groups, dtype=np.int64))
+    return Grouping("rows", np.arange(len(features)))
 
 
-def _time_order(sheet: Sheet, column: str, roles: dict[str, str]) -> Integers:
-    """Row positions by time, drive by drive if a column names too few drives to split by."""
-    values, unreadable = sheet.parse(column)
-    keys = [sheet.cells[column].rank().to_numpy() if unreadable.any() else values]
-    for pattern in (DRIVE_NAME, VEHICLE_NAME):
-        named = [c for c in roles if pattern.fullmatch(name_words(c))]
-        keys += [pd.factorize(sheet.cells[c])[0].astype(float) for c in named]
-    return np.lexsort(keys)
+def _recording_columns(
+    sheet: Sheet, aside: dict[str, str], numbers: pd.DataFrame, in_series: bool
+) -> list[str]:
+    """Those named like a vehicle, then like a drive, then whatever else marks related rows."""
+    codes = {
+        column: groups
+        for column in aside
+        if not name_says(column, "order")
+        and 0 < (groups := pd.factorize(sheet.cells[column])[0]).max() < len(numbers) / 2
+    }
+
+    def marks_related_rows(column: str) -> bool:
+        if aside[column] == "key" or (in_series and jumps_between(numbers, codes[column])):
+            return True
+        could_name = aside[column] == "identifier" or (aside[column] == "text" and not in_series)
+        return could_name and neighbours_share(numbers, codes[column])
+
+    named = [name for saying in ("vehicle", "drive") for name in codes if name_says(name, saying)]
+    others = [name for name in codes if name not in named and marks_related_rows(name)]
+    return named + sorted(others, key=lambda name: codes[name].max())
+
+
+def _moments(sheet: Sheet, column: str) -> Floats:
+    values, is_word = sheet.parse(column)
+    return sheet.cells[column].rank().to_numpy() if is_word.any() else values
 
 
 def _blocks(order: Integers, labels: Labels, folds: int, column: str = "") -> Grouping:
-    count = max(2 * folds, min(BLOCKS, len(order) // 20))
     # A series that was then sorted by label runs through time once in each class.
     by_label = np.count_nonzero(np.diff(labels[order])) == 1
+    shortest = 20 if by_label else max(20, _MEMORIES_IN_BLOCK * _memory(labels[order]))
+    count = max(2 * folds, min(BLOCKS, len(order) // shortest))
     groups = np.empty(len(order), dtype=np.int64)
     for run in [order[labels[order] == label] for label in (0, 1)] if by_label else [order]:
         groups[run] = np.arange(len(run)) * count // len(run)
     return Grouping("blocks", groups, column)
 
 
-def _is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
-    """Whether rows resemble their neighbours more than the label or a sorted column explains."""
-    order = order[:_ROWS_EXAMINED]
-    # Ranks within each class: sorting by label then leaves no trace, and nor does an outlier.
-    ranks = features.iloc[order].groupby(labels[order]).rank(pct=True)
-    ranks = ranks.loc[:, (ranks.nunique() > 10) & (ranks.std() > 0.1)].fillna(0.5)
-    if ranks.empty:
-        return False
-    steps = ranks.groupby(labels[order]).diff().dropna()
-    is_sorted = ((steps >= 0).mean() > 0.99) | ((steps <= 0).mean() > 0.99)
-    ranks = ranks.loc[:, ~is_sorted]
-    if ranks.empty:
-        return False
-    # Sorting by one feature gives its relatives a smooth trend, which is no sign of a series.
-    if is_sorted.any():
-        ranks = pd.concat(_without_trend(ranks[labels[order] == label]) for label in (0, 1))
-    return bool(ranks.apply(pd.Series.autocorr).max() > max(0.6, 4 / np.sqrt(len(order))))
-
-
-def _without_trend(values: pd.DataFrame) -> pd.DataFrame:
-    powers = np.vander(np.linspace(-1, 1, len(values)), 4)
-    trend: Floats = powers @ np.linalg.lstsq(powers, values.to_numpy())[0]
-    return values - trend
-
-
-def _marks_recordings(groups: Integers, features: pd.DataFrame, column: str) -> bool:
-    """Whether a column holds still for long runs, and the features jump where it changes."""
-    changes = np.diff(groups) != 0
-    if changes.mean() > 1 / 10:
-        return False
-    others = features.drop(columns=column, errors="ignore").rank(pct=True)
-    jumps: Floats = others.diff().abs().mean(axis=1).to_numpy()[1:]
-    whole = column not in features or bool((features[column].dropna() % 1 == 0).all())
-    return whole and bool(np.nanmedian(jumps[changes]) > max(0.12, 2 * np.nanmedian(jumps)))
-
-
-def _copies(features: pd.DataFrame) -> Grouping | None:
-    """Identical rows, unless the features are so coarse that rows coincide by chance."""
-    groups, distinct = pd.factorize(pd.util.hash_pandas_object(features, index=False))
-    if len(distinct) == len(features):
-        return None
-    possible = float(np.log(features.nunique().clip(lower=1)).sum())
-    if possible < np.log(100 * len(distinct)):
-        return None
-    return Grouping("copies", np.asarray(groups, dtype=np.int64))
+def _memory(labels: Labels) -> int:
+    """After how many rows the label's correlation with itself has fallen to a half."""
+    lag, unrelated = 1, 2 * labels.mean() * (1 - labels.mean())
+    while lag < len(labels) / 4 and (labels[lag:] != labels[:-lag]).mean() < unrelated / 2:
+        lag += 1 + lag // 4
+    return lag

@@ -1,4 +1,4 @@
-"""Which column is the label, and which of its two values means departure."""
+"""Which column is the label, and which of its values mean departure."""
 
 from dataclasses import dataclass
 
@@ -7,20 +7,20 @@ import pandas as pd
 
 from lane_departure.arrays import Floats
 from lane_departure.errors import InputError
-from lane_departure.inputs.numbers import MISSING_WORDS, parse_numbers
-from lane_departure.inputs.sheet import Sheet, name_key
+from lane_departure.inputs.columns import FEW_VALUES
+from lane_departure.inputs.names import name_says
+from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.sheet import Sheet, value_keys
+from lane_departure.schema import TableSettings
 
-YES = frozenset(
-    {"1", "true", "t", "yes", "y", "positive", "departure", "departed", "wahr", "ja", "vrai", "oui"}
-    | {"是", "偏离", "偏離", "真", "有"}
-)
+DEPARTS = frozenset({"departure", "departed", "偏离", "偏離"})
+YES = DEPARTS | {"1", "true", "t", "yes", "y", "positive", "wahr", "ja", "vrai", "oui"}
+YES |= {"是", "真", "有"}
 NO = frozenset(
     {"0", "-1", "false", "f", "no", "n", "negative", "normal", "falsch", "nein", "faux", "non"}
     | {"否", "正常", "未偏离", "不偏离", "假", "无"}
 )
-LABEL_NAMES = frozenset({"label", "departure", "target", "class", "标签", "是否偏离", "偏离"})
-# Beside a single other value, these name the second class. Beside two, they mean a missing label.
-_NOTHING_HAPPENED = frozenset({"none", "-", "—", "/"})
+_FEWEST_IN_CLASS = 3
 
 
 @dataclass(frozen=True)
@@ -28,80 +28,114 @@ class Label:
     column: str
     positive: str
     negative: str
+    """As the file spells them; several values are joined by a slash."""
+    means_departure: bool
+    """Whether the column's name, its value or a setting says that positive is a departure."""
     values: Floats
     """1, 0, or NaN where the row has no label."""
 
 
-def category_keys(cells: "pd.Series[str]", decimal: str | None = None) -> "pd.Series[str]":
-    """One spelling for each category: `Yes` is `yes `, and `1.0` is `1`."""
-    codes, distinct = pd.factorize(cells)
-    numbers, _ = parse_numbers(pd.Series(distinct, dtype="str"), decimal or "point")
-    keys = [
-        str(int(number)) if number.is_integer() and abs(number) < 2**53 else name_key(text)
-        for text, number in zip(distinct, numbers.tolist(), strict=True)
-    ]
-    return pd.Series(pd.array(keys, dtype="str").take(codes), index=cells.index)
-
-
-def read_label(sheet: Sheet, name: str | None, positive: str | None, taken: set[str]) -> Label:
+def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> Label:
     """`taken` holds the columns that the settings give another role."""
-    column = sheet.find(name, "label") if name is not None else _evident_label(sheet, taken)
-    keys = _label_keys(sheet, column)
-    counts = keys.value_counts()
-    spelt = {key: str(sheet.cells[column][keys == key].iloc[0]) for key in counts.index[:12]}
-    where = {"file": sheet.file, "column": column, "values": sorted(spelt.values())}
-    if len(counts) == 0:
-        raise InputError("error.label_empty", **where)
-    if len(counts) == 1:
-        raise InputError("error.label_one_value", **where)
-    if len(counts) > 2:
-        line = int(keys.index[keys == counts.index[-1]][0])
-        raise InputError("error.label_many_values", count=len(counts), line=line, **where)
-
-    if positive is None:
-        # 1 beside 2 could be either class, so a 1 counts only beside a word for "no".
-        chosen = [k for k in spelt if k in YES and (k != "1" or set(spelt) & NO)]
+    if settings.label is not None:
+        column = sheet.find(settings.label, "label")
     else:
-        wanted = category_keys(pd.Series([positive], dtype="str")).iloc[0]
-        # YAML turns a typed `yes` or `no` into true or false.
-        alike = {"true": YES, "false": NO}.get(wanted, frozenset())
-        chosen = [k for k in spelt if k == wanted] or [k for k in spelt if k in alike]
-    if len(chosen) != 1:
-        key = "error.which_positive" if positive is None else "error.no_such_positive"
-        raise InputError(key, positive=positive, example=max(spelt.values()), **where)
-    yes = spelt.pop(chosen[0])
-    values = np.where(keys.isna(), np.nan, keys == chosen[0])
-    return Label(column, yes, spelt.popitem()[1], values)
+        column = _evident_label(
+            sheet, [name for name in sheet.names if name not in taken], settings
+        )
+    keys = _classes(sheet, column, settings.missing)
+    counts = keys.value_counts()
+    spelt = sheet.cells[column].groupby(keys).first().replace("", '""')
+    where = {"file": sheet.file, "column": column, "values": sorted(spelt)}
+    if len(counts) < 2:
+        raise InputError("error.label_one_value" if len(counts) else "error.label_empty", **where)
+
+    positive = _positive_classes(set(counts.index), settings.positive)
+    negative = counts.drop(positive)
+    # Beside one positive value, or as a rarity, a third value may be a class or a typing error.
+    if len(counts) > 2 and (len(positive) < 2 < len(counts) or counts.min() < _FEWEST_IN_CLASS):
+        raise InputError(
+            "error.label_many_values",
+            count=len(counts),
+            line=int(keys.index[keys == counts.index[-1]][0]),
+            example=",".join(spelt[counts.index[1:3]]),
+            **where,
+        )
+    if not positive or negative.empty:
+        key = "error.which_positive" if settings.positive is None else "error.no_such_positive"
+        raise InputError(key, positive=settings.positive, example=max(spelt), **where)
+    said = settings.positive is not None or name_says(column, "departure")
+    return Label(
+        column,
+        positive=" / ".join(spelt[positive]),
+        negative=" / ".join(spelt[negative.index]),
+        means_departure=said or positive[0] in DEPARTS,
+        values=np.where(keys.isna(), np.nan, keys.isin(positive)),
+    )
 
 
-def _label_keys(sheet: Sheet, column: str) -> "pd.Series[str]":
-    keys = category_keys(sheet.cells[column], sheet.decimal)
-    present = keys.mask(keys.isin(MISSING_WORDS))
-    if present.nunique() == 1:
-        return keys.mask(keys.isin(MISSING_WORDS - _NOTHING_HAPPENED))
-    return present
+def _classes(sheet: Sheet, column: str, missing: list[str]) -> "pd.Series[str]":
+    """Each row's class, or NaN if it has no label.
+
+    A cell such as `NA`, `-` or an empty one could be either. It is a class, unless it stands
+    beside a yes and a no, or `missing` lists it, or it is rarer than each of two other values.
+    """
+    keys = sheet.keys(column)
+    counts = keys.value_counts()
+    listed = counts.index.isin(value_keys(pd.Series(missing, dtype="str")))
+    doubtful = counts.index.isin(MISSING_WORDS) | listed
+    plain = counts[~doubtful]
+    if len(plain) < 2:
+        # No code of the features may take a class of the label with it.
+        needed = counts[doubtful].head(2 - len(plain)) if len(plain) or listed.any() else plain
+        return keys.where(keys.isin([*plain.index, *needed.index]))
+    complete = len(plain) == 2 and plain.index.isin(YES).any() and plain.index.isin(NO).any()
+    rare = (counts < plain.min()) & (counts.index != "none")
+    return keys.mask(keys.isin(counts.index[doubtful & (listed | rare | complete)]))
 
 
-def _value_count(sheet: Sheet, column: str) -> int:
-    """Exact while it is small, which is all that matters here."""
-    spellings = sheet.cells[column].head(1000).nunique()
-    return spellings if spellings > 50 else _label_keys(sheet, column).nunique()
+def _positive_classes(classes: set[str], wanted: list[str] | None) -> list[str]:
+    """Empty if that is not clear."""
+    if wanted is None:
+        # 1 beside 2, or beside an empty cell, could be either class.
+        found = [key for key in classes & YES if (key != "1" or classes & NO) and "" not in classes]
+        return found if len(found) == 1 else []
+    whole, *keys = value_keys(pd.Series([",".join(wanted), *wanted], dtype="str"))
+    if whole in classes:  # The value itself holds a comma.
+        return [whole]
+    # YAML turns a typed `yes` or `no` into true or false.
+    alike = {"true": YES, "false": NO}
+    matches = [{key} & classes or alike.get(key, frozenset()) & classes for key in keys]
+    return sorted(set().union(*matches)) if all(len(match) == 1 for match in matches) else []
 
 
-def _evident_label(sheet: Sheet, taken: set[str]) -> str:
-    counts = {name: _value_count(sheet, name) for name in sheet.names if name not in taken}
-    binary = [name for name, count in counts.items() if count == 2]
-    named = [name for name in counts if name_key(name) in LABEL_NAMES]
-    last = sheet.names[-1]
-    # A label with a typing error must be reported, not passed over for a yes/no feature.
-    if named and not set(named) & set(binary) and (counts[named[-1]] <= 10 or not binary):
-        return named[-1]
-    if last in binary and (last in named or not set(named) & set(binary)):
-        return last
-    if len(binary) == 1 and (binary[0] in named or counts.get(last) != 3):
-        return binary[0]
-    if not binary and counts.get(last, 99) <= 10:
-        return last
-    key = "error.which_label" if binary else "error.no_label"
-    candidates = binary if len(binary) > 1 else [*binary, last] if binary else sheet.names
-    raise InputError(key, file=sheet.file, columns=candidates)
+def _evident_label(sheet: Sheet, columns: list[str], settings: TableSettings) -> str:
+    """The one column that says it is the label or, if none does, the only one that could be."""
+    counts = {
+        name: _classes(sheet, name, settings.missing).value_counts()
+        for name in columns
+        if sheet.cells[name].head(1000).nunique() <= 5 * FEW_VALUES
+    }
+    counts = {name: each for name, each in counts.items() if len(each) <= FEW_VALUES}
+    last = columns[-1] if columns else ""
+    by_name = [name for name in counts if name_says(name, "departure")]
+    by_value = [name for name in counts if counts[name].index.isin(DEPARTS).any()]
+    by_place = [name for name in counts if name == last and name_says(name, "outcome")]
+    # A label with a few typing errors, or a faulty last column, must not be passed over.
+    could_be = [name for name, each in counts.items() if _mostly_two_valued(each)]
+    if last in counts and last not in could_be and (len(counts[last]) <= 3 or not could_be):
+        could_be.append(last)
+    if settings.positive:  # The label must hold it.
+        holds = [n for n in could_be if _positive_classes(set(counts[n].index), settings.positive)]
+        could_be = holds or could_be
+    candidates = [*dict.fromkeys(by_name + by_value)] or by_place or could_be
+    if len(candidates) != 1:
+        key = "error.which_label" if candidates else "error.no_label"
+        raise InputError(key, file=sheet.file, columns=candidates or sheet.names)
+    return candidates[0]
+
+
+def _mostly_two_valued(counts: "pd.Series[int]") -> bool:
+    if len(counts) < 2 or (len(counts) == 2 and "" in counts):  # such as a rare remark
+        return False
+    return bool(counts.iloc[2:].sum() <= max(0.02 * counts.sum(), 1))

@@ -1,7 +1,9 @@
 """Finds the header and the width of a table among its first records."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from statistics import median_high, mode
 from typing import TypeAlias
 
@@ -9,6 +11,9 @@ from lane_departure.errors import InputError
 from lane_departure.inputs.numbers import looks_like_text, looks_numeric
 
 SAMPLE_ROWS = 200
+_UNIT = re.compile(
+    r"[(\[（].*|1?/?([ckm]?m|m?s|h|mph|rad|deg|g|hz|°c?|%|-)(/(s|h|k?m)[2²]?)?", re.I
+)
 Record: TypeAlias = tuple[int, list[str]]
 """A line number and the cells that start on it."""
 
@@ -35,7 +40,9 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
 
     above = [row for row in rows[:start] if _filled(row[1]) > width / 2 or width == 1]
     named: Record | None = None
-    if header is not False and above:
+    if header is not False and (joined := _two_row_header(rows[:start], width)):
+        named = joined
+    elif header is not False and above:
         # Of equally full rows, the last one that follows a gap or starts the block is the header.
         fullest = max(min(_filled(cells), width) for _, cells in above)
         best = dict(row for row in above if min(_filled(row[1]), width) == fullest)
@@ -55,6 +62,25 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
     has_units = len(between) == 1 and _gives_units(between[0][1], body)
     first_line = (between[0][0] if has_units else line) + 1
     return Layout((names + [""] * width)[:width], line, first_line, width)
+
+
+def _two_row_header(above: list[Record], width: int) -> Record | None:
+    """Names under headings that span several columns, as merged cells leave them."""
+    if len(above) > 2 and all(_UNIT.fullmatch(cell) for cell in above[-1][1] if cell):
+        above = above[:-1]
+    if len(above) < 2 or above[-2][0] + 1 != above[-1][0]:
+        return None
+    upper, lower = ((cells + [""] * width)[:width] for _, cells in above[-2:])
+    spanned = [not top or top == before for before, top in pairwise(["", *upper])]
+    if _filled(upper) < 2 or not any(map(all, zip(spanned, lower, strict=True))):
+        return None
+    if len(set(lower) - {""}) == width:  # The lower row needs no help.
+        return None
+    names = []
+    for heading, name in zip(accumulate(upper, lambda left, own: own or left), lower, strict=True):
+        unclear = not name or lower.count(name) > 1 or _UNIT.fullmatch(name)
+        names.append(f"{heading} {name}".strip() if unclear else name)
+    return above[-1][0], names
 
 
 def _gives_units(cells: list[str], body: list[list[str]]) -> bool:

@@ -2,9 +2,11 @@
 
 import gzip
 import re
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -16,16 +18,25 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lane_departure.errors import InputError
+from lane_departure.inputs.archives import is_workbook, unpack
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
 from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.text_files import text_records
+from lane_departure.inputs.workbooks import workbook_records
 from lane_departure.schema import ReadOptions
 
 _CHUNK_CELLS = 500_000
 _RECOGNISE_ALL = ReadOptions()
-_DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, ParseError)
+_DAMAGE = (
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    ParseError,
+    NotImplementedError,
+)
 
 
 def read_sheet(path: Path, options: ReadOptions = _RECOGNISE_ALL) -> Sheet:
@@ -43,19 +54,20 @@ def read_sheet(path: Path, options: ReadOptions = _RECOGNISE_ALL) -> Sheet:
     return sheet
 
 
-def _read(path: Path, options: ReadOptions) -> Sheet:
+def _read(path: Path, options: ReadOptions, unpacked: bool = False) -> Sheet:
     with path.open("rb") as stream:
         magic = stream.read(4)
     if magic == b"PAR1":
         return _read_parquet(path)
-    if magic == b"\xd0\xcf\x11\xe0":
-        raise InputError("error.old_workbook", file=path.name)
-    if magic == b"PK\x03\x04":
-        from lane_departure.inputs.workbooks import workbook_records  # slow to import
-
+    if magic == b"PK\x03\x04" and not is_workbook(path):
+        if unpacked:
+            raise zipfile.BadZipFile("an archive inside an archive")
+        with tempfile.TemporaryDirectory() as folder:
+            return _read(unpack(path, Path(folder)), options, unpacked=True)
+    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return _assemble(path, workbook_records(path, options.sheet), options, separator=None)
-    records, separator = text_records(path, magic.startswith(b"\x1f\x8b"), options)
-    return _assemble(path, records, options, separator)
+    records, separator, guess = text_records(path, magic.startswith(b"\x1f\x8b"), options)
+    return replace(_assemble(path, records, options, separator), guess=guess)
 
 
 def _read_parquet(path: Path) -> Sheet:

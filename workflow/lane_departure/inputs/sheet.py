@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,25 @@ from lane_departure.arrays import Floats, Mask
 from lane_departure.errors import InputError
 from lane_departure.inputs.numbers import grouped_by, parse_numbers
 
+UNSAVED_FORMULA = "#FORMULA!"
+# #N/A is not among them: it is how a spreadsheet says "no value".
+_FAULTS = r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|FORMULA!)"
+
 
 def name_key(name: str) -> str:
     """What is left of a name or label when letter case, width and spaces do not count."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def value_keys(cells: "pd.Series[str]", decimal: str = "point") -> "pd.Series[str]":
+    """One spelling for each value: `Yes` is `yes `, and `1.0` is `1`."""
+    codes, distinct = pd.factorize(cells)
+    numbers, _ = parse_numbers(pd.Series(distinct, dtype="str"), decimal)
+    keys = [
+        str(int(number)) if number.is_integer() and abs(number) < 2**53 else name_key(text)
+        for text, number in zip(distinct, numbers.tolist(), strict=True)
+    ]
+    return pd.Series(pd.array(keys, dtype="str").take(codes), index=cells.index)
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,8 @@ class Sheet:
     """Marks that could then be either decimal or thousands marks."""
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each other line is not data: title, empty, note, header_again or cut_off."""
+    guess: str = ""
+    """The encoding that was assumed, if the file is not Unicode and no setting names one."""
 
     @property
     def names(self) -> list[str]:
@@ -56,15 +74,38 @@ class Sheet:
         """A column's numbers, and which of its cells are neither a number nor missing."""
         return parse_numbers(self.cells[name], self.decimal or "point")
 
+    def keys(self, name: str) -> "pd.Series[str]":
+        return value_keys(self.cells[name], self.decimal or "point")
+
+    def without(self, codes: Iterable[float | str], columns: list[str]) -> Self:
+        """With the cells of these columns emptied that hold one of the codes."""
+        spelt = pd.Series([str(code) for code in codes], dtype="str")
+        if spelt.empty:
+            return self
+        numeric, _ = parse_numbers(spelt, "point")
+        cells = self.cells.copy(deep=False)
+        for name in columns:
+            as_text = cells[name].str.lower().isin(spelt.str.lower())
+            cells[name] = cells[name].mask(as_text | np.isin(self.parse(name)[0], numeric), "")
+        return replace(self, cells=cells)
+
+    def has_faults(self, name: str) -> bool:
+        return bool(self.cells[name].str.fullmatch(_FAULTS).any())
+
+    def refuse_faults(self, name: str) -> None:
+        """Stops at a formula that has no value."""
+        cells = self.cells[name]
+        self.refuse(name, (cells == UNSAVED_FORMULA).to_numpy(), "error.unsaved_formula")
+        self.refuse(name, cells.str.fullmatch(_FAULTS).to_numpy(), "error.formula_error")
+
     def numbers(self, name: str, missing: Iterable[float | str] = ()) -> Floats:
         """A numeric column, NaN where a cell is empty or holds one of the `missing` codes."""
-        cells = self.cells[name]
-        values, unreadable = self.parse(name)
-        if codes := [str(code) for code in missing]:
-            numeric_codes, _ = parse_numbers(pd.Series(codes, dtype="str"), "point")
-            coded = cells.isin(codes).to_numpy() | np.isin(values, numeric_codes)
-            values, unreadable = np.where(coded, np.nan, values), unreadable & ~coded
-        self.refuse(name, unreadable, "error.not_a_number")
+        sheet = self.without(missing, [name])
+        cells = sheet.cells[name]
+        values, unreadable = sheet.parse(name)
+        if unreadable.any():
+            sheet.refuse_faults(name)
+            sheet.refuse(name, unreadable, "error.not_a_number")
         for mark in self.doubtful_marks:
             doubtful = cells.str.fullmatch(grouped_by(mark)).to_numpy()
             self.refuse(name, doubtful, "error.decimal_mark")

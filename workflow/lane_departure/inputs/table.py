@@ -6,123 +6,132 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Integers, Tables
+from lane_departure.arrays import Integers, Labels, Tables
 from lane_departure.errors import InputError
-from lane_departure.inputs.columns import feature_values, reason_to_set_aside
-from lane_departure.inputs.grouping import Grouping, group_codes, infer_grouping
-from lane_departure.inputs.labels import Label, read_label
+from lane_departure.inputs.account import account
+from lane_departure.inputs.codes import refuse_codes
+from lane_departure.inputs.columns import (
+    FEATURE_KINDS,
+    category_values,
+    feature_values,
+    holds_numbers,
+    kind_of,
+)
+from lane_departure.inputs.grouping import (
+    Grouping,
+    group_codes,
+    infer_grouping,
+)
+from lane_departure.inputs.labels import read_label
+from lane_departure.inputs.leaks import clocks, is_key, refuse_event_notes
 from lane_departure.inputs.reader import read_sheet
+from lane_departure.inputs.resemblance import is_series
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.modelling.requirements import require_enough
-from lane_departure.rows import FEATURE_PREFIX
 from lane_departure.schema import TableSettings
 
 
 def load_table(path: Path, settings: TableSettings) -> Tables:
     sheet = read_sheet(path, settings.read)
-    group = None if settings.group is None else sheet.find(settings.group, "group")
-    listed = [sheet.find(name, "features") for name in settings.features or []]
-    label = read_label(sheet, settings.label, settings.positive, {*listed, group or ""})
-    for column in {label.column, group} & {*listed} | {label.column} & {group}:
-        raise InputError("error.two_roles", column=column)
-
-    roles = {
-        name: _role(sheet, name, listed)
-        for name in sheet.names
-        if name not in (label.column, group)
-    }
-    features = pd.DataFrame(
-        {name: feature_values(sheet, name) for name, role in roles.items() if role == "feature"},
-        index=sheet.cells.index,
-    )
+    given = _given_roles(sheet, settings)
+    for name in sheet.names:
+        needed = given.get(name, "not_listed" if settings.features and settings.label else "")
+        if needed not in ("ignored", "not_listed") and sheet.has_faults(name):
+            _refuse_faults(sheet, name, needed)
+    label = read_label(sheet, settings, set(given))
     labelled = ~np.isnan(label.values)
     left_out = sheet.skipped | dict.fromkeys(sheet.cells.index[~labelled], "no_label")
     if not labelled.all():
-        sheet, features = replace(sheet, cells=sheet.cells[labelled]), features[labelled]
+        sheet = replace(sheet, cells=sheet.cells[labelled])
         label = replace(label, values=label.values[labelled])
+    labels = label.values.astype(np.int64)
+
+    group = next((name for name, role in given.items() if role == "group"), None)
+    groups = None if group is None else group_codes(sheet, group)
+    others = [name for name in sheet.names if name not in (label.column, group)]
+    sheet = sheet.without(settings.missing, others)
+    kinds = {name: _kind(sheet, name, given.get(name) == "listed") for name in others}
+    chosen = [
+        name for name in others if given.get(name) == ("listed" if settings.features else None)
+    ]
+    features = _features(sheet, {name: kinds[name] for name in chosen}, settings.not_missing)
+    in_series = is_series(features, labels, np.arange(len(labels)))
+    if not settings.features:
+        kinds |= _false_features(sheet.file, features, labels, groups, in_series)
+        features = features[[name for name in features if kinds[name] in FEATURE_KINDS]]
     if features.empty:
         raise InputError("error.no_features", file=sheet.file)
 
-    if group is not None:
-        grouping = Grouping("given", group_codes(sheet, group), group)
+    if groups is not None:
+        grouping = Grouping("given", groups, group or "")
     elif settings.independent_rows:
-        grouping = Grouping("rows", np.arange(len(features)))
+        grouping = Grouping("rows", np.arange(len(labels)))
     else:
-        # Each unlisted column as it would be judged with no list, so that identifiers stand out.
-        others = {n: _role(sheet, n, []) if listed else roles[n] for n in roles if n not in listed}
-        grouping = infer_grouping(sheet, others, features, label.values.astype(int), settings.folds)
+        # A column that the settings leave out may still say which rows belong together.
+        aside = {name: kind for name, kind in kinds.items() if name not in features}
+        grouping = infer_grouping(sheet, aside, features, labels, settings.folds, in_series)
+
+    roles = {n: kinds[n] if n in chosen else given.get(n, "not_listed") for n in sheet.names}
     roles[label.column] = "label"
     if grouping.kind in ("given", "evident"):
         roles[grouping.column] = "group"
-        features = features.drop(columns=grouping.column, errors="ignore")
-    roles = {name: roles[name] for name in sheet.names}
-    numbers = np.flatnonzero(labelled) + 1
-    tables = account(features, label, grouping, numbers, roles, left_out, settings.folds)
-    tables["dataset"]["has_header"] = sheet.has_header
+    row_numbers = np.flatnonzero(labelled) + 1
+    tables = account(features, label, grouping, row_numbers, roles, left_out, settings.folds)
+    tables["dataset"] = tables["dataset"].assign(has_header=sheet.has_header, encoding=sheet.guess)
     return tables
 
 
-def load_frames(frames: pd.DataFrame, names: list[str], folds: int) -> Tables:
-    """The frames that the drive logs gave, as rows grouped by vehicle."""
-    for name in sorted(set(names) - set(frames.columns)):
-        raise InputError("error.no_log_feature", name=name)
-    roles = {name: "feature" if frames[name].notna().any() else "empty" for name in names}
-    numbers = np.arange(1, len(frames) + 1)
-    features = frames[[name for name in names if roles[name] == "feature"]].set_axis(numbers)
-    label = Label("departure", "1", "0", frames["departure"].to_numpy(np.float64))
-    grouping = Grouping("given", np.asarray(pd.factorize(frames["vehicle"])[0]), "vehicle")
-    roles |= {"departure": "label", "vehicle": "group"}
-    tables = account(features, label, grouping, numbers, roles, {}, folds)
-    tables["dataset"]["has_header"] = True
-    return tables
+def _given_roles(sheet: Sheet, settings: TableSettings) -> dict[str, str]:
+    named = {
+        ("label", "label"): [settings.label],
+        ("group", "group"): [settings.group],
+        ("listed", "features"): settings.features or [],
+        ("ignored", "ignore"): settings.ignore,
+    }
+    roles: dict[str, str] = {}
+    for (role, setting), names in named.items():
+        for column in (sheet.find(name, setting) for name in names if name is not None):
+            if roles.setdefault(column, role) != role:
+                raise InputError("error.two_roles", column=column)
+    return roles
 
 
-def _role(sheet: Sheet, name: str, listed: list[str]) -> str:
+def _refuse_faults(sheet: Sheet, name: str, role: str) -> None:
+    """Only free text and identifiers, which nothing reads, may hold a broken formula."""
+    if role or kind_of(sheet, name) not in ("text", "identifier"):
+        sheet.refuse_faults(name)
+
+
+def _kind(sheet: Sheet, name: str, listed: bool) -> str:
     if listed:
-        return "feature" if name in listed else "not_listed"
-    return reason_to_set_aside(sheet, name) or "feature"
+        return "feature" if holds_numbers(sheet, name) else "category"
+    return kind_of(sheet, name)
 
 
-def account(
-    features: pd.DataFrame,
-    label: Label,
-    grouping: Grouping,
-    numbers: Integers,
-    roles: dict[str, str],
-    left_out: dict[int, str],
-    folds: int,
-) -> Tables:
-    """`features` is indexed by line; `numbers` counts data rows from 1."""
-    labels = label.values.astype(np.int64)
-    require_enough(labels, grouping.groups, folds, grouping.kind)
-    lines = features.index.to_numpy()
-    rows = pd.DataFrame({"row": numbers, "line": lines, "label": labels, "group": grouping.groups})
-    gap_rows, gap_columns = np.nonzero(features.isna().to_numpy())
-    gaps = features.isna().sum()
-    dataset = {
-        "rows": len(rows),
-        "positives": int(labels.sum()),
-        "feature_count": features.shape[1],
-        "label_column": label.column,
-        "positive": label.positive,
-        "negative": label.negative,
-        "grouping": grouping.kind,
-        "group_column": grouping.column,
-        "groups": rows["group"].nunique(),
-    }
-    return {
-        "rows": rows.join(features.add_prefix(FEATURE_PREFIX).reset_index(drop=True)),
-        "dataset": pd.DataFrame([dataset]),
-        "columns": pd.DataFrame(
-            [(name, role, gaps.get(name, 0)) for name, role in roles.items()],
-            columns=["column", "role", "missing"],
-        ),
-        "left_out": pd.DataFrame(sorted(left_out.items()), columns=["line", "reason"]),
-        "missing_cells": pd.DataFrame(
-            {
-                "row": numbers[gap_rows],
-                "line": lines[gap_rows],
-                "feature": features.columns[gap_columns],
-            }
-        ),
-    }
+def _features(sheet: Sheet, kinds: dict[str, str], measured: list[float]) -> pd.DataFrame:
+    columns: dict[str, object] = {}
+    for name, kind in kinds.items():
+        if kind == "category":
+            columns[name] = category_values(sheet, name)
+        elif kind == "feature":
+            columns[name] = values = feature_values(sheet, name)
+            refuse_codes(sheet, name, values, measured)
+    return pd.DataFrame(columns, index=sheet.cells.index)
+
+
+def _false_features(
+    file: str, features: pd.DataFrame, labels: Labels, groups: Integers | None, in_series: bool
+) -> dict[str, str]:
+    """The kind, `key` or `clock`, of each column that would leak."""
+    numbers = features.select_dtypes("number")
+    found = {}
+    for name in map(str, features.columns):
+        column = features[name]
+        if name not in numbers:
+            refuse_event_notes(file, column, labels)
+        # What holds for a whole group, such as its driver's age, cannot cross the split.
+        if groups is not None and column.groupby(groups).nunique().max() <= 1:
+            numbers = numbers.drop(columns=name, errors="ignore")
+        elif is_key(column, numbers.drop(columns=name, errors="ignore"), labels, in_series):
+            found[name] = "key"
+    numbers = numbers.drop(columns=list(found), errors="ignore")
+    return found | dict.fromkeys(clocks(file, numbers, labels, in_series), "clock")

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from lane_departure.errors import InputError
 from lane_departure.inputs.layout import SAMPLE_ROWS, Record, extent
@@ -21,8 +21,9 @@ from lane_departure.schema import ReadOptions
 if TYPE_CHECKING:
     from _csv import Reader
 
-# Left to choose among all encodings, the library garbles short GBK headers.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# Left to choose among all encodings, the library garbles short GBK headers. In a tie the first
+# wins: `°C` in a Western file is also a rare character of gb18030, though none of gb2312.
+ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252", "gb18030"]
 # In order of preference when two fit equally well.
 SEPARATORS = {
     "tab": "\t",
@@ -34,18 +35,21 @@ SEPARATORS = {
 }
 
 
-def text_records(path: Path, gzipped: bool, options: ReadOptions) -> tuple[Iterator[Record], str]:
-    """The records, and the name of the separator between their cells."""
-    lines = _lines(path, gzipped, options.encoding)
+def text_records(
+    path: Path, gzipped: bool, options: ReadOptions
+) -> tuple[Iterator[Record], str, str]:
+    """The records, the name of their separator, and the encoding if that is a guess."""
+    lines, encoding = _lines(path, gzipped, options.encoding)
+    guess = "" if options.encoding or encoding.startswith("utf") else encoding
     sample = list(islice(lines, SAMPLE_ROWS))
     if any("\0" in line for line in sample):
         raise InputError("error.not_text", file=path.name)
     candidates: list[str] = [options.separator] if options.separator else list(SEPARATORS)
     separator = max(candidates, key=lambda name: _fit(sample[:60], name))
-    return _records(path, chain(sample, lines), separator), separator
+    return _records(path, chain(sample, lines), separator), separator, guess
 
 
-def _lines(path: Path, gzipped: bool, encoding: str | None) -> Iterator[str]:
+def _lines(path: Path, gzipped: bool, encoding: str | None) -> tuple[Iterator[str], str]:
     opener: Callable[[], io.BufferedIOBase] = (
         (lambda: gzip.GzipFile(path)) if gzipped else (lambda: path.open("rb"))
     )
@@ -54,21 +58,33 @@ def _lines(path: Path, gzipped: bool, encoding: str | None) -> Iterator[str]:
     with opener() as stream:
         data = stream.read()
     matches = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
-    # The library ranks by how much the text looks like prose, which a table of numbers never does.
-    match = max(matches, key=lambda each: "utf_8" in each.could_be_from_charset, default=None)
+    match = min(matches, key=_unlikeliness, default=None)
     if match is None:
         raise InputError("error.not_text", file=path.name)
-    text = io.TextIOWrapper(io.BytesIO(data), encoding=match.encoding, newline="")
-    return (line.lstrip("\ufeff") for line in text)
+    used = "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
+    used = used.replace("gb2312", "gb18030")
+    text = io.TextIOWrapper(io.BytesIO(data), encoding=used, newline="")
+    return (line.lstrip("\ufeff") for line in text), used
+
+
+def _unlikeliness(match: CharsetMatch) -> tuple[bool, float, int]:
+    """The library's own order favours prose, which a table of numbers never is."""
+    places = [ENCODINGS.index(name) for name in match.could_be_from_charset if name in ENCODINGS]
+    return 0 not in places, match.chaos, min(places, default=0)
 
 
 def _measure(path: Path, stream: io.BufferedIOBase) -> None:
     """A first pass that keeps nothing, so that a file past the limits costs no memory."""
-    size = rows = 0
+    size = rows = cells = 0
     while block := stream.read(LIMITS["line_bytes"] + 1):
         breaks = block.count(b"\n") or block.count(b"\r")
         size, rows = size + len(block), rows + breaks
         within_limits(path, bytes=size, rows=rows, line_bytes=0 if breaks else len(block))
+        # The cells are estimated from a piece of each block.
+        piece = block[:100_000]
+        marks = max(piece.count(mark) for mark in b",;\t|") + piece.count(b"\n")
+        cells += max(marks, len(piece.split())) * len(block) // len(piece)
+        within_limits(path, cells=cells)
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool) -> "Reader":

@@ -1,4 +1,4 @@
-"""One fit of one model: its own scaler and imputer, then the estimator."""
+"""One fit of one model: its own scaler, imputer and encoder, then the estimator."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,16 +6,19 @@ from pathlib import Path
 import joblib
 import numpy as np
 from scipy.special import expit, logit
+from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from lane_departure.arrays import Floats, Labels, Scores
+from lane_departure.arrays import Floats, Integers, Labels, Scores
 from lane_departure.modelling.models import MODELS, Estimator, Parameters, Shape
+from lane_departure.modelling.seen import Seen
 from lane_departure.rows import Rows
 
 _CHUNK_ROWS = 20_000
+_MOST_INDICATORS = 100
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class Recipe:
     def fit(self, rows: Rows) -> Estimator:
         rows = self.rows_to_fit(rows)
         shape = Shape(len(rows), len(rows.names), self.training_rows, self.seed)
-        steps = [*preparation().steps, ("model", MODELS[self.model].build(self.parameters, shape))]
+        model = MODELS[self.model].build(self.parameters, shape)
+        steps = [*preparation(rows).steps, ("model", model)]
         with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
             return Pipeline(steps).fit(rows.values, rows.labels)
 
@@ -47,9 +51,31 @@ class Recipe:
         return scores
 
 
-def preparation() -> Estimator:
+def preparation(rows: Rows) -> Estimator:
+    """Numbers become z-scores. Each category that the fit sees becomes a column of 0 and 1."""
     imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-    return Pipeline([("scale", StandardScaler()), ("fill", imputer)])
+    numbers = Pipeline([("scale", StandardScaler()), ("fill", imputer)])
+    if not rows.categories:
+        return numbers
+    indicators = OneHotEncoder(
+        handle_unknown="ignore", sparse_output=False, max_categories=_MOST_INDICATORS
+    )
+    parts = [("numbers", numbers, ~rows.is_category), ("categories", indicators, rows.is_category)]
+    return Pipeline([("encode", ColumnTransformer(parts))])
+
+
+def prepared_columns(pipeline: Estimator, rows: Rows) -> tuple[Integers, list[str | None]]:
+    """For each column that the estimator sees: its feature's position, and its category if any."""
+    positions = np.flatnonzero(~rows.is_category).tolist()
+    meanings: list[str | None] = [None] * len(positions)
+    if rows.categories:
+        encoder = pipeline["encode"].named_transformers_["categories"]
+        for name in encoder.get_feature_names_out(np.flatnonzero(rows.is_category).astype(str)):
+            position, _, code = name.partition("_")
+            spelt = rows.categories[rows.names[int(position)]]
+            positions.append(int(position))
+            meanings.append("…" if code.startswith("infrequent") else spelt[int(float(code))])
+    return np.array(positions), meanings
 
 
 def raw_scores(pipeline: Estimator, values: Floats) -> Scores:
@@ -100,6 +126,8 @@ class Fitted:
     features: list[str]
     pipeline: Estimator
     calibration: Calibration
+    seen: Seen | None = None
+    """Models of format 1 have none."""
 
     def scores(self, values: Floats) -> Scores:
         return self.calibration(raw_scores(self.pipeline, values))

@@ -1,50 +1,114 @@
 """Scores new rows with the chosen model and its threshold."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import joblib
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import InconsistentVersionWarning
 
 from lane_departure.inputs.layout import unique_names
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.modelling.pipelines import Fitted
+from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.storage import read_table
+from lane_departure.wording.catalogue import Words
 
 
 @dataclass(frozen=True)
 class Predictor:
     fitted: Fitted
     threshold: float
+    classes: tuple[str, str] = ("0", "1")
+    """The negative and the positive class, in the label's own words."""
+    means_departure: bool = True
 
     @property
     def features(self) -> list[str]:
         return self.fitted.features
 
-    def predict(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """`score` and `departure` for each row. A row with no feature value gets neither."""
-        values = rows[self.features].to_numpy(np.float64)
-        known = ~np.isnan(values).all(axis=1)
+    @property
+    def seen(self) -> Seen:
+        assert self.fitted.seen
+        return self.fitted.seen
+
+    def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
+        """For each row `score`, `departure`, `predicted_label` and `prediction_note`.
+
+        A row with no value, or with one far outside the training range, gets only the note.
+        Unless `same_units` is set, a column that seems to be in another unit raises InputError.
+        """
+        numbers = pd.DataFrame(
+            {name: self.seen.as_numbers(rows[name]) for name in self.features}, rows.index
+        )
+        if not same_units:
+            self.seen.require_same_units(numbers)
+        empty = (rows[self.features].isna() | (rows[self.features] == "")).all(axis=1)
+        far = self.seen.far_outside(numbers)
+        scored = (~empty & ~far.any(axis=1)).to_numpy()
         scores = np.full(len(rows), np.nan)
-        if known.any():
-            scores[known] = self.fitted.scores(values[known])
-        departure = pd.Series(scores >= self.threshold, rows.index, dtype="Int64").where(known)
-        return pd.DataFrame({"score": scores, "departure": departure}, index=rows.index)
+        if scored.any():
+            scores[scored] = self.fitted.scores(numbers.to_numpy()[scored])
+        positive = pd.Series(scores >= self.threshold, rows.index, dtype="Int64").where(scored)
+        unseen = numbers[list(self.seen.categories)] == NEW_CATEGORY
+        notes = _listed("outside_range", far).where(~scored, _listed("new_category", unseen))
+        columns = {
+            "score": scores,
+            "departure" if self.means_departure else "positive": positive,
+            "predicted_label": positive.map(dict(enumerate(self.classes))).astype("str"),
+            "prediction_note": notes.mask(empty, "no_values"),
+        }
+        return pd.DataFrame(columns, index=rows.index)
+
+
+def _listed(note: str, flags: pd.DataFrame) -> "pd.Series[str]":
+    names = pd.Series("", flags.index, dtype="str")
+    for name in flags.columns[flags.any()]:
+        names = names.mask(flags[name], names + f", {name}")
+    return names.mask(names != "", f"{note}: " + names.str.removeprefix(", "))
 
 
 def load_model(results: str | Path = "results", model: str | None = None) -> Predictor:
     """The chosen model of a finished run, or the one named. Load only folders that you trust."""
-    folder = Path(results)
-    model = model or chosen_model(read_table(folder / "tables" / "models.csv"))
-    thresholds = read_table(folder / "tables" / "thresholds.csv").set_index("model")["threshold"]
-    return Predictor(joblib.load(folder / "models" / f"{model}.joblib"), float(thresholds[model]))
+    tables = Path(results) / "tables"
+    model = model or chosen_model(read_table(tables / "models.csv"))
+    thresholds = read_table(tables / "thresholds.csv").set_index("model")["threshold"]
+    data = read_table(tables / "dataset.csv").iloc[0]
+    fitted = _load_fitted(Path(results) / "models" / f"{model}.joblib")
+    return Predictor(
+        fitted if fitted.seen else _from_format_1(fitted),
+        float(thresholds[model]),
+        (data["negative"], data["positive"]),
+        bool(data.get("means_departure", True)),
+    )
 
 
-def scored_sheet(sheet: Sheet, features: pd.DataFrame, predictor: Predictor) -> pd.DataFrame:
-    """Every column of the sheet as it was, then the score and the verdict."""
-    verdicts = predictor.predict(features).reindex(sheet.cells.index)
+def _load_fitted(path: Path) -> Fitted:
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        fitted: Fitted = joblib.load(path)
+    other = [each.message for each in caught if each.category is InconsistentVersionWarning]
+    for warning in map(vars, other[:1]):
+        then, now = warning["original_sklearn_version"], warning["current_sklearn_version"]
+        warnings.warn(Words("en")("run.other_version", path=path, then=then, now=now), stacklevel=3)
+    return fitted
+
+
+def _from_format_1(fitted: Fitted) -> Fitted:
+    """Such a model knows its training rows only by their means and deviations."""
+    scaler = fitted.pipeline["scale"]
+    spans = {
+        name: Span(*(mean + sd * np.array([-6, -2.5, 2.5, 6])))
+        for name, mean, sd in zip(fitted.features, scaler.mean_, scaler.scale_, strict=True)
+    }
+    return replace(fitted, seen=Seen(spans, {}))
+
+
+def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """Every column of the sheet as it was, then the verdicts."""
     # A column that the sheet already calls score or departure is kept, as `score (2)`.
-    names = unique_names([*verdicts.columns, *sheet.names], len(sheet.names) + 2)[2:]
-    return sheet.cells.set_axis(names, axis="columns").join(verdicts)
+    names = [*verdicts.columns, *sheet.names]
+    own = unique_names(names, len(names))[verdicts.shape[1] :]
+    return sheet.cells.set_axis(own, axis="columns").join(verdicts)

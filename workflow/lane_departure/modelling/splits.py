@@ -1,4 +1,4 @@
-"""The one split: 70% training rows in folds, and 30% test rows."""
+"""The one split: training rows in folds, and test rows."""
 
 import numpy as np
 import pandas as pd
@@ -6,17 +6,17 @@ import pandas as pd
 from lane_departure.arrays import Floats, Integers, Labels
 from lane_departure.rows import TEST_FOLD
 
-TEST_SHARE = 0.3
 
-
-def assign_folds(labels: Labels, groups: Integers | None, folds: int, seed: int) -> Integers:
+def assign_folds(
+    labels: Labels, groups: Integers | None, folds: int, seed: int, test_share: float = 0.3
+) -> Integers:
     """Each row's fold from 1, or `TEST_FOLD`. Stratified, with every group in one place.
 
     scikit-learn's StratifiedGroupKFold cannot make unequal parts, places large groups the same way
     whatever the seed, and may leave a fold without a class.
     """
     rng = np.random.default_rng(seed)
-    shares = np.array([TEST_SHARE] + [(1 - TEST_SHARE) / folds] * folds)
+    shares = np.array([test_share] + [(1 - test_share) / folds] * folds)
     codes = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
     counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)]).astype(
         float
@@ -25,8 +25,10 @@ def assign_folds(labels: Labels, groups: Integers | None, folds: int, seed: int)
     return deal(counts, shares, rng)[codes]
 
 
-def split_table(rows: pd.DataFrame, folds: int, seed: int) -> pd.DataFrame:
-    assigned = assign_folds(rows["label"].to_numpy(), rows["group"].to_numpy(), folds, seed)
+def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0.3) -> pd.DataFrame:
+    assigned = assign_folds(
+        rows["label"].to_numpy(), rows["group"].to_numpy(), folds, seed, test_share
+    )
     is_test = assigned == TEST_FOLD
     return pd.DataFrame(
         {

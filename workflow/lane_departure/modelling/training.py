@@ -14,6 +14,7 @@ from lane_departure.analysis.metrics import auc, average_precision
 from lane_departure.arrays import Labels, Scores, Tables
 from lane_departure.modelling.models import MODELS, Estimator, Grid
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, calibrate, raw_scores
+from lane_departure.modelling.seen import Seen
 from lane_departure.progress import progress
 from lane_departure.rows import Rows
 
@@ -108,9 +109,8 @@ def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
         validation[held] = chosen.calibration(fold)(raw)
 
     chosen = best()
-    fitted = Fitted(
-        chosen.recipe, training.names, chosen.recipe.fit(training), chosen.calibration()
-    )
+    pipeline, seen = chosen.recipe.fit(training), Seen.of(training)
+    fitted = Fitted(chosen.recipe, training.names, pipeline, chosen.calibration(), seen)
     tuning = pd.DataFrame(
         {
             "model": model,

@@ -47,7 +47,7 @@ def _read_ahead(run: Run, planned: set[str]) -> None:
     if "paper" in planned:
         require_six_features(features)
     if "predict" in planned and run.new.stat().st_size <= _LARGEST_BYTES:
-        read_features(run.new, features, run.settings.read)
+        read_features(run.new, features, [], run.settings)
 
 
 def _require_same(run: Run, keys: set[str] | None = None) -> None:

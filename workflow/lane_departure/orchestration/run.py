@@ -86,7 +86,7 @@ class Run:
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
         settings = self.settings
-        hidden = {"results", "new", "batch_megabytes", "synthetic"} | (
+        hidden = {"results", "new", "same_units", "batch_megabytes", "synthetic"} | (
             set() if paper else {"paper"}
         )
         hidden |= (

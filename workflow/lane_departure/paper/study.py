@@ -33,8 +33,9 @@ def study(
     bins: int,
 ) -> Tables:
     """`main` holds the tables of the sound run."""
+    rows = rows.numeric
     require_six_features(rows.names)
-    medians = main["zscore"]["median"].fillna(0).to_numpy()
+    medians = main["zscore"].set_index("feature")["median"][rows.names].fillna(0).to_numpy()
     filled = replace(rows, values=np.where(np.isnan(rows.values), medians, rows.values))
     values, labels = filled.values, filled.labels
     count = int(np.clip(settings.splits * _ALL_SPLITS_UP_TO // len(rows), 20, settings.splits))
@@ -62,6 +63,8 @@ def study(
         svm_rows=min(SVM_ROWS, int((~splits[0].is_test).sum())),
         test_rows=len(splits[0].labels),
         paper_rows=PAPER_ROWS,
+        feature_count=len(rows.names),
+        categories=main["dataset"]["feature_count"] - len(rows.names),
         filled_cells=int(np.isnan(rows.values).sum()),
     )
     return paper_tables(filled, whole, splits[0], seed) | {

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from lane_departure.inputs.columns import FEATURE_KINDS
 from lane_departure.report.page import Block, Page, measured, number
 
 
@@ -36,7 +37,7 @@ def _account(page: Page) -> Iterator[Block]:
         page.columns("column", "role", "missing"),
         (
             (r.column, words(f"role.{r.role}"), f"{r.missing:,}")
-            for r in sorted(page.records("columns"), key=lambda r: r.role == "feature")
+            for r in sorted(page.records("columns"), key=lambda r: r.role in FEATURE_KINDS)
         ),
         text_columns=2,
         limit=40,
@@ -93,6 +94,23 @@ def _features(page: Page) -> Iterator[Block]:
         page.columns("feature", "mean", "sd", "median", "auc_alone"),
         ((r.feature, *map(measured, (r.mean, r.sd, r.median)), number(r.auc_alone)) for r in rows),
     )
+    if categories := page.records("categories"):
+        yield page.paragraph(words("text.categories"))
+        yield page.table(
+            words("table.categories"),
+            "categories",
+            page.columns("feature", "category", "rows", "positives", "share"),
+            (
+                (
+                    r.feature,
+                    r.category or words("input.empty_category"),
+                    *(f"{r.rows:,}", f"{r.positives:,}", f"{r.positives / r.rows:.1%}"),
+                )
+                for r in categories
+            ),
+            text_columns=2,
+            limit=40,
+        )
     pairs = page.tables["correlations"].dropna()
     strongest = (
         pairs.sort_values("correlation", key=abs, ascending=False, kind="stable").head(5).to_numpy()

@@ -21,6 +21,7 @@ def components(page: Page) -> Iterator[Block]:
 
     plotted, needed = len(page.tables["pca_scores"]), sum(row.cumulative < 0.9 for row in rows) + 1
     data = page.record("dataset")
+    categories = [] if data.method == "paper" else category_features(page)
     available = (
         data.rows if data.method == "paper" else page.record("class_balance", part="train").rows
     )
@@ -39,8 +40,9 @@ def components(page: Page) -> Iterator[Block]:
         if needed <= len(rows)
         else "",
         words("text.pca_caveat"),
+        words("text.pca_categories", features=words.series(categories)) if categories else "",
         words("text.leading_only") if data.feature_count > 10 else "",
-        words("text.pca_sample", count=plotted) if plotted < available else "",
+        words("text.pca_sample", count=plotted) if 0 < plotted < available else "",
     )
     yield page.figure("fig1_pca_scatter")
     yield page.figure("fig2_scree")
@@ -51,6 +53,10 @@ def components(page: Page) -> Iterator[Block]:
         ((f"PC{row.component}", f"{row.explained:.1%}", f"{row.cumulative:.1%}") for row in rows),
         limit=8,
     )
+
+
+def category_features(page: Page) -> list[str]:
+    return [row.column for row in page.records("columns", role="category")]
 
 
 def top_shares(page: Page, table: str) -> str:

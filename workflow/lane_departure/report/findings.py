@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from lane_departure.inputs.account import reading_notices
 from lane_departure.modelling.models import BASELINE
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, number, span
@@ -149,7 +150,7 @@ def _set_aside(page: Page) -> str:
     unused = [
         row
         for row in page.records("columns")
-        if row.role not in ("feature", "label", "group", "not_listed")
+        if row.role not in ("feature", "category", "label", "group", "not_listed")
     ]
     names = [
         words("account.column", column=row.column, role=words(f"role.{row.role}")) for row in unused
@@ -162,6 +163,7 @@ def _set_aside(page: Page) -> str:
         words("account.not_features", columns=words.series(names, 6)) if names else "",
         words("account.rows_lost", count=len(lost)) if lost else "",
         words("account.cells_filled", count=gaps) if gaps else "",
+        *reading_notices(page.tables, words),
     )
 
 

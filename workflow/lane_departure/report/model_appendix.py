@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lane_departure.modelling.models import BASELINE
 from lane_departure.modelling.selection import chosen_model
-from lane_departure.report.evidence import error_counts
+from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
 
 _CURVES_SAMPLED_ABOVE = 1000
@@ -155,8 +155,11 @@ def _fitting(page: Page) -> Iterator[Block]:
 def _inside(page: Page) -> Iterator[Block]:
     words = page.words
     rows = sorted(page.records("coefficients"), key=lambda row: -abs(row.coefficient))
+    categories = category_features(page)
+    key = "text.coefficient_category" if rows[0].feature in categories else "text.coefficient"
     yield page.paragraph(
-        words("text.coefficient", feature=rows[0].feature, value=number(rows[0].coefficient, 2))
+        words(key, feature=rows[0].feature, value=number(rows[0].coefficient, 2)),
+        words("text.category_coefficients") if categories else "",
     )
     yield page.figure("coefficients")
     yield page.table(
@@ -187,11 +190,14 @@ def _inside(page: Page) -> Iterator[Block]:
     )
     nodes = page.records("tree_nodes")
     root = nodes[0]
+    on_category = root.feature in categories
     yield page.paragraph(
         words(
-            "text.tree_root",
+            "text.tree_root_category" if on_category else "text.tree_root",
             feature=root.feature,
-            value=measured(root.at_most),
+            value=(root.category or words("input.empty_category"))
+            if on_category
+            else measured(root.at_most),
             leaves=sum(node.yes < 0 for node in nodes),
         )
         if root.yes >= 0

@@ -34,6 +34,7 @@ def paper_report(page: Page) -> Iterator[Block]:
         if data.svm_rows < data.rows - data.test_rows
         else "",
         words("paper.renamed", names=words.series(renamed)) if renamed else "",
+        words("paper.categories") if data.categories else "",
         words("paper.filled", count=data.filled_cells) if data.filled_cells else "",
     )
     yield page.heading("paper.heading.figures")

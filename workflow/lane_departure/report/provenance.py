@@ -49,7 +49,7 @@ def provenance(page: Page) -> Iterator[Block]:
         (
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
             for key, value in page.settings.items()
-            if value != {}
+            if value not in ({}, [])
         ),
         text_columns=2,
         limit=60,

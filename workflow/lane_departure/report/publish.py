@@ -13,6 +13,7 @@ import jinja2
 import typst
 from pylopdf_fonts_zh_cn import sans_path
 
+from lane_departure.fonts import latin_font
 from lane_departure.report.page import Block, Page
 from lane_departure.storage import StoredTables
 from lane_departure.wording.catalogue import Words
@@ -30,8 +31,9 @@ def publish(
     settings: dict[str, Any],
     outputs: list[Path],
 ) -> None:
-    words = Words(language)
-    blocks = list(outline(Page(StoredTables(inputs), words, settings)))
+    tables = StoredTables(inputs)
+    words = Words.about(tables["dataset"].iloc[0], language)
+    blocks = list(outline(Page(tables, words, settings)))
     files = {path.name: path for path in inputs}
     html, pdf = outputs
     html.write_bytes(as_html(blocks, files, words).encode())
@@ -77,10 +79,11 @@ def as_pdf(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         for name in (f"{block['name']}.pdf" for block in blocks if block["kind"] == "figure"):
             shutil.copyfile(files[name], Path(folder, name))
+        shutil.copy(latin_font(), folder)  # It has the scripts that the figures can draw.
         source = shutil.copyfile(TEMPLATES / "report.typ", Path(folder, "report.typ"))
         return typst.compile(
             source,
-            font_paths=[sans_path().parent],
+            font_paths=[sans_path().parent, folder],
             ignore_system_fonts=True,
             sys_inputs={"blocks": json.dumps(blocks), "language": language},
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, Self
 
 import yaml
 
@@ -47,6 +47,23 @@ class Words:
     def __init__(self, language: str) -> None:
         self.language = language
         self._entries = entries(language)
+
+    @classmethod
+    def about(cls, dataset: Any, language: str) -> Self:
+        """For a row of `dataset`. Unless it says that positive means departure, nor do they."""
+        words = cls(language)
+        if not dataset["means_departure"]:
+            own = words._entries.items()
+            neutral = {
+                key.removeprefix("neutral."): text
+                for key, text in own
+                if key.startswith("neutral.")
+            }
+            for label, side in enumerate(("negative", "positive")):
+                name = f"{dataset['label_column']} = {dataset[side]}"
+                neutral[f"class.{label}"] = name.replace("{", "{{").replace("}", "}}")
+            words._entries = words._entries | neutral
+        return words
 
     def __call__(self, key: str, /, **values: object) -> str:
         pieces = [""]

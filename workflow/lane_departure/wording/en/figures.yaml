@@ -30,6 +30,7 @@ axis:
   class_share: Share of the class
   correlation: Correlation
   feature_count: Number of features
+  no_numbers: "No feature is a number"
 legend:
   off_scale: Beyond the axes
   each: Each component

@@ -46,3 +46,4 @@ paper:
     information: Mutual information, f1 to f6
     importance: Gini importance, f1 to f6
     f1: F1 at 0.4, 0.5, 0.6
+  categories: "The paper's method has no place for categories, so it uses the six numeric features. The sound method's test scores are those of the main run, which uses the categories too."

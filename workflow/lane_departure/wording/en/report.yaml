@@ -70,9 +70,13 @@ role:
   group: group
   counter: row counter
   identifier: identifier or time
-  text: text
+  text: "free text"
   empty: empty
   not_listed: not listed in features
+  category: "feature (categories)"
+  key: "names a recording"
+  clock: "clock or odometer"
+  ignored: "ignored, as set"
 reason:
   title: Above the table
   empty: Empty
@@ -105,7 +109,7 @@ check:
     name: a feature that gives the label away
     seen: "“{feature}” alone has AUC {value:.3f}."
     why: A feature this good is often computed from the label, or known only afterwards.
-    advice: Make sure that it is known in time. If it is not, leave it out with features.
+    advice: Make sure that it is known in time. If it is not, leave it out with ignore.
   duplicates:
     name: duplicate rows across the split
     seen: "Test rows that equal a training row in every feature: {n:,}, first on line {line}."
@@ -119,7 +123,7 @@ check:
     name: constant features
     seen: "“{feature}” is constant in the training rows."
     why: Nothing can be learnt from a constant.
-    advice: Check the sensor or the export, or leave it out with features.
+    advice: Check the sensor or the export, or leave it out with ignore.
   near_duplicates:
     name: near-duplicate features
     seen: "“{feature}” and “{other}” are near-duplicates, with correlation {value:.3f}."
@@ -129,7 +133,7 @@ check:
     name: far outliers
     seen: "Far outlier in “{feature}”: {value} on line {line} ({n:,} in all beyond {limit:.0f} robust standard deviations)."
     why: Outliers inflate the standard deviation, which weakens the feature in every model but the trees.
-    advice: Look for a wrong unit or a missing-value code, and correct or empty the cell.
+    advice: Look for a wrong unit or a missing-value code, and correct the cell or list the code under missing.
 text:
   loading: "{feature} ({value})"
   component: "PC{number} explains {share:.1%} of the variance and loads most on {features}."
@@ -177,6 +181,11 @@ text:
   permutation: "Shuffling “{feature}” costs {model} most: {value} of AUC, measured on {rows:,} validation rows."
   permutation_screened: "Only the {count} features with the most mutual information were shuffled."
   tree_root: "The tree first asks whether “{feature}” is at most {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
+  pca_categories: "PCA needs numbers, so it leaves out the categories: {features}."
+  categories: "Each category enters the models as a column of 0 and 1, made within each fold. In every ranking, the categories of one column count as one feature."
+  coefficient_category: "The largest effect is that of “{feature}”: what its categories add to the log-odds has a standard deviation of {value}, before calibration."
+  category_coefficients: "A column of categories has no direction; its bar is the standard deviation of what it adds to the log-odds."
+  tree_root_category: "The tree first asks whether “{feature}” is {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
 table:
   headline: Scores on the test rows, with 95% intervals.
   pca: Variance explained.
@@ -202,6 +211,7 @@ table:
   coefficients: Logistic coefficients.
   permutation: Permutation importance.
   settings: Settings.
+  categories: "The categories in the training rows."
 column:
   model: Model
   feature: Feature
@@ -256,3 +266,4 @@ column:
   published: Published
   paper_method: Paper's method
   sound_method: Sound method
+  category: "Category"

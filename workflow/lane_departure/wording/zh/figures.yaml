@@ -30,6 +30,7 @@ axis:
   class_share: 占本类的比例
   correlation: 相关系数
   feature_count: 特征个数
+  no_numbers: "没有数值特征"
 legend:
   off_scale: 超出坐标范围
   each: 各主成分

@@ -70,9 +70,13 @@ role:
   group: 分组
   counter: 行序号
   identifier: 标识或时间
-  text: 文本
+  text: "自由文本"
   empty: 空列
   not_listed: 未列入 features
+  category: "类别特征"
+  key: "记录编号"
+  clock: "时钟或里程"
+  ignored: "按设置排除"
 reason:
   title: 位于表格上方
   empty: 空行
@@ -105,7 +109,7 @@ check:
     name: 单个特征泄露标签
     seen: "仅凭“{feature}”，AUC 就达到 {value:.3f}。"
     why: 这样强的特征往往由标签推算而来，或事后才能得到。
-    advice: 请确认它在预测时已知；否则请用 features 将其排除。
+    advice: 请确认它在预测时已知；否则请用 ignore 将其排除。
   duplicates:
     name: 跨越划分的重复样本
     seen: "跨越划分的重复样本：有 {n:,} 条测试样本的全部特征与某条训练样本相同，首条位于第 {line} 行。"
@@ -119,7 +123,7 @@ check:
     name: 常数特征
     seen: "“{feature}”在训练集中是常数。"
     why: 模型无法从常数中学到任何信息。
-    advice: 请检查传感器或导出过程，或用 features 将其排除。
+    advice: 请检查传感器或导出过程，或用 ignore 将其排除。
   near_duplicates:
     name: 近乎重复的特征
     seen: "“{feature}”与“{other}”近乎重复，相关系数为 {value:.3f}。"
@@ -129,7 +133,7 @@ check:
     name: 极端离群值
     seen: "“{feature}”有极端离群值：第 {line} 行为 {value}（共 {n:,} 个值偏离 {limit:.0f} 倍稳健标准差以上）。"
     why: 离群值会抬高标准差，从而削弱该特征在树模型以外各模型中的作用。
-    advice: 请检查是否用错单位或混入缺失值代码，并改正或清空该单元格。
+    advice: 请检查是否用错单位或混入缺失值代码，改正该单元格或将代码列入 missing。
 text:
   loading: "{feature}（{value}）"
   component: "PC{number} 解释了 {share:.1%} 的方差，载荷最大的是{features}。"
@@ -177,6 +181,11 @@ text:
   permutation: "打乱“{feature}”对{model}的影响最大：在 {rows:,} 条验证样本上，AUC 下降 {value}。"
   permutation_screened: "只对互信息最大的 {count} 个特征做了置换。"
   tree_root: "决策树首先判断“{feature}”是否不超过 {value}。全树共 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
+  pca_categories: "PCA 只适用于数值特征，未包含类别特征：{features}。"
+  categories: "每个类别在各折内部编码为一列 0/1 指示变量；在各项排名中，同一列的各类别合计为一个特征。"
+  coefficient_category: "作用最大的是“{feature}”：其各类别对对数几率（校准前）贡献的标准差为 {value}。"
+  category_coefficients: "类别特征没有方向，图中给出的是它对对数几率贡献的标准差。"
+  tree_root_category: "决策树首先判断“{feature}”是否为{value}。它有 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
 table:
   headline: 测试集指标及 95% 置信区间。
   pca: 方差解释率。
@@ -202,6 +211,7 @@ table:
   coefficients: 逻辑回归系数。
   permutation: 置换重要性。
   settings: 设置。
+  categories: "训练集中的各类别。"
 column:
   model: 模型
   feature: 特征
@@ -256,3 +266,4 @@ column:
   published: 原文值
   paper_method: 原文方法
   sound_method: 规范方法
+  category: "类别"

@@ -1,0 +1,32 @@
+"""What a column's name says about it."""
+
+import re
+
+_NUMBERED = r"( ?(id|key|no|nr|num|number|name|code|index|idx|号|编号|序号|名称))?"
+_SAYINGS = {
+    "vehicle": r"((test|ego|host) )?(vehicle|veh|car|vin|truck|driver|participant|subject"
+    rf"|车辆|车牌|车号|驾驶员|司机){_NUMBERED}",
+    "drive": r"(test )?(drive|trip|journey|clip|run|session|video|sequence|recording|group"
+    rf"|行程|片段|视频){_NUMBERED}",
+    "order": r"((gps|utc|unix|epoch|local|system|log|elapsed|frame) )?"
+    r"(t|ts|epoch|time|time ?stamp|date ?time|date|(采集|记录)?时间|时间戳|时刻|日期)"
+    r"( (in )?(s|ms|us|ns|sec|secs|seconds|utc|秒|毫秒))?( \d+)?"
+    rf"|(frame|row|sample|serial|record|帧|样本|记录){_NUMBERED}"
+    r"|odometer( (km|m|mi))?|index|idx|unnamed 0|index level 0|序号|行号|流水号",
+    "identifier": r"(.* )?(id|key|no|nr)|.*(编号|[^ -~]id)",
+    # Whole names only: `no_departure` and `departure_warning` say something else.
+    "departure": r"((is|has|will|lane|unintended) ?)*"
+    r"(departure|departed|departing|departs?|crossed|out of lane|(lane|line) crossing)"
+    r"( (flag|event|label|in|within|next|\d+ ?m?s?|sec|seconds?))*( 0 1)?"
+    r"|(是否)?(发生)?(车道|車道)?(偏离|偏離|越线|压线)(车道|标签|标志|与否)?( 0 1)?|label|标签",
+    "remark": r"(comment|remark|note|description)s?|备注|说明|描述",
+    "outcome": r"target|class|y|outcome|result|结果|类别",
+}
+_PATTERNS = {saying: re.compile(pattern) for saying, pattern in _SAYINGS.items()}
+
+
+def name_says(name: str, *sayings: str) -> bool:
+    """`VehicleID` and `vehicle_id` both say `vehicle`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    words = " ".join(re.sub(r"[\W_]", " ", spaced).split())
+    return any(_PATTERNS[saying].fullmatch(words) for saying in sayings)

@@ -1,0 +1,83 @@
+"""What a model was trained on, so that it need not pass a verdict on what it has never seen."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.arrays import Floats
+from lane_departure.errors import InputError
+from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
+from lane_departure.inputs.sheet import value_keys
+from lane_departure.rows import Rows
+
+NEW_CATEGORY = -1.0
+_ROWS_TO_JUDGE_A_UNIT = 5
+
+
+@dataclass(frozen=True)
+class Span:
+    """One feature in the training rows: its ends, and those of its middle 98%."""
+
+    least: float
+    low: float
+    high: float
+    most: float
+
+
+@dataclass(frozen=True)
+class Seen:
+    spans: dict[str, Span]
+    categories: dict[str, dict[str, float]]
+    """For each feature that is no number, the number of each category in the training rows."""
+
+    @classmethod
+    def of(cls, training: Rows) -> Self:
+        spans, categories = {}, {}
+        for name, column in zip(training.names, training.values.T, strict=True):
+            if name in training.categories:
+                codes = np.unique(column)
+                spelt = pd.Series(training.categories[name]).iloc[codes.astype(int)]
+                categories[name] = dict(zip(_keys(spelt), codes.tolist(), strict=True))
+            elif not np.isnan(column).all():
+                spans[name] = Span(*np.nanquantile(column, [0, 0.01, 0.99, 1]).tolist())
+        return cls(spans, categories)
+
+    def as_numbers(self, column: "pd.Series[str]") -> Floats:
+        if column.name not in self.categories:
+            return column.to_numpy(np.float64)
+        codes = _keys(column).map(self.categories[str(column.name)])
+        return codes.fillna(NEW_CATEGORY).to_numpy(np.float64)
+
+    def far_outside(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Which cells lie beyond the training range by more than half its width."""
+        far = {}
+        for name, span in self.spans.items():
+            room = (span.most - span.least) / 2 + 1e-9 * abs(span.most)
+            far[name] = (rows[name] < span.least - room) | (rows[name] > span.most + room)
+        return pd.DataFrame(far, index=rows.index, dtype=bool)
+
+    def require_same_units(self, rows: pd.DataFrame) -> None:
+        """Stops if most of a column lies outside the training range, or all of it is tiny."""
+        for name, span in self.spans.items():
+            values, width = rows[name].dropna(), span.high - span.low
+            if len(values) < _ROWS_TO_JUDGE_A_UNIT or not width:
+                continue
+            outside = ~values.between(span.low - width / 10, span.high + width / 10)
+            # An offset in m, where training had cm, stays inside the range.
+            shrunk = values.nunique() > 20 and values.abs().max() < width / 20
+            if outside.mean() > 0.5 or shrunk:
+                raise InputError(
+                    "error.other_unit",
+                    column=name,
+                    new_low=values.min(),
+                    new_high=values.max(),
+                    low=span.least,
+                    high=span.most,
+                )
+
+
+def _keys(cells: "pd.Series[str]") -> "pd.Series[str]":
+    keys = value_keys(cells.astype("str").fillna("").str.strip())
+    return keys.mask(keys.isin(MISSING_WORDS - NOTHING_WORDS), "")
