@@ -7,7 +7,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
+ROOT = Path(workflow.snakefile).resolve().parent
 # The library beside this file, even if another copy is installed.
 sys.path.insert(0, str(ROOT / "workflow"))
 OWN_CONFIG = Path("config/config.yaml")
@@ -23,12 +23,12 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/paper.smk"
-include: "workflow/rules/hooks.smk"
 
 
 if SETTINGS.uses_logs:
 
-    include: "workflow/rules/drives.smk"
+    include: "workflow/rules/logs.smk"
+    include: "workflow/rules/warnings.smk"
 
 else:
 
@@ -54,7 +54,6 @@ else:
 
 rule all:
     """Every table and figure, and the report."""
-    default_target: True
     input:
         rules.report.output,
         rules.report.input,
@@ -63,3 +62,6 @@ rule all:
         MODEL_FILES,
         rules.split.output,
         rules.predict.output if SETTINGS.new else [],
+
+
+ENGINE.adopt(rules)

@@ -13,15 +13,15 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from lane_departure.analysis.metrics import auc
+from lane_departure.core.metrics import auc
+from lane_departure.core.rows import Rows
+from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.models import MODELS
 from lane_departure.modelling.pipelines import Recipe, raw_scores
 from lane_departure.modelling.splits import split_table
 from lane_departure.modelling.training import train_model
-from lane_departure.rows import Rows
-from lane_departure.schema import TableSettings
 
 EXACT_UP_TO_ROWS = 80_000
 SCORED_ROWS = 30_000

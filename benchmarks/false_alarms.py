@@ -18,11 +18,11 @@ import numpy as np  # noqa: E402
 import pandas as pd  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
 
-from lane_departure.drives.names import BASELINE, FILTERED_BASELINE, PERSISTENCE  # noqa: E402
-from lane_departure.drives.uncertainty import vehicle_weights  # noqa: E402
-from lane_departure.drives.warning_scores import summary  # noqa: E402
+from lane_departure.core.storage import read_table  # noqa: E402
 from lane_departure.figures.style import BLUE, FAINT, ORANGE, WIDE, house_style  # noqa: E402
-from lane_departure.storage import read_table  # noqa: E402
+from lane_departure.warning.names import PERSISTENCE, TLC, TLC_KALMAN  # noqa: E402
+from lane_departure.warning.scores import summary  # noqa: E402
+from lane_departure.warning.uncertainty import vehicle_weights  # noqa: E402
 
 SEEDS = range(5)
 TABLES = ("warnings", "warnings_by_vehicle", "warning_tradeoff", "forecast")
@@ -52,11 +52,9 @@ def at_operating_points(counts: pd.DataFrame) -> pd.DataFrame:
         str(model): rows.groupby("vehicle").sum(numeric_only=True)
         for model, rows in counts.groupby("model", sort=False)
     }
-    weights = vehicle_weights(len(totals[BASELINE]), seed=0)
-    table = pd.DataFrame(
-        {m: summary(rows, totals[BASELINE], weights) for m, rows in totals.items()}
-    )
-    filtered = summary(totals["chosen"], totals[FILTERED_BASELINE], weights)
+    weights = vehicle_weights(len(totals[TLC]), seed=0)
+    table = pd.DataFrame({m: summary(rows, totals[TLC], weights) for m, rows in totals.items()})
+    filtered = summary(totals["chosen"], totals[TLC_KALMAN], weights)
     table["chosen, against tlc_kalman"] = pd.Series(filtered)
     return table.T
 
@@ -67,7 +65,7 @@ def at_equal_share(curves: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
     Thresholds from validation miss the target a little on test vehicles, each by its own amount.
     This removes that luck from the comparison; it is no operating point that could be deployed.
     """
-    sizes = points.query("model == @BASELINE")[["seed", "departures", "hours"]]
+    sizes = points.query("model == @TLC")[["seed", "departures", "hours"]]
     curves = curves.merge(sizes, on="seed")
     curves["warned"] = curves["timely"] * curves["departures"]
     curves["false_alarms"] = curves["false_alarms_per_hour"] * curves["hours"]
@@ -77,7 +75,7 @@ def at_equal_share(curves: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
         timely, rate = pooled.eval("warned / departures"), pooled.eval("false_alarms / hours")
         rates[model] = np.interp(points["target"].iloc[0], np.array(timely), np.array(rate))
     table = pd.DataFrame({"false_alarms_per_hour": rates})
-    return table.assign(ratio=table["false_alarms_per_hour"] / rates[BASELINE])
+    return table.assign(ratio=table["false_alarms_per_hour"] / rates[TLC])
 
 
 def pooled_forecasts(forecasts: pd.DataFrame) -> pd.DataFrame:
@@ -136,7 +134,7 @@ def main() -> None:
 
     runs = [run_seed(seed, options) for seed in SEEDS]
     tables = {name: pd.concat([run[name] for run in runs], ignore_index=True) for name in TABLES}
-    by_seed = tables["warnings"].query("model in ('chosen', @BASELINE)")
+    by_seed = tables["warnings"].query("model in ('chosen', @TLC)")
     findings = {
         "Each split": by_seed[["seed", "model", "timely", "false_alarms_per_hour", "ratio"]],
         "At the operating points": at_operating_points(tables["warnings_by_vehicle"]),

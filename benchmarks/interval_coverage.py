@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from lane_departure.analysis.intervals import scored_with_intervals
-from lane_departure.analysis.metrics import METRICS, all_metrics
-from lane_departure.analysis.resampling import Bootstrap
-from lane_departure.arrays import Integers, Labels, Scores
+from lane_departure.core.arrays import Integers, Labels, Scores
+from lane_departure.core.intervals import scored_with_intervals
+from lane_departure.core.metrics import METRICS, all_metrics
+from lane_departure.core.resampling import Bootstrap
 
 REPEATS = 500
 # Groups, rows in each, share of departures, distance between the classes, spread between groups.

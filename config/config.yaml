@@ -10,6 +10,8 @@
 # grids: {knn: {k: [7]}}
 # threshold: cost
 # costs: {miss: 10, false_alarm: 1}
+# ignore: [notes]
+# missing: [-999]            # codes that mean "no value"
+# language: zh
 
-language: en  # or zh
 seed: 0

@@ -11,12 +11,12 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lane_departure.core.rows import Rows
+from lane_departure.core.schema import TableSettings
+from lane_departure.core.storage import read_table
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
-from lane_departure.rows import Rows
-from lane_departure.schema import TableSettings
-from lane_departure.storage import read_table
 
 ROOT = Path(__file__).parents[1]
 

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 import yaml
 
-from lane_departure.drives import fleet
-from lane_departure.drives.files import plan_batches
-from lane_departure.drives.scoring import frames_to_score
-from lane_departure.drives.settings import DriveSettings, Simulation
-from lane_departure.drives.simulator import simulate_fleet
-from lane_departure.errors import InputError
-from lane_departure.wording.catalogue import LANGUAGES, Words
+from lane_departure.core.errors import InputError
+from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.logs import fleet
+from lane_departure.logs.files import plan_batches
+from lane_departure.logs.scoring import frames_to_score
+from lane_departure.logs.settings import DriveSettings, Simulation
+from lane_departure.logs.simulator import simulate_fleet
 
 CONFIG = Path(__file__).parents[1] / "config"
 LOG = simulate_fleet(Simulation(vehicles=3, drives=2, duration=60))

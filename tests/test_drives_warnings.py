@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lane_departure.drives import uncertainty
-from lane_departure.drives.alarms import AlarmLogic, Course
-from lane_departure.drives.features import FEATURES
-from lane_departure.drives.fleet import gather, label_drives
-from lane_departure.drives.forecast import score_forecasts
-from lane_departure.drives.settings import DriveSettings, Simulation
-from lane_departure.drives.simulator import simulate_fleet
-from lane_departure.drives.warning_scores import score_warnings
+from lane_departure.logs.features import FEATURES
+from lane_departure.logs.fleet import gather, label_drives
+from lane_departure.logs.settings import DriveSettings, Simulation
+from lane_departure.logs.simulator import simulate_fleet
+from lane_departure.warning import uncertainty
+from lane_departure.warning.alarms import AlarmJudge, AlarmLogic
+from lane_departure.warning.forecast import score_forecasts
+from lane_departure.warning.scores import score_warnings
 
 SETTINGS = DriveSettings()
 PLAIN = AlarmLogic()
@@ -26,7 +26,7 @@ def course(departures=(), intended=(), drives=("a",)):
     )
     times = np.array([*departures, *intended], dtype=float)
     excursions = pd.DataFrame({"time": times, "departure": np.isin(times, departures)})
-    return Course(frames, excursions.assign(drive=drives[-1], vehicle="v"), SETTINGS)
+    return AlarmJudge(frames, excursions.assign(drive=drives[-1], vehicle="v"), SETTINGS)
 
 
 def on(*spans):

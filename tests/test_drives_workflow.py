@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from conftest import Project
-from lane_departure.drives.settings import Simulation
-from lane_departure.drives.simulator import simulate_drive, simulate_fleet
-from lane_departure.storage import read_table
+from lane_departure.core.storage import read_table
+from lane_departure.logs.settings import Simulation
+from lane_departure.logs.simulator import simulate_drive, simulate_fleet
 
 SETTINGS = {"logs": "行车 logs", "models": ["logistic"], "folds": 3, "new": "new.csv"}
 

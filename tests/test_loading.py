@@ -4,12 +4,12 @@ import pytest
 from scipy.signal import lfilter
 
 from conftest import ROOT
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import TableSettings
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
-from lane_departure.schema import TableSettings
 from lane_departure.settings import parse_settings
-from lane_departure.wording.catalogue import Words
 
 CLEAN = stand_in()
 

@@ -11,7 +11,9 @@ from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from conftest import make_rows
-from lane_departure.analysis.metrics import auc, average_precision
+from lane_departure.core.metrics import auc, average_precision
+from lane_departure.core.rows import TEST_FOLD, Rows
+from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.models import EXACT_SVM_ROWS, MODELS
@@ -19,8 +21,6 @@ from lane_departure.modelling.pipelines import Recipe, calibrate, raw_scores
 from lane_departure.modelling.prediction import Predictor
 from lane_departure.modelling.splits import assign_folds, split_table
 from lane_departure.modelling.training import train_and_score, train_model
-from lane_departure.rows import TEST_FOLD, Rows
-from lane_departure.schema import TableSettings
 
 
 def test_the_split_is_70_30_and_stratified():

@@ -11,11 +11,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from conftest import cells_of
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import ReadOptions
+from lane_departure.core.storage import read_table, write_table
 from lane_departure.inputs.limits import LIMITS
 from lane_departure.inputs.reader import read_sheet
-from lane_departure.schema import ReadOptions
-from lane_departure.storage import read_table, write_table
 
 NAMES = {
     "utf-8": ["车速", "größe", "offset", "=SUM(A1)", "curve/km", "<b>"],

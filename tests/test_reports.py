@@ -8,10 +8,10 @@ from pylopdf_fonts_zh_cn import sans_path, serif_path
 from pypdf import PdfReader
 
 from conftest import ROOT, cells_of
+from lane_departure.core.wording.catalogue import Words, entries
 from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.reference import with_reference
-from lane_departure.wording.catalogue import Words, entries
 
 LIBRARY = ROOT / "workflow/lane_departure"
 

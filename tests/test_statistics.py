@@ -8,13 +8,13 @@ from sklearn import metrics as reference
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.multitest import multipletests
 
-from lane_departure.analysis import resampling
 from lane_departure.analysis.comparisons import holm, paired_difference
 from lane_departure.analysis.evaluation import reliability_curve
-from lane_departure.analysis.intervals import auc_interval, scored_with_intervals, wilson
-from lane_departure.analysis.metrics import all_metrics, auc, thinned, threshold_sweep
-from lane_departure.analysis.resampling import Bootstrap
 from lane_departure.analysis.thresholds import choose_thresholds
+from lane_departure.core import resampling
+from lane_departure.core.intervals import auc_interval, scored_with_intervals, wilson
+from lane_departure.core.metrics import all_metrics, auc, thinned, threshold_sweep
+from lane_departure.core.resampling import Bootstrap
 
 
 def scored(rows, seed=0, share=0.4):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from lane_departure.drives.settings import DriveSettings
+from lane_departure.core.schema import TableSettings
+from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS
-from lane_departure.schema import TableSettings
 from lane_departure.settings import RunSettings, nested_settings
 
 MARK = "<!-- Written by lane_departure.reference from here on. -->"

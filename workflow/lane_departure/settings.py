@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_validator
 
-from lane_departure.drives.settings import DriveSettings
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text
 from lane_departure.inputs.locations import refuse_braces
+from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings
-from lane_departure.schema import Names, Numbers, Strict, TableSettings, Text
 
 STAND_IN = "data/stand_in.csv"
 

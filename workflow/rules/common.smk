@@ -2,27 +2,34 @@
 
 import os
 
-from lane_departure.figures.catalogue import PAPER_FIGURES, drawing_jobs, figures_of_run
-from lane_departure.inputs.checksums import checksum
-from lane_departure.orchestration.fingerprint import code_hash
-from lane_departure.orchestration.start import (
-    allow_spaces_in_interpreter_path,
-    plain_errors,
-    start_run,
-)
+from lane_departure.core.schema import TableSettings
+from lane_departure.engine.fingerprint import code_hash
+from lane_departure.engine.internals import start
+from lane_departure.figures.catalogue import figures_of_run
 
-with plain_errors(config.get("language")):
-    RUN = start_run(config, ROOT)
-SETTINGS = RUN.settings
+ENGINE = start(workflow, config, ROOT)
+RUN, SETTINGS = ENGINE.run, ENGINE.run.settings
 MODELS = SETTINGS.model_names
 RESULTS = RUN.results.as_posix()
 FIGURES = figures_of_run(SETTINGS.uses_logs)
-ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
-REPORT_TOPICS = ("common", "figures", "report", "paper", "drives", "neutral")
-FILES_OF_TARGET = {}
 ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/tables/split.csv"]
+# Every rule's script. Locally, the engine hands the job to a warm worker instead.
+STEP = str(ROOT / "workflow/lane_departure/engine/script.py")
 
-allow_spaces_in_interpreter_path()
+
+def step(name, *keys, also=(), more=None, **values):
+    """A rule's `params`: the module of `steps/` that it runs, and all else that it depends on.
+
+    That is the code, the settings `keys`, the `values`, and what `more` makes of the wildcards.
+    `also` names further modules, or data files by a glob within the library. All go into one plain
+    dict, because Snakemake misses a swap of two params and any change in an object.
+    """
+
+    def job(wildcards):
+        fixed = {"step": name, "code": code_hash(f"steps.{name}", *also), **SETTINGS.pick(*keys)}
+        return fixed | values | (more(wildcards) if more else {})
+
+    return job
 
 
 def tables(*names, folder=RESULTS):
@@ -33,85 +40,48 @@ def work(name):
     return f"{RESULTS}/work/{name}"
 
 
-def log_of(rule):
-    return f"{RESULTS}/logs/{rule}.log"
+def wording(*topics):
+    return [f"core/wording/{SETTINGS.language}/{topic}.yaml" for topic in topics]
 
 
-def figure_files(figures, kinds=("png", "pdf"), folder=RESULTS):
-    return [f"{folder}/figures/{figure.name}.{kind}" for figure in figures for kind in kinds]
+def figure_files(figures, folder=RESULTS):
+    return [f"{folder}/figures/{each.name}.{kind}" for each in figures for kind in ("png", "pdf")]
 
 
-def job(script, *keys, also=(), **values):
-    """What a job depends on besides its files: the code that it runs, and just these settings.
-
-    One plain dict, because Snakemake misses a swap of two params and any change in an object.
-    `also` names further modules, or data files by a glob within the library.
-    """
-    code = code_hash(ROOT / "workflow" / "scripts" / f"{script}.py", tuple(also))
-    return {"code": code, **SETTINGS.pick(*keys), **values}
-
-
-def memory(wildcards, input, attempt):
-    """Megabytes to reserve: the imports, and a multiple of the input, which may be compressed."""
-    return attempt * int(1000 + 25 * input.size_mb)
+def drawn(figure, folder, category):
+    """The outputs of the rule that draws a figure, marked for `snakemake --report`."""
+    png, pdf = figure_files([figure], folder)
+    caption = f"{folder}/work/captions/{figure.name}.rst"
+    labels = {"figure": figure.name}
+    marked = report(png, caption=os.path.abspath(caption), category=category, labels=labels)
+    return [marked, pdf, caption]
 
 
-def drawing(figures):
-    """The `job` of a rule that draws these figures."""
-    also = [figure.module for figure in figures]
-    also += [
-        f"wording/{SETTINGS.language}/{topic}.yaml"
-        for topic in ("common", "figures", "drives", "neutral")
-    ]
-    return job("draw", "language", also=also, drawers={f.name: f.drawer for f in figures})
+def drawing(figure):
+    also = [figure.module, *wording("common", "figures", "drives", "neutral")]
+    return step("draw", "language", also=also, module=figure.module, figure=figure.name)
 
 
-def writing(script, settings):
-    """The `job` of a rule that writes a report."""
-    also = [f"wording/{SETTINGS.language}/{topic}.yaml" for topic in REPORT_TOPICS]
-    also += ["report/templates/*"]
-    return job(script, "language", also=also, settings=settings)
+def writing(name, settings):
+    topics = wording("common", "figures", "report", "paper", "drives", "neutral")
+    return step(name, "language", also=[*topics, "report/templates/*"], settings=settings)
 
 
-def drawn(figures, folder=RESULTS, category="Figures"):
-    """The outputs of a rule that draws these figures, marked for `snakemake --report`."""
-    outputs = figure_files(figures, ["pdf"], folder)
-    for figure, png in zip(figures, figure_files(figures, ["png"], folder)):
-        caption = f"{folder}/work/captions/{figure.name}.rst"
-        marked = report(
-            png,
-            caption=os.path.abspath(caption),
-            category=category,
-            labels={"figure": figure.name},
-        )
-        outputs += [marked, caption]
-    return outputs
+def source(wildcards):
+    checksums = {} if SETTINGS.uses_logs else RUN.checksums(RUN.table)
+    return {"source": RUN.source, "checksums": checksums}
 
 
-def sources(figures, folder=RESULTS):
-    """The tables that these figures are drawn from."""
-    names = {"dataset", *(name for figure in figures for name in figure.tables)}
-    return tables(*sorted(names), folder=folder)
+def model_to_fit(wildcards):
+    name = wildcards.model
+    return {"model": name, "grid": SETTINGS.grid(name), "libraries": RUN.libraries}
 
 
-def belongs_to(target, files):
-    """Makes `snakemake TARGET` ask for these files too, and `-f TARGET` make them again."""
-    FILES_OF_TARGET[target] = [*FILES_OF_TARGET.get(target, []), *map(str, files)]
+def batch_to_read(wildcards):
+    batch = RUN.batches[int(wildcards.batch)]
+    checksums = RUN.checksums(*batch.files) if SETTINGS.logs else {}
+    return {"labels": list(batch.logs), "checksums": checksums, "shards": len(RUN.batches)}
 
 
-def widen_targets(wildcards):
-    """Carries out `belongs_to`. It is an input of `load`, which every target reaches.
-
-    A step's figures come from a later rule, so that a new language fits nothing again, and
-    Snakemake has no syntax by which a rule asks for what follows it. Targets are not yet known
-    while the Snakefile is read.
-    """
-    dag = workflow.dag
-    if workflow.is_main_process:
-        for name, files in FILES_OF_TARGET.items():
-            target = getattr(rules, name).rule  # In a module, the rule may have another name.
-            if target in dag.targetrules:
-                dag.targetfiles.update(files)
-            if target in dag.forcerules:
-                dag.forcefiles.update(files)
-    return []
+def new_file(wildcards):
+    return {"checksums": RUN.checksums(RUN.new)}

@@ -5,21 +5,13 @@ rule load:
     """Read and check the table, and account for every row and column."""
     input:
         work("frames.parquet") if SETTINGS.uses_logs else lambda wildcards: RUN.table.as_posix(),
-        widen_targets,
     output:
         work("rows.parquet"),
         tables("dataset", "columns", "left_out", "missing_cells"),
-    log:
-        log_of("load"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
-        job=lambda wildcards: job("load", table=RUN.table_settings, source=RUN.source),
+        job=step("load", *TableSettings.model_fields, more=source),
     script:
-        "../scripts/load.py"
+        STEP
 
 
 rule split:
@@ -28,17 +20,10 @@ rule split:
         work("rows.parquet"),
     output:
         tables("split"),
-    log:
-        log_of("split"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
-        job=job("split", "folds", "seed", "test_share"),
+        job=step("split", "folds", "seed", "test_share"),
     script:
-        "../scripts/split.py"
+        STEP
 
 
 rule zscore:
@@ -47,17 +32,10 @@ rule zscore:
         ROWS,
     output:
         tables("zscore", "class_balance", "distributions", "categories", "correlations"),
-    log:
-        log_of("zscore"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
-        job=job("zscore"),
+        job=step("zscore"),
     script:
-        "../scripts/zscore.py"
+        STEP
 
 
 rule checks:
@@ -67,14 +45,7 @@ rule checks:
         tables("dataset", "zscore", "categories", "correlations", "models"),
     output:
         tables("checks"),
-    log:
-        log_of("checks"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
-        job=job("checks"),
+        job=step("checks"),
     script:
-        "../scripts/checks.py"
+        STEP

@@ -8,17 +8,10 @@ rule pca:
         tables("zscore"),
     output:
         tables("pca", "pca_loadings", "pca_scores"),
-    log:
-        log_of("pca"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
-        job=job("pca", "seed"),
+        job=step("pca", "seed"),
     script:
-        "../scripts/pca.py"
+        STEP
 
 
 rule mutual_information:
@@ -27,17 +20,11 @@ rule mutual_information:
         ROWS,
     output:
         tables("mutual_information"),
-    log:
-        log_of("mutual_information"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("mutual_information", "bins"),
+        job=step("mutual_information", "bins"),
     script:
-        "../scripts/mutual_information.py"
+        STEP
 
 
 rule tree_importance:
@@ -47,17 +34,11 @@ rule tree_importance:
         expand(rules.fit.output.model, model={"tree"} & set(MODELS)),
     output:
         tables("tree_importance", "tree_nodes"),
-    log:
-        log_of("tree_importance"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("tree_importance", "seed"),
+        job=step("tree_importance", "seed"),
     script:
-        "../scripts/tree_importance.py"
+        STEP
 
 
 rule importance:
@@ -68,17 +49,11 @@ rule importance:
         tables("models", "mutual_information", "tree_importance"),
     output:
         tables("permutation_importance", "coefficients", "importance"),
-    log:
-        log_of("importance"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("importance"),
+        job=step("importance"),
     script:
-        "../scripts/importance.py"
+        STEP
 
 
 rule subsets:
@@ -89,14 +64,8 @@ rule subsets:
         tables("models", "mutual_information"),
     output:
         tables("subsets", "subset_choice"),
-    log:
-        log_of("subsets"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("subsets"),
+        job=step("subsets"),
     script:
-        "../scripts/subsets.py"
+        STEP

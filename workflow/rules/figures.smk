@@ -1,28 +1,22 @@
 # Figures are drawn from tables on disk.
-belongs_to("figures", figure_files(FIGURES))
+ENGINE.belongs_to("figures", figure_files(FIGURES))
 
-for job_name, shown in drawing_jobs(FIGURES).items():
-    belongs_to(shown[0].step, figure_files(shown))
+
+for figure in FIGURES:
+    ENGINE.belongs_to(figure.step, figure_files([figure]))
 
     rule:
-        """Draw a few of one step's figures from its tables."""
+        """Draw one figure from its tables."""
         name:
-            job_name
+            f"draw_{figure.name}"
         input:
-            sources(shown),
+            tables("dataset", *figure.tables, folder=RESULTS),
         output:
-            drawn(shown),
-        log:
-            log_of(job_name),
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=memory,
+            drawn(figure, RESULTS, "Figures"),
         params:
-            job=drawing(shown),
+            job=drawing(figure),
         script:
-            "../scripts/draw.py"
+            STEP
 
 
 rule figures:

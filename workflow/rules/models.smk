@@ -1,4 +1,4 @@
-# Train the models, set their thresholds, score them and use the chosen one.
+# Train the models, set their thresholds and score them.
 
 
 rule fit:
@@ -10,24 +10,17 @@ rule fit:
         scores=work("{model}/scores.parquet"),
         summary=work("{model}/summary.parquet"),
         tuning=work("{model}/tuning.parquet"),
-    log:
-        log_of("fit_{model}"),
     wildcard_constraints:
         model="|".join(MODELS),
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 2
     params:
-        job=lambda wildcards: job("fit", "seed", grid=SETTINGS.grid(wildcards.model)),
+        job=step("fit", "seed", more=model_to_fit),
     script:
-        "../scripts/fit.py"
+        STEP
 
 
 MODEL_FILES = expand(rules.fit.output.model, model=MODELS)
-belongs_to("train", MODEL_FILES)
+ENGINE.belongs_to("train", MODEL_FILES)
 
 
 rule train:
@@ -39,17 +32,11 @@ rule train:
     output:
         work("predictions.parquet"),
         tables("predictions", "models", "tuning"),
-    log:
-        log_of("train"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 2
     params:
-        job=job("train"),
+        job=step("train"),
     script:
-        "../scripts/train.py"
+        STEP
 
 
 rule threshold:
@@ -58,17 +45,11 @@ rule threshold:
         work("predictions.parquet"),
     output:
         tables("thresholds", "threshold_sweep", "cost_sweep"),
-    log:
-        log_of("threshold"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("threshold", "threshold", "costs"),
+        job=step("threshold", "threshold", "costs"),
     script:
-        "../scripts/threshold.py"
+        STEP
 
 
 rule evaluate:
@@ -79,17 +60,11 @@ rule evaluate:
         tables("thresholds"),
     output:
         tables("metrics", "confusion", "curves", "reliability", "comparisons"),
-    log:
-        log_of("evaluate"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("evaluate", "seed"),
+        job=step("evaluate", "seed"),
     script:
-        "../scripts/evaluate.py"
+        STEP
 
 
 rule learning_curve:
@@ -99,14 +74,8 @@ rule learning_curve:
         MODEL_FILES,
     output:
         tables("learning_curve"),
-    log:
-        log_of("learning_curve"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+    priority: 1
     params:
-        job=job("learning_curve", "seed"),
+        job=step("learning_curve", "seed"),
     script:
-        "../scripts/learning_curve.py"
+        STEP

@@ -1,73 +1,72 @@
 # The 2013A paper by its own method, faults included, and a verdict on each of its claims.
 
-
-from lane_departure.report.needs import PAPER_TABLES
+from lane_departure.core.checksums import checksum
+from lane_departure.figures.catalogue import paper_figures
+from lane_departure.report.sources import paper_tables
 
 PAPER = f"{RESULTS}/paper"
 CLAIMS = ROOT / "config" / "claims.yaml"
+
+
+rule check_paper:
+    """Stop before any training if the table does not suit the paper's method."""
+    input:
+        tables("columns"),
+    output:
+        work("paper_features.parquet"),
+    priority: 3
+    params:
+        job=step("check_paper"),
+    script:
+        STEP
 
 
 rule paper:
     """The paper's tables, and each claim beside what the sound method finds."""
     input:
         ROWS,
+        rules.check_paper.output,
         tables("dataset", "zscore", "metrics", "thresholds"),
         MODEL_FILES,
         work("predictions.parquet"),
         claims=lambda wildcards: CLAIMS.as_posix(),
     output:
-        tables(*PAPER_TABLES, folder=PAPER),
-    log:
-        log_of("paper"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
+        tables(*paper_tables(), folder=PAPER),
+    priority: 1
     params:
-        job=job("paper", "paper", "seed", "bins", claims=checksum(CLAIMS)),
+        job=step("paper", "paper", "seed", "bins", claims=checksum(CLAIMS)),
     script:
-        "../scripts/paper.py"
+        STEP
 
 
-rule draw_paper:
-    """Figures 1 to 8 from the paper's tables, by the code that draws the main ones."""
-    input:
-        sources(PAPER_FIGURES, PAPER),
-    output:
-        drawn(PAPER_FIGURES, PAPER, "By the method of the paper"),
-    log:
-        log_of("draw_paper"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-    params:
-        job=drawing(PAPER_FIGURES),
-    script:
-        "../scripts/draw.py"
+for figure in paper_figures():
+
+    rule:
+        """One of Figures 1 to 8 from the paper's tables, by the code that draws the main one."""
+        name:
+            f"draw_paper_{figure.name}"
+        input:
+            tables("dataset", *figure.tables, folder=PAPER),
+        output:
+            drawn(figure, PAPER, "By the method of the paper"),
+        params:
+            job=drawing(figure),
+        script:
+            STEP
 
 
 rule paper_report:
     """The verdicts, and the eight figures."""
     input:
-        figure_files(PAPER_FIGURES, folder=PAPER),
+        figure_files(paper_figures(), PAPER),
         rules.paper.output,
     output:
         html=f"{PAPER}/report.html",
         pdf=f"{PAPER}/report.pdf",
-    log:
-        log_of("paper_report"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
         job=writing("paper_report", RUN.shown_settings(paper=True)),
     script:
-        "../scripts/paper_report.py"
+        STEP
 
 
-belongs_to("paper", [*rules.draw_paper.output, *rules.paper_report.output])
+ENGINE.belongs_to("paper", [*figure_files(paper_figures(), PAPER), *rules.paper_report.output])

@@ -1,7 +1,19 @@
-# One outline, written as HTML and as PDF.
+# The judgements, and one outline that is written as HTML and as PDF.
+
+from lane_departure.report.sources import report_tables
 
 
-from lane_departure.report.needs import report_tables
+rule findings:
+    """Turn scores and intervals into the judgements that the report states."""
+    input:
+        tables("models", "metrics", "comparisons", "learning_curve", "importance", "subset_choice"),
+        tables("warnings") if SETTINGS.uses_logs else [],
+    output:
+        tables("findings"),
+    params:
+        job=step("findings"),
+    script:
+        STEP
 
 
 rule report:
@@ -12,14 +24,7 @@ rule report:
     output:
         html=f"{RESULTS}/report.html",
         pdf=f"{RESULTS}/report.pdf",
-    log:
-        log_of("report"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
     params:
         job=writing("report", RUN.shown_settings()),
     script:
-        "../scripts/report.py"
+        STEP

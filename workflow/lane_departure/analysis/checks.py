@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from lane_departure.rows import TEST_FOLD, Rows
+from lane_departure.core.rows import TEST_FOLD, Rows
 
 LIMITS = {
     "imbalance": 0.2,

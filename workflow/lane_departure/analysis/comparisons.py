@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from lane_departure.analysis.intervals import t_quantile
-from lane_departure.analysis.resampling import Bootstrap
-from lane_departure.arrays import Floats
+from lane_departure.core.arrays import Floats
+from lane_departure.core.intervals import t_quantile
+from lane_departure.core.resampling import Bootstrap
 
 LEVEL = 0.05
 COMPARED = ("auc", "average_precision")

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.metrics import auc
-from lane_departure.arrays import Floats, Tables
-from lane_departure.rows import Rows
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.metrics import auc
+from lane_departure.core.rows import Rows
 
 HISTOGRAM_BINS = 20
 

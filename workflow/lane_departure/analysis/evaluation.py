@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.comparisons import compare_models
-from lane_departure.analysis.intervals import scored_with_intervals, wilson
-from lane_departure.analysis.metrics import confusion, thinned, threshold_sweep
-from lane_departure.analysis.resampling import Bootstrap
-from lane_departure.arrays import Labels, Scores, Tables
+from lane_departure.core.arrays import Labels, Scores, Tables
+from lane_departure.core.intervals import scored_with_intervals, wilson
+from lane_departure.core.metrics import confusion, thinned, threshold_sweep
+from lane_departure.core.resampling import Bootstrap
 
 CURVE_POINTS = 2000
 
@@ -34,7 +34,7 @@ def evaluate(
             key, threshold = {"model": model, "part": part}, threshold_of[model]
             resampled[model] = bootstrap.metrics(scores, threshold)
             found = scored_with_intervals(bootstrap, scores, threshold, resampled[model])
-            values[model] = {metric: value for metric, (value, _, _) in found.items()}
+            values[model] = {metric: each.value for metric, each in found.items()}
             metrics += [(model, part, metric, *ends) for metric, ends in found.items()]
             cells.append(key | confusion(labels, scores, threshold))
             if part == "test":
@@ -72,4 +72,4 @@ def reliability_curve(labels: Labels, scores: Scores) -> pd.DataFrame:
         )
     )
     ends = [wilson(*pair) for pair in zip(table["observed"], table["rows"], strict=True)]
-    return table.assign(low=[low for low, _ in ends], high=[high for _, high in ends])
+    return table.assign(low=[each.low for each in ends], high=[each.high for each in ends])

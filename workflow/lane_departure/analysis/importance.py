@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.information import shares
-from lane_departure.analysis.metrics import auc
-from lane_departure.arrays import Floats, Tables
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.metrics import auc
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe, prepared_columns, raw_scores, tuned_or_plain
-from lane_departure.progress import progress
-from lane_departure.rows import Rows
 
 SCORED_ROWS = 4000
 MAX_FEATURES = 40
@@ -25,9 +24,9 @@ def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.
     rng = np.random.default_rng(recipe.seed)
     scored = training.sample(SCORED_ROWS, recipe.seed, favour_rare=True)
     losses = np.empty((len(training.fold_numbers), len(columns)))
-    for index, fold in enumerate(progress(training.fold_numbers, "permutation importance")):
-        pipeline = recipe.fit(training.take(training.folds != fold))
-        held = scored.take(scored.folds == fold)
+    folds = zip(training.by_fold(), scored.by_fold(), strict=True)
+    for index, ((others, _), (_, in_fold)) in enumerate(folds):
+        pipeline, held = recipe.fit(others), scored.take(in_fold)
         intact = auc(held.labels, raw_scores(pipeline, held.values))
         for place, column in enumerate(columns):
             shuffled = np.tile(held.values, (REPEATS, 1))
@@ -63,7 +62,7 @@ def _coefficients(recipe: Recipe, rows: Rows) -> Floats:
 
 def coefficient_table(recipe: Recipe, training: Rows) -> pd.DataFrame:
     """Log-odds for each standard deviation, with their range over the folds."""
-    parts = [training, *(training.take(training.folds != fold) for fold in training.fold_numbers)]
+    parts = [training, *(others for others, _ in training.by_fold())]
     fits = np.array([_coefficients(recipe, part) for part in parts]).round(12)
     return pd.DataFrame(
         {"feature": training.names, "coefficient": fits[0], "low": fits.min(0), "high": fits.max(0)}

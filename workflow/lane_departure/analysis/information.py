@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Integers, Labels
-from lane_departure.rows import Rows
+from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.rows import Rows
 
 
 def equal_count_bins(column: Floats, bins: int) -> Integers:

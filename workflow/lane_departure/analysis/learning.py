@@ -5,12 +5,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.metrics import level_counts, ranking_metrics
-from lane_departure.arrays import Floats, Integers
+from lane_departure.core.arrays import Floats, Integers
+from lane_departure.core.metrics import level_counts, ranking_metrics
+from lane_departure.core.progress import progress
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import Estimator
 from lane_departure.modelling.pipelines import Recipe, raw_scores
-from lane_departure.progress import progress
-from lane_departure.rows import Rows
 
 MAX_ROWS = 40_000
 SCORED_ROWS = 800
@@ -43,17 +43,15 @@ def curve_sizes(training: Rows) -> list[int]:
 def learning_curve(recipes: list[Recipe], training: Rows, seed: int) -> pd.DataFrame:
     """Mean and range over the folds. Each fold is scored by fits on rows of the other folds."""
     rng = np.random.default_rng(seed)
-    pools, held = {}, {}
-    for fold in training.fold_numbers:
-        others = training.take(training.folds != fold)
-        pools[fold] = others.take(growth_order(others, rng)[:MAX_ROWS])
-        held[fold] = training.take(training.folds == fold)
+    folds = [
+        (others.take(growth_order(others, rng)[:MAX_ROWS]), training.take(held))
+        for others, held in training.by_fold()
+    ]
     found = []
-    work = product(training.fold_numbers, recipes, curve_sizes(training))
-    for fold, recipe, size in progress(work, "learning curve"):
-        subset = pools[fold].take(np.arange(size))
+    for (pool, held), recipe, size in progress(product(folds, recipes, curve_sizes(training))):
+        subset = pool.take(np.arange(size))
         pipeline = recipe.fit(subset)
-        for part, rows in (("train", subset), ("validation", held[fold])):
+        for part, rows in (("train", subset), ("validation", held)):
             for metric, value in _scored(pipeline, rows, seed).items():
                 found.append((recipe.model, size, part, metric, float(value)))
     keys = ["model", "size", "part", "metric"]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Tables
-from lane_departure.rows import Rows, sample_positions
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.rows import Rows, sample_positions
 
 PLOTTED_ROWS = 3000
 LOADED_COMPONENTS = 10

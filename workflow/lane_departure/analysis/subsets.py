@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 
 from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.importance import leading_columns
-from lane_departure.analysis.metrics import auc
-from lane_departure.analysis.resampling import Bootstrap
-from lane_departure.arrays import Scores, Tables
+from lane_departure.core.arrays import Scores, Tables
+from lane_departure.core.metrics import auc
+from lane_departure.core.progress import progress
+from lane_departure.core.resampling import Bootstrap
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe, preparation, prepared_columns, raw_scores
-from lane_departure.progress import progress
-from lane_departure.rows import Rows
 
 EXHAUSTIVE_UP_TO = 8
 FORWARD_CANDIDATES = 24
@@ -35,10 +35,9 @@ class _Scorer:
     def __init__(self, rows: Rows) -> None:
         self._labels = rows.labels
         self._folds = []
-        for fold in rows.fold_numbers:
-            held = rows.folds == fold
+        for others, held in rows.by_fold():
             with np.errstate(invalid="ignore"):
-                prepare = preparation(rows).fit(rows.values[~held])
+                prepare = preparation(rows).fit(others.values)
             sources, _ = prepared_columns(prepare, rows)
             self._folds.append((held, prepare.transform(rows.values), sources))
 
@@ -55,11 +54,11 @@ def search(rows: Rows, information: pd.DataFrame) -> dict[Subset, float]:
     score, everything = _Scorer(rows), tuple(range(len(rows.names)))
     if len(everything) <= EXHAUSTIVE_UP_TO:
         every = [s for size in everything for s in combinations(everything, size + 1)]
-        return {subset: score(subset) for subset in progress(every, "subsets")}
+        return {subset: score(subset) for subset in progress(every)}
     found: dict[Subset, float] = {}
     candidates = set(leading_columns(information, FORWARD_CANDIDATES))
     best: Subset = ()
-    for _ in progress(range(min(FORWARD_STEPS, len(everything) - 1)), "forward selection"):
+    for _ in progress(range(min(FORWARD_STEPS, len(everything) - 1))):
         grown = {
             s: score(s) for s in (tuple(sorted({*best, c})) for c in sorted(candidates - {*best}))
         }

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.evaluation import by_model
-from lane_departure.analysis.metrics import confusion, thinned, threshold_sweep
-from lane_departure.arrays import Floats, Tables
-from lane_departure.modelling.models import BASELINE
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.metrics import confusion, thinned, threshold_sweep
+from lane_departure.modelling.models import MAJORITY
 
 COST_RATIOS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0)
 SWEEP_POINTS = 100_000
@@ -36,7 +36,7 @@ def cheapest_threshold(sweep: pd.DataFrame, ratio: float) -> float:
 def choose_thresholds(predictions: pd.DataFrame, rule: str | float, ratio: float) -> Tables:
     chosen, sweeps, costs = [], [], []
     for model, labels, scores in by_model(predictions, "validation"):
-        if model == BASELINE:
+        if model == MAJORITY:
             chosen.append((model, 0.5, "fixed", ratio, 1))
             continue
         sweep = threshold_sweep(labels, scores)

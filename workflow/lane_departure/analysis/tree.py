@@ -3,19 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Tables
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import Estimator
 from lane_departure.modelling.pipelines import Recipe, prepared_columns
-from lane_departure.rows import Rows
 
 
 def tree_tables(recipe: Recipe, training: Rows) -> Tables:
     pipeline = recipe.fit(training)
     share = _importances(pipeline, training)
-    by_fold = [
-        _importances(recipe.fit(training.take(training.folds != fold)), training)
-        for fold in training.fold_numbers
-    ]
+    by_fold = [_importances(recipe.fit(others), training) for others, _ in training.by_fold()]
     spread = {"low": np.min([share, *by_fold], axis=0), "high": np.max([share, *by_fold], axis=0)}
     return {
         "tree_importance": pd.DataFrame({"feature": training.names, "share": share, **spread}),

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, Source, canvas, model_colour, panels
 from lane_departure.modelling.selection import tree_or_chosen
-from lane_departure.wording.catalogue import Words
 
 
 def _matrix(axes: Axes, row: Any, words: Words, size: float) -> None:
@@ -38,7 +39,8 @@ def _matrix(axes: Axes, row: Any, words: Words, size: float) -> None:
     axes.spines[:].set_visible(False)
 
 
-def of_tree(tables: Source, words: Words) -> Figure:
+@declared("evaluate", ["confusion", "models"])
+def fig6_confusion_matrix(tables: Source, words: Words) -> Figure:
     model, table = tree_or_chosen(tables["models"]), tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] != "validation")].iloc[0]
     figure, axes = canvas(3.1, width=4.0)
@@ -48,7 +50,8 @@ def of_tree(tables: Source, words: Words) -> Figure:
     return figure
 
 
-def of_all(tables: Source, words: Words) -> Figure:
+@declared("evaluate", ["confusion"])
+def confusion_matrices(tables: Source, words: Words) -> Figure:
     table = tables["confusion"].query("part == 'test'")
     figure, grid = panels(len(table), 3, 1.7, sharey=True)
     for axes, (_, row) in zip(grid, table.iterrows(), strict=True):

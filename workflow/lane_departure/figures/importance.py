@@ -5,6 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     INK,
@@ -17,7 +19,6 @@ from lane_departure.figures.style import (
     short,
     whiskers,
 )
-from lane_departure.wording.catalogue import Words
 
 MEASURES = ("mutual_information", "tree", "coefficient", "permutation")
 
@@ -53,32 +54,37 @@ def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Fi
     return figure
 
 
-def mutual_information(tables: Source, words: Words) -> Figure:
+@declared("mutual_information", ["mutual_information"])
+def fig3_mutual_information(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["mutual_information"], "share", BLUE, words("axis.information_share")
     )
 
 
-def tree(tables: Source, words: Words) -> Figure:
+@declared("tree_importance", ["tree_importance"])
+def fig7_tree_importance(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["tree_importance"], "share", model_colour("tree"), words("axis.gini_share")
     )
 
 
+@declared("importance", ["coefficients"])
 def coefficients(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["coefficients"], "coefficient", model_colour("logistic"), words("axis.coefficient")
     )
 
 
-def permutation(tables: Source, words: Words) -> Figure:
+@declared("importance", ["permutation_importance"])
+def permutation_importance(tables: Source, words: Words) -> Figure:
     table = tables["permutation_importance"]
     return _ranked_bars(
         table, "auc_loss", model_colour(table["model"].iloc[0]), words("axis.auc_loss")
     )
 
 
-def side_by_side(tables: Source, words: Words) -> Figure:
+@declared("importance", ["importance"])
+def importance(tables: Source, words: Words) -> Figure:
     table = tables["importance"].head(MAX_FEATURES)
     figure, grid = panels(
         len(MEASURES), 4, 0.28 * max(len(table), 3), extra=1.0, sharex=True, sharey=True

@@ -6,13 +6,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, Source, model_colour, panels
-from lane_departure.wording.catalogue import Words
 
 _LINES: dict[str, tuple[Literal["--", "-"], str]] = {"train": ("--", ""), "validation": ("-", "o")}
 
 
-def curves(tables: Source, words: Words) -> Figure:
+@declared("learning_curve", ["learning_curve"])
+def fig5_learning_curve(tables: Source, words: Words) -> Figure:
     table = tables["learning_curve"]
     metric = table["metric"].iloc[0]
     table = table[table["metric"] == metric]

@@ -4,6 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     CLASS_COLOURS,
@@ -15,13 +17,13 @@ from lane_departure.figures.style import (
     remark,
     short,
 )
-from lane_departure.wording.catalogue import Words
 
 _LOADINGS_SHOWN = 10
 _COMPONENTS_SHOWN = 20
 
 
-def scatter(tables: Source, words: Words) -> Figure:
+@declared("pca", ["pca", "pca_scores", "pca_loadings"])
+def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     if tables["pca"].empty:
         return remark(words("axis.no_numbers"))
     figure = Figure((WIDE, 3.6), layout="constrained")
@@ -75,7 +77,8 @@ def scatter(tables: Source, words: Words) -> Figure:
     return figure
 
 
-def scree(tables: Source, words: Words) -> Figure:
+@declared("pca", ["pca"])
+def fig2_scree(tables: Source, words: Words) -> Figure:
     table = tables["pca"].head(_COMPONENTS_SHOWN)
     if table.empty:
         return remark(words("axis.no_numbers"))

@@ -8,15 +8,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from lane_departure.core.wording.catalogue import Words, caption_of
 from lane_departure.figures.style import MUTED, Source, house_style
-from lane_departure.wording.catalogue import Words, caption_of
 
 
-def draw(drawer: str, tables: Source, words: Words) -> Figure:
-    module, function = drawer.split(".")
-    figure: Figure = getattr(import_module(f"lane_departure.figures.{module}"), function)(
-        tables, words
-    )
+def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
+    figure: Figure = getattr(import_module(f"lane_departure.{module}"), name)(tables, words)
     # A figure travels without its report, so it carries its own caveats.
     dataset = tables["dataset"].iloc[0]
     caveats = {"stamp.synthetic": dataset["synthetic"], "stamp.paper": dataset["method"] == "paper"}
@@ -33,15 +30,15 @@ def draw(drawer: str, tables: Source, words: Words) -> Figure:
     return figure
 
 
-def draw_all(drawers: dict[str, str], tables: Source, language: str, outputs: list[Path]) -> None:
-    words = Words.about(tables["dataset"].iloc[0], language)
-    by_paper = tables["dataset"]["method"].iloc[0] == "paper"
+def draw_to_files(
+    module: str, name: str, tables: Source, language: str, outputs: list[Path]
+) -> None:
+    dataset, files = tables["dataset"].iloc[0], {path.suffix: path for path in outputs}
+    words = Words.about(dataset, language)
     with house_style():
-        for name, drawer in drawers.items():
-            files = {path.suffix: path for path in outputs if path.stem == name}
-            figure = draw(drawer, tables, words)
-            # By way of memory, since matplotlib hides a full disk behind an error of its own.
-            figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
-            files[".pdf"].write_bytes(pdf.getvalue())
-            figure.savefig(files[".png"], pil_kwargs={"compress_level": 4})
-            files[".rst"].write_text(caption_of(name, words, by_paper), encoding="utf-8")
+        figure = draw(module, name, tables, words)
+        # By way of memory, since matplotlib hides a full disk behind an error of its own.
+        figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+        files[".pdf"].write_bytes(pdf.getvalue())
+        figure.savefig(files[".png"], pil_kwargs={"compress_level": 4})
+    files[".rst"].write_text(caption_of(name, words, dataset["method"] == "paper"), "utf-8")

@@ -6,6 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     MUTED,
@@ -16,8 +18,7 @@ from lane_departure.figures.style import (
     panels,
     whiskers,
 )
-from lane_departure.modelling.models import BASELINE
-from lane_departure.wording.catalogue import Words
+from lane_departure.modelling.models import MAJORITY
 
 _SHOWN = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
@@ -46,13 +47,14 @@ def _points(axes: Axes, table: pd.DataFrame, shift: float = 0, marker: str = "o"
         )
 
 
-def roc(tables: Source, words: Words) -> Figure:
+@declared("evaluate", ["curves", "metrics"])
+def fig4_roc(tables: Source, words: Words) -> Figure:
     figure = Figure((6.8, 3.5), layout="constrained")
     curves, areas = figure.subplots(1, 2, width_ratios=(1.35, 1))
     table = _scores(tables, "auc")
     curves.plot([0, 1], [0, 1], ":", color=MUTED, linewidth=1)
     for model, curve in tables["curves"].groupby("model", sort=False):
-        if model != BASELINE:
+        if model != MAJORITY:
             curves.plot(
                 [*curve["false_positive_rate"], 0],
                 [*curve["recall"], 0],
@@ -61,13 +63,14 @@ def roc(tables: Source, words: Words) -> Figure:
             )
     curves.set(xlabel=words("axis.false_positive_rate"), ylabel=words("axis.true_positive_rate"))
     curves.legend(loc="lower right", title="AUC", title_fontsize=8, frameon=True, edgecolor="none")
-    table = table.drop(index=BASELINE, errors="ignore")
+    table = table.drop(index=MAJORITY, errors="ignore")
     _points(areas, table)
     _model_axis(areas, list(table.index), words)
     areas.set_xlabel(words("axis.test_auc_interval" if whiskers(table) else "axis.test_auc"))
     return figure
 
 
+@declared("evaluate", ["curves", "metrics"])
 def precision_recall(tables: Source, words: Words) -> Figure:
     figure, axes = canvas(3.9)
     table = _scores(tables, "average_precision")
@@ -76,7 +79,7 @@ def precision_recall(tables: Source, words: Words) -> Figure:
         axes.step(
             [*curve["recall"], 0],
             [*curve["precision"], curve["precision"].iloc[-1]],
-            ":" if model == BASELINE else "-",
+            ":" if model == MAJORITY else "-",
             where="post",
             color=model_colour(str(model)),
             linewidth=1.2,
@@ -89,7 +92,8 @@ def precision_recall(tables: Source, words: Words) -> Figure:
     return figure
 
 
-def intervals(tables: Source, words: Words) -> Figure:
+@declared("evaluate", ["metrics"])
+def metrics(tables: Source, words: Words) -> Figure:
     count = tables["metrics"]["model"].nunique()
     figure, grid = panels(len(_SHOWN), 3, 0.55 + 0.22 * count, sharey=True)
     for axes, metric in zip(grid, _SHOWN, strict=True):
@@ -101,6 +105,7 @@ def intervals(tables: Source, words: Words) -> Figure:
     return figure
 
 
+@declared("evaluate", ["metrics", "models"])
 def overfitting(tables: Source, words: Words) -> Figure:
     models = tables["models"].set_index("model")
     figure, grid = panels(2, 2, 0.5 * len(models), extra=1.1, sharey=True)
@@ -119,8 +124,9 @@ def overfitting(tables: Source, words: Words) -> Figure:
     return figure
 
 
+@declared("evaluate", ["reliability", "metrics"])
 def calibration(tables: Source, words: Words) -> Figure:
-    brier = _scores(tables, "brier").drop(index=BASELINE)
+    brier = _scores(tables, "brier").drop(index=MAJORITY)
     figure, grid = panels(len(brier), 4, 1.9, sharex=True, sharey=True)
     reliability = tables["reliability"]
     for axes, model in zip(grid, brier.index, strict=True):

@@ -3,11 +3,13 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_above, model_colour
-from lane_departure.wording.catalogue import Words
 
 
-def by_size(tables: Source, words: Words) -> Figure:
+@declared("subsets", ["subsets", "subset_choice"])
+def subsets(tables: Source, words: Words) -> Figure:
     table, trials = tables["subsets"], tables["subset_choice"].query("part == 'validation'")
     figure, axes = canvas(3.6)
     axes.plot(

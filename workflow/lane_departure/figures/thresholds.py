@@ -3,6 +3,8 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     MUTED,
@@ -14,10 +16,10 @@ from lane_departure.figures.style import (
     whiskers,
 )
 from lane_departure.modelling.selection import chosen_model
-from lane_departure.wording.catalogue import Words
 
 
-def sweep(tables: Source, words: Words) -> Figure:
+@declared("threshold", ["threshold_sweep", "thresholds", "metrics", "models"])
+def fig8_threshold(tables: Source, words: Words) -> Figure:
     model = chosen_model(tables["models"])
     table = tables["threshold_sweep"]
     table = table[table["model"] == model]
@@ -75,7 +77,8 @@ def sweep(tables: Source, words: Words) -> Figure:
     return figure
 
 
-def costs(tables: Source, words: Words) -> Figure:
+@declared("threshold", ["cost_sweep", "models"])
+def cost_sweep(tables: Source, words: Words) -> Figure:
     model = chosen_model(tables["models"])
     table = tables["cost_sweep"]
     table = table[table["model"] == model]

@@ -1,30 +1,33 @@
 """The checked rows, and the tables that account for every row and column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Integers, Labels, Tables
-from lane_departure.errors import InputError
-from lane_departure.fonts import can_draw
+from lane_departure.core.arrays import Integers, Labels, Tables
+from lane_departure.core.errors import InputError
+from lane_departure.core.fonts import can_draw
+from lane_departure.core.rows import FEATURE_PREFIX
+from lane_departure.core.schema import TableSettings
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.inputs.columns import FEATURE_KINDS
 from lane_departure.inputs.grouping import Grouping
 from lane_departure.inputs.labels import Label
-from lane_departure.rows import FEATURE_PREFIX
-from lane_departure.wording.catalogue import Words
 
 
-def load_frames(frames: pd.DataFrame, names: list[str], folds: int) -> Tables:
+def load_frames(frames: pd.DataFrame, usual: Sequence[str], settings: TableSettings) -> Tables:
     """The frames that the drive logs gave, as rows grouped by vehicle."""
-    for name in sorted(set(names) - set(frames.columns)):
+    for name in sorted({*(settings.features or []), *settings.ignore} - set(usual)):
         raise InputError("error.no_log_feature", name=name)
+    names = [name for name in settings.features or usual if name not in settings.ignore]
     roles = {name: "feature" if frames[name].notna().any() else "empty" for name in names}
-    numbers = np.arange(1, len(frames) + 1)
+    numbers = frames["row"].to_numpy()
     features = frames[[name for name in names if roles[name] == "feature"]].set_axis(numbers)
     label = Label("departure", "1", "0", True, frames["departure"].to_numpy(np.float64))
     grouping = Grouping("given", np.asarray(pd.factorize(frames["vehicle"])[0]), "vehicle")
     roles |= {"departure": "label", "vehicle": "group"}
-    tables = account(features, label, grouping, numbers, roles, {}, folds)
+    tables = account(features, label, grouping, numbers, roles, {}, settings.folds)
     tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="")
     return tables
 
@@ -79,6 +82,29 @@ def account(
             }
         ),
     }
+
+
+def what_was_read(tables: Tables, words: Words) -> list[str]:
+    """The account in a few lines, for the terminal."""
+    data, columns = tables["dataset"].iloc[0], tables["columns"]
+    words = Words.about(data, words.language)
+    values = {str(key): value for key, value in data.items()}
+    aside = [
+        words("account.column", column=column, role=words(f"role.{role}"))
+        for column, role in columns[["column", "role"]].to_numpy()
+        if role not in (*FEATURE_KINDS, "label", "group", "not_listed")
+    ]
+    unlabelled = int((tables["left_out"]["reason"] == "no_label").sum())
+    lines = [
+        words("run.read", **values | {"file": data["file"] or words("run.simulated")}),
+        data["synthetic"] and words("run.synthetic"),
+        not data["from_logs"] and words("finding.label", column=data["label_column"], **values),
+        words(f"run.grouping.{data['grouping']}", **values),
+        aside and words("account.not_features", columns=words.series(aside, 8)),
+        unlabelled and words("run.unlabelled", count=unlabelled),
+        *reading_notices(tables, words),
+    ]
+    return [line for line in lines if line]
 
 
 def reading_notices(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:

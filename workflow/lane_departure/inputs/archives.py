@@ -5,7 +5,7 @@ import zipfile
 from fnmatch import fnmatch
 from pathlib import Path, PurePath, PurePosixPath
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.limits import within_limits
 
 # What operating systems, Excel and authors leave in a folder.

@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from lane_departure.arrays import Floats
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Floats
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.sheet import Sheet
 

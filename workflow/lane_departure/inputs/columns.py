@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats
+from lane_departure.core.arrays import Floats
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
 from lane_departure.inputs.sheet import Sheet

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Integers, Labels
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS
 from lane_departure.inputs.resemblance import (

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Floats
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS
 from lane_departure.inputs.sheet import Sheet, value_keys
-from lane_departure.schema import TableSettings
 
 DEPARTS = frozenset({"departure", "departed", "偏离", "偏離"})
 YES = DEPARTS | {"1", "true", "t", "yes", "y", "positive", "wahr", "ja", "vrai", "oui"}

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from statistics import median_high, mode
 from typing import TypeAlias
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.numbers import looks_like_text, looks_numeric
 
 SAMPLE_ROWS = 200

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Integers, Labels
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Integers, Labels
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.resemblance import (
     jumps_between,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
 
 
 def refuse_braces(path: Path | str) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.columns import feature_values
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.schema import TableSettings
 
 
 def read_features(

@@ -17,7 +17,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.archives import is_workbook, unpack
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
@@ -25,7 +26,6 @@ from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_n
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.text_files import text_records
 from lane_departure.inputs.workbooks import workbook_records
-from lane_departure.schema import ReadOptions
 
 _CHUNK_CELLS = 500_000
 _RECOGNISE_ALL = ReadOptions()

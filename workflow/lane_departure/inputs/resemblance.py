@@ -6,7 +6,7 @@ All of it works on ranks, which neither a unit nor an outlier can change.
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Integers, Labels
+from lane_departure.core.arrays import Floats, Integers, Labels
 from lane_departure.inputs.columns import FEW_VALUES
 
 _ROWS_EXAMINED = 100_000
@@ -87,7 +87,8 @@ def matters_as_a_name(number: "pd.Series[float]", others: pd.DataFrame) -> bool:
     # The median too, since one or two jumps say nothing. In normal noise it is 0.455 of the mean.
     adjacent = np.minimum(squares.mean(axis=0), 2 * np.median(squares, axis=0) / 0.455)
     chance = max(2, 1 + 6 * np.sqrt(3 / steps)) * within + 1e-12  # six standard errors
-    return bool((adjacent > np.maximum(chance, between / 2)).any())
+    follows = (between > 2 * chance) & (adjacent < between / 5)
+    return bool((adjacent > np.maximum(chance, between / 2)).any() and not follows.any())
 
 
 def neighbours_in_time(features: pd.DataFrame, moments: Floats, labels: Labels) -> bool:

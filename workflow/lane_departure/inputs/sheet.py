@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats, Mask
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.numbers import grouped_by, parse_numbers
 
 UNSAVED_FORMULA = "#FORMULA!"

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats
+from lane_departure.core.arrays import Floats
 
 
 def stand_in(rows: int = 200, seed: int = 0) -> pd.DataFrame:

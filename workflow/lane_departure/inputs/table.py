@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Integers, Labels, Tables
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Integers, Labels, Tables
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.account import account
 from lane_departure.inputs.codes import refuse_codes
 from lane_departure.inputs.columns import (
@@ -27,7 +28,6 @@ from lane_departure.inputs.leaks import clocks, is_key, refuse_event_notes
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.resemblance import is_series
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.schema import TableSettings
 
 
 def load_table(path: Path, settings: TableSettings) -> Tables:

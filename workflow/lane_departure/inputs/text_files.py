@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from charset_normalizer import CharsetMatch, from_bytes
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.layout import SAMPLE_ROWS, Record, extent
 from lane_departure.inputs.limits import LIMITS, within_limits
 from lane_departure.inputs.numbers import looks_numeric
-from lane_departure.schema import ReadOptions
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from lane_departure.errors import InputError
+from lane_departure.core.errors import InputError
 from lane_departure.inputs.formulas import Faults, hidden_faults
 from lane_departure.inputs.layout import Record
 from lane_departure.inputs.numbers import looks_numeric

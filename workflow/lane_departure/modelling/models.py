@@ -11,12 +11,12 @@ Parameters: TypeAlias = Mapping[str, float]
 Grid: TypeAlias = Mapping[str, Sequence[float]]
 Estimator: TypeAlias = Any
 
-BASELINE = "majority"
+MAJORITY = "majority"
 EXACT_SVM_ROWS = 2_500
 
 
 @dataclass(frozen=True)
-class Shape:
+class FitContext:
     """What a builder may know about the data."""
 
     rows: int
@@ -29,7 +29,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Model:
-    build: Callable[[Parameters, Shape], Estimator]
+    build: Callable[[Parameters, FitContext], Estimator]
     grid: Grid
     """Simplest values first, since they win a tie. Whole numbers stay whole."""
     max_rows: int | None = None
@@ -43,69 +43,69 @@ class Model:
     """Whether it is on by default only for drive logs."""
 
 
-def _logistic(parameters: Parameters, shape: Shape) -> Estimator:
+def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.linear_model import LogisticRegression
 
     return LogisticRegression(C=parameters["C"], max_iter=1000)
 
 
-def _svm(parameters: Parameters, shape: Shape) -> Estimator:
+def _svm(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.kernel_approximation import Nystroem
     from sklearn.linear_model import SGDClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import SVC
 
-    gamma = parameters["gamma"] / shape.features
-    if shape.training_rows <= EXACT_SVM_ROWS:
+    gamma = parameters["gamma"] / context.features
+    if context.training_rows <= EXACT_SVM_ROWS:
         return SVC(C=parameters["C"], gamma=gamma, class_weight="balanced")
-    components = min(max(100, 25 * shape.features), 300, shape.rows)
+    components = min(max(100, 25 * context.features), 300, context.rows)
     return make_pipeline(
-        Nystroem(gamma=gamma, n_components=components, random_state=shape.seed),
+        Nystroem(gamma=gamma, n_components=components, random_state=context.seed),
         SGDClassifier(
-            alpha=1 / (parameters["C"] * shape.rows),
+            alpha=1 / (parameters["C"] * context.rows),
             class_weight="balanced",
             learning_rate="constant",
             eta0=0.1,
-            average=shape.rows,
-            max_iter=min(12, 3 + 60_000 // shape.rows),
+            average=context.rows,
+            max_iter=min(12, 3 + 60_000 // context.rows),
             tol=None,
-            random_state=shape.seed,
+            random_state=context.seed,
         ),
     )
 
 
-def _tree(parameters: Parameters, shape: Shape) -> Estimator:
+def _tree(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.tree import DecisionTreeClassifier
 
     return DecisionTreeClassifier(
         max_depth=int(parameters["depth"]),
         min_samples_leaf=int(parameters["min_leaf"]),
-        random_state=shape.seed,
+        random_state=context.seed,
     )
 
 
-def _knn(parameters: Parameters, shape: Shape) -> Estimator:
+def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.neighbors import KNeighborsClassifier
 
     # A search tree pays only in few dimensions.
-    algorithm = "kd_tree" if shape.features <= 8 else "brute"
+    algorithm = "kd_tree" if context.features <= 8 else "brute"
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
-    k = int(parameters["k"]) if parameters["k"] < shape.rows else shape.rows // 2
+    k = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
     return KNeighborsClassifier(k, algorithm=algorithm)
 
 
-def _boosting(parameters: Parameters, shape: Shape) -> Estimator:
+def _boosting(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     return HistGradientBoostingClassifier(
         max_depth=int(parameters["depth"]),
         max_iter=int(parameters["trees"]),
         learning_rate=parameters["rate"],
-        min_samples_leaf=max(5, min(100, shape.rows // 20)),
+        min_samples_leaf=max(5, min(100, context.rows // 20)),
         l2_regularization=10,
         max_features=0.3,
         early_stopping=False,  # Its own holdout would ignore the groups.
-        random_state=shape.seed,
+        random_state=context.seed,
     )
 
 

@@ -12,10 +12,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from lane_departure.arrays import Floats, Integers, Labels, Scores
-from lane_departure.modelling.models import MODELS, Estimator, Parameters, Shape
+from lane_departure.core.arrays import Floats, Integers, Labels, Scores
+from lane_departure.core.rows import Rows
+from lane_departure.modelling.models import MODELS, Estimator, FitContext, Parameters
 from lane_departure.modelling.seen import Seen
-from lane_departure.rows import Rows
 
 _CHUNK_ROWS = 20_000
 _MOST_INDICATORS = 100
@@ -36,8 +36,8 @@ class Recipe:
 
     def fit(self, rows: Rows) -> Estimator:
         rows = self.rows_to_fit(rows)
-        shape = Shape(len(rows), len(rows.names), self.training_rows, self.seed)
-        model = MODELS[self.model].build(self.parameters, shape)
+        context = FitContext(len(rows), len(rows.names), self.training_rows, self.seed)
+        model = MODELS[self.model].build(self.parameters, context)
         steps = [*preparation(rows).steps, ("model", model)]
         with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
             return Pipeline(steps).fit(rows.values, rows.labels)
@@ -45,9 +45,8 @@ class Recipe:
     def out_of_fold(self, rows: Rows) -> Scores:
         """Each row's raw score from a fit on the other folds."""
         scores = np.empty(len(rows))
-        for fold in rows.fold_numbers:
-            held = rows.folds == fold
-            scores[held] = raw_scores(self.fit(rows.take(~held)), rows.values[held])
+        for others, held in rows.by_fold():
+            scores[held] = raw_scores(self.fit(others), rows.values[held])
         return scores
 
 

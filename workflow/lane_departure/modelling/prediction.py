@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import InconsistentVersionWarning
 
+from lane_departure.core.storage import read_table
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
 from lane_departure.modelling.selection import chosen_model
-from lane_departure.storage import read_table
-from lane_departure.wording.catalogue import Words
 
 
 @dataclass(frozen=True)
@@ -112,3 +112,20 @@ def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
     names = [*verdicts.columns, *sheet.names]
     own = unique_names(names, len(names))[verdicts.shape[1] :]
     return sheet.cells.set_axis(own, axis="columns").join(verdicts)
+
+
+def what_was_scored(
+    sheet: Sheet, verdicts: pd.DataFrame, dataset: pd.DataFrame, words: Words
+) -> list[str]:
+    """For the terminal: the count of verdicts, and each kind of note."""
+    column, positive = dataset[["label_column", "positive"]].iloc[0]
+    count = int((verdicts["predicted_label"] == positive).sum())
+    where = {"file": sheet.file, "column": column, "positive": positive}
+    lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]
+    notes = verdicts["prediction_note"].str.partition(": ")
+    for note, details in notes[notes[0] != ""].groupby(0)[2]:
+        columns = dict.fromkeys(name for each in details.unique() for name in each.split(", "))
+        lines.append(words(f"run.{note}", count=len(details), columns=words.series(columns)))
+    if sheet.guess:
+        lines.append(words("input.encoding", file=sheet.file, encoding=sheet.guess))
+    return lines

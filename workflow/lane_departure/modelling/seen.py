@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Floats
-from lane_departure.errors import InputError
+from lane_departure.core.arrays import Floats
+from lane_departure.core.errors import InputError
+from lane_departure.core.rows import Rows
 from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
 from lane_departure.inputs.sheet import value_keys
-from lane_departure.rows import Rows
 
 NEW_CATEGORY = -1.0
 _ROWS_TO_JUDGE_A_UNIT = 5

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from lane_departure.arrays import Tables
-from lane_departure.modelling.models import BASELINE
+from lane_departure.core.arrays import Tables
+from lane_departure.modelling.models import MAJORITY
 
 
 def collect(
@@ -11,7 +11,7 @@ def collect(
 ) -> Tables:
     # The training share of departures: under 0.5 it always says no, over 0.5 always yes.
     share = scores[0].loc[scores[0]["part"] == "validation", "label"].mean()
-    baseline = scores[0].assign(model=BASELINE, score=round(share, 12))
+    baseline = scores[0].assign(model=MAJORITY, score=round(share, 12))
     models = pd.concat(summaries, ignore_index=True)
     models["chosen"] = models.index == models["validation_average_precision"].round(12).idxmax()
     return {

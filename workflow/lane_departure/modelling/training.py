@@ -10,13 +10,13 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.metrics import auc, average_precision
-from lane_departure.arrays import Labels, Scores, Tables
+from lane_departure.core.arrays import Labels, Scores, Tables
+from lane_departure.core.metrics import auc, average_precision
+from lane_departure.core.progress import progress
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import MODELS, Estimator, Grid
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, calibrate, raw_scores
 from lane_departure.modelling.seen import Seen
-from lane_departure.progress import progress
-from lane_departure.rows import Rows
 
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.
@@ -89,7 +89,7 @@ def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
     ]
     trials = [_FoldFits(recipe, sample, sample) for recipe in recipes]
     if len(trials) > 1:
-        for trial, pair in progress(product(trials, combinations(folds, 2)), f"tune {model}"):
+        for trial, pair in progress(product(trials, combinations(folds, 2))):
             trial.held_out(*pair)
     # A sample may choose the parameters, but the scale of the scores depends on the rows fitted.
     finals = (
@@ -103,7 +103,7 @@ def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
         return finals[int(np.argmax(merits))]
 
     validation = np.empty(len(training))
-    for fold in progress(folds, f"validate {model}"):
+    for fold in progress(folds):
         chosen, held = best(fold), training.folds == fold
         raw = raw_scores(chosen.without(fold), training.values[held])
         validation[held] = chosen.calibration(fold)(raw)

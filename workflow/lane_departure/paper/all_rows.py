@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from lane_departure.analysis.information import shares
-from lane_departure.analysis.metrics import all_metrics
-from lane_departure.arrays import Floats, Labels, Scores
+from lane_departure.core.arrays import Floats, Labels, Scores
+from lane_departure.core.metrics import all_metrics
 from lane_departure.paper.arithmetic import (
     fit_logistic,
     grow_tree,

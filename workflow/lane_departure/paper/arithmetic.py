@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import xlogy
 
-from lane_departure.arrays import Floats, Labels, Scores
+from lane_departure.core.arrays import Floats, Labels, Scores
 
 STEPS, RATE = 4000, 0.1
 MAX_DEPTH, MIN_SPLIT_ROWS = 3, 12

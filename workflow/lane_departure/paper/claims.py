@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from lane_departure.arrays import Floats
-from lane_departure.paper.sound import Estimate
-from lane_departure.schema import Strict
+from lane_departure.core.arrays import Floats
+from lane_departure.core.estimates import Estimate
+from lane_departure.core.schema import Strict
 
 # Whether two published values cannot both be true.
 CONFLICTS: dict[str, Callable[[float, float], bool]] = {
@@ -82,7 +82,7 @@ def judge(
     for claim in claims:
         name, conflict = claim.quantity, claim.conflict
         values = by_paper.get(name, np.array([np.nan]))
-        estimate = sound.get(name, (np.nan, np.nan, np.nan))
+        estimate = sound.get(name, Estimate(np.nan))
         if conflict and CONFLICTS[conflict.rule](claim.published, published[conflict.claim]):
             found = "contradicts"
         elif name in needs_no_table:

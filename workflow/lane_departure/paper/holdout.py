@@ -8,13 +8,13 @@ from scipy.special import expit
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from lane_departure.analysis.metrics import confusion, decision_metrics
-from lane_departure.arrays import Floats, Integers, Labels, Mask, Scores
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores
+from lane_departure.core.metrics import confusion, decision_metrics
+from lane_departure.core.progress import progress
+from lane_departure.core.rows import TEST_FOLD, sample_positions
 from lane_departure.modelling.splits import assign_folds
 from lane_departure.paper.arithmetic import fit_logistic, grow_tree, logistic_scores, own_zscores
 from lane_departure.paper.settings import PaperSettings
-from lane_departure.progress import progress
-from lane_departure.rows import TEST_FOLD, sample_positions
 
 SVM_ROWS = 3000
 CURVE_SIZES = (20, 40, 60, 80, 100, 120, 140)
@@ -52,7 +52,7 @@ def holdouts(
     found = []
     # Small tables are fitted many at a time, which spares most of the 4,000 steps' overhead.
     at_once = max(1, 10_000 // len(labels))
-    for start in progress(range(0, len(tests), at_once), "the paper's splits"):
+    for start in progress(range(0, len(tests), at_once)):
         batch = tests[start : start + at_once]
         train = np.array([np.flatnonzero(~is_test) for is_test in batch])
         fits = zip(*(fit_logistic(v[train], labels[train]) for v in (values, pair)), strict=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lane_departure.analysis.metrics import all_metrics, auc
 from lane_departure.analysis.pca import principal_axes
-from lane_departure.arrays import Floats, Labels
+from lane_departure.core.arrays import Floats, Labels
+from lane_departure.core.metrics import all_metrics, auc
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.arithmetic import fit_logistic, logistic_scores, own_zscores
 from lane_departure.paper.holdout import CONFIDENCE, CURVATURE, OFFSET, Holdout, learning_accuracies

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from lane_departure.errors import InputError
-from lane_departure.schema import Strict
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import Strict
 
 
 class PaperSettings(Strict):

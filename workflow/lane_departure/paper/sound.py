@@ -11,20 +11,18 @@ from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.description import standardised, zscore_table
 from lane_departure.analysis.evaluation import by_model
 from lane_departure.analysis.information import information_table
-from lane_departure.analysis.intervals import Z, scored_with_intervals
 from lane_departure.analysis.learning import growth_order
-from lane_departure.analysis.metrics import all_metrics
 from lane_departure.analysis.pca import principal_axes
-from lane_departure.analysis.resampling import Bootstrap
-from lane_departure.arrays import Scores
+from lane_departure.core.arrays import Scores
+from lane_departure.core.estimates import Estimate
+from lane_departure.core.intervals import Z, scored_with_intervals
+from lane_departure.core.metrics import all_metrics
+from lane_departure.core.progress import progress
+from lane_departure.core.resampling import Bootstrap, resample_groups
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
 from lane_departure.paper.holdout import CONFIDENCE, OFFSET
 from lane_departure.paper.quantities import structure
-from lane_departure.progress import progress
-from lane_departure.rows import Rows
-
-Estimate = tuple[float, float, float]
-"""A value, and the ends of its interval or NaN."""
 
 
 def sound_estimates(
@@ -56,21 +54,21 @@ def _structure(training: Rows, tree: Recipe, bins: int, resamples: int) -> dict[
 
     rng = np.random.default_rng(tree.seed)
     codes, groups = pd.factorize(training.groups)
-    draws = rng.multinomial(len(groups), np.full(len(groups), 1 / len(groups)), resamples)
+    draws = resample_groups(len(groups), resamples, rng).astype(int)
     again = pd.DataFrame(
         measure(training.take(np.repeat(np.arange(len(training)), draw[codes])))
-        for draw in progress(draws, "intervals of the importances")
+        for draw in progress(draws)
     )
     found = {}
     for name, value in measure(training).items():
         reach, floor = Z * again[name].std(), -1 if name.endswith("_lead") else 0
-        found[name] = value, max(floor, value - reach), min(1, value + reach)
+        found[name] = Estimate(value, max(floor, value - reach), min(1, value + reach))
     return found
 
 
 def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dict[str, Estimate]:
     metrics = tables["metrics"].set_index(["part", "model", "metric"])[["value", "low", "high"]]
-    at = {key: (value, low, high) for key, value, low, high in metrics.itertuples()}
+    at = {key: Estimate(*ends) for key, *ends in metrics.itertuples()}
     scores = {model: each for model, _, each in by_model(tables["predictions"], "test")}
     found = {f"{m}_{name}": at["test", m, name] for m in scores for name in ("accuracy", "auc")}
     if "logistic" in scores:
@@ -79,7 +77,7 @@ def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dic
             "logistic_auc_all_rows": found["logistic_auc"],
             "final_accuracy": found["logistic_accuracy"],
             "f1_peak": at["test", "logistic", "f1"],
-            "f1_threshold": (threshold, np.nan, np.nan),
+            "f1_threshold": Estimate(threshold),
         }
     contrasts = {
         "logistic_over_tree": {"logistic": 1.0, "tree": -1.0},
@@ -118,4 +116,4 @@ def _contrast(bootstrap: Bootstrap, terms: list[tuple[float, Scores]], metric: s
     value = sum(w * all_metrics(bootstrap.labels, scores, 0.5)[metric] for w, scores in terms)
     resampled = np.sum([w * bootstrap.metrics(scores, 0.5)[metric] for w, scores in terms], axis=0)
     found = paired_difference(bootstrap, value, resampled)
-    return value, found["low"], found["high"]
+    return Estimate(value, found["low"], found["high"])

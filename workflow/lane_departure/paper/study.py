@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lane_departure.arrays import Tables
+from lane_departure.core.arrays import Tables
+from lane_departure.core.estimates import Estimate
+from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.claims import Claim, judge
@@ -16,7 +18,6 @@ from lane_departure.paper.settings import PaperSettings, require_six_features
 from lane_departure.paper.sound import sound_estimates
 from lane_departure.paper.tables import paper_tables
 from lane_departure.paper.theory import without_data
-from lane_departure.rows import Rows
 
 PAPER_ROWS = 200
 # Above this many rows there are fewer splits, down to 20: each takes longer, and they differ less.
@@ -52,7 +53,7 @@ def study(
     }
     by_paper |= on_learning_curves(values, labels, seed)
     sound = sound_estimates(rows, main, recipes, seed, bins, resamples=max(count, 60))
-    sound |= {name: (value, np.nan, np.nan) for name, value in true_theory.items()}
+    sound |= {name: Estimate(value) for name, value in true_theory.items()}
 
     dataset = main["dataset"].assign(
         method="paper",

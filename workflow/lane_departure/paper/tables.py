@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.evaluation import curve
-from lane_departure.analysis.metrics import all_metrics, confusion
 from lane_departure.analysis.pca import pca_tables
-from lane_departure.arrays import Tables
+from lane_departure.core.arrays import Tables
+from lane_departure.core.metrics import all_metrics, confusion
+from lane_departure.core.rows import Rows
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.arithmetic import own_zscores
 from lane_departure.paper.holdout import CURVE_SIZES, Holdout, learning_accuracies
-from lane_departure.rows import Rows
 
 
 def paper_tables(rows: Rows, whole: AllRows, holdout: Holdout, seed: int) -> Tables:

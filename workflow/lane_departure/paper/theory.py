@@ -3,7 +3,7 @@
 import numpy as np
 
 from lane_departure.analysis.information import mutual_information
-from lane_departure.analysis.metrics import at_or_above, decision_metrics
+from lane_departure.core.metrics import at_or_above, decision_metrics
 from lane_departure.paper.arithmetic import information
 
 

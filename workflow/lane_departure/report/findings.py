@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from lane_departure.inputs.account import reading_notices
-from lane_departure.modelling.models import BASELINE
+from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, number, span
 
 _FINDINGS_FOR_EACH_CHECK = 4
-# An interval that allows a larger loss than this confirms nothing.
-_TELLING_AUC = 0.02
 
 
 def findings(page: Page) -> list[str]:
     words = page.words
     return [
-        _best_model(page),
+        best_model(page),
         standing(page),
         words.sentences(threshold_result(page), _accuracy(page)),
         words.sentences(leading_features(page), subset_advice(page)),
@@ -25,7 +23,7 @@ def findings(page: Page) -> list[str]:
     ]
 
 
-def _best_model(page: Page) -> str:
+def best_model(page: Page) -> str:
     model = chosen_model(page.tables["models"])
     return page.words(
         "finding.best" if len(page.tables["models"]) > 1 else "finding.only",
@@ -40,16 +38,9 @@ def _best_model(page: Page) -> str:
 def standing(page: Page) -> str:
     """The chosen model against each other one, on the test rows."""
     words, model = page.words, chosen_model(page.tables["models"])
-    signs: dict[str, set[bool]] = defaultdict(set)
-    for row in page.records("comparisons"):
-        if model in (row.model, row.against):
-            wins = signs[row.against if row.model == model else row.model]
-            if row.distinct:
-                wins.add((row.difference > 0) == (row.model == model))
-    outcomes = {"alike": set(), "better": {True}, "worse": {False}, "mixed": {True, False}}
-    sentences = []
-    for outcome, pattern in outcomes.items():
-        if others := [words.prose(other) for other, wins in signs.items() if wins == pattern]:
+    answers, sentences = page.answers("standing"), []
+    for outcome in ("alike", "better", "worse", "mixed"):
+        if others := [words.prose(other) for other in answers if answers[other] == outcome]:
             sentences.append(
                 words(f"finding.{outcome}", model=words.prose(model), others=words.series(others))
             )
@@ -80,23 +71,18 @@ def _accuracy(page: Page) -> str:
     if page.record("checks", check="imbalance").found:
         return ""
     model = chosen_model(page.tables["models"])
-    baseline = page.record("metrics", model=BASELINE, metric="accuracy", part="test").value
+    baseline = page.record("metrics", model=MAJORITY, metric="accuracy", part="test").value
     return page.words(
         "finding.accuracy", value=page.score(model, "accuracy"), baseline=number(baseline)
     )
 
 
-def has_signal(page: Page) -> bool:
-    """Without it, a ranking of features or a trend in a curve is a ranking of noise."""
-    model = chosen_model(page.tables["models"])
-    return bool(page.record("metrics", model=model, metric="auc", part="validation").low > 0.5)
-
-
 def leading_features(page: Page) -> str:
-    if not has_signal(page):
+    leading = [
+        row for row in page.records("importance") if row.feature in page.answers("importance")
+    ]
+    if not leading:
         return page.words("finding.no_signal")
-    rows = page.records("importance")
-    leading = [row for row in rows[:3] if row.mean >= rows[0].mean / 3]
     return page.words(
         "finding.features",
         features=page.words.series(row.feature for row in leading),
@@ -105,16 +91,10 @@ def leading_features(page: Page) -> str:
 
 
 def subset_advice(page: Page) -> str:
-    if not has_signal(page):
-        return ""
     words, test = page.words, page.record("subset_choice", part="test")
-    total = page.record("dataset").feature_count
-    if test.size == total:
-        return words(
-            "finding.keep_all" if test.search == "exhaustive" else "finding.keep_all_tried"
-        )
-    outcome = "subset_open" if test.low < -_TELLING_AUC else "subset_holds"
-    outcome = "subset_worse" if test.high < 0 else outcome
+    total, outcome = page.record("dataset").feature_count, page.answers("subset").get(test.features)
+    if outcome is None or test.size == total:
+        return words(f"finding.{outcome}") if outcome else ""
     return words.sentences(
         words("finding.subset", features=test.features, size=test.size, total=total),
         words(

@@ -1,18 +1,29 @@
-"""The outline of the main report: findings first, then the argument, then the detail."""
+"""The outline of the main report: findings first, then the evidence, then the detail."""
 
 from collections.abc import Iterator
 
-from lane_departure.report.argument import argument
+from lane_departure.report.body import body
 from lane_departure.report.data_appendix import data_appendix
-from lane_departure.report.drives import appendix as drive_appendix
-from lane_departure.report.drives import findings as drive_findings
-from lane_departure.report.drives import sections as drive_sections
-from lane_departure.report.findings import checks, findings
+from lane_departure.report.findings import best_model, checks, findings
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
+from lane_departure.report.warnings import appendix as drive_appendix
+from lane_departure.report.warnings import findings as drive_findings
+from lane_departure.report.warnings import sections as drive_sections
 
 _HEADLINE = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
+
+
+def headline(page: Page) -> list[str]:
+    """The finding, and the checks that did not pass, for the terminal."""
+    words, data = page.words, page.record("dataset")
+    failed = dict.fromkeys(row.check for row in page.records("checks", found=True))
+    names = words("list.semicolon").join(words(f"check.{check}.name") for check in failed)
+    return [
+        drive_findings(page)[0] if data.from_logs else best_model(page),
+        *([words("run.checks", checks=names)] if failed else []),
+    ]
 
 
 def main_report(page: Page) -> Iterator[Block]:
@@ -38,7 +49,7 @@ def main_report(page: Page) -> Iterator[Block]:
     yield from checks(page)
     if from_logs:
         yield from drive_sections(page)
-    yield from argument(page)
+    yield from body(page)
     yield page.heading("heading.appendix", new_page=True)
     if from_logs:
         yield from drive_appendix(page)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lane_departure.modelling.models import BASELINE
+from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
@@ -78,7 +78,7 @@ def _calibration(page: Page) -> Iterator[Block]:
             "text.calibration",
             model=words.prose(model),
             value=page.score(model, "brier"),
-            baseline=page.score(BASELINE, "brier"),
+            baseline=page.score(MAJORITY, "brier"),
         )
     )
     yield page.figure("calibration")

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from lane_departure.wording.catalogue import Words, capitalised, caption_of
+from lane_departure.core.wording.catalogue import Words, capitalised, caption_of
 
 Block: TypeAlias = dict[str, Any]
 """Plain data with a `kind`. Its text is never markup, so users' words stay words."""
@@ -50,6 +50,10 @@ class Page:
 
     def record(self, table: str, **equal: object) -> Any:
         return self.records(table, **equal)[0]
+
+    def answers(self, question: str) -> dict[str, str]:
+        """What the table `findings` says of each subject of a question."""
+        return {row.subject: row.answer for row in self.records("findings", question=question)}
 
     def score(self, model: str, metric: str, part: str = "test", gap: str = " ") -> str:
         row = self.record("metrics", model=model, metric=metric, part=part)

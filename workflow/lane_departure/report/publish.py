@@ -5,18 +5,18 @@ import io
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import pandas as pd
 import typst
 from pylopdf_fonts_zh_cn import sans_path
 
-from lane_departure.fonts import latin_font
+from lane_departure.core.fonts import latin_font
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.report.page import Block, Page
-from lane_departure.storage import StoredTables
-from lane_departure.wording.catalogue import Words
 
 TEMPLATES = Path(__file__).parent / "templates"
 _FIRST_CJK = 0x2E80
@@ -24,20 +24,18 @@ _FIRST_CJK = 0x2E80
 _SCREEN_SCALE = 0.38
 
 
+def open_page(tables: Mapping[str, pd.DataFrame], language: str, settings: dict[str, Any]) -> Page:
+    return Page(tables, Words.about(tables["dataset"].iloc[0], language), settings)
+
+
 def publish(
-    outline: Callable[[Page], Iterable[Block]],
-    inputs: list[Path],
-    language: str,
-    settings: dict[str, Any],
-    outputs: list[Path],
+    outline: Iterable[Block], words: Words, inputs: list[Path], outputs: list[Path]
 ) -> None:
-    tables = StoredTables(inputs)
-    words = Words.about(tables["dataset"].iloc[0], language)
-    blocks = list(outline(Page(tables, words, settings)))
+    blocks = list(outline)
     files = {path.name: path for path in inputs}
     html, pdf = outputs
     html.write_bytes(as_html(blocks, files, words).encode())
-    pdf.write_bytes(as_pdf(blocks, files, language))
+    pdf.write_bytes(as_pdf(blocks, files, words.language))
 
 
 def as_html(blocks: list[Block], files: dict[str, Path], words: Words) -> str:

@@ -1,0 +1,1 @@
+"""What every layer shares: rows, metrics, resampling, tables, errors and wording."""

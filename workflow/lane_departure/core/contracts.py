@@ -1,0 +1,176 @@
+"""Every table that users get, with its columns. Writing one checks it against this list."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Contract:
+    holds: str
+    columns: str
+    """Separated by spaces. `name±` stands for name, name_low and name_high."""
+    paper_lacks: str = ""
+    paper_adds: str = ""
+    """How the table of the same name under `paper/` differs."""
+
+    def names(self, by_paper: bool = False) -> list[str]:
+        own = [
+            name.removesuffix("±") + end
+            for name in self.columns.split()
+            for end in (("", "_low", "_high") if name.endswith("±") else ("",))
+        ]
+        if not by_paper:
+            return own
+        return [n for n in own if n not in self.paper_lacks.split()] + self.paper_adds.split()
+
+
+# Everything that can become of a line of a log, in the order in which it is decided.
+FATES = (
+    *("not_data", "cut_off", "no_time", "repeated_time", "line_lost", "frozen", "low_confidence"),
+    *("lane_width", "no_speed", "slow", "coarse", "jump", "over_line", "signalled", "settling"),
+    *("outcome_unknown", "thinned", "used"),
+)
+
+CONTRACTS = {
+    "dataset": Contract(
+        "What was read, and how, in one row",
+        "rows positives feature_count label_column positive negative means_departure grouping "
+        "group_column groups has_header encoding file sha256 from_logs synthetic method",
+        paper_adds="seed kernel k splits svm_rows test_rows paper_rows categories filled_cells",
+    ),
+    "columns": Contract("The use of each column of the file", "column role missing legible"),
+    "left_out": Contract("Each line that was not used", "line reason"),
+    "missing_cells": Contract("Each cell that is filled with a median", "row line feature"),
+    "split": Contract("Where each row went; `fold` is empty for test rows", "row part fold"),
+    "zscore": Contract(
+        "Each feature in the training rows; `sd` divides by n",
+        "feature mean sd median auc_alone",
+        paper_lacks="median auc_alone",
+    ),
+    "class_balance": Contract("The classes in each part", "part rows positives share groups"),
+    "distributions": Contract("Histograms by class", "feature label left right share"),
+    "categories": Contract("Each category in the training rows", "feature category rows positives"),
+    "correlations": Contract("Each pair of numeric features", "feature other correlation"),
+    "checks": Contract(
+        "Each fault found, and each check passed",
+        "check value count feature other model line found limit",
+    ),
+    "predictions": Contract("Every model's score for every row", "row part model label score"),
+    "models": Contract(
+        "The tuned models, and which one was chosen",
+        "model parameters fitted_rows tuning_rows approximate_above train_auc "
+        "train_average_precision validation_auc validation_average_precision chosen",
+        paper_lacks="parameters fitted_rows tuning_rows approximate_above train_auc "
+        "train_average_precision validation_auc validation_average_precision",
+    ),
+    "tuning": Contract(
+        "Each set of parameters tried", "model parameters average_precision chosen rows"
+    ),
+    "thresholds": Contract(
+        "A score at or above the threshold is a departure",
+        "model threshold rule cost_ratio distinct_scores",
+        paper_lacks="rule cost_ratio distinct_scores",
+    ),
+    "threshold_sweep": Contract(
+        "Counts and metrics at each threshold",
+        "threshold f1 precision recall accuracy tp fp fn tn model part",
+        paper_lacks="tp fp fn tn",
+    ),
+    "cost_sweep": Contract(
+        "The cheapest threshold for each cost ratio, beside 1/(1+λ)",
+        "model ratio best_threshold best_cost formula_threshold formula_cost",
+    ),
+    "metrics": Contract(
+        "Each metric with its 95% interval", "model part metric value low high", "", "threshold"
+    ),
+    "confusion": Contract("Confusion matrices", "model part tp fp fn tn"),
+    "curves": Contract(
+        "ROC and precision-recall curves",
+        "threshold precision recall false_positive_rate model part",
+    ),
+    "reliability": Contract("Calibration curves", "predicted observed rows low high model part"),
+    "comparisons": Contract(
+        "Paired tests of the models on the test rows",
+        "model against metric difference low high p p_adjusted distinct",
+    ),
+    "pca": Contract("Shares of the variance, from 0 to 1", "component explained cumulative"),
+    "pca_loadings": Contract("Loadings of the first ten components", "component feature loading"),
+    "pca_scores": Contract("The points of Figure 1", "row label pc1 pc2"),
+    "mutual_information": Contract(
+        "Information about the label", "feature share nats chance_nats", "nats chance_nats"
+    ),
+    "tree_importance": Contract(
+        "Gini importance, with its range over the folds", "feature share low high", "low high"
+    ),
+    "tree_nodes": Contract(
+        "The tree. A row goes to `yes` if its number is `at_most` that, or is not of `category`",
+        "node depth feature at_most category yes no rows share",
+    ),
+    "permutation_importance": Contract(
+        "AUC lost by shuffling, with its range over the folds",
+        "feature model auc_loss low high rows",
+    ),
+    "coefficients": Contract(
+        "Logistic coefficients, with their range over the folds", "feature coefficient low high"
+    ),
+    "importance": Contract(
+        "The four measures side by side",
+        "feature mutual_information tree coefficient permutation mean",
+    ),
+    "learning_curve": Contract(
+        "Scores by training size, with their range over the folds",
+        "model size part metric value low high",
+    ),
+    "subsets": Contract("Each subset screened", "features size auc recommended"),
+    "subset_choice": Contract(
+        "The chosen model on the best subset of each size",
+        "features size model part rows auc auc_all difference low high p search",
+    ),
+    "findings": Contract("Each judgement that the report states", "question subject answer"),
+    "claims": Contract(
+        "Each claim of the paper, with its verdict",
+        "claim section relation published paper_method paper_low paper_high sound_method low high "
+        "verdict needs_table fault conflict statement_en statement_zh",
+    ),
+    "appendix": Contract("What the paper's appendix would print", "quantity value"),
+    "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),
+    "log_summary": Contract(
+        "The logs in one row",
+        "drives vehicles hours update_interval speed horizon vehicle_width signalled",
+    ),
+    "log_rows": Contract("What became of the rows of the logs", "fate rows share"),
+    "log_columns": Contract("The column that gave each quantity", "quantity column files"),
+    "log_drives": Contract(
+        "Each drive, and what became of its rows",
+        "drive vehicle rows seconds update_interval speed "
+        + " ".join(f"rows_{fate}" for fate in FATES[2:]),
+    ),
+    "warnings": Contract(
+        "Each warning system at its operating point",
+        "model part timely± false_alarms_per_hour± ratio± alarm_share vehicles hours departures "
+        "false_alarms lead± threshold smoothing release variant chosen target min_lead unit",
+    ),
+    "warnings_by_vehicle": Contract(
+        "The counts behind `warnings`",
+        "model part vehicle hours alarm_hours false_alarms departures warned",
+    ),
+    "warning_tradeoff": Contract(
+        "Timely share against false alarms",
+        "model part target threshold timely false_alarms_per_hour",
+    ),
+    "lead_times": Contract(
+        "How early each departure was warned of", "model part drive vehicle time lead timely"
+    ),
+    "warning_examples": Contract(
+        "Three typical timelines",
+        "example drive moment time margin_left margin_right score threshold alarm",
+    ),
+    "forecast": Contract(
+        "Errors in forecasting the offset (m)", "model part rmse± mae± ratio± frames chosen"
+    ),
+}
+
+
+def check_columns(name: str, columns: Iterable[str], by_paper: bool) -> None:
+    if wrong := set(columns) ^ set(CONTRACTS[name].names(by_paper)):
+        raise ValueError(f"The table {name} and its contract disagree on {sorted(wrong)}.")

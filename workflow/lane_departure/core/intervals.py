@@ -1,0 +1,84 @@
+"""95% intervals that stay honest on few rows, few groups and perfect scores.
+
+Each is the wider of two: a score interval that treats rows as independent, and Wilson's interval
+at the effective sample size that the bootstrap implies (after Korn and Graubard).
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from lane_departure.core.arrays import Floats, Scores
+from lane_departure.core.estimates import Estimate
+from lane_departure.core.metrics import all_metrics, confusion
+from lane_departure.core.resampling import Bootstrap
+
+Z = float(ndtri(0.975))
+_COUNTED = ("f1", "precision", "recall", "accuracy")
+
+
+def t_quantile(freedom: float) -> float:
+    return float(stdtrit(freedom, 0.975))
+
+
+def wilson(share: float, count: float, z: float = Z) -> Estimate:
+    # scipy's takes whole counts only, and an effective sample size is not one.
+    if count <= 0:
+        return Estimate(share, 0.0, 1.0)
+    centre = (share + z**2 / (2 * count)) / (1 + z**2 / count)
+    reach = z * np.sqrt(share * (1 - share) / count + z**2 / (4 * count**2)) / (1 + z**2 / count)
+    low, high = min(share, centre - reach), max(share, centre + reach)
+    return Estimate(share, max(0.0, low), min(1.0, high))
+
+
+def auc_interval(value: float, positives: int, negatives: int) -> Estimate:
+    """Newcombe's score interval: every AUC from which the observed one is within 1.96 errors."""
+
+    def plausible(true: float) -> bool:
+        half = (positives + negatives) / 2 - 1
+        shape = 1 + half * ((1 - true) / (2 - true) + true / (1 + true))
+        return (value - true) ** 2 <= Z**2 * true * (1 - true) * shape / (positives * negatives)
+
+    return Estimate(value, _edge(plausible, value, 0.0), _edge(plausible, value, 1.0))
+
+
+def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    for _ in range(50):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return inside
+
+
+def scored_with_intervals(
+    bootstrap: Bootstrap, scores: Scores, threshold: float, resampled: dict[str, Floats]
+) -> dict[str, Estimate]:
+    values = all_metrics(bootstrap.labels, scores, threshold)
+    tp, fp, fn, tn = confusion(bootstrap.labels, scores, threshold).values()
+    # F1 is a rising function of the share of hits among hits, misses and false alarms.
+    hit_share = wilson(tp / max(tp + fp + fn, 1), tp + fp + fn)
+    found = {
+        "auc": auc_interval(values["auc"], tp + fn, fp + tn),
+        "average_precision": wilson(values["average_precision"], tp + fn),
+        "f1": Estimate(values["f1"], *(2 * end / (1 + end) for end in hit_share[1:])),
+        "precision": wilson(values["precision"], tp + fp),
+        "recall": wilson(values["recall"], tp + fn),
+        "accuracy": wilson(values["accuracy"], len(scores)),
+        "brier": wilson(values["brier"], len(scores)),
+    }
+    for name, value in values.items():
+        if bootstrap.grouped or name not in _COUNTED:
+            by_groups = _resampled_interval(bootstrap, value, resampled[name])
+            found[name] = found[name].spanning(by_groups)
+    return {name: found[name] for name in values}
+
+
+def _resampled_interval(bootstrap: Bootstrap, value: float, resampled: Floats) -> Estimate:
+    error = bootstrap.standard_error(resampled)
+    if np.isnan(error):
+        return Estimate(value, 0.0, 1.0)
+    if value in (0, 1) and bootstrap.grouped:
+        return wilson(value, min(bootstrap.groups_with))  # All that is known: no group failed.
+    if error < 1e-12 or value in (0, 1):
+        return Estimate(value, value, value)
+    return wilson(value, value * (1 - value) / error**2, t_quantile(bootstrap.freedom))

@@ -1,0 +1,111 @@
+"""Looks up what to say. Each language is one folder of YAML files, a file for each topic."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any, Self
+
+import yaml
+
+from lane_departure.core.errors import InputError
+
+LANGUAGES = ("en", "zh")
+_CHANGE_OF_SCRIPT = re.compile("[一-鿿][!-~]|[!-<>-~][一-鿿]")
+
+
+def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+@cache
+def entries(language: str) -> dict[str, str]:
+    """Every entry of a language, by dotted key."""
+    found: dict[str, str] = {}
+    for path in sorted((Path(__file__).parent / language).glob("*.yaml")):
+        # The base loader keeps keys such as `no` and `1` as text.
+        found.update(_flatten(yaml.load(path.read_bytes(), yaml.CBaseLoader)))
+    return found
+
+
+def capitalised(text: str) -> str:
+    """Words only: kNN, p and λ stay as they are."""
+    return re.sub("^[a-z](?=[a-z])", lambda letter: letter[0].upper(), text)
+
+
+class Words:
+    """`Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled.
+
+    Placeholders are those of `str.format`; `{name!c}` also capitalises the value.
+    """
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._entries = entries(language)
+
+    @classmethod
+    def about(cls, dataset: Any, language: str) -> Self:
+        """For a row of `dataset`. Unless it says that positive means departure, nor do they."""
+        words = cls(language)
+        if not dataset["means_departure"]:
+            own = words._entries.items()
+            neutral = {
+                key.removeprefix("neutral."): text
+                for key, text in own
+                if key.startswith("neutral.")
+            }
+            for label, side in enumerate(("negative", "positive")):
+                name = f"{dataset['label_column']} = {dataset[side]}"
+                neutral[f"class.{label}"] = name.replace("{", "{{").replace("}", "}}")
+            words._entries = words._entries | neutral
+        return words
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        pieces = [""]
+        for literal, name, style, conversion in Formatter().parse(self._entries[key]):
+            value = format(values[name], style or "") if name else ""
+            for piece in (literal, capitalised(value) if conversion == "c" else value):
+                # Chinese sets a space against Latin words, which only the filled-in value shows.
+                if self.language == "zh" and _CHANGE_OF_SCRIPT.fullmatch(
+                    pieces[-1][-1:] + piece[:1]
+                ):
+                    pieces.append(" ")
+                pieces += [piece] if piece else []
+        return "".join(pieces)
+
+    def model(self, name: str) -> str:
+        """A model's display name. A newly added model goes by its key until it has one."""
+        return self._entries.get(f"model.{name}", name)
+
+    def prose(self, model: str) -> str:
+        """A model's name inside a sentence."""
+        return self._entries.get(f"prose.{model}", self.model(model))
+
+    def series(self, items: Iterable[object], limit: int = 12) -> str:
+        """`a, b and c`, with a count in place of whatever exceeds the limit."""
+        texts = [str(item) for item in items]
+        comma = self("list.comma")
+        if len(texts) > limit:
+            return self("list.more", items=comma.join(texts[:limit]), count=len(texts) - limit)
+        if len(texts) < 2:
+            return "".join(texts)
+        return self("list.last", items=comma.join(texts[:-1]), last=texts[-1])
+
+    def sentences(self, *sentences: str) -> str:
+        return self("list.space").join(filter(None, sentences))
+
+    def explain(self, error: InputError) -> str:
+        values = {
+            name: self.series(value) if isinstance(value, list | tuple) else value
+            for name, value in error.values.items()
+        }
+        return self(error.key, **values)
+
+
+def caption_of(figure: str, words: Words, by_paper: bool) -> str:
+    return words(f"paper.caption.{figure}" if by_paper else f"caption.{figure}")

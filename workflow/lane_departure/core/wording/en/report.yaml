@@ -1,0 +1,270 @@
+report:
+  title: Lane-departure analysis
+  subtitle: "{rows:,} rows · features: {features} · {share:.1%} departures"
+  synthetic: The data is synthetic. These results show how the analysis works, and say nothing about real driving.
+  bring_table: If you hold the paper's table or your own, run with --config table=data/cumcm2013a.csv, or that file's path.
+  contents: Contents
+  figure: "Figure {number}."
+  table: "Table {number}."
+  first_rows: "First {shown} of {count:,} rows."
+  passed: "Checked and not found: {checks}."
+  more_findings: "{count} more of this kind are in tables/checks.csv."
+  frame_by_frame: "Judged frame by frame instead, as any labelled table is. This choice of model and threshold is the one that predict uses:"
+  checksum: "The data is {file}, with SHA-256 {sha256}."
+  checksum_frames: "The frames made from the logs have SHA-256 {sha256}."
+  packages: "Made with {packages}."
+heading:
+  findings: Findings
+  checks: Checks
+  features: What do the features hold?
+  models: Which model ranks best?
+  learning: Would more data help?
+  tree: Where are the errors, and what does the tree use?
+  threshold: Where should the threshold be?
+  subsets: Which features can go?
+  appendix: Appendix
+  data: The data
+  scores: The scores in detail
+  fitting: How the models were fitted
+  provenance: Provenance
+finding:
+  best: "{model!c} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
+  only: "{model!c} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
+  alike: "On the test rows, {model} cannot be told apart from {others}."
+  better: "In AUC or average precision, {model} is measurably better than {others}."
+  worse: "In AUC or average precision, {model} is measurably worse than {others}; the choice stays, because test rows must not make it."
+  mixed: "Against {others}, AUC and average precision point opposite ways."
+  threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
+  accuracy: "Accuracy is {value}, against {baseline} for always naming the commoner class."
+  features: "Most important, on the mean of four measures: {features}, with {share:.0%} of the total."
+  subset: "On validation rows, {features} ({size} of {total}) is the smallest subset found that is not measurably worse than all features."
+  subset_holds: "On the test rows it has AUC {auc} against {all}; the difference, {span}, shows no measurable loss."
+  subset_open: "On the test rows it has AUC {auc} against {all}; the difference, {span}, neither shows a loss nor rules one out."
+  no_signal: The chosen model is not measurably better than guessing on validation rows, so no feature can be called important and none is recommended for removal.
+  subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
+  keep_all: No feature can go without a measurable loss on validation rows.
+  keep_all_tried: Every smaller subset tried is measurably worse on validation rows.
+  label: "A departure is a row where “{column}” is “{positive}”."
+  split: "The split is {train:,} training rows and {test:,} test rows."
+rule:
+  f1: best F1 on validation rows
+  cost: "cheapest on validation rows when a miss costs {ratio:g} times a false alarm"
+  fixed: as set
+grouping:
+  rows: Rows were assigned one by one, stratified by label.
+  given: "Each value of “{column}” stays on one side of every split: {train:,} are in training and {test:,} in the test."
+  evident: "No group was set, but “{column}” evidently marks rows that belong together, so it is no feature and each of its values stays on one side of every split: {train:,} are in training and {test:,} in the test."
+  blocks: "The rows form a time series, whose neighbours would leak across a random split, so they were split in {groups} contiguous blocks. If a column names the drive or vehicle, set it as group."
+  copies: Identical rows stay on one side of every split.
+account:
+  column: "{column} ({role})"
+  not_features: "Not used as features: {columns}."
+  rows_lost: "Rows left out, as listed in the appendix: {count:,}."
+  cells_filled: "Empty cells filled with the median of the training rows: {count:,}."
+  rows: "{rows:,} rows were used. The label is “{column}”, where “{positive}” means departure and “{negative}” none."
+  no_header: The file has no header, so its columns are called f1, f2 and so on.
+  complete: No row of this table was left out, and no cell was empty.
+role:
+  feature: feature
+  label: label
+  group: group
+  counter: row counter
+  identifier: identifier or time
+  text: "free text"
+  empty: empty
+  not_listed: not listed in features
+  category: "feature (categories)"
+  key: "names a recording"
+  clock: "clock or odometer"
+  ignored: "ignored, as set"
+reason:
+  title: Above the table
+  empty: Empty
+  note: A remark, not data
+  header_again: The header again
+  cut_off: Last row, cut short
+  no_label: No label
+check:
+  imbalance:
+    name: class imbalance
+    seen: "Class imbalance: {value:.1%} of the training rows are departures."
+    why: Always naming the commoner class then has a high accuracy.
+    advice: Judge by average precision, precision and recall.
+  few_test_positives:
+    name: too few test departures
+    seen: "Few test departures: {n}, where {limit:.0f} or more are wanted."
+    why: One row more or less moves recall by several points.
+    advice: Read the intervals, and collect more departures before ranking close models.
+  few_test_groups:
+    name: too few test groups
+    seen: "Few test groups with departures: {n}, where {limit:.0f} or more are wanted."
+    why: The groups, not the rows, carry the evidence, so even a large difference may not be told apart.
+    advice: Add vehicles or drives, not more rows from the same ones.
+  overfitting:
+    name: overfitting
+    seen: "Overfitting: {model} has an AUC {value:.3f} higher on the rows it was fitted to than on validation rows."
+    why: Training scores overstate what new rows will get.
+    advice: Trust the validation and test scores, and try simpler values under grids.
+  giveaway:
+    name: a feature that gives the label away
+    seen: "“{feature}” alone has AUC {value:.3f}."
+    why: A feature this good is often computed from the label, or known only afterwards.
+    advice: Make sure that it is known in time. If it is not, leave it out with ignore.
+  duplicates:
+    name: duplicate rows across the split
+    seen: "Test rows that equal a training row in every feature: {n:,}, first on line {line}."
+    why: A model can score these from memory.
+    advice: Remove repeated records, or set group. With coarse features, such matches can be chance.
+  copies:
+    seen: "Duplicate rows: {n:,} repeat an earlier row in every feature."
+    why: Across the split they would be scored from memory, so each was kept with its twin. They still count twice.
+    advice: Remove them if they are repeated records.
+    name: "repeated rows"
+  constant:
+    name: constant features
+    seen: "“{feature}” is constant in the training rows."
+    why: Nothing can be learnt from a constant.
+    advice: Check the sensor or the export, or leave it out with ignore.
+  near_duplicates:
+    name: near-duplicate features
+    seen: "“{feature}” and “{other}” are near-duplicates, with correlation {value:.3f}."
+    why: Such features share their importance, so each looks weaker than it is.
+    advice: Keep one of each pair.
+  outliers:
+    name: far outliers
+    seen: "Far outlier in “{feature}”: {value} on line {line} ({n:,} in all beyond {limit:.0f} robust standard deviations)."
+    why: Outliers inflate the standard deviation, which weakens the feature in every model but the trees.
+    advice: Look for a wrong unit or a missing-value code, and correct the cell or list the code under missing.
+text:
+  loading: "{feature} ({value})"
+  component: "PC{number} explains {share:.1%} of the variance and loads most on {features}."
+  components_needed: "It takes {needed} of the {count} components to reach 90%."
+  leading_only: With this many features, the figures show only the leading ones; the tables on disk hold the rest.
+  pca_caveat: PCA does not see the label, so variance is not predictive power.
+  pca_sample: "The scatter shows a sample of {count:,} rows that favours the rarer class."
+  mutual_information: "Mutual information is largest for {features}."
+  mutual_information_none: By this measure, no feature holds any information about the label.
+  chance_information: "Pure noise would show about {nats:.2g} nats on as many independent rows."
+  tree_importance: "The tree relies most on {features}."
+  tree_importance_none: The tree makes no split.
+  gini_caveat: Among correlated features, the first one split on takes most of the credit.
+  confusion: "On the {part}, {model} misses {misses:,} of {positives:,} departures and raises a false alarm on {false_alarms:,} of {negatives:,} other rows."
+  selection: The model is chosen by average precision on validation rows, each scored by a model that was tuned, calibrated and fitted without its fold.
+  approximated: "Above {rows:,} training rows, as here, {model} uses a Nyström kernel approximation."
+  learning: "The validation AUC of {model} goes from {start} at {small:,} rows to {end} at {large:,}."
+  learning_rising: It is still rising, so more rows may help.
+  learning_unclear: That gain is small beside the spread of the folds or the room that is left, so the curve does not say whether more rows would help.
+  learning_flat: "It gains no more than {limit} there, so more rows of the same kind are unlikely to help it much."
+  threshold_caveat: A threshold that is picked on validation rows flatters their score a little, but not that of the test rows.
+  costs: "If a miss costs as much as ten false alarms, the cheapest threshold on validation rows is {best}, at {best_cost} per row. The formula 1/(1+λ), which assumes calibrated scores, gives {formula}, at {formula_cost}. The first is fitted to these rows, so it cannot lose here. To decide by cost, set threshold=cost and costs."
+  search_exhaustive: "All {count} subsets were screened with logistic regression on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
+  search_forward: "There are too many features to try every subset, so forward selection with logistic regression screened {count} on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
+  search_sample: "This used a sample of {rows:,} training rows that favours the rarer class."
+  subset_caveat: “Not measurably worse” is no proof of “as good”; the interval says how much may be lost.
+  importance_caveat: Mutual information looks at one feature at a time. The other three measure what a feature adds to the rest.
+  balance: "Departures are {train:.1%} of the training rows and {test:.1%} of the test rows."
+  best_alone: "Alone, “{feature}” ranks the training rows best, with AUC {auc}."
+  correlation: "The strongest correlation is {value}, between “{feature}” and “{other}”."
+  intervals: Intervals come from score formulas and from resampling rows. They cover the luck of the test rows, not that of the training rows.
+  intervals_grouped: Intervals come from resampling whole groups, and are never narrower than for independent rows. They cover the luck of the test groups, not that of the training groups.
+  comparisons: "Of {count} paired tests, {distinct} show a difference at the 5% level after Holm's adjustment."
+  distinct: differ
+  alike: cannot be told apart
+  precision_recall: "Average precision sums up the precision-recall curve: {value} for {model}, where guessing gives {chance}."
+  calibration: "The Brier score is the mean squared error of the probabilities, so lower is better: {value} for {model}, against {baseline} for always giving the training share."
+  overfitting: "{model!c} loses most between the rows it was fitted to and validation rows: AUC {train} and {validation}."
+  tuning: Each model's parameters are those with the best mean average precision over the folds.
+  tuning_sample: "For {models}, tuning, calibration and the training scores used a sample of {rows:,} training rows."
+  fit_sample: "{model!c} was fitted to a sample of {rows:,}."
+  curve_sample: The learning curves are scored on samples of the folds, and on large tables the bootstrap pools rows into bundles and scores into levels.
+  sweep_thinned: The threshold was chosen among all distinct scores, but the stored sweep is thinned.
+  coefficient: "The largest coefficient belongs to “{feature}”: one standard deviation more changes the log-odds of a departure by {value}, before calibration."
+  permutation: "Shuffling “{feature}” costs {model} most: {value} of AUC, measured on {rows:,} validation rows."
+  permutation_screened: "Only the {count} features with the most mutual information were shuffled."
+  tree_root: "The tree first asks whether “{feature}” is at most {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
+  pca_categories: "PCA needs numbers, so it leaves out the categories: {features}."
+  categories: "Each category enters the models as a column of 0 and 1, made within each fold. In every ranking, the categories of one column count as one feature."
+  coefficient_category: "The largest effect is that of “{feature}”: what its categories add to the log-odds has a standard deviation of {value}, before calibration."
+  category_coefficients: "A column of categories has no direction; its bar is the standard deviation of what it adds to the log-odds."
+  tree_root_category: "The tree first asks whether “{feature}” is {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
+table:
+  headline: Scores on the test rows, with 95% intervals.
+  pca: Variance explained.
+  mutual_information: Mutual information with the label.
+  validation: The tuned models on validation rows, with 95% intervals.
+  learning_curve: "AUC of {model} by training size."
+  tree_importance: Gini importance.
+  thresholds: Each model's threshold, and its F1 with 95% intervals.
+  cost_sweep: "Thresholds and cost per validation row for {model}, with a false alarm costing 1."
+  subset_choice: "{model!c} on the best subset of each size, with the 95% interval of its difference from all features."
+  importance: Share of each feature in each measure.
+  columns: Every column and its use.
+  left_out: Lines that were not used.
+  missing_cells: Empty cells. Each fold fills them from its own training rows.
+  class_balance: Class balance.
+  zscore: What z-scoring learnt from the training rows.
+  correlations: The strongest correlations.
+  comparisons: Paired differences on the test rows. The p-values are adjusted; the 95% intervals are not.
+  confusion: Outcomes on the test rows.
+  brier: Brier scores on the test rows, with 95% intervals.
+  overfitting: AUC on each part.
+  tuning: Every set of parameters tried.
+  coefficients: Logistic coefficients.
+  permutation: Permutation importance.
+  settings: Settings.
+  categories: "The categories in the training rows."
+column:
+  model: Model
+  feature: Feature
+  features: Features
+  share: Share
+  nats: Nats
+  fold_range: Range over folds
+  component: Component
+  explained: Explained
+  cumulative: Cumulative
+  parameters: Parameters
+  training_rows: Size
+  threshold: Threshold
+  validation_f1: Validation F1
+  test_f1: Test F1
+  ratio: λ
+  best_threshold: Best threshold
+  formula: 1/(1+λ)
+  its_cost: Its cost
+  part: Part
+  against_all: Difference from all
+  column: Column
+  role: Use
+  missing: Empty cells
+  reason: Reason
+  lines: Lines
+  count: Count
+  filled_with: Filled with
+  rows: Rows
+  positives: Departures
+  mean: Mean
+  sd: Standard deviation
+  median: Median
+  auc_alone: AUC alone
+  pair: Pair
+  metric: Metric
+  verdict: Verdict
+  difference: Difference
+  p_adjusted: p
+  tp: Caught
+  fn: Missed
+  fp: False alarms
+  tn: Rightly quiet
+  chosen: Chosen
+  coefficient: Coefficient
+  auc_loss: AUC lost
+  setting: Setting
+  value: Value
+  quantity: Quantity
+  claim: Claim
+  section: §
+  published: Published
+  paper_method: Paper's method
+  sound_method: Sound method
+  category: "Category"

@@ -1,1 +1,0 @@
-"""Drive logs to frames, crossings, warnings and forecasts."""

@@ -1,0 +1,53 @@
+"""A hash of the code that a job runs, so that editing the library reruns just what uses it."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+LIBRARY = Path(__file__).resolve().parents[1]
+
+
+@cache
+def code_hash(*sources: str) -> str:
+    """Each source is a module such as `steps.pca`, or a glob of data files within the library."""
+    files = {path for source in sources if "/" in source for path in LIBRARY.glob(source)}
+    waiting = [path for s in sources if "/" not in s for path in _files(f"{LIBRARY.name}.{s}")]
+    while waiting:
+        if (path := waiting.pop()) not in files:
+            files.add(path)
+            waiting += _imported_files(path)
+    return hashlib.sha256(b"".join(sorted(map(_content, files)))).hexdigest()[:16]
+
+
+@cache
+def _content(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+@cache
+def _files(module: str) -> list[Path]:
+    """What importing this name runs, of the library: its packages, and the module if it is one."""
+    package, *parts = module.split(".")
+    places = [LIBRARY.joinpath(*parts[:count]) for count in range(len(parts) + 1)]
+    paths = [path for place in places for path in (place / "__init__.py", Path(f"{place}.py"))]
+    return [path for path in paths if path.is_file()] if package == LIBRARY.name else []
+
+
+@cache
+def _imported_files(path: Path) -> list[Path]:
+    package = ".".join(path.parent.relative_to(LIBRARY.parent).parts)
+    return [file for name in _imports(ast.parse(_content(path)), package) for file in _files(name)]
+
+
+def _imports(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        origin = resolve_name("." * node.level + (node.module or ""), package)
+        yield from (f"{origin}.{alias.name}" for alias in node.names)
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):  # No statement lies within, and most nodes do.
+            yield from _imports(child, package)

@@ -1,0 +1,156 @@
+"""One invocation: its settings, and the files that they point to."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lane_departure.core.checksums import checksum
+from lane_departure.core.errors import InputError
+from lane_departure.inputs.locations import refuse_braces, refuse_generated
+from lane_departure.logs.files import Batch, plan_batches
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.settings import STAND_IN, Settings, parse_settings
+
+GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+# These hold for one command, and are no part of the study.
+_PASSING = {"results", "new", "same_units", "paper", "batch_megabytes"}
+_MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
+
+
+@dataclass(frozen=True)
+class Run:
+    settings: Settings
+    named: set[str]
+    """The settings that this command gives by name, even if at their defaults."""
+    root: Path
+    """The folder of the Snakefile."""
+    _checksums: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def results(self) -> Path:
+        return Path(self.settings.results).expanduser()
+
+    @property
+    def generated(self) -> list[Path]:
+        return [self.results / name for name in GENERATED]
+
+    @property
+    def table(self) -> Path:
+        path = Path(self.settings.table).expanduser()
+        return self.root / STAND_IN if path == Path(STAND_IN) and not path.exists() else path
+
+    @property
+    def new(self) -> Path:
+        return Path(self.settings.new or "").expanduser()
+
+    @property
+    def prediction(self) -> Path:
+        plain = self.new.with_suffix("") if self.new.suffix.lower() == ".gz" else self.new
+        return self.results / "predictions" / f"{plain.stem}.csv"
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        if self.settings.logs:
+            return plan_batches(self.settings, self.generated)
+        return [Batch({"simulated": self.results / "work" / "simulated_drives.csv"})]
+
+    def checksums(self, *paths: Path) -> dict[str, str]:
+        """Of the user's files as they were when first asked for. Each job checks its own."""
+        for path in paths:
+            if path not in self._checksums:
+                self._checksums[path] = checksum(path)
+        return {path.as_posix(): self._checksums[path] for path in paths}
+
+    @cached_property
+    def libraries(self) -> dict[str, str]:
+        """A stored model can be trusted only with the versions that made it."""
+        return {name: version(name) for name in _MODEL_LIBRARIES}
+
+    @cached_property
+    def data_identity(self) -> list[str]:
+        """What it takes to make the study again. Empty if the workflow itself makes the data."""
+        if self.settings.simulate or (not self.settings.logs and self._is_stand_in):
+            return []
+        files = [path for each in self.batches for path in each.files] if self.settings.logs else []
+        digests = self.checksums(*files or [self.table]).values()
+        joined = hashlib.sha256("".join(digests).encode()).hexdigest()
+        return [joined, self.libraries["scikit-learn"]]
+
+    @cached_property
+    def _is_stand_in(self) -> bool:
+        """A copy of it is synthetic under any name."""
+        stand_in = self.root / STAND_IN
+        return stand_in.is_file() and checksum(stand_in) in self.checksums(self.table).values()
+
+    @cached_property
+    def source(self) -> dict[str, Any]:
+        """What the data is. A copy of the stand-in is synthetic under any name."""
+        settings = self.settings
+        if settings.uses_logs:
+            return {
+                "file": Path(settings.logs or "").name,
+                "from_logs": True,
+                "synthetic": settings.synthetic or settings.simulate is not None,
+            }
+        return {
+            "file": self.table.name,
+            "sha256": self.checksums(self.table)[self.table.as_posix()],
+            "from_logs": False,
+            "synthetic": settings.synthetic or self._is_stand_in,
+        }
+
+    @cached_property
+    def recorded(self) -> dict[str, Any]:
+        """The settings that make the study what it is, as far as they are not the defaults."""
+        return self.settings.model_dump(mode="json", exclude=_PASSING, exclude_defaults=True)
+
+    def require_means_for(self, target: str) -> None:
+        if target == "predict" and self.settings.new is None:
+            raise InputError("error.needs_new")
+        if target == "paper" and self.settings.uses_logs:
+            raise InputError("error.paper_needs_table")
+        if target in ("warnings", "forecast") and not self.settings.uses_logs:
+            raise InputError("error.needs_logs", target=target)
+
+    def shown_settings(self, paper: bool = False) -> dict[str, Any]:
+        """For the report. No folder appears, so a build elsewhere gives the same bytes."""
+        settings = self.settings
+        hidden = {"results", "new", "same_units", "batch_megabytes", "synthetic"} | (
+            set() if paper else {"paper"}
+        )
+        hidden |= (
+            {"table", "independent_rows"} if settings.uses_logs else {*DriveSettings.model_fields}
+        )
+        shown = settings.model_dump(mode="json", exclude=hidden, exclude_none=True)
+        changed = settings.model_dump(mode="json", exclude_defaults=True)
+        if settings.uses_logs:
+            shown["log_format"] = changed.get("log_format", {})
+        for section, key in (
+            (shown, "table"),
+            (shown, "logs"),
+            (shown.get("vehicle_table"), "file"),
+        ):
+            if section and key in section:
+                section[key] = Path(section[key]).name
+        names = settings.model_names
+        shown |= {"models": names, "grids": {name: settings.grid(name) for name in names}}
+        return dict(sorted(shown.items()))
+
+
+def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
+    run = Run(parse_settings(config), named, root)
+    inputs = [] if run.settings.uses_logs else [run.table]
+    for path in inputs + ([run.new] if run.settings.new else []):
+        if not path.is_file():
+            raise InputError("error.no_file", path=str(path))
+        refuse_braces(path)
+        refuse_generated(path, run.generated)
+    if run.results.is_file():
+        raise InputError("error.results_is_file", path=run.settings.results)
+    if run.settings.uses_logs:
+        assert run.batches  # Listing the logs may refuse them.
+    return run

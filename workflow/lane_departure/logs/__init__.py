@@ -1,0 +1,1 @@
+"""From recordings to signals, crossings and frames; and the simulator."""

@@ -1,0 +1,74 @@
+"""Find where the car's edge goes over a lane line."""
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.core.arrays import Floats, Mask
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.timeline import JITTER, last_time
+
+MIN_TIME_OVER = 0.25  # s; anything briefer is tracker noise
+MIN_TIME_INSIDE = 1.0  # s; a car that wobbles along a line departs once, not at every wobble
+
+_COLUMNS = {"time": "float", "side": "str", "counted": "bool"}
+
+
+def signal_was_on(samples: pd.DataFrame, time: Floats, settings: DriveSettings) -> Mask:
+    """Whether a turn signal was on within `signal_memory` before each time."""
+    # Believed or not, a sample still shows the signal. It blinks, so "off now" says little.
+    blinks = samples["time"].to_numpy()[samples["turn_signal"].to_numpy() > 0]
+    blinks = np.append(-np.inf, blinks[~np.isnan(blinks)])
+    latest = blinks[np.searchsorted(blinks, time, side="right") - 1]
+    recent: Mask = time - latest <= settings.signal_memory + JITTER
+    return recent
+
+
+def is_over(track: pd.DataFrame) -> Mask:
+    """Whether either edge of the car is beyond its line."""
+    over: Mask = (track["margin_left"].to_numpy() < 0) | (track["margin_right"].to_numpy() < 0)
+    return over
+
+
+def inside_since(track: pd.DataFrame) -> Floats:
+    """Since when the car has been tracked without a break, and inside its lane."""
+    last_over = last_time(track["time"].to_numpy(), is_over(track))
+    since: Floats = np.maximum(track["since"].to_numpy(), last_over)
+    return since
+
+
+def find_excursions(
+    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings
+) -> pd.DataFrame:
+    """Each time that the car goes over a line, with its side, in time order.
+
+    A crossing is an excursion that is `counted`: the car was tracked inside the lane for long
+    enough before it, and is seen to stay over. The rest are those that the log leaves in doubt.
+    Times are interpolated between samples, so they do not depend on the sample rate.
+    """
+    time, since = track["time"].to_numpy(), track["since"].to_numpy()
+    calm_since = inside_since(track)
+    continues = np.append(since[1:] == since[:-1], False)
+    found = []
+    for side in ("left", "right"):
+        margin = track[f"margin_{side}"].to_numpy()
+        stays_over = continues & (np.append(margin[1:], 0) < 0)
+        run_ends = np.flatnonzero(~stays_over)
+        for before in np.flatnonzero((margin >= 0) & stays_over).tolist():
+            last = run_ends[np.searchsorted(run_ends, before)]
+            start = _time_of_zero(time, margin, before)
+            if continues[last]:
+                lasted = _time_of_zero(time, margin, last) - start >= MIN_TIME_OVER
+                if not lasted:
+                    continue
+            else:  # The stretch ended over the line, on average half a step after its last sample.
+                lasted = time[last] + (time[last] - time[last - 1]) / 2 - start >= MIN_TIME_OVER
+            counted = lasted and start - calm_since[before] >= MIN_TIME_INSIDE
+            found.append((start, side, counted))
+    table = pd.DataFrame(sorted(found), columns=list(_COLUMNS)).astype(_COLUMNS)
+    table["signalled"] = signal_was_on(samples, table["time"].to_numpy(), settings)
+    return table
+
+
+def _time_of_zero(time: Floats, margin: Floats, before: int) -> float:
+    share = margin[before] / (margin[before] - margin[before + 1])
+    return float(time[before] + share * (time[before + 1] - time[before]))

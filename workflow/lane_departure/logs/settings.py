@@ -1,0 +1,191 @@
+"""The settings that concern drive logs."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from lane_departure.core.errors import InputError
+from lane_departure.core.schema import ReadOptions, Strict, Text
+
+# For each quantity, the factor from every accepted unit to the first, which the library uses.
+_LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+_SHARE = {"fraction": 1.0, "percent": 0.01}
+UNITS: dict[str, dict[str, float]] = {
+    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9},
+    "left": _LENGTH,
+    "right": _LENGTH,
+    "speed": {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704},
+    "confidence_left": _SHARE,
+    "confidence_right": _SHARE,
+    "yaw_rate": {"rad/s": 1.0, "deg/s": math.pi / 180},
+    "curvature": {"1/m": 1.0, "1/km": 1e-3},
+    "turn_signal": {},
+}
+
+
+class Source(Strict):
+    """One column of a log, and how to convert it."""
+
+    column: int | str = Field(description="The column's name, or its position counted from 1.")
+    unit: str | None = Field(default=None, description="Its unit, if that is not the SI unit.")
+    sign: int = Field(default=1, description="-1 if the log counts in the opposite direction.")
+    full_scale: float = Field(default=1.0, gt=0, description="The raw value that stands for 1.")
+    missing: list[float | str] = Field(default=[], description="Codes that mean 'no value'.")
+    valid: tuple[float, float] | None = Field(
+        default=None, description="Raw values outside this range count as missing."
+    )
+    on_values: list[Text] = Field(
+        default=[], description="For a turn signal, the values that mean on; all others are off."
+    )
+
+    @model_validator(mode="after")
+    def _sign_is_a_sign(self) -> Self:
+        if self.sign not in (1, -1):
+            raise InputError("drives.error.sign", column=self.column, sign=self.sign)
+        return self
+
+
+def _as_sources(value: Any) -> Any:
+    """Let `left: 15` and `left: {column: 15}` stand for `left: [{column: 15}]`."""
+    entries = value if isinstance(value, list) else [value]
+    return [{"column": entry} if isinstance(entry, int | str) else entry for entry in entries]
+
+
+Sources = Annotated[list[Source], BeforeValidator(_as_sources)]
+
+
+class LogColumns(Strict):
+    """Where each quantity is. One that is not listed is looked up under its own name."""
+
+    drive: int | str | None = Field(default=None, description="The drive; else the file is one.")
+    vehicle: int | str | None = Field(default=None, description="The vehicle.")
+    time: Sources = Field(default=[], description="Time (s).")
+    left: Sources = Field(default=[], description="Car's centre to left line (m), positive inside.")
+    right: Sources = Field(default=[], description="The same for the right line.")
+    speed: Sources = Field(default=[], description="Speed (m/s).")
+    confidence_left: Sources = Field(default=[], description="Trust in the left line (0 to 1).")
+    confidence_right: Sources = Field(default=[], description="The same for the right line.")
+    yaw_rate: Sources = Field(default=[], description="Yaw rate (rad/s), positive to the left.")
+    curvature: Sources = Field(default=[], description="Curvature (1/m).")
+    turn_signal: Sources = Field(default=[], description="The turn signal; 0 is off.")
+
+    @model_validator(mode="after")
+    def _units_fit_their_quantities(self) -> Self:
+        for quantity, units in UNITS.items():
+            for source in getattr(self, quantity):
+                if source.unit is not None and source.unit not in units:
+                    key = "drives.error.unit" if units else "drives.error.unitless"
+                    raise InputError(key, name=quantity, unit=source.unit, units=list(units))
+        return self
+
+
+class LogFormat(Strict):
+    """How the logs are laid out."""
+
+    files: str | None = Field(
+        default=None, description="Within a folder, read only the files named like this pattern."
+    )
+    read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
+    columns: LogColumns = Field(default=LogColumns(), description="The column of each quantity.")
+    drives_span_files: bool = Field(
+        default=True, description="False if every file numbers its drives anew."
+    )
+
+
+class VehicleTable(Strict):
+    """A side table that says which vehicle made each drive."""
+
+    file: str = Field(description="Its path, from the working folder or from that of the logs.")
+    read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
+    drive: int | str = Field(default="drive", description="The column of drives.")
+    vehicle: int | str = Field(default="vehicle", description="The column of vehicles.")
+
+
+class Cleaning(Strict):
+    """When the lane tracker is believed."""
+
+    min_confidence: float = Field(
+        default=0.5, ge=0, le=1, description="At least one line must have this confidence."
+    )
+    lane_width: tuple[float, float] = Field(
+        default=(2.3, 5.0), description="The narrowest and the widest believable lane (m)."
+    )
+    max_jump: float = Field(
+        default=0.5, gt=0, description="A line that moves further in 0.1 s has jumped (m)."
+    )
+    frozen_after: float = Field(
+        default=1.0, gt=0, description="Lines that stay the same for this long are frozen (s)."
+    )
+    max_gap: float = Field(default=0.6, gt=0, description="A longer time step is a gap (s).")
+
+
+class Simulation(Strict):
+    """A synthetic fleet, in place of real logs."""
+
+    vehicles: int = Field(default=20, ge=1, description="The number of vehicles.")
+    drives: int = Field(default=2, ge=1, description="Drives for each vehicle.")
+    duration: float = Field(default=90.0, ge=10, description="The length of a drive (s).")
+    rate: float = Field(default=10.0, gt=0, le=100, description="Samples per second.")
+    seed: int = Field(default=0, ge=0, description="Chooses the fleet, not the split.")
+
+
+class DriveSettings(Strict):
+    """Everything between raw logs and warnings."""
+
+    logs: Text | None = Field(
+        default=None,
+        min_length=1,
+        description="A file, folder or glob of drive logs, in place of `table`.",
+    )
+    simulate: Simulation | None = Field(
+        default=None, description="Simulate synthetic drives, in place of `logs`."
+    )
+    log_format: LogFormat = Field(default=LogFormat(), description="How the logs are laid out.")
+    vehicle_table: VehicleTable | None = Field(
+        default=None, description="A side table that maps drives to vehicles."
+    )
+    cleaning: Cleaning = Field(default=Cleaning(), description="When the tracker is believed.")
+    horizon: float = Field(
+        default=1.0, gt=0, le=10, description="A departure is a crossing within this time (s)."
+    )
+    vehicle_width: float = Field(default=1.8, gt=0, le=3, description="The vehicle's width (m).")
+    min_speed: float = Field(default=5.0, ge=0, description="Slower driving is left out (m/s).")
+    signalled: Literal["intended", "departure"] = Field(
+        default="intended", description="A crossing after a turn signal: `intended` or `departure`."
+    )
+    signal_memory: float = Field(
+        default=5.0, ge=0, description="How long a turn signal announces a crossing (s)."
+    )
+    split_by: Literal["vehicle", "drive"] = Field(
+        default="vehicle", description="What no split divides: `vehicle` or `drive`."
+    )
+    min_lead: float | None = Field(
+        default=None,
+        ge=0,
+        description="A timely warning is this early (s). Unset: 0.5, or half a shorter horizon.",
+    )
+    timely_share: float = Field(
+        default=0.6, gt=0, le=1, description="The share of departures to warn of in time."
+    )
+    batch_megabytes: float = Field(
+        default=8.0, gt=0, description="How much of the logs, as stored, one job reads."
+    )
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        if self.lead_needed >= self.horizon:
+            raise InputError("drives.error.lead", lead=self.lead_needed, horizon=self.horizon)
+        if self.logs is not None and self.simulate is not None:
+            raise InputError("drives.error.logs_and_simulate")
+        return self
+
+    @property
+    def lead_needed(self) -> float:
+        """How many seconds before a crossing a warning must come to be timely."""
+        return min(0.5, self.horizon / 2) if self.min_lead is None else self.min_lead
+
+    @property
+    def uses_logs(self) -> bool:
+        """Whether the run starts from drives, real or simulated, and not from a table."""
+        return self.logs is not None or self.simulate is not None

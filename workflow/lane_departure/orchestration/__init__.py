@@ -1,1 +1,0 @@
-"""What keeps reruns right: fingerprints, early checks and the removal of stale results."""

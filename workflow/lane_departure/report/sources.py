@@ -1,0 +1,16 @@
+"""The tables that the reports read."""
+
+from lane_departure.figures.catalogue import figures_of_run, paper_figures
+
+_OF_ANY_RUN = "dataset columns left_out missing_cells checks comparisons tuning findings"
+_OF_LOGS = "log_summary log_rows log_columns crossings"
+_OF_PAPER = "dataset claims appendix split zscore predictions"
+
+
+def report_tables(uses_logs: bool) -> list[str]:
+    drawn = {name for figure in figures_of_run(uses_logs) for name in figure.tables}
+    return sorted({*drawn, *_OF_ANY_RUN.split(), *(_OF_LOGS.split() if uses_logs else ())})
+
+
+def paper_tables() -> list[str]:
+    return sorted({*_OF_PAPER.split(), *(name for each in paper_figures() for name in each.tables)})

@@ -1,0 +1,11 @@
+from lane_departure.core.arrays import Tables
+from lane_departure.report.main import headline, main_report
+from lane_departure.report.publish import open_page, publish
+from lane_departure.steps.job import Job
+
+
+def run(job: Job) -> Tables:
+    page = open_page(job.tables, job["language"], job["settings"])
+    publish(main_report(page), page.words, job.inputs, job.outputs)
+    job.notices += headline(page)
+    return {}

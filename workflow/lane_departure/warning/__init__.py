@@ -1,0 +1,1 @@
+"""Warning systems, their alarms, and forecasts."""
