@@ -1,6 +1,7 @@
 """Times the default run on synthetic tables, beside peers, each in an environment of its own.
 
-    uv run --with psutil python benchmarks/speed.py WORK_FOLDER [--rows 200 20000] [--no-peers]
+    uv run python benchmarks/speed.py WORK_FOLDER [--rows 200 20000] [--no-peers]
+        [--beside OTHER_CHECKOUT]
 
 Needs Linux or macOS, and an otherwise idle machine.
 """
@@ -88,6 +89,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--rows", type=int, nargs="+", default=[200, 20_000, 100_000, 1_000_000])
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--beside", type=Path, help="another checkout, with its own .venv")
     options = parser.parse_args()
     work = options.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
@@ -100,12 +102,16 @@ def main() -> None:
         stand_in(rows).to_csv(table, index=False)
         ours = [*SNAKEMAKE, "--config", f"table={table}"]
         commands = {"lane-departure": ours}
+        if options.beside:
+            other = options.beside.resolve()
+            python, snakefile = other / ".venv/bin/python", other / "Snakefile"
+            commands[other.name] = [str(python), *ours[1:4], str(snakefile), *ours[5:]]
         if rows <= PEERS_UP_TO_ROWS:
             commands |= {name: [*command, str(table)] for name, command in peers.items()}
         # Three rounds in turn, so that a cold cache or a slow minute counts against no one.
         rounds = [
             {name: from_scratch(each, work / f"{name}-{rows}") for name, each in commands.items()}
-            for _ in range(3 if rows <= 1000 else 1)
+            for _ in range(3 if rows <= PEERS_UP_TO_ROWS else 1)
         ]
         for name in commands:
             folder = work / f"{name}-{rows}"
@@ -116,20 +122,19 @@ def main() -> None:
                 f"| {len(list(folder.rglob('*.png')))} |",
                 flush=True,
             )
-    redraws(work, options.rows[0])
+        if rows == options.rows[0]:
+            reruns = {name: each for name, each in commands.items() if name not in peers}
+    for name, command in reruns.items():
+        print(f"\n{name}: {again(command, work / f'{name}-{options.rows[0]}')}")
 
 
-def redraws(work: Path, rows: int) -> None:
-    def seconds(*arguments: str) -> float:
-        command = [*SNAKEMAKE, *arguments, "--config", f"table={work}/synthetic-{rows}.csv"]
-        folder = work / f"lane-departure-{rows}"
-        return statistics.median(measure(command, folder).wall for _ in range(3))
+def again(command: list[str], folder: Path) -> str:
+    def seconds(*target: str) -> str:
+        asked = [*command[:-2], *target, *command[-2:]]
+        return f"{statistics.median(measure(asked, folder).wall for _ in range(3)):.1f} s"
 
-    idle = seconds()
-    print(f"\nNothing to do: {idle:.2f} s")
-    for figure in sorted((work / f"lane-departure-{rows}/results/figures").glob("fig?_*.png")):
-        taken = seconds("-f", f"results/figures/{figure.name}")
-        print(f"{figure.name} again: {taken:.2f} s, {taken / idle:.1f} times that")
+    figure = "results/figures/fig3_mutual_information.png"
+    return f"idle {seconds()}, -f pca {seconds('-f', 'pca')}, one figure {seconds('-f', figure)}"
 
 
 if __name__ == "__main__":

@@ -13,11 +13,11 @@ dependencies:
       - joblib==1.6.0
       - matplotlib==3.11.2
       - numpy==2.4.6
-      - openpyxl==3.1.5
       - pandas==3.1.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pylopdf-fonts-zh-cn==0.1.1
+      - python-calamine==0.12.0
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1

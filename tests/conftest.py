@@ -1,4 +1,5 @@
 import csv
+import html
 import os
 import re
 import shutil
@@ -11,9 +12,11 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
 from lane_departure.core.schema import TableSettings
 from lane_departure.core.storage import read_table
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
@@ -71,10 +74,10 @@ class Project:
         return done.stdout
 
     def refusal(self, *arguments):
-        """The last line of a run that must fail without a traceback."""
+        """The last line of a run that must fail with no traceback, and no error block."""
         done = self.attempt(*arguments)
         assert done.returncode != 0
-        assert "Traceback" not in done.stdout, done.stdout[-4000:]
+        assert not re.search("Traceback|Error in rule|Exception", done.stdout), done.stdout[-4000:]
         return done.stdout.strip().splitlines()[-1]
 
     def planned(self, *arguments):
@@ -92,8 +95,13 @@ class Project:
         return {
             path.relative_to(self.results).as_posix(): path.read_bytes()
             for path in self.results.rglob("*")
-            if path.suffix in (".csv", ".png", ".pdf", ".html")
+            if path.suffix in (".csv", ".png", ".pdf", ".html") and "earlier" not in path.parts
         }
+
+    def everything(self):
+        """The bytes and the date of every file."""
+        files = (path for path in self.results.rglob("*") if path.is_file())
+        return {path: (path.read_bytes(), path.stat().st_mtime) for path in files}
 
 
 @pytest.fixture
@@ -121,6 +129,23 @@ def load(tmp_path):
         return load_table(path, TableSettings(**chosen))
 
     return load
+
+
+def roles(tables):
+    return dict(zip(tables["columns"]["column"], tables["columns"]["role"], strict=True))
+
+
+def message(action):
+    with pytest.raises(InputError) as caught:
+        action()
+    text = Words("en").explain(caught.value)
+    assert Words("zh").explain(caught.value) != text
+    return text
+
+
+def text_of(report):
+    markup = re.sub(r"<style>.*?</style>|<nav.*?</nav>", "", report.read_text("utf-8"), flags=re.S)
+    return html.unescape(re.sub(r"<[^>]+>", " ", markup))
 
 
 def make_rows(frame=None, groups=None, seed=0):

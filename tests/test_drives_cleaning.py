@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lane_departure.core.contracts import FATES
 from lane_departure.logs.cleaning import faults, in_time_order, tracked
 from lane_departure.logs.features import FEATURES, features
-from lane_departure.logs.fleet import FATES
 from lane_departure.logs.frames import label_drive
 from lane_departure.logs.settings import UNITS, DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_drive

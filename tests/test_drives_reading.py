@@ -242,6 +242,15 @@ def test_a_new_log_gets_the_features_of_training_whatever_follows(tmp_path, plai
     assert refusal(frames_to_score, tmp_path / "new.csv", DriveSettings()) == "nothing_to_score"
 
 
+def test_a_drive_that_is_too_coarse_for_training_is_not_scored_either(tmp_path):
+    coarse = LOG[LOG["drive"] == "synthetic-01-1"][::6]
+    log = pd.concat([LOG[LOG["drive"] != "synthetic-01-1"], coarse], ignore_index=True)
+    log.to_csv(tmp_path / "log.csv", index=False)
+    assert "synthetic-01-1" not in set(process(tmp_path / "log.csv", tmp_path)["frames"]["drive"])
+    sheet, known = frames_to_score(tmp_path / "log.csv", DriveSettings())
+    assert sheet.cells["drive"][known.index].nunique() == 5
+
+
 def test_the_openlka_clips_are_refused_with_their_real_update_rate(shared, tmp_path):
     mapping = yaml.safe_load((CONFIG / "openlka.yaml").read_bytes())
     with pytest.raises(InputError) as caught:

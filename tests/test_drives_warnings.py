@@ -10,6 +10,7 @@ from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_fleet
 from lane_departure.warning import uncertainty
 from lane_departure.warning.alarms import AlarmJudge, AlarmLogic
+from lane_departure.warning.baselines import baseline_scores
 from lane_departure.warning.forecast import score_forecasts
 from lane_departure.warning.scores import score_warnings
 
@@ -94,18 +95,18 @@ def test_a_departure_that_no_frame_precedes_is_missed_and_does_not_force_the_ala
 
 def test_perfect_scores_keep_their_exact_intervals():
     weights, ones = uncertainty.vehicle_weights(5, seed=0), np.ones(5)
-    assert uncertainty.share_interval(ones, ones, weights) == pytest.approx((0.025**0.2, 1))
-    assert uncertainty.rate_interval(0 * ones, ones, weights) == pytest.approx(
+    assert uncertainty.share_interval(ones, ones, weights)[1:] == pytest.approx((0.025**0.2, 1))
+    assert uncertainty.rate_interval(0 * ones, ones, weights)[1:] == pytest.approx(
         (0, -np.log(0.025) / 5)
     )
-    assert uncertainty.count_ratio_interval(0 * ones, ones, weights)[1] > 1
+    assert uncertainty.count_ratio_interval(0 * ones, ones, weights).high > 1
 
 
 def test_false_alarms_that_come_from_one_vehicle_widen_the_interval():
     weights, hours = uncertainty.vehicle_weights(10, seed=0), np.ones(10)
     even = uncertainty.rate_interval(10 * hours, hours, weights)
     lumped = uncertainty.rate_interval(np.r_[100, np.zeros(9)], hours, weights)
-    assert np.ptp(lumped) > 5 * np.ptp(even)
+    assert np.ptp(lumped[1:]) > 5 * np.ptp(even[1:])
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +120,11 @@ def fleet():
     rows = pd.DataFrame(
         {"row": frames.index + 1, "part": np.where(number > 4, "test", "validation")}
     )
-    models = {"oracle": frames["departure"], "twin": frames["tlc_filtered"], "majority": 0.02}
+    models = {
+        "oracle": frames["departure"],
+        "twin": baseline_scores(frames, 1.0)["tlc_kalman"]["tlc_filtered"],
+        "majority": 0.02,
+    }
     predictions = pd.concat(rows.assign(model=name, score=score) for name, score in models.items())
     split = rows.replace("validation", "train").assign(fold=number % 2)
     return tables | {"predictions": predictions, "split": split}
@@ -157,7 +162,9 @@ def test_the_headline_figures_follow_from_the_detailed_tables(scored):
 def test_the_test_vehicles_play_no_part_in_any_choice(fleet, scored):
     predictions, frames = fleet["predictions"].copy(), fleet["frames"].copy()
     predictions.loc[predictions["part"] == "test", "score"] = 0.0
-    frames.loc[fleet["split"]["part"] == "test", frames.columns.str.startswith("tlc")] = 1.0
+    frames.loc[
+        fleet["split"]["part"] == "test", frames.columns.str.contains("slope_|lateral_speed")
+    ] = 1.0
     changed = score_warnings(fleet | {"predictions": predictions, "frames": frames}, SETTINGS, 0)
     choices = ["model", "threshold", "smoothing", "release", "variant", "chosen"]
     pd.testing.assert_frame_equal(changed["warnings"][choices], scored["warnings"][choices])
@@ -165,7 +172,7 @@ def test_the_test_vehicles_play_no_part_in_any_choice(fleet, scored):
 
 
 def forecasts(fleet, tracks):
-    table = score_forecasts(tracks, fleet["frames"]["vehicle"], fleet["split"], horizon=1.0, seed=0)
+    table = score_forecasts(tracks, fleet["frames"], fleet["split"], horizon=1.0, seed=0)
     return table.set_index(["part", "model"]).sort_index()
 
 

@@ -6,6 +6,7 @@ import yaml
 
 from conftest import Project
 from lane_departure.core.storage import read_table
+from lane_departure.figures.catalogue import figures_of_run
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulator import simulate_drive, simulate_fleet
 
@@ -51,7 +52,9 @@ def test_predict_scores_a_log_row_by_row(finished):
 
 def test_a_new_timely_share_fits_nothing_again(finished):
     planned = finished.planned("--config", "timely_share=0.8")
-    assert planned - {"predict"} == {"warnings", "draw_warnings", "report"}
+    assert planned - {"predict"} == {"warnings", "findings", "report"} | {
+        f"draw_{figure.name}" for figure in figures_of_run(True) if figure.step == "warnings"
+    }
 
 
 def test_a_new_horizon_labels_the_logs_again_without_reading_them(finished):
@@ -71,3 +74,11 @@ def test_simulated_drives_too_coarse_for_the_horizon_stop_with_their_rate(projec
     coarse = "simulate={vehicles: 1, rate: 1}"
     message = project.refusal("--configfile", "config/simulated.yaml", "--config", coarse)
     assert "every 1 s (1 Hz)" in message
+
+
+def test_logs_that_are_refused_at_their_last_check_change_nothing(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    before = project.everything()
+    assert "vehicles" in project.refusal("--config", "folds=9")
+    assert project.everything() == before
+    assert project.planned() == set()

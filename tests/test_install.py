@@ -4,9 +4,11 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
 from uv import find_uv_bin
 
 from conftest import ROOT, Project
+from lane_departure.launcher import as_snakemake_spells
 
 
 def run(*command, cwd, **environment):
@@ -38,7 +40,7 @@ def test_the_wheel_runs_the_default_job_outside_the_checkout(tmp_path):
     assert (folder / "results/report.pdf").is_file()
     assert list(Project(folder).table("models")["model"]) == ["logistic"]
     plan = run(command, "-n", "-f", "pca", cwd=folder, PYTHONPATH="")
-    assert "draw_pca" in plan and str(ROOT) not in plan
+    assert "draw_fig2_scree" in plan and str(ROOT) not in plan
 
 
 def test_the_workflow_can_be_imported_as_a_module(project, tmp_path):
@@ -49,6 +51,23 @@ def test_the_workflow_can_be_imported_as_a_module(project, tmp_path):
     (outer.folder / "Snakefile").write_text(snakefile.replace("../lane-departure", "../project"))
     outer.run("--cores", "2", "lane_pca")
     assert (outer.folder / "results/lane/figures/fig2_scree.png").is_file()
+
+    with (outer.folder / "Snakefile").open("a") as stream:
+        stream.write("\nrule own:\n    output: touch('own.txt')\n")
+    assert outer.planned("--cores", "1") == {"own"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelt"),
+    [
+        ("--cores", "--cores all"),
+        ("--cores pca -c 2", "--cores all pca -c 2"),
+        ("--config costs.miss=10 table=a.b=c", '--config costs={miss: "10"} table=a.b=c'),
+        ("a.b=c -C grids.knn.k=[3,7]", "a.b=c -C grids={knn: {k: [3,7]}}"),
+    ],
+)
+def test_the_launcher_takes_a_bare_cores_and_dotted_keys(typed, spelt):
+    assert " ".join(as_snakemake_spells(typed.split())) == spelt
 
 
 def test_the_conda_environment_has_the_pinned_version_of_every_dependency():

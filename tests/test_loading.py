@@ -3,27 +3,13 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from conftest import ROOT
-from lane_departure.core.errors import InputError
+from conftest import ROOT, message, roles
 from lane_departure.core.schema import TableSettings
-from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.settings import parse_settings
 
 CLEAN = stand_in()
-
-
-def roles(tables):
-    return dict(zip(tables["columns"]["column"], tables["columns"]["role"], strict=True))
-
-
-def message(action):
-    with pytest.raises(InputError) as caught:
-        action()
-    text = Words("en").explain(caught.value)
-    assert Words("zh").explain(caught.value) != text
-    return text
 
 
 def series(rows=3000, recordings=1):

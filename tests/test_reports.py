@@ -9,9 +9,9 @@ from pypdf import PdfReader
 
 from conftest import ROOT, cells_of
 from lane_departure.core.wording.catalogue import Words, entries
-from lane_departure.figures.catalogue import PAPER_FIGURES, figures_of_run
+from lane_departure.figures.catalogue import figures_of_run, paper_figures
 from lane_departure.inputs.stand_in import stand_in
-from lane_departure.reference import with_reference
+from lane_departure.reference import PAGES, with_reference
 
 LIBRARY = ROOT / "workflow/lane_departure"
 
@@ -33,7 +33,7 @@ def test_every_key_that_the_code_names_is_in_the_catalogue():
     named = set(re.findall(r'(?:words|InputError|heading)\(\s*"([\w.]+)"', source))
     named |= set(re.findall(r'"(error\.[\w.]+)"', source))
     named |= {f"caption.{figure.name}" for figure in figures_of_run(uses_logs=True)}
-    named |= {f"paper.caption.{figure.name}" for figure in PAPER_FIGURES}
+    named |= {f"paper.caption.{figure.name}" for figure in paper_figures()}
     assert len(named) > 200
     assert named - entries("en").keys() == set()
 
@@ -56,9 +56,10 @@ def test_chinese_sets_a_space_against_latin_names_only():
     )
 
 
-def test_the_settings_reference_is_current():
-    page = (ROOT / "config/README.md").read_text("utf-8")
-    assert with_reference(page) == page
+@pytest.mark.parametrize("name", PAGES)
+def test_the_references_are_current(name):
+    page = (ROOT / name).read_text("utf-8")
+    assert with_reference(name, page) == page
 
 
 def test_awkward_and_chinese_names_stay_text_in_a_chinese_report(project):

@@ -75,7 +75,7 @@ def test_56_of_60_gets_wilsons_interval():
     labels = np.repeat([0, 1], 30)
     scores = np.where(np.arange(60) < 4, 0.9, 0.1 + 0.8 * labels)
     assert intervals(labels, scores)["accuracy"][1:] == pytest.approx((0.841, 0.974), abs=5e-4)
-    assert wilson(3 / 17, 17) == pytest.approx(
+    assert wilson(3 / 17, 17)[1:] == pytest.approx(
         stats.binomtest(3, 17).proportion_ci(method="wilson")
     )
 
@@ -93,7 +93,9 @@ def test_the_auc_interval_tends_to_hanley_and_mcneils_on_many_rows():
         area / (2 - area) + 2 * area**2 / (1 + area) - 2 * area**2
     )
     reach = 1.96 * np.sqrt(terms) / count
-    assert auc_interval(area, count, count) == pytest.approx((area - reach, area + reach), abs=2e-4)
+    assert auc_interval(area, count, count)[1:] == pytest.approx(
+        (area - reach, area + reach), abs=2e-4
+    )
 
 
 @pytest.mark.parametrize("bound", [10_000, 150])

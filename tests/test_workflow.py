@@ -1,16 +1,17 @@
 """The workflow as a user runs it. One full build is shared, and copied by tests that change it."""
 
-import html
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from pypdf import PdfReader
 from sklearn.metrics import (
@@ -23,29 +24,29 @@ from sklearn.metrics import (
     roc_auc_score,
 )
 
-from conftest import ROOT, Project, cells_of
-from lane_departure.figures.catalogue import PAPER_FIGURES, drawing_jobs, figures_of_run
+from conftest import ROOT, Project, cells_of, text_of
+from lane_departure.figures.catalogue import figures_of_run, paper_figures
 from lane_departure.inputs.stand_in import stand_in
 
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
-DRAWS = set(drawing_jobs(figures_of_run(uses_logs=False)))
+DRAWS = {f"draw_{figure.name}" for figure in figures_of_run(uses_logs=False)}
+PAPER_DRAWS = {f"draw_paper_{figure.name}" for figure in paper_figures()}
+
+
+def draws_of(*steps):
+    return {f"draw_{each.name}" for each in figures_of_run(False) if each.step in steps}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = Project.fresh(tmp_path_factory.mktemp("built") / "project")
-    project.run("--cores", "all", "all", "paper")
+    project.said = project.run("--cores", "all", "all", "paper")
     return project
 
 
 @pytest.fixture
 def finished(built, tmp_path):
     return built.copy(tmp_path / "finished")
-
-
-def text_of(report):
-    markup = re.sub(r"<style>.*?</style>|<nav.*?</nav>", "", report.read_text("utf-8"), flags=re.S)
-    return html.unescape(re.sub(r"<[^>]+>", " ", markup))
 
 
 def test_the_promised_files_exist_with_their_columns(built):
@@ -116,7 +117,7 @@ def test_on_the_stand_in_no_claim_that_depends_on_data_is_reproduced_or_refuted(
     }
     assert claims[["paper_method", "sound_method"]].notna().all(axis=None)
     assert text_of(built.results / "paper/report.html").count("By the paper's method") == len(
-        PAPER_FIGURES
+        paper_figures()
     )
 
 
@@ -136,6 +137,14 @@ def test_multiplying_the_test_rows_by_1000_changes_nothing_that_was_learnt(built
     assert not before[is_test].equals(after[is_test])
 
 
+def test_the_terminal_gives_what_was_read_the_finding_and_the_file_in_a_few_lines(built):
+    lines = built.said.splitlines()
+    assert len(lines) <= 40 and max(map(len, lines)) < 300
+    auc = built.table("metrics").query("part == 'test' and metric == 'auc'")["value"].iloc[0]
+    order = ["200 rows, 6 features", "synthetic", "steps done", f"AUC is {auc:.3f}", "report.html"]
+    assert sorted(order, key=built.said.index) == order
+
+
 def test_a_second_run_does_nothing(built):
     assert built.planned("all", "paper", "pca", "train") == set()
 
@@ -143,16 +152,15 @@ def test_a_second_run_does_nothing(built):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["-f", "pca"], {"pca", "draw_pca"}),
+        (["-f", "pca"], {"pca"} | draws_of("pca")),
         (["-f", "train"], FITS | {"train"}),
         (["-f", "figures"], DRAWS | {"figures"}),
-        (["-f", "results/figures/fig3_mutual_information.png"], {"draw_mutual_information"}),
-        (["--config", "language=zh"], DRAWS | {"report"}),
+        (["-f", "results/figures/fig3_mutual_information.png"], draws_of("mutual_information")),
+        (["--config", "language=zh"], DRAWS | PAPER_DRAWS | {"report", "paper_report"}),
         (["--config", "paper={k: 7}", "models=knn,tree,svm,logistic"], set()),
         (
             ["--config", "costs={miss: 5}"],
-            {"threshold", "evaluate", "draw_threshold", "report"}
-            | {job for job in DRAWS if "evaluate" in job},
+            {"threshold", "evaluate", "findings", "report"} | draws_of("threshold", "evaluate"),
         ),
     ],
 )
@@ -176,11 +184,11 @@ def test_changed_data_with_an_older_date_reruns_everything(finished):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("analysis/pca.py", {"pca", "draw_pca", "report"}),
-        ("figures/learning.py", {"draw_learning_curve", "report"}),
+        ("analysis/pca.py", {"pca", "report"} | draws_of("pca")),
+        ("figures/learning.py", {"draw_fig5_learning_curve", "report"}),
         ("figures/style.py", DRAWS | {"report"}),
-        ("wording/en/report.yaml", {"report"}),
-        ("wording/zh/figures.yaml", set()),
+        ("core/wording/en/report.yaml", {"report"}),
+        ("core/wording/zh/figures.yaml", set()),
         ("paper/arithmetic.py", set()),
     ],
 )
@@ -192,7 +200,7 @@ def test_editing_the_library_reruns_just_what_uses_it(finished, file, expected):
 
 def test_a_deleted_figure_comes_back(built, finished):
     (finished.results / "figures/fig2_scree.pdf").unlink()
-    assert finished.planned() == {"draw_pca", "report"}
+    assert finished.planned() == {"draw_fig2_scree", "report"}
     assert f"Ready to open: {Path('results/report.html')}" in finished.run()
     assert finished.contents() == built.contents()
 
@@ -217,7 +225,7 @@ def test_after_another_table_nothing_of_the_first_passes_for_current(finished):
 
 
 def test_after_fewer_models_nothing_of_the_others_is_left(finished):
-    assert "Removing" in finished.run("train", "--config", "models=logistic")
+    assert "Removed" in finished.run("train", "--config", "models=logistic")
     assert set(finished.table("predictions")["model"]) == {"logistic", "majority"}
     assert not [
         path
@@ -247,11 +255,10 @@ def test_after_fewer_models_nothing_of_the_others_is_left(finished):
         (["warnings"], "needs drive logs"),
     ],
 )
-def test_a_mistake_ends_in_one_plain_message_and_changes_nothing(
-    built, finished, arguments, expected
-):
+def test_a_mistake_ends_in_one_plain_message_and_changes_nothing(finished, arguments, expected):
+    before = finished.everything()
     assert expected in finished.refusal(*arguments)
-    assert finished.contents() == built.contents()
+    assert finished.everything() == before
 
 
 def test_predict_matches_columns_by_name_and_carries_the_others_through(finished):
@@ -276,6 +283,8 @@ def test_predict_matches_columns_by_name_and_carries_the_others_through(finished
         "code",
         "score",
         "departure",
+        "predicted_label",
+        "prediction_note",
     ]
     assert {tuple(row[7:9]) for row in rows} == {("'=1+1", "007")}
     assert [float(row[9]) for row in rows] == list(expected)
@@ -296,6 +305,45 @@ def test_the_documented_lines_load_the_model_in_python(built, monkeypatch):
     np.testing.assert_array_equal(names["scored"]["score"][test["row"] - 1], test["score"])
 
 
+def survivors(processes):
+    def is_running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 30
+    while (left := list(filter(is_running, processes))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return left
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_ends_the_workers_and_keeps_what_was_not_reached(finished):
+    report = (finished.results / "report.html").read_bytes()
+    (log := finished.results / "logs/fit_svm.log").unlink()
+    process = subprocess.Popen(
+        finished.command("-F"), cwd=finished.folder, start_new_session=True,
+        stderr=subprocess.PIPE, encoding="utf-8",
+    )  # fmt: skip
+    while process.poll() is None and not log.exists():
+        time.sleep(0.02)
+    workers = psutil.Process(process.pid).children(recursive=True)
+    os.killpg(process.pid, signal.SIGINT)
+    said = process.communicate()[1]
+    assert said.endswith("The same command goes on from here.\n") and "Error" not in said
+    assert workers and not survivors(workers)
+    assert (finished.results / "report.html").read_bytes() == report
+    assert "report" in finished.planned()
+
+
+def test_a_step_that_crashes_shows_its_traceback_and_fails_the_run(finished):
+    path = finished.folder / "workflow/lane_departure/steps/pca.py"
+    path.write_text("def run(job):\n    raise KeyError('broken')\n")
+    done = finished.attempt("pca")
+    assert done.returncode and "KeyError: 'broken'" in done.stdout
+    assert "Error in rule pca" in done.stdout
+    assert "KeyError" in (finished.results / "logs/pca.log").read_text()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups and symbolic links")
 def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     built, tmp_path, monkeypatch
@@ -311,8 +359,10 @@ def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     )
     while process.poll() is None and not (project.results / "logs/fit_svm.log").exists():
         time.sleep(0.02)
-    os.killpg(process.pid, signal.SIGKILL)
+    workers = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
     assert process.wait() == -signal.SIGKILL
+    assert workers and not survivors(workers)
 
     project.run("--unlock")
     project.run("--cores", "1", "all", "paper", LC_ALL="C", TZ="Asia/Shanghai")

@@ -1,5 +1,7 @@
 """The command `lane-departure`: the packaged workflow, run in the current folder."""
 
+import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -13,7 +15,8 @@ usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snake
        lane-departure init
 
 With no arguments, writes results/report.html for the table in config/config.yaml, or for a
-synthetic one. `init` writes a starter config. `snakemake --help` lists Snakemake's options."""
+synthetic one. `init` writes a starter config. `snakemake --help` lists Snakemake's options.
+Unlike `snakemake`, it also takes `--cores` without a number, and keys such as costs.miss=10."""
 
 
 def workflow_root() -> Path:
@@ -36,6 +39,26 @@ def init(folder: Path) -> None:
             print(f"Wrote {name}")
 
 
+def as_snakemake_spells(arguments: list[str]) -> list[str]:
+    """`--cores` alone means all, and `costs.miss=10` means `costs={miss: 10}`."""
+    spelt, option = [], ""
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        option = argument if argument.startswith("-") else option
+        dotted = re.fullmatch(r"(\w+)\.([\w.]+)=(.*)", argument, re.DOTALL)
+        if dotted and option in ("--config", "-C"):
+            section, keys, value = dotted.groups()
+            nested = (
+                value if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False)
+            )
+            for key in reversed(keys.split(".")):
+                nested = f"{{{key}: {nested}}}"
+            argument = f"{section}={nested}"
+        spelt.append(argument)
+        if argument in ("--cores", "-c") and not re.fullmatch(r"\d+|all", following):
+            spelt.append("all")
+    return spelt
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments == ["init"]:
@@ -47,4 +70,6 @@ def main() -> None:
     else:
         from snakemake.cli import main as snakemake
 
-        snakemake(["--snakefile", str(workflow_root() / "Snakefile"), *arguments])
+        snakemake(
+            ["--snakefile", str(workflow_root() / "Snakefile"), *as_snakemake_spells(arguments)]
+        )

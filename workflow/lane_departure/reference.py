@@ -1,15 +1,15 @@
-"""Writes the tables of config/README.md from the settings and the models.
+"""Writes the reference of the settings, and that of the tables, from their declarations.
 
-Run `python -m lane_departure.reference config/README.md` after changing either.
+Run `python -m lane_departure.reference` in the checkout after changing either.
 """
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.schema import TableSettings
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS
@@ -35,19 +35,31 @@ def _rows(model: type[BaseModel], prefix: str, seen: dict[type[BaseModel], str])
             yield from _rows(inner, f"{key}.", seen)
 
 
-def with_reference(page: str) -> str:
-    lines = [page.partition(MARK)[0] + MARK]
+def _settings() -> Iterator[str]:
     seen: dict[type[BaseModel], str] = {}
     for title, model in _SECTIONS.items():
-        lines += ["", f"## {title}", "", "| Key | Meaning | Default |", "|---|---|---|"]
-        lines += _rows(model, "", seen)
-    lines += ["", "## Default grids", "", "| Model | Values tried |", "|---|---|"]
+        yield from ("", f"## {title}", "", "| Key | Meaning | Default |", "|---|---|---|")
+        yield from _rows(model, "", seen)
+    yield from ("", "## Default grids", "", "| Model | Values tried |", "|---|---|")
     for name, entry in MODELS.items():
         values = "; ".join(f"`{key}`: {list(each)}" for key, each in entry.grid.items())
-        lines.append(f"| `{name}` | {values} |")
-    return "\n".join([*lines, ""])
+        yield f"| `{name}` | {values} |"
+
+
+def _tables() -> Iterator[str]:
+    yield from ("", "| Table | Holds | Columns |", "|---|---|---|")
+    for name, contract in CONTRACTS.items():
+        columns = ", ".join(f"`{column}`" for column in contract.columns.split())
+        yield f"| `{name}` | {contract.holds} | {columns} |"
+
+
+PAGES = {"config/README.md": _settings, "docs/tables.md": _tables}
+
+
+def with_reference(name: str, page: str) -> str:
+    return "\n".join([page.partition(MARK)[0] + MARK, *PAGES[name](), ""])
 
 
 if __name__ == "__main__":
-    path = Path(sys.argv[1])
-    path.write_bytes(with_reference(path.read_text(encoding="utf-8")).encode())
+    for name in PAGES:
+        Path(name).write_bytes(with_reference(name, Path(name).read_text("utf-8")).encode())

@@ -4,6 +4,7 @@ Logistic regression, being fast, finds the best subset of each size. The chosen 
 how small a subset it can bear, so that a feature which only it can use is not thrown away.
 """
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
@@ -81,18 +82,18 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
     )
     everything = list(range(len(rows.names)))
     full = recipe.out_of_fold(sample)
-    trials = []
+    against_all, trials = _against(recipe, sample, full, "validation"), []
     for index in table.groupby("size")["auc"].idxmax():
         kept = list(subsets[index])
         scores = recipe.out_of_fold(sample.with_features(kept))
-        trials.append(_against_all(recipe, sample, kept, scores, full, "validation"))
+        trials.append(against_all(kept, scores))
         if trials[-1]["high"] >= 0:
             break
     of_kept, of_all = [
         raw_scores(recipe.fit(training.with_features(columns)), test.values[:, columns])
         for columns in (kept, everything)
     ]
-    trials.append(_against_all(recipe, test, kept, of_kept, of_all, "test"))
+    trials.append(_against(recipe, test, of_all, "test")(kept, of_kept))
     choice = pd.DataFrame(trials)
     return {
         "subsets": table.assign(recommended=table.index == index),
@@ -102,18 +103,23 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
     }
 
 
-def _against_all(
-    recipe: Recipe, rows: Rows, kept: list[int], scores: Scores, full: Scores, part: str
-) -> dict[str, Any]:
+def _against(
+    recipe: Recipe, rows: Rows, full: Scores, part: str
+) -> Callable[[list[int], Scores], dict[str, Any]]:
+    """Compares the scores of a subset with these, which come from all features."""
     bootstrap = Bootstrap(rows.labels, rows.groups, recipe.seed)
-    value, reference = auc(rows.labels, scores), auc(rows.labels, full)
-    resampled = bootstrap.ranking(scores)["auc"] - bootstrap.ranking(full)["auc"]
-    return {
-        "features": JOINER.join(rows.names[i] for i in kept),
-        "size": len(kept),
-        "model": recipe.model,
-        "part": part,
-        "rows": len(rows),
-        "auc": value,
-        "auc_all": reference,
-    } | paired_difference(bootstrap, value - reference, resampled)
+    reference, resampled = auc(rows.labels, full), bootstrap.ranking(full)["auc"]
+
+    def compare(kept: list[int], scores: Scores) -> dict[str, Any]:
+        value, differences = auc(rows.labels, scores), bootstrap.ranking(scores)["auc"] - resampled
+        return {
+            "features": JOINER.join(rows.names[i] for i in kept),
+            "size": len(kept),
+            "model": recipe.model,
+            "part": part,
+            "rows": len(rows),
+            "auc": value,
+            "auc_all": reference,
+        } | paired_difference(bootstrap, value - reference, differences)
+
+    return compare

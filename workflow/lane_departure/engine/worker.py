@@ -18,7 +18,7 @@ _WARM_UP = (
     *("engine.perform", "steps.load", "steps.fit", "steps.draw", "steps.subsets"),
     "steps.report",
 )
-_LONG_JOB_SECONDS = 3
+_LONG_JOB_SECONDS = 8
 
 
 def serve() -> None:
@@ -37,6 +37,7 @@ def serve() -> None:
             order = orders.get(block=not cold)
         except Empty:
             import_module(f"lane_departure.{cold.pop(0)}")
+            gc.freeze()
             continue
         start = time.monotonic()
         succeeded = _perform(order)

@@ -27,6 +27,8 @@ NARROW, WIDE = 4.8, 6.8
 """Widths in inches: one column, and the full text block."""
 MAX_FEATURES = 16
 
+fontManager.addfont(sans_path())
+
 _MODEL_COLOURS = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, INK)
 _SETTINGS: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", "Noto Sans SC"],
@@ -60,7 +62,6 @@ _SETTINGS: dict[Any, Any] = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    fontManager.addfont(sans_path())
     with mpl.rc_context():
         mpl.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         mpl.rcParams.update(_SETTINGS)

@@ -87,8 +87,8 @@ def _tree(parameters: Parameters, context: FitContext) -> Estimator:
 def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.neighbors import KNeighborsClassifier
 
-    # A search tree pays only in few dimensions.
-    algorithm = "kd_tree" if context.features <= 8 else "brute"
+    # A search tree pays only in few dimensions, and on many rows.
+    algorithm = "kd_tree" if context.features <= 8 and context.rows > 25_000 else "brute"
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
     k = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
     return KNeighborsClassifier(k, algorithm=algorithm)

@@ -52,7 +52,7 @@ class Recipe:
 
 def preparation(rows: Rows) -> Estimator:
     """Numbers become z-scores. Each category that the fit sees becomes a column of 0 and 1."""
-    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+    imputer = SimpleImputer(strategy=_median, keep_empty_features=True)
     numbers = Pipeline([("scale", StandardScaler()), ("fill", imputer)])
     if not rows.categories:
         return numbers
@@ -61,6 +61,11 @@ def preparation(rows: Rows) -> Estimator:
     )
     parts = [("numbers", numbers, ~rows.is_category), ("categories", indicators, rows.is_category)]
     return Pipeline([("encode", ColumnTransformer(parts))])
+
+
+def _median(values: Floats) -> float:
+    """The imputer's own goes through masked arrays, which takes ten times as long."""
+    return float(np.median(values)) if len(values) else 0.0
 
 
 def prepared_columns(pipeline: Estimator, rows: Rows) -> tuple[Integers, list[str | None]]:

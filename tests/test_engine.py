@@ -1,0 +1,87 @@
+"""Fingerprints, contracts and settings as typed, without running Snakemake."""
+
+import ast
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+from lane_departure.core.checksums import checksum
+from lane_departure.core.contracts import CONTRACTS, check_columns
+from lane_departure.engine import fingerprint
+from lane_departure.engine.orders import REFUSAL, Order
+from lane_departure.engine.typed import as_typed
+from lane_departure.engine.workers import Workers
+from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.inputs.stand_in import stand_in
+from lane_departure.report.sources import paper_tables, report_tables
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import lane_departure.core.rows",
+        "from lane_departure.core import errors, rows",
+        "from ..core.rows import Rows",
+        "def late():\n    if True:\n        from lane_departure.core import (\n rows as r)",
+    ],
+)
+def test_the_fingerprint_follows_every_form_of_import(line):
+    names = fingerprint._imports(ast.parse(line), "lane_departure.steps")
+    files = {path for name in names for path in fingerprint._files(name)}
+    assert {fingerprint.LIBRARY / f"core/{name}.py" for name in ("rows", "__init__")} <= files
+
+
+def test_a_table_that_breaks_its_contract_is_not_written():
+    check_columns("pca", ["cumulative", "component", "explained"], by_paper=False)
+    with pytest.raises(ValueError, match="cumulative"):
+        check_columns("pca", ["component", "explained"], by_paper=False)
+
+
+def test_the_reports_ask_only_for_declared_tables_and_columns():
+    assert {*report_tables(True), *paper_tables()} <= CONTRACTS.keys()
+    assert len(figures_of_run(False)) == 22
+    lookups = [
+        call
+        for path in (fingerprint.LIBRARY / "report").glob("*.py")
+        for call in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("page.record")
+        if isinstance(call.args[0], ast.Constant)
+    ]
+    assert len(lookups) > 50
+    for call in lookups:
+        assert {each.arg for each in call.keywords} <= set(CONTRACTS[call.args[0].value].names())
+
+
+def test_settings_keep_the_spelling_that_was_typed(tmp_path):
+    path = tmp_path / "config.yaml"
+    path.write_text("results: 2024_10\nread: {sheet: 2024-10-01}\nignore: [0501]\nseed: 1_0")
+    config = yaml.safe_load(path.read_text()) | {"label": "Event", "seed": 3}
+    assert as_typed(config, [path], ["label=Event #1"]) == {
+        "results": "2024_10", "read": {"sheet": "2024-10-01"}, "ignore": ["0501"], "seed": 3,
+        "label": "Event #1",
+    }  # fmt: skip
+
+
+def test_a_spawned_worker_refuses_a_table_edited_since_the_run_began_and_serves_on(tmp_path):
+    stand_in().to_csv(table := tmp_path / "table.csv", index=False)
+    source = {"file": table.name, "sha256": "", "from_logs": False, "synthetic": True}
+    values = {"step": "load", "code": "", "source": source}
+    values["checksums"] = {str(table): checksum(table)}
+    (tmp_path / "logs").mkdir()
+    order = Order(
+        [table], [tmp_path / "rows.parquet"], {}, tmp_path / "logs/load.log", values, "en"
+    )
+    shutil.copyfile(table, tmp_path / "first.csv")
+    stand_in(300).to_csv(table, index=False)
+    workers = Workers()
+    try:
+        with pytest.raises(ChildProcessError):
+            workers.perform(order)
+        assert "changed while the run was using it" in order.told(REFUSAL)[0]
+        shutil.copyfile(tmp_path / "first.csv", table)
+        workers.perform(order)
+    finally:
+        workers.close()
+    assert len(pd.read_parquet(tmp_path / "rows.parquet")) == 200
