@@ -79,6 +79,6 @@ def test_simulated_drives_too_coarse_for_the_horizon_stop_with_their_rate(projec
 def test_logs_that_are_refused_at_their_last_check_change_nothing(finished, tmp_path):
     project = finished.copy(tmp_path / "copy")
     before = project.everything()
-    assert "vehicles" in project.refusal("--config", "folds=9")
+    assert "need departures" in project.refusal("--config", "folds=9")
     assert project.everything() == before
     assert project.planned() == set()

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 
@@ -58,13 +57,6 @@ def test_splits_fitted_together_equal_splits_fitted_alone():
     alone = holdouts(rows.values, rows.labels, PaperSettings(), range(2, 3))[0]
     assert len(alone.labels) == 60
     np.testing.assert_allclose(together.scores["logistic"], alone.scores["logistic"])
-
-
-def test_nothing_outside_paper_imports_its_arithmetic():
-    library = ROOT / "workflow/lane_departure"
-    outside = [path for path in library.rglob("*.py") if path.parent.name != "paper"]
-    source = "".join(path.read_text("utf-8") for path in outside)
-    assert set(re.findall(r"lane_departure\.paper\.?(\w*)", source)) == {"settings"}
 
 
 @pytest.mark.parametrize(

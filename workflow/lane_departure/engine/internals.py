@@ -4,6 +4,7 @@
 """
 
 import atexit
+import gc
 import logging
 import os
 import shlex
@@ -60,12 +61,16 @@ class Engine:
         self._rules: dict[str, Any] = {}
         self._files_of_target: dict[str, list[str]] = {}
         self._orders: dict[Any, Order] = {}
-        self._hooked = self._interrupted = False
+        self._interrupted = False
         _allow_spaces_in_interpreter_path()
         self._is_local = not workflow.deployment_settings.deployment_method
         if workflow.is_main_process and self._is_local and not workflow.output_settings.dryrun:
             _WORKERS.warm_up(1)  # while Snakemake plans
+        if self.is_main:  # Most objects stay to the end, so searching for garbage is wasted.
+            gc.set_threshold(100_000)
+            atexit.register(gc.freeze)
         if workflow.is_main_process:
+            workflow._prepare_dag = _in_turn(workflow._prepare_dag, self._hook)
             for handler in logger.handlers:
                 if handler.name == "DefaultStreamHandler":
                     handler.addFilter(self._shows)
@@ -87,8 +92,8 @@ class Engine:
             if workflow._rules.get(rule.name) is not rule or self._rules.get(name) is rule:
                 continue  # The importing workflow left it out, or it is adopted already.
             self._rules[name] = rule
-            rule.set_input(self._planner(rule))
             if rule.script:
+                rule.set_input(self._planner(rule))
                 wildcards = "".join(f"_{{{each}}}" for each in sorted(rule.wildcard_names))
                 if not rule.log:
                     rule.log_modifier = rule.output_modifier
@@ -113,14 +118,13 @@ class Engine:
         return run
 
     def _planner(self, rule: Any) -> Callable[[Any], list[str]]:
-        """An input function, since nothing else is called between reading and planning."""
+        """An input function, which Snakemake calls for each job before it asks whether that must run."""
 
         def plan(wildcards: Any) -> list[str]:
             if not self._workflow.is_main_process:
                 return []
             with plain_errors(self.run.settings.language):
-                self._hook()
-                if rule.script and self._trusts_receipts:
+                if self._trusts_receipts:
                     self._force_outdated(
                         rule.expand_output(dict(wildcards))[0], rule.params.job(wildcards)
                     )
@@ -141,13 +145,13 @@ class Engine:
                     self._workflow.dag.forcefiles.add(output)
                 return
 
-    def _hook(self) -> None:
-        if self._hooked:
-            return
-        self._hooked, workflow, dag = True, self._workflow, self._workflow.dag
+    def _hook(self, *_: object, **__: object) -> None:
+        """Runs once the targets are known, and before any job is planned."""
+        workflow, dag = self._workflow, self._workflow.dag
         for name, rule in self._rules.items():
             if rule in dag.targetrules and workflow.executor_plugin:
-                self.run.require_means_for(name)
+                with plain_errors(self.run.settings.language):
+                    self.run.require_means_for(name)
             for rules, files in (
                 (dag.targetrules, dag.targetfiles),
                 (dag.forcerules, dag.forcefiles),
@@ -238,10 +242,10 @@ def _memory(wildcards: Any, input: Any, attempt: int) -> int:
     return attempt * int(1000 + 25 * input.size_mb)
 
 
-def _in_turn(*hooks: Callable[[object], None]) -> Callable[[object], None]:
-    def call(log: object) -> None:
+def _in_turn(*hooks: Callable[..., None]) -> Callable[..., None]:
+    def call(*arguments: object, **options: object) -> None:
         for hook in hooks:
-            hook(log)
+            hook(*arguments, **options)
 
     return call
 

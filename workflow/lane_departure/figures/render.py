@@ -1,12 +1,16 @@
 """Draws figures and saves them, with the same bytes on every run."""
 
 import io
+import zlib
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
 
 from lane_departure.core.wording.catalogue import Words, caption_of
 from lane_departure.figures.style import MUTED, Source, house_style
@@ -40,5 +44,9 @@ def draw_to_files(
         # By way of memory, since matplotlib hides a full disk behind an error of its own.
         figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
         files[".pdf"].write_bytes(pdf.getvalue())
-        figure.savefig(files[".png"], pil_kwargs={"compress_level": 4})
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+    # Without transparency, and packed by runs, a plot is saved in half the time.
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image.save(files[".png"], compress_type=zlib.Z_RLE, dpi=(figure.dpi, figure.dpi))
     files[".rst"].write_text(caption_of(name, words, dataset["method"] == "paper"), "utf-8")

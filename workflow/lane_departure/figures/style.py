@@ -38,6 +38,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.labelcolor": INK,
     "axes.edgecolor": MUTED,
     "axes.titlesize": 9,
+    "axes.titley": 1.0,  # Fixed, or every draw would measure the axes to place the title.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

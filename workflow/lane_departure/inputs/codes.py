@@ -23,7 +23,7 @@ def refuse_codes(sheet: Sheet, name: str, values: Floats, measured: list[float])
             "error.codes",
             file=sheet.file,
             column=name,
-            line=int(sheet.cells.index[coded.argmax()]),
+            line=int(sheet.cells.index[int(coded.argmax())]),
             count=int(coded.sum()),
             codes=",".join(f"{code:.15g}" for code in codes),
             low=rest.min(),

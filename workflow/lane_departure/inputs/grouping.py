@@ -113,7 +113,7 @@ def _recording_columns(
 
 def _moments(sheet: Sheet, column: str) -> Floats:
     values, is_word = sheet.parse(column)
-    return sheet.cells[column].rank().to_numpy() if is_word.any() else values
+    return np.asarray(sheet.cells[column].rank()) if is_word.any() else values
 
 
 def _blocks(order: Integers, labels: Labels, folds: int, column: str = "") -> Grouping:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median_high, mode
 from typing import TypeAlias
 
@@ -76,8 +76,9 @@ def _two_row_header(above: list[Record], width: int) -> Record | None:
         return None
     if len(set(lower) - {""}) == width:  # The lower row needs no help.
         return None
-    names = []
-    for heading, name in zip(accumulate(upper, lambda left, own: own or left), lower, strict=True):
+    names, heading = [], ""
+    for top, name in zip(upper, lower, strict=True):
+        heading = top or heading
         unclear = not name or lower.count(name) > 1 or _UNIT.fullmatch(name)
         names.append(f"{heading} {name}".strip() if unclear else name)
     return above[-1][0], names

@@ -58,7 +58,7 @@ def neighbours_share(features: pd.DataFrame, groups: Integers) -> bool:
     half = _ROWS_EXAMINED // 2
     rows = np.r_[rows[:half], rows[half:][-half:]]
     own = groups[rows]
-    asked, _, nearest = _neighbours(_points(features.iloc[rows]), 1)
+    asked, _, nearest = _neighbours(_points(features.take(rows)), 1)
     chance = float(((np.bincount(own) / len(own)) ** 2).sum())
     return bool((own[nearest[:, 0]] == own[asked]).mean() > (1 + chance) / 2)
 
@@ -120,7 +120,7 @@ def lie_on_tracks(features: pd.DataFrame) -> bool:
 
 def _follows(features: pd.DataFrame, ranks: "pd.Series[float]", labels: Labels) -> Floats:
     with np.errstate(invalid="ignore", divide="ignore"):
-        return features.groupby(labels).rank(pct=True).corrwith(ranks).abs().to_numpy()
+        return np.asarray(features.groupby(labels).rank(pct=True).corrwith(ranks).abs())
 
 
 def _neighbours(points: Floats, count: int) -> tuple[Integers, Floats, Integers]:

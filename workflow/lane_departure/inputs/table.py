@@ -1,5 +1,6 @@
 """From a sheet to the checked rows, with an account of every row and column."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,7 +58,7 @@ def load_table(path: Path, settings: TableSettings) -> Tables:
     in_series = is_series(features, labels, np.arange(len(labels)))
     if not settings.features:
         kinds |= _false_features(sheet.file, features, labels, groups, in_series)
-        features = features[[name for name in features if kinds[name] in FEATURE_KINDS]]
+        features = features[[name for name in features.columns if kinds[name] in FEATURE_KINDS]]
     if features.empty:
         raise InputError("error.no_features", file=sheet.file)
 
@@ -81,7 +82,7 @@ def load_table(path: Path, settings: TableSettings) -> Tables:
 
 
 def _given_roles(sheet: Sheet, settings: TableSettings) -> dict[str, str]:
-    named = {
+    named: dict[tuple[str, str], Sequence[str | None]] = {
         ("label", "label"): [settings.label],
         ("group", "group"): [settings.group],
         ("listed", "features"): settings.features or [],

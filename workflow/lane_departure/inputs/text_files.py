@@ -67,10 +67,12 @@ def _lines(path: Path, gzipped: bool, encoding: str | None) -> tuple[Iterator[st
     return (line.lstrip("\ufeff") for line in text), used
 
 
-def _unlikeliness(match: CharsetMatch) -> tuple[bool, float, int]:
+def _unlikeliness(match: CharsetMatch) -> tuple[bool, bool, float, int]:
     """The library's own order favours prose, which a table of numbers never is."""
     places = [ENCODINGS.index(name) for name in match.could_be_from_charset if name in ENCODINGS]
-    return 0 not in places, match.chaos, min(places, default=0)
+    # No Western word has three accented letters or signs in a row.
+    garbled = match.encoding == "cp1252" and re.search(rb"[\x80-\xff]{3}", match.raw) is not None
+    return 0 not in places, garbled, match.chaos, min(places, default=0)
 
 
 def _measure(path: Path, stream: io.BufferedIOBase) -> None:

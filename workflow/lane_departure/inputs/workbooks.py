@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -56,7 +57,8 @@ def _choose_sheet(
 
 def _rows(book: CalamineWorkbook, title: str, faults: Faults) -> Iterator[list[str]]:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    for line, row in enumerate(sheet.to_python(False, preserve_errors=True), start=1):
+    rows: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for line, row in enumerate(rows, start=1):
         cells = [_as_text(value) for value in row]
         for position, fault in faults.get(line, {}).items():
             cells += [""] * (position + 1 - len(cells))

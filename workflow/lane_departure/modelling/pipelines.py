@@ -6,6 +6,7 @@ from pathlib import Path
 import joblib
 import numpy as np
 from scipy.special import expit, logit
+from sklearn import config_context
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -39,7 +40,8 @@ class Recipe:
         context = FitContext(len(rows), len(rows.names), self.training_rows, self.seed)
         model = MODELS[self.model].build(self.parameters, context)
         steps = [*preparation(rows).steps, ("model", model)]
-        with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
+        # A feature may be empty in these rows. The settings were checked when they were read.
+        with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
             return Pipeline(steps).fit(rows.values, rows.labels)
 
     def out_of_fold(self, rows: Rows) -> Scores:

@@ -46,9 +46,9 @@ class Seen:
 
     def as_numbers(self, column: "pd.Series[str]") -> Floats:
         if column.name not in self.categories:
-            return column.to_numpy(np.float64)
+            return np.asarray(column, dtype=np.float64)
         codes = _keys(column).map(self.categories[str(column.name)])
-        return codes.fillna(NEW_CATEGORY).to_numpy(np.float64)
+        return np.asarray(codes.fillna(NEW_CATEGORY), dtype=np.float64)
 
     def far_outside(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Which cells lie beyond the training range by more than half its width."""

@@ -81,7 +81,7 @@ def as_pdf(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
         source = shutil.copyfile(TEMPLATES / "report.typ", Path(folder, "report.typ"))
         return typst.compile(
             source,
-            font_paths=[sans_path().parent, folder],
+            font_paths=[sans_path().parent, Path(folder)],
             ignore_system_fonts=True,
             sys_inputs={"blocks": json.dumps(blocks), "language": language},
         )

@@ -18,7 +18,7 @@ def baseline_scores(frames: pd.DataFrame, horizon: float) -> dict[str, dict[str,
 
     def score(drift: "pd.Series[float]") -> Floats:
         margin = np.where(drift > 0, frames["margin_left"], frames["margin_right"])
-        return np.exp(-time_to_crossing(margin, drift.abs().to_numpy()) / horizon)
+        return np.exp(-time_to_crossing(margin, np.asarray(drift.abs())) / horizon)
 
     return {
         TLC: {f"tlc_{name}": score(frames[name]) for name in SLOPES},

@@ -240,4 +240,4 @@ drives:
       vehicles, or set split_by=drive; the results then hold only for these vehicles.
     few_drives: >-
       The test part and the folds need departures in {needed} different drives, and the logs have
-      them in {drives}. Add drives, or lower folds. The crossings found are in tables/crossings.csv.
+      them in {drives}. Add drives, or lower folds. The target crossings lists those found.

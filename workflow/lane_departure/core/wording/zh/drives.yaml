@@ -146,4 +146,4 @@ drives:
     features_unavailable: 模型用到的 {missing} 无法由 {file} 算出，因为它缺少训练日志中具有的列。请补上横摆角速度、曲率或置信度，或改用不含这些列的日志训练。
     no_departures: 日志中没有可供学习的车道偏离（打了转向灯的越线有 {signalled} 次）。请增加行程、检查 vehicle_width（{width:g} m），或用 signalled=departure 把打灯越线也计入。日志的可用程度见 tables/log_rows.csv。
     few_vehicles: 只有 {vehicles} 辆车出现车道偏离，而测试集和各折共需要 {needed} 辆。请增加车辆，或设置 split_by=drive；此时结果仅适用于这些车辆。
-    few_drives: 测试集和各折共需要 {needed} 个出现车道偏离的行程，而日志中只有 {drives} 个。请增加行程或减小 folds。已找到的越线见 tables/crossings.csv。
+    few_drives: 测试集和各折共需要 {needed} 个出现车道偏离的行程，而日志中只有 {drives} 个。请增加行程或减小 folds。可运行 crossings 目标列出已找到的越线。
