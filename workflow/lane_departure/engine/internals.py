@@ -118,7 +118,7 @@ class Engine:
         return run
 
     def _planner(self, rule: Any) -> Callable[[Any], list[str]]:
-        """An input function, which Snakemake calls for each job before it asks whether that must run."""
+        """An input function, since Snakemake calls it for each job that it considers."""
 
         def plan(wildcards: Any) -> list[str]:
             if not self._workflow.is_main_process:
@@ -203,9 +203,10 @@ class Engine:
         _WORKERS.close()
         self._note_finished()
         if reason := self._session.fail():
-            for job in filter(self._workflow.dag.finished, self._orders):
-                for output in job.output:  # The files that were put back have their receipts.
-                    self._workflow.persistence.cleanup_metadata(output)
+            workflow = self._workflow
+            ran = {*filter(workflow.dag.finished, self._orders), *workflow.scheduler.failed}
+            for output in (output for job in ran & self._orders.keys() for output in job.output):
+                workflow.persistence.cleanup_metadata(output)  # It speaks of the undone run.
             sys.exit(reason)
         if self._interrupted:
             sys.exit(self._session.words("run.interrupted"))

@@ -168,7 +168,8 @@ class Study:
 
 
 def _is_prediction(name: str) -> bool:
-    return name.startswith("predictions/")
+    """Such files stay right, though only a run with the same `new` can make them."""
+    return name.startswith(("predictions/", "work/checked/"))
 
 
 def _as_typed(key: str, value: object) -> str:
