@@ -32,6 +32,14 @@ if SETTINGS.uses_logs:
 
 else:
 
+    rule crossings:
+        """Needs drive logs, and says so."""
+        localrule: True
+
+    rule standard:
+        """Needs drive logs, and says so."""
+        localrule: True
+
     rule warnings:
         """Needs drive logs, and says so."""
         localrule: True
@@ -43,7 +51,7 @@ else:
 
 if SETTINGS.new:
 
-    include: "workflow/rules/predict.smk"
+    include: f"workflow/rules/{'replay' if SETTINGS.uses_logs else 'predict'}.smk"
 
 else:
 
@@ -61,6 +69,7 @@ rule all:
         rules.train.output,
         MODEL_FILES,
         rules.split.output,
+        rules.events.output if SETTINGS.uses_logs else [],
         rules.predict.output if SETTINGS.new else [],
 
 

@@ -29,15 +29,6 @@ PEERS = {
     "mljar": ["mljar-supervised==1.3.2"],
 }
 PEERS_UP_TO_ROWS = 20_000
-SNAKEMAKE = [
-    sys.executable,
-    "-m",
-    "snakemake",
-    "-s",
-    str(HERE.parent / "Snakefile"),
-    "--cores",
-    "2",
-]
 
 
 @dataclass(frozen=True)
@@ -67,6 +58,19 @@ def measure(command: list[str], folder: Path) -> Cost:
         sys.exit(f"Failed; see {folder / 'output.log'}")
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Cost(wall, cpu, together / 1e6, largest / 1e6)
+
+
+def snakemake_of(checkout: Path) -> list[str]:
+    python = sys.executable if checkout == HERE.parent else checkout.absolute() / ".venv/bin/python"
+    return [
+        str(python),
+        "-m",
+        "snakemake",
+        "--cores",
+        "2",
+        "-s",
+        str(checkout.absolute() / "Snakefile"),
+    ]
 
 
 def peer_command(name: str, work: Path) -> list[str]:
@@ -100,12 +104,12 @@ def main() -> None:
     for rows in options.rows:
         table = work / f"synthetic-{rows}.csv"
         stand_in(rows).to_csv(table, index=False)
-        ours = [*SNAKEMAKE, "--config", f"table={table}"]
-        commands = {"lane-departure": ours}
-        if options.beside:
-            other = options.beside.resolve()
-            python, snakefile = other / ".venv/bin/python", other / "Snakefile"
-            commands[other.name] = [str(python), *ours[1:4], str(snakefile), *ours[5:]]
+        checkouts = {"lane-departure": HERE.parent}
+        checkouts |= {options.beside.name: options.beside} if options.beside else {}
+        commands = {
+            name: [*snakemake_of(each), "--config", f"table={table}"]
+            for name, each in checkouts.items()
+        }
         if rows <= PEERS_UP_TO_ROWS:
             commands |= {name: [*command, str(table)] for name, command in peers.items()}
         # Three rounds in turn, so that a cold cache or a slow minute counts against no one.

@@ -4,7 +4,8 @@ logs: data/hundredcar
 
 log_format:
   files: HundredCar_*
-  read: {header: false, separator: comma, decimal: point}
+  # The compiled files have a header row and the single clips have none, so columns go by position.
+  read: {separator: comma, decimal: point}
   columns:
     drive: 1
     time: 3

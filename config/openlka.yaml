@@ -12,7 +12,6 @@ log_format:
     speed: vEgo
     confidence_left: op_lane_left_prob
     confidence_right: op_lane_right_prob
-    curvature: op_curvature_actual
-    turn_signal: # no blinker is logged, but openpilot starts a lane change only on one
-      column: op_lane_change_state
-      on_values: [preLaneChange, laneChangeStarting, laneChangeFinishing]
+    curvature: {column: op_curvature_actual, sign: -1} # openpilot counts it positive to the right
+    # No turn signal is logged. op_lane_change_state is none: it stays off while the driver steers.
+    # List the lane changes in a table under lane_changes, or they count as departures.

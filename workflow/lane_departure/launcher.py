@@ -1,5 +1,6 @@
 """The command `lane-departure`: the packaged workflow, run in the current folder."""
 
+import argparse
 import json
 import re
 import shutil
@@ -13,9 +14,11 @@ _STARTER = ("config/*.yaml", "config/README.md", "profiles/slurm/*.yaml")
 _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init
+       lane-departure inspect LOG [--dbc FILE] [--language zh]
 
 With no arguments, writes results/report.html for the table in config/config.yaml, or for a
-synthetic one. `init` writes a starter config. `snakemake --help` lists Snakemake's options.
+synthetic one. `init` writes a starter config, and `inspect` lists what a drive log holds.
+`snakemake --help` lists Snakemake's options.
 Unlike `snakemake`, it also takes `--cores` without a number, and keys such as costs.miss=10."""
 
 
@@ -37,6 +40,27 @@ def init(folder: Path) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, folder / name)
             print(f"Wrote {name}")
+
+
+def inspect(arguments: list[str]) -> None:
+    from lane_departure.core.errors import InputError, plain_os_errors
+    from lane_departure.core.wording.catalogue import LANGUAGES, Words
+    from lane_departure.logs.inspection import inspect_log
+
+    parser = argparse.ArgumentParser("lane-departure inspect")
+    parser.add_argument("log", type=Path)
+    parser.add_argument("--dbc", type=Path, help="the DBC file that decodes a CAN log")
+    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    options = parser.parse_args(arguments)
+    words = Words(options.language)
+    sys.unraisablehook = lambda _: None  # asammdf fails again as it lets go of a damaged file
+    try:
+        with plain_os_errors():
+            listing = inspect_log(options.log, options.dbc, words)
+    except InputError as error:
+        sys.exit(words.explain(error))
+    # A console on Windows may lack a character of a channel's name.
+    print(listing.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
 def as_snakemake_spells(arguments: list[str]) -> list[str]:
@@ -63,6 +87,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments == ["init"]:
         init(Path.cwd())
+    elif arguments[:1] == ["inspect"]:
+        inspect(arguments[1:])
     elif arguments == ["--version"]:
         print(__version__)
     elif arguments in (["-h"], ["--help"]):

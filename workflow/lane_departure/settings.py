@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_val
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.locations import refuse_braces
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
@@ -66,6 +67,10 @@ class Settings(DriveSettings, TableSettings, RunSettings):
             for key in ("table", "label", "positive", "group", "missing", "not_missing"):
                 if getattr(self, key) != Settings.model_fields[key].default:
                     raise InputError("error.table_or_logs", name=key)
+        forms = filter(None, [self.log_format, self.new_format])
+        logged = {name for form in forms for kind in form.kinds for name in kind.warnings}
+        for name in logged & {*MODELS, *Words("en").under("drives.name")} - {"logged"}:
+            raise InputError("drives.error.system_name", name=name)
         refuse_braces(self.results)
         return self
 

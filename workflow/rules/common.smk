@@ -1,11 +1,14 @@
 # The settings, and the names that all rules share.
 
 import os
+from dataclasses import asdict
 
 from lane_departure.core.schema import TableSettings
 from lane_departure.engine.fingerprint import code_hash
 from lane_departure.engine.internals import start
+from lane_departure.engine.session import plain_errors
 from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.logs.settings import DriveSettings
 
 ENGINE = start(workflow, config, ROOT)
 RUN, SETTINGS = ENGINE.run, ENGINE.run.settings
@@ -38,6 +41,11 @@ def tables(*names, folder=RESULTS):
 
 def work(name):
     return f"{RESULTS}/work/{name}"
+
+
+def of_logs(*names):
+    """Work files that only a run on logs has."""
+    return [work(f"{name}.parquet") for name in names if SETTINGS.uses_logs]
 
 
 def wording(*topics):
@@ -78,10 +86,36 @@ def model_to_fit(wildcards):
 
 
 def batch_to_read(wildcards):
-    batch = RUN.batches[int(wildcards.batch)]
-    checksums = RUN.checksums(*batch.files) if SETTINGS.logs else {}
-    return {"labels": list(batch.logs), "checksums": checksums, "shards": len(RUN.batches)}
+    batch = RUN.logs.batches[int(wildcards.batch)]
+    checksums = RUN.checksums(*RUN.logs.paths(batch)) if SETTINGS.logs else {}
+    files = {"files": [*map(asdict, batch)], "side_files": RUN.logs.side_files}
+    return files | {"checksums": checksums, "shards": len(RUN.logs.batches)}
 
 
-def new_file(wildcards):
-    return {"checksums": RUN.checksums(RUN.new)}
+def side_files(wildcards):
+    files, shard = RUN.logs.side_files, dict(wildcards.items()).get("shard", 0)
+    checksums = RUN.checksums(*map(Path, files.values()))
+    return {"side_files": files, "checksums": checksums, "shard": int(shard)}
+
+
+def shard_memory(wildcards, input, attempt):
+    return attempt * int(1000 + 25 * input.size_mb / len(RUN.logs.batches))
+
+
+def new_files(wildcards):
+    return {"checksums": RUN.checksums(*RUN.new_files)}
+
+
+def standard_inputs(wildcards):
+    """Asked for alone, it trains nothing for logs that hold a warning of the car's own."""
+    if ENGINE.targets == {"standard"} and not Path(SYSTEMS).exists():
+        with plain_errors(SETTINGS.language):
+            if RUN.has_logged_system():
+                return of_logs("tracks", "excursions", "logged_alarms")
+    return [*of_logs("trained_standard"), *tables("drift_test")]
+
+
+def logs_to_replay(wildcards):
+    logs, drives = RUN.new_logs, RUN.new_settings.pick(*DriveSettings.model_fields)
+    files = [asdict(log) for batch in logs.batches for log in batch]
+    return {"files": files, "side_files": logs.side_files, "drives": drives} | new_files(wildcards)

@@ -4,12 +4,12 @@
 rule load:
     """Read and check the table, and account for every row and column."""
     input:
-        work("frames.parquet") if SETTINGS.uses_logs else lambda wildcards: RUN.table.as_posix(),
+        lambda wildcards: of_logs("frames", "excursions") or RUN.table.as_posix(),
     output:
         work("rows.parquet"),
         tables("dataset", "columns", "left_out", "missing_cells"),
     params:
-        job=step("load", *TableSettings.model_fields, more=source),
+        job=step("load", *TableSettings.model_fields, "vehicle_width", more=source),
     script:
         STEP
 
@@ -18,8 +18,10 @@ rule split:
     """Split once into test rows and training folds. Every later step reads this split."""
     input:
         work("rows.parquet"),
+        of_logs("frames", "vehicles"),
     output:
         tables("split"),
+        of_logs("vehicle_split"),
     params:
         job=step("split", "folds", "seed", "test_share"),
     script:

@@ -10,7 +10,7 @@ for figure in FIGURES:
         name:
             f"draw_{figure.name}"
         input:
-            tables("dataset", *figure.tables, folder=RESULTS),
+            tables(*figure.sources),
         output:
             drawn(figure, RESULTS, "Figures"),
         params:

@@ -1,8 +1,11 @@
 # From drive logs to frames. Files are read in batches, and drives are labelled in as many shards.
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
+LABELLING += ("lane_changes",)
 FORMAT = ("log_format", "vehicle_table") if SETTINGS.logs else ()
-PARTS = [str(number) for number in range(len(RUN.batches))]
+SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
+GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "vehicles")
+PARTS = [str(number) for number in range(len(RUN.logs.batches))]
 
 
 rule simulate:
@@ -18,7 +21,7 @@ rule simulate:
 rule read_logs:
     """Read one batch of logs into SI units, and deal its drives out to the shards."""
     input:
-        lambda wildcards: [path.as_posix() for path in RUN.batches[int(wildcards.batch)].files],
+        lambda wildcards: RUN.logs.paths(RUN.logs.batches[int(wildcards.batch)]),
     output:
         samples=work("batches/{batch}/samples.parquet"),
         columns=work("batches/{batch}/columns.parquet"),
@@ -31,21 +34,19 @@ rule read_logs:
         STEP
 
 
-rule label_drives:
-    """Clean the drives of one shard, find their crossings, and compute features and labels."""
+rule survey_drives:
+    """Clean the drives of one shard, and find their crossings."""
     input:
-        expand(rules.read_logs.output.samples, batch=PARTS),
+        samples=expand(rules.read_logs.output.samples, batch=PARTS),
     output:
-        frames=work("shards/{shard}/frames.parquet"),
-        excursions=work("shards/{shard}/excursions.parquet"),
         drives=work("shards/{shard}/drives.parquet"),
+        crossings=work("shards/{shard}/crossings.parquet"),
     wildcard_constraints:
         shard="|".join(PARTS),
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt
-        * int(1000 + 25 * input.size_mb / len(PARTS)),
+        mem_mb=shard_memory,
     params:
-        job=step("label_drives", *LABELLING, more=lambda wildcards: {"shard": int(wildcards.shard)}),
+        job=step("survey_drives", *LABELLING, more=side_files),
     script:
         STEP
 
@@ -55,27 +56,45 @@ rule crossings:
     input:
         columns=expand(rules.read_logs.output.columns, batch=PARTS),
         lines=expand(rules.read_logs.output.lines, batch=PARTS),
-        drives=expand(rules.label_drives.output.drives, shard=PARTS),
-        excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
+        drives=expand(rules.survey_drives.output.drives, shard=PARTS),
+        crossings=expand(rules.survey_drives.output.crossings, shard=PARTS),
     output:
         tables("crossings", "log_summary", "log_rows", "log_columns", "log_drives"),
     params:
-        job=step("crossings", *LABELLING),
+        job=step("crossings", *LABELLING, more=side_files, summary=SUMMARY),
+    script:
+        STEP
+
+
+rule label_drives:
+    """Compute the features and labels of the drives of one shard."""
+    input:
+        tables("log_summary"),
+        samples=expand(rules.read_logs.output.samples, batch=PARTS),
+    output:
+        frames=work("shards/{shard}/frames.parquet"),
+        excursions=work("shards/{shard}/excursions.parquet"),
+        logged_alarms=work("shards/{shard}/logged_alarms.parquet"),
+    wildcard_constraints:
+        shard="|".join(PARTS),
+    resources:
+        mem_mb=shard_memory,
+    params:
+        job=step("label_drives", *LABELLING, more=side_files),
     script:
         STEP
 
 
 rule frames:
-    """Gather the frames of all drives into the table that `load` reads."""
+    """Gather the frames of all drives: all live ones, and the table that `load` reads."""
     input:
-        checked=rules.crossings.output,
+        tables("log_drives"),
         frames=expand(rules.label_drives.output.frames, shard=PARTS),
         excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
+        logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=PARTS),
     output:
-        work("frames.parquet"),
-        work("tracks.parquet"),
-        work("excursions.parquet"),
+        [work(f"{name}.parquet") for name in GATHERED],
     params:
-        job=step("frames", "folds", "split_by", "vehicle_width"),
+        job=step("frames", "split_by"),
     script:
         STEP

@@ -5,9 +5,11 @@ rule fit:
     """Tune, calibrate and fit one model, and score the validation and test rows."""
     input:
         ROWS,
+        of_logs("tracks", "vehicle_split"),
     output:
         model=f"{RESULTS}/models/{{model}}.joblib",
         scores=work("{model}/scores.parquet"),
+        others=work("{model}/other_scores.parquet"),
         summary=work("{model}/summary.parquet"),
         tuning=work("{model}/tuning.parquet"),
     wildcard_constraints:

@@ -46,7 +46,7 @@ for figure in paper_figures():
         name:
             f"draw_paper_{figure.name}"
         input:
-            tables("dataset", *figure.tables, folder=PAPER),
+            tables(*figure.sources, folder=PAPER),
         output:
             drawn(figure, PAPER, "By the method of the paper"),
         params:

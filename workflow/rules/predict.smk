@@ -1,8 +1,6 @@
-# Use the chosen model. Included only when `new` is set.
+# Use the chosen model on a new table. Included only when `new` is set.
 
-from lane_departure.logs.settings import DriveSettings
-
-READING = DriveSettings.model_fields if SETTINGS.uses_logs else ("read", "missing")
+READING = ("read", "missing", "same_units")
 
 
 rule check_new:
@@ -14,7 +12,7 @@ rule check_new:
         work(f"checked/{RUN.prediction.stem}/new_rows.parquet"),
     priority: 3
     params:
-        job=step("check_new", *READING, "same_units", more=new_file),
+        job=step("check_new", *READING, more=new_files),
     script:
         STEP
 
@@ -24,11 +22,11 @@ rule predict:
     input:
         MODEL_FILES,
         tables("dataset", "models", "thresholds"),
-        [] if SETTINGS.uses_logs else rules.check_new.output,
+        rules.check_new.output,
         new=lambda wildcards: RUN.new.as_posix(),
     output:
         RUN.prediction.as_posix(),
     params:
-        job=step("predict", *READING, "same_units", more=new_file, from_logs=SETTINGS.uses_logs),
+        job=step("predict", *READING, more=new_files),
     script:
         STEP

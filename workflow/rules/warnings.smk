@@ -1,17 +1,82 @@
-# From the models' scores on drive logs to warnings and forecasts.
+# From the live frames of drive logs to warning systems, their events, and forecasts.
+
+JUDGING = ("horizon", "min_lead", "cleaning", "standard")
+SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
+
+
+rule least_margin:
+    """Fit the model of the least margin ahead, and score every live frame."""
+    input:
+        of_logs("tracks", "vehicle_split"),
+        tables("columns"),
+    output:
+        model=work("least_margin/model.joblib"),
+        scores=work("least_margin/live_scores.parquet"),
+    priority: 2
+    params:
+        job=step("least_margin", "seed"),
+    script:
+        STEP
 
 
 rule warnings:
-    """Timely warnings, lead times and false alarms, for each model and for time to crossing."""
+    """Tune every warning system, recommend one, and judge them all beside the logged ones."""
     input:
-        rules.frames.output,
-        work("predictions.parquet"),
+        of_logs(*GATHERED, "vehicle_split"),
+        rules.least_margin.output.scores,
+        least_margin=rules.least_margin.output.model,
+        models=MODEL_FILES,
+        scores=expand(rules.fit.output.scores, model=MODELS),
+        others=expand(rules.fit.output.others, model=MODELS),
     output:
-        tables("warnings", "warnings_by_vehicle", "warning_tradeoff"),
-        tables("lead_times", "warning_examples"),
-    priority: 1
+        SYSTEMS,
+        tables("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff"),
+        tables("events", "warning_breakdown", "lead_demand", "lead_times", "warning_examples"),
+        of_logs("alarms", "trained_standard"),
+    priority: 2
     params:
-        job=step("warnings", "seed", "horizon", "min_lead", "timely_share", "cleaning"),
+        job=step("warnings", *JUDGING, "seed", "timely_share"),
+    script:
+        STEP
+
+
+rule events:
+    """One page on which to filter the events, and to see each one's timeline."""
+    input:
+        tables("events", "warnings", "log_summary"),
+        of_logs("tracks", "alarms"),
+    output:
+        f"{RESULTS}/events.html",
+    params:
+        job=step(
+            "events",
+            "language",
+            also=[*wording("common", "drives", "report"), "report/templates/events.html"],
+        ),
+    script:
+        STEP
+
+
+rule drift_test:
+    """Try the trained systems on synthetic, steady drifts."""
+    input:
+        SYSTEMS,
+    output:
+        tables("drift_test"),
+    params:
+        job=step("drift_test", "horizon", "vehicle_width", "standard"),
+    script:
+        STEP
+
+
+rule standard:
+    """The margin at which each system came on, against the regulation's line."""
+    input:
+        standard_inputs,
+    output:
+        tables("standard"),
+    params:
+        job=step("standard", *JUDGING),
     script:
         STEP
 
@@ -19,7 +84,7 @@ rule warnings:
 rule forecast:
     """The error in forecasting the lateral offset one horizon ahead."""
     input:
-        rules.frames.output,
+        of_logs("frames", "tracks"),
         tables("split"),
     output:
         tables("forecast"),
@@ -28,3 +93,6 @@ rule forecast:
         job=step("forecast", "horizon", "seed"),
     script:
         STEP
+
+
+ENGINE.belongs_to("warnings", rules.events.output)

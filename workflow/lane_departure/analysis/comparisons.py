@@ -20,7 +20,7 @@ def paired_difference(
     """A t test and interval, with the standard error of the difference over paired resamples."""
     error = bootstrap.standard_error(resampled)
     if np.isnan(error):
-        return {"difference": difference, "low": -1.0, "high": 1.0, "p": 1.0}
+        return {"difference": difference, "low": np.nan, "high": np.nan, "p": 1.0}
     # A sample without a single disagreement shows no spread. Half a group that goes the other way,
     # or one row of the rarer class ranked at random, could still turn up.
     rarer_rows = int(np.bincount(bootstrap.labels).min())

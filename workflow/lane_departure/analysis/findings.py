@@ -64,4 +64,4 @@ def _subset(test: Any, feature_count: int) -> str:
         return "keep_all" if test.search == "exhaustive" else "keep_all_tried"
     if test.high < 0:
         return "subset_worse"
-    return "subset_open" if test.low < -_TELLING_AUC else "subset_holds"
+    return "subset_holds" if test.low >= -_TELLING_AUC else "subset_open"

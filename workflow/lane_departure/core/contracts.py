@@ -26,8 +26,19 @@ class Contract:
 
 # Everything that can become of a line of a log, in the order in which it is decided.
 FATES = (
-    *("not_data", "cut_off", "no_time", "repeated_time", "line_lost", "frozen", "low_confidence"),
-    *("lane_width", "no_speed", "slow", "coarse", "jump", "over_line", "signalled", "settling"),
+    *("not_data", "cut_off", "copy", "no_time", "other_signal", "repeated_time", "line_lost"),
+    *(
+        "frozen",
+        "low_confidence",
+        "lane_width",
+        "no_speed",
+        "slow",
+        "coarse",
+        "jump",
+        "over_line",
+        "signalled",
+        "settling",
+    ),
     *("outcome_unknown", "thinned", "used"),
 )
 
@@ -136,19 +147,47 @@ CONTRACTS = {
     "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),
     "log_summary": Contract(
         "The logs in one row",
-        "drives vehicles hours update_interval speed horizon vehicle_width signalled",
+        "drives vehicles hours update_interval speed horizon vehicle_width signalled "
+        "files_passed_over synthetic",
     ),
     "log_rows": Contract("What became of the rows of the logs", "fate rows share"),
     "log_columns": Contract("The column that gave each quantity", "quantity column files"),
     "log_drives": Contract(
         "Each drive, and what became of its rows",
-        "drive vehicle rows seconds update_interval speed "
+        "drive vehicle copy_of rows seconds update_interval speed "
         + " ".join(f"rows_{fate}" for fate in FATES[2:]),
     ),
     "warnings": Contract(
-        "Each warning system at its operating point",
-        "model part timely± false_alarms_per_hour± ratio± alarm_share vehicles hours departures "
-        "false_alarms lead± threshold smoothing release variant chosen target min_lead unit",
+        "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",
+        "model part kind timely± false_alarms_per_hour± false_alarms_per_100km± ratio± lead± "
+        "departures late missed false_alarms excused unverifiable alarms alarms_per_hour "
+        "alarms_per_100km departures_per_hour departures_per_100km alarm_share duty_share vehicles "
+        "hours kilometres constant threshold smoothing release on_at off_at chosen best_of_kind "
+        "target min_lead unit",
+    ),
+    "warning_comparisons": Contract(
+        "False alarms of one system over another's, at the same timely `share`",
+        "model against part share ratio low high verdict",
+    ),
+    "events": Contract(
+        "Each departure and each alarm. Speeds are in m/s, margins in m and curvature in 1/km",
+        "model part drive time side outcome lead margin_at_onset speed vehicle drift curvature "
+        "line_confidence closest",
+    ),
+    "warning_breakdown": Contract(
+        "Misses and false alarms by circumstance; speeds in km/h",
+        "model part factor level departures late missed false_alarms",
+    ),
+    "lead_demand": Contract(
+        "The false alarms that it takes to warn of the target share, `lead` s before a `margin`",
+        "model part margin lead departures false_alarms_per_100km",
+    ),
+    "standard": Contract(
+        "The margin at which each system came on for each departure; speeds in m/s",
+        "model drive time side speed drift margin_at_onset in_scope passed latest_margin",
+    ),
+    "drift_test": Contract(
+        "The same on synthetic, steady drifts", "model speed side drift margin_at_onset passed"
     ),
     "warnings_by_vehicle": Contract(
         "The counts behind `warnings`",
@@ -156,7 +195,7 @@ CONTRACTS = {
     ),
     "warning_tradeoff": Contract(
         "Timely share against false alarms",
-        "model part target threshold timely false_alarms_per_hour",
+        "model part threshold timely false_alarms_per_hour",
     ),
     "lead_times": Contract(
         "How early each departure was warned of", "model part drive vehicle time lead timely"

@@ -67,7 +67,9 @@ def scored_with_intervals(
         "brier": wilson(values["brier"], len(scores)),
     }
     for name, value in values.items():
-        if bootstrap.grouped or name not in _COUNTED:
+        if np.isnan(bootstrap.standard_error(resampled[name])):
+            found[name] = Estimate(value)
+        elif bootstrap.grouped or name not in _COUNTED:
             by_groups = _resampled_interval(bootstrap, value, resampled[name])
             found[name] = found[name].spanning(by_groups)
     return {name: found[name] for name in values}
@@ -75,8 +77,6 @@ def scored_with_intervals(
 
 def _resampled_interval(bootstrap: Bootstrap, value: float, resampled: Floats) -> Estimate:
     error = bootstrap.standard_error(resampled)
-    if np.isnan(error):
-        return Estimate(value, 0.0, 1.0)
     if value in (0, 1) and bootstrap.grouped:
         return wilson(value, min(bootstrap.groups_with))  # All that is known: no group failed.
     if error < 1e-12 or value in (0, 1):

@@ -8,6 +8,7 @@ from lane_departure.core.arrays import Floats, Integers, Labels, Scores
 from lane_departure.core.metrics import decision_metrics, outcomes, ranking_metrics
 
 RESAMPLES = 1000
+FEWEST_GROUPS = 3  # One or two say next to nothing about the next one.
 # Bounds on the work. Only the spread of a metric comes from resamples, never its value.
 MAX_UNITS = 2000
 MAX_LEVELS = 1000
@@ -18,6 +19,11 @@ def resample_groups(count: int, resamples: int, rng: np.random.Generator) -> Flo
     return rng.multinomial(count, np.full(count, 1 / count), resamples).astype(np.float64)
 
 
+def degrees_of_freedom(held: Floats | Integers) -> float:
+    """Groups count as fewer where a few hold most of the evidence (Kish's effective number)."""
+    return max(float(held.sum() ** 2 / (held**2).sum()) - 1, 1.0)
+
+
 class Bootstrap:
     def __init__(self, labels: Labels, groups: Integers, seed: int) -> None:
         rng = np.random.default_rng(seed)
@@ -26,10 +32,9 @@ class Bootstrap:
         self.groups = len(distinct)
         self.grouped = self.groups < len(labels)
         self.groups_with = [len(np.unique(codes[labels == label])) for label in (0, 1)]
-        # The evidence lies in the rarer class. Where a few groups hold most of it, they count
-        # as fewer than they are (Kish's effective number).
+        # The evidence lies in the rarer class.
         held = np.bincount(codes, labels == int(labels.mean() <= 0.5))
-        self.freedom = max(float(held.sum() ** 2 / (held**2).sum()) - 1, 1.0)
+        self.freedom = degrees_of_freedom(held)
         # Random bundles of independent groups are themselves independent.
         units = min(self.groups, MAX_UNITS)
         self._units = (rng.permutation(self.groups) % units)[codes]
@@ -61,7 +66,7 @@ class Bootstrap:
         return self.ranking(scores) | decision_metrics(**cells) | {"brier": brier}
 
     def standard_error(self, resampled: Floats) -> float:
-        """NaN for a single group, which says nothing about the next one."""
-        if self.groups < 2:
+        """NaN if too few groups hold each class."""
+        if self.grouped and min(self.groups_with) < FEWEST_GROUPS:
             return float("nan")
         return float(np.nanstd(resampled) * np.sqrt(1 + 1 / self.freedom))

@@ -49,6 +49,13 @@ class Rows:
             categories=categories,
         )
 
+    def others(self, tracks: pd.DataFrame) -> Self:
+        """The live frames of drive logs that are not among these rows, numbered by `frame`."""
+        own = tracks[tracks["on_duty"] & ~tracks["used"]]
+        frames, folds = own["frame"].to_numpy(np.int64), own["fold"].to_numpy(np.int64)
+        values = own[self.names].to_numpy(np.float64)
+        return type(self)(self.names, values, 0 * frames, frames, folds, frames, frames)
+
     def __len__(self) -> int:
         return len(self.labels)
 

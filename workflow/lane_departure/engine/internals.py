@@ -27,6 +27,7 @@ from lane_departure.engine.workers import Workers
 _WORKERS = Workers()
 atexit.register(_WORKERS.close)
 _WARMED_AT_ONCE = 4
+_SLOW_IMPORTS = ("load", "read_logs", "fit", "draw", "report")
 # A workflow that imports this one reads the Snakefile once for each `use rule`.
 _ENGINES: dict[tuple[int, str], "Engine"] = {}
 
@@ -65,7 +66,7 @@ class Engine:
         _allow_spaces_in_interpreter_path()
         self._is_local = not workflow.deployment_settings.deployment_method
         if workflow.is_main_process and self._is_local and not workflow.output_settings.dryrun:
-            _WORKERS.warm_up(1)  # while Snakemake plans
+            _WORKERS.warm_up(1, ["load"])  # while Snakemake plans
         if self.is_main:  # Most objects stay to the end, so searching for garbage is wasted.
             gc.set_threshold(100_000)
             atexit.register(gc.freeze)
@@ -165,11 +166,15 @@ class Engine:
         workflow._onerror = _in_turn(workflow._onerror, self._fail)
 
     @property
+    def targets(self) -> set[str]:
+        """The names of our rules that were asked for."""
+        return {
+            name for name, rule in self._rules.items() if rule in self._workflow.dag.targetrules
+        }
+
+    @property
     def _is_whole(self) -> bool:
-        targets = self._workflow.dag.targetrules
-        return self._rules.get("all") in targets or not (
-            self.is_main or targets & {*self._rules.values()}
-        )
+        return "all" in self.targets or not (self.is_main or self.targets)
 
     def _can_make(self, path: Path) -> bool:
         return any(rule.is_producer(path.as_posix()) for rule in self._rules.values())
@@ -187,7 +192,10 @@ class Engine:
         current = [order for job, order in orders.items() if job not in self._orders]
         self._session.begin(list(self._orders.values()), current, self._is_whole, self._can_make)
         if self._is_local and self._workflow.local_exec and len(self._orders) > 2:
-            _WORKERS.warm_up(min(self._workflow.cores, _WARMED_AT_ONCE))
+            steps = {order.values["step"] for order in self._orders.values()}
+            _WORKERS.warm_up(
+                min(self._workflow.cores, _WARMED_AT_ONCE), [s for s in _SLOW_IMPORTS if s in steps]
+            )
 
     def _note_finished(self, also: int | None = None) -> None:
         dag = self._workflow.dag

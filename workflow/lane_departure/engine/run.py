@@ -1,6 +1,7 @@
 """One invocation: its settings, and the files that they point to."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,13 +12,13 @@ from typing import Any
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.locations import refuse_braces, refuse_generated
-from lane_departure.logs.files import Batch, plan_batches
+from lane_departure.logs.files import LogFile, Logs, plan_logs
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, Settings, parse_settings
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
 # These hold for one command, and are no part of the study.
-_PASSING = {"results", "new", "same_units", "paper", "batch_megabytes"}
+_PASSING = {"results", "new", "new_format", "same_units", "paper", "batch_megabytes"}
 _MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 
 
@@ -49,14 +50,45 @@ class Run:
 
     @property
     def prediction(self) -> Path:
-        plain = self.new.with_suffix("") if self.new.suffix.lower() == ".gz" else self.new
-        return self.results / "predictions" / f"{plain.stem}.csv"
+        """Named after the file or folder under `new`, or a glob's last plain folder."""
+        place = next(each for each in (self.new, *self.new.parents) if each.exists()).resolve()
+        name = place.name if place.is_dir() else Path(re.sub(r"(?i)\.gz$", "", place.name)).stem
+        return self.results / "predictions" / f"{name}.csv"
 
     @cached_property
-    def batches(self) -> list[Batch]:
+    def logs(self) -> Logs:
         if self.settings.logs:
-            return plan_batches(self.settings, self.generated)
-        return [Batch({"simulated": self.results / "work" / "simulated_drives.csv"})]
+            return plan_logs(self.settings, self.generated)
+        path = self.results / "work" / "simulated_drives.csv"
+        return Logs([[LogFile(path.as_posix(), "simulated")]])
+
+    @cached_property
+    def new_settings(self) -> Settings:
+        """For the logs under `new`, whose vehicles need not be known."""
+        update: dict[str, object] = {
+            "logs": self.settings.new,
+            "vehicle_table": None,
+            "simulate": None,
+        }
+        if self.settings.new_format:
+            update |= {"log_format": self.settings.new_format, "lane_changes": None}
+        return self.settings.model_copy(update=update)
+
+    @cached_property
+    def new_logs(self) -> Logs:
+        return plan_logs(self.new_settings, self.generated)
+
+    @property
+    def new_files(self) -> list[Path]:
+        return self.new_logs.paths() if self.settings.uses_logs else [self.new]
+
+    def has_logged_system(self) -> bool:
+        from lane_departure.logs.reading import has_logged_system  # slow to import
+
+        first = self.logs.batches[0][0]
+        return bool(self.settings.logs) and has_logged_system(
+            first, self.logs.side_files, self.settings
+        )
 
     def checksums(self, *paths: Path) -> dict[str, str]:
         """Of the user's files as they were when first asked for. Each job checks its own."""
@@ -75,8 +107,9 @@ class Run:
         """What it takes to make the study again. Empty if the workflow itself makes the data."""
         if self.settings.simulate or (not self.settings.logs and self._is_stand_in):
             return []
-        files = [path for each in self.batches for path in each.files] if self.settings.logs else []
-        digests = self.checksums(*files or [self.table]).values()
+        digests = self.checksums(
+            *self.logs.paths() if self.settings.logs else [self.table]
+        ).values()
         joined = hashlib.sha256("".join(digests).encode()).hexdigest()
         return [joined, self.libraries["scikit-learn"]]
 
@@ -113,13 +146,16 @@ class Run:
             raise InputError("error.needs_new")
         if target == "paper" and self.settings.uses_logs:
             raise InputError("error.paper_needs_table")
-        if target in ("warnings", "forecast") and not self.settings.uses_logs:
+        if (
+            target in ("crossings", "warnings", "forecast", "standard")
+            and not self.settings.uses_logs
+        ):
             raise InputError("error.needs_logs", target=target)
 
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
         settings = self.settings
-        hidden = {"results", "new", "same_units", "batch_megabytes", "synthetic"} | (
+        hidden = {"results", "new", "new_format", "same_units", "batch_megabytes", "synthetic"} | (
             set() if paper else {"paper"}
         )
         hidden |= (
@@ -133,6 +169,8 @@ class Run:
             (shown, "table"),
             (shown, "logs"),
             (shown.get("vehicle_table"), "file"),
+            (shown.get("lane_changes"), "file"),
+            (shown.get("log_format"), "dbc"),
         ):
             if section and key in section:
                 section[key] = Path(section[key]).name
@@ -143,8 +181,8 @@ class Run:
 
 def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
     run = Run(parse_settings(config), named, root)
-    inputs = [] if run.settings.uses_logs else [run.table]
-    for path in inputs + ([run.new] if run.settings.new else []):
+    tables = [run.table, run.new] if run.settings.new else [run.table]
+    for path in [] if run.settings.uses_logs else tables:
         if not path.is_file():
             raise InputError("error.no_file", path=str(path))
         refuse_braces(path)
@@ -152,5 +190,7 @@ def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
     if run.results.is_file():
         raise InputError("error.results_is_file", path=run.settings.results)
     if run.settings.uses_logs:
-        assert run.batches  # Listing the logs may refuse them.
+        assert run.logs and (
+            not run.settings.new or run.new_logs
+        )  # Listing the logs may refuse them.
     return run

@@ -13,11 +13,6 @@ from typing import Any, BinaryIO
 
 from lane_departure.engine.orders import Order
 
-# Imported one by one while no job waits.
-_WARM_UP = (
-    *("engine.perform", "steps.load", "steps.fit", "steps.draw", "steps.subsets"),
-    "steps.report",
-)
 _LONG_JOB_SECONDS = 8
 
 
@@ -29,15 +24,18 @@ def serve() -> None:
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    orders: SimpleQueue[Order] = SimpleQueue()
+    orders: SimpleQueue[Order | list[str]] = SimpleQueue()
     threading.Thread(target=_listen, args=(questions, orders), daemon=True).start()
-    cold = list(_WARM_UP)
+    cold = ["engine.perform"]  # imported one by one while no job waits
     while True:
         try:
             order = orders.get(block=not cold)
         except Empty:
             import_module(f"lane_departure.{cold.pop(0)}")
             gc.freeze()
+            continue
+        if isinstance(order, list):
+            cold += [f"steps.{step}" for step in order]
             continue
         start = time.monotonic()
         succeeded = _perform(order)
@@ -59,7 +57,7 @@ def run_alone(snakemake: Any) -> None:
     sys.exit(0 if succeeded else 1)
 
 
-def _listen(questions: BinaryIO, orders: "SimpleQueue[Order]") -> None:
+def _listen(questions: BinaryIO, orders: "SimpleQueue[Order | list[str]]") -> None:
     """The pipe closes when Snakemake ends, even by `kill -9`, and the worker must end with it."""
     try:
         while True:

@@ -26,20 +26,20 @@ class Workers:
         self._started: list[subprocess.Popen[bytes]] = []
         self._idle: LifoQueue[subprocess.Popen[bytes]] = LifoQueue()
 
-    def warm_up(self, count: int) -> None:
-        """Has at least so many workers do their imports, before a job needs them."""
+    def warm_up(self, count: int, steps: list[str]) -> None:
+        """Has at least so many workers import these steps, whenever no job waits for them."""
         for _ in range(count - len(self._started)):
             self._idle.queue.insert(0, self._start())  # behind those that are warmer
+        for worker in self._started:
+            _send(worker, steps)
 
     def perform(self, order: Order) -> None:
         try:
             worker = self._idle.get_nowait()
         except Empty:
             worker = self._start()
-        assert worker.stdin and worker.stdout
-        with suppress(OSError):  # It has died, which reading will show.
-            worker.stdin.write(pickle.dumps(order))
-            worker.stdin.flush()
+        _send(worker, order)
+        assert worker.stdout
         answer = worker.stdout.read(1)
         if not answer:
             raise ChildProcessError(f"The job's process ended with the code {worker.wait()}.")
@@ -60,3 +60,10 @@ class Workers:
         worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD)
         self._started.append(worker)
         return worker
+
+
+def _send(worker: "subprocess.Popen[bytes]", message: Order | list[str]) -> None:
+    assert worker.stdin
+    with suppress(OSError):  # It has died, which reading its answer will show.
+        worker.stdin.write(pickle.dumps(message))
+        worker.stdin.flush()

@@ -22,6 +22,11 @@ class Entry:
     logs_only: bool = False
 
     @property
+    def sources(self) -> list[str]:
+        """With the table that says what the data is. A figure of logs may need no training."""
+        return ["log_summary" if self.logs_only else "dataset", *self.tables]
+
+    @property
     def in_paper(self) -> bool:
         return re.match(r"fig\d_", self.name) is not None
 

@@ -16,10 +16,16 @@ from lane_departure.core.wording.catalogue import Words, caption_of
 from lane_departure.figures.style import MUTED, Source, house_style
 
 
+def _about(tables: Source) -> dict[Any, Any]:
+    if "dataset" in tables:
+        return tables["dataset"].iloc[0].to_dict()
+    return tables["log_summary"].iloc[0].to_dict() | {"method": "sound", "means_departure": True}
+
+
 def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
     figure: Figure = getattr(import_module(f"lane_departure.{module}"), name)(tables, words)
     # A figure travels without its report, so it carries its own caveats.
-    dataset = tables["dataset"].iloc[0]
+    dataset = _about(tables)
     caveats = {"stamp.synthetic": dataset["synthetic"], "stamp.paper": dataset["method"] == "paper"}
     stamp = " · ".join(words(key) for key, applies in caveats.items() if applies)
     strip = 0.16 / figure.get_figheight() if stamp else 0
@@ -37,7 +43,7 @@ def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
 def draw_to_files(
     module: str, name: str, tables: Source, language: str, outputs: list[Path]
 ) -> None:
-    dataset, files = tables["dataset"].iloc[0], {path.suffix: path for path in outputs}
+    dataset, files = _about(tables), {path.suffix: path for path in outputs}
     words = Words.about(dataset, language)
     with house_style():
         figure = draw(module, name, tables, words)

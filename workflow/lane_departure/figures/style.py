@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -29,7 +30,22 @@ MAX_FEATURES = 16
 
 fontManager.addfont(sans_path())
 
-_MODEL_COLOURS = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, INK)
+_LONG, _DOTS_AND_DASH = (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1))
+_MODEL_LOOKS: tuple[tuple[str, Any, str], ...] = (
+    (BLUE, "-", "o"),
+    (ORANGE, "--", "s"),
+    (GREEN, "-.", "^"),
+    (PINK, ":", "v"),
+    (VERMILION, _DOTS_AND_DASH, "D"),
+)
+_OTHER_LOOKS: dict[str, tuple[str, Any, str]] = {
+    "majority": (MUTED, (0, (1, 3)), "x"),
+    "least_margin": (SKY, _LONG, "P"),
+    "tlc": (INK, (0, (3, 3)), "X"),
+    "tlc_kalman": (MUTED, (0, (1, 1)), "<"),
+    "margin": ("#A7B0B9", (0, (7, 2, 1, 2)), ">"),
+    "future_offset": ("#6B3E26", (0, (12, 1.5)), "h"),
+}
 _SETTINGS: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", "Noto Sans SC"],
     "font.size": 9,
@@ -70,9 +86,16 @@ def house_style() -> Iterator[None]:
 
 
 def model_colour(model: str) -> str:
-    if model not in MODELS:
-        return MUTED
-    return _MODEL_COLOURS[list(MODELS).index(model) % len(_MODEL_COLOURS)]
+    return model_look(model)["color"]  # type: ignore[no-any-return]
+
+
+def model_look(model: str) -> dict[str, Any]:
+    """One colour, line and marker for each model or system, so that figures also read in grey."""
+    if model in MODELS:
+        colour, dashes, marker = _MODEL_LOOKS[list(MODELS).index(model) % len(_MODEL_LOOKS)]
+    else:  # A logged system goes by a name of the user's.
+        colour, dashes, marker = _OTHER_LOOKS.get(model, (INK, "-", "*"))
+    return {"color": colour, "linestyle": dashes, "marker": marker}
 
 
 def canvas(height: float, width: float = NARROW) -> tuple[Figure, Axes]:
@@ -104,8 +127,10 @@ def panels(
     return figure, grid[:count]
 
 
-def legend_above(figure: Figure, source: Axes, columns: int = 4) -> None:
-    figure.legend(*source.get_legend_handles_labels(), loc="outside upper center", ncols=columns)
+def legend_above(figure: Figure, source: Axes, columns: int = 4, **look: Any) -> None:
+    figure.legend(
+        *source.get_legend_handles_labels(), loc="outside upper center", ncols=columns, **look
+    )
 
 
 def short(name: str, width: int = 24) -> str:
@@ -126,3 +151,8 @@ def whiskers(table: pd.DataFrame, value: str = "value") -> list[Any] | None:
         (table[value] - table["low"]).clip(lower=0),
         (table["high"] - table[value]).clip(lower=0),
     ]
+
+
+def whisker(row: pd.Series, name: str) -> np.ndarray:
+    """The same for one of the several estimates in a row."""
+    return np.array([[row[name] - row[f"{name}_low"]], [row[f"{name}_high"] - row[name]]]).clip(0)

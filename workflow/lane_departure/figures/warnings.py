@@ -1,12 +1,9 @@
-"""Warnings and forecasts on drive logs."""
+"""How the warning systems do."""
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import declared
@@ -14,60 +11,120 @@ from lane_departure.figures.style import (
     FAINT,
     INK,
     MUTED,
-    SKY,
     WIDE,
     Source,
     canvas,
     legend_above,
     model_colour,
+    model_look,
     panels,
     short,
+    whisker,
 )
-from lane_departure.warning.names import PARTS, TLC, TLC_KALMAN, predictor_name
-
-_DASHES = {TLC: "--", TLC_KALMAN: ":"}
-_EXAMPLES = ("caught", "missed", "false_alarm")
-_LONGEST_STEP = 0.65  # s; no line is drawn across a longer gap
+from lane_departure.warning.names import PARTS, predictor_name
+from lane_departure.warning.rules import TLC
 
 
 @declared("warnings", ["warning_tradeoff", "warnings"], logs_only=True)
 def warning_tradeoff(tables: Source, words: Words) -> Figure:
-    curves, points = tables["warning_tradeoff"], tables["warnings"]
-    figure, grid = panels(2, 2, 3.1, extra=0.6, sharex=True, sharey=True)
+    curves, points = tables["warning_tradeoff"], _featured(tables["warnings"])
+    figure, grid = panels(2, 2, 2.7, extra=0.6, sharex=True, sharey=True)
     for axes, part in zip(grid, PARTS, strict=True):
         for _, point in points[points["part"] == part].iterrows():
-            model = point["model"]
+            model, look = point["model"], model_look(point["model"])
             curve = curves[(curves["model"] == model) & (curves["part"] == part)]
-            featured = bool(point["chosen"]) or model == TLC
-            axes.plot(
-                curve["false_alarms_per_hour"],
-                curve["timely"],
-                _DASHES.get(model, "-"),
-                color=_colour(model),
-                linewidth=1.8 if featured else 1.0,
-                label=predictor_name(model, words),
-            )
-            # Seven crosses would hide each other; the table has the other intervals.
+            # Past its peak, a lower threshold only sounds earlier and for longer.
+            curve = curve.iloc[: int(np.argmax(curve["timely"].fillna(0))) + 1]
+            width = 2 if point["chosen"] else 1.1
+            (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **look)
+            line.set(marker="", linewidth=width)
+            with_interval = point["chosen"] or point["kind"] == "logged"
             axes.errorbar(
                 point["false_alarms_per_hour"],
                 point["timely"],
-                xerr=_whisker(point, "false_alarms_per_hour") if featured else None,
-                yerr=_whisker(point, "timely") if featured else None,
-                fmt="o",
-                color=_colour(model),
-                markeredgecolor="white",
-                markersize=6,
+                xerr=whisker(point, "false_alarms_per_hour") if with_interval else None,
+                yerr=whisker(point, "timely") if with_interval else None,
+                markersize=7,
                 elinewidth=0.9,
                 capsize=2,
-                zorder=3 + featured,
+                zorder=3 + point["chosen"],
+                **look,
             )
+            axes.plot([], [], label=predictor_name(model, words), linewidth=width, **look)
         axes.axhline(points["target"].iloc[0], color=MUTED, linewidth=0.6)
         axes.set(title=words(f"part.{part}"), xlabel=words("drives.axis.false_alarms"))
-    featured_points = points[(points["chosen"] == 1) | (points["model"] == TLC)]
-    grid[0].set_xlim(0, 1.8 * featured_points["false_alarms_per_hour_high"].max())
+    shown = points[
+        (points["chosen"] == 1) | (points["model"] == TLC) | (points["kind"] == "logged")
+    ]
+    grid[0].set_xlim(0, max(1, 2 * shown["false_alarms_per_hour"].max()))
     grid[0].set(ylim=(0, 1.02), ylabel=words("drives.axis.timely"))
     grid[0].yaxis.set_major_formatter(PercentFormatter(1))
-    legend_above(figure, grid[0])
+    legend_above(figure, grid[0], handlelength=3.5)
+    return figure
+
+
+@declared("warnings", ["lead_demand", "warnings"], logs_only=True)
+def lead_demand(tables: Source, words: Words) -> Figure:
+    table, models = _test(tables["lead_demand"]), _featured(tables["warnings"])["model"].unique()
+    margins = sorted({0.0, *table["margin"]}, reverse=True)
+    figure, grid = panels(len(margins), 2, 2.5, extra=0.6, sharex=True, sharey=True)
+    for axes, margin in zip(grid, margins, strict=True):
+        own = table[table["margin"] == margin]
+        for model in models:
+            line = own[own["model"] == model]
+            name = predictor_name(model, words)
+            axes.plot(line["lead"], line["false_alarms_per_100km"], label=name, **model_look(model))
+        key = "drives.axis.before_beyond" if margin else "drives.axis.before_line"
+        axes.set_title(words(key, depth=-margin, count=max(own["departures"], default=0)))
+        axes.set_xlabel(words("drives.axis.lead_demanded"))
+    grid[0].set(ylim=(0, None), ylabel=words("drives.axis.false_alarms_per_100km"))
+    legend_above(figure, grid[0], handlelength=3.5)
+    return figure
+
+
+@declared("warnings", ["warning_breakdown", "warnings"], logs_only=True)
+def warning_breakdown(tables: Source, words: Words) -> Figure:
+    table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
+    models = list(points.query("chosen == 1 or kind == 'logged'")["model"])
+    table = table[table["model"].isin(models)]
+    worst = table[table["factor"] == "vehicle"].groupby("level")["false_alarms"].sum().nlargest(4)
+    table = table[(table["factor"] != "vehicle") | table["level"].isin(worst.index)]
+    table = table.assign(not_timely=table["late"] + table["missed"])
+    rows = list(dict.fromkeys(zip(table["factor"], table["level"], strict=True)))
+    figure, grid = panels(2, 2, 0.19 * len(rows), extra=0.9, sharey=True)
+    for axes, count in zip(grid, ("not_timely", "false_alarms"), strict=True):
+        for number, model in enumerate(models):
+            own, height = table[table["model"] == model], 0.8 / len(models)
+            places = np.array([*map(rows.index, zip(own["factor"], own["level"], strict=True))])
+            places = places + height * (number + 0.5) - 0.4
+            if count == "not_timely":
+                axes.barh(places, own["departures"], height, color=FAINT)
+            name, colour = predictor_name(model, words), model_colour(model)
+            axes.barh(
+                places,
+                own[count],
+                height,
+                color=colour,
+                hatch="////" * bool(number),
+                edgecolor="white",
+                linewidth=0,
+                label=name,
+            )
+        for place in (n for n in range(1, len(rows)) if rows[n][0] != rows[n - 1][0]):
+            axes.axhline(place - 0.5, color=MUTED, linewidth=0.5)
+        axes.set_xlabel(words(f"drives.axis.{count}_count"))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.grid(visible=False, axis="y")
+    labels = [
+        words(
+            f"drives.factor.{factor}",
+            level=words(f"drives.events.side_{level}") if factor == "side" else short(level, 30),
+        )
+        for factor, level in rows
+    ]
+    grid[0].set_yticks(range(len(rows)), labels)
+    grid[0].set_ylim(max(len(rows), 1) - 0.5, -0.5)
+    legend_above(figure, grid[1])
     return figure
 
 
@@ -76,15 +133,17 @@ def lead_times(tables: Source, words: Words) -> Figure:
     leads, points = (_test(tables[name]) for name in ("lead_times", "warnings"))
     needed = points["min_lead"].iloc[0]
     longest = np.nanmax([2.0, 2 * needed, np.ceil(leads["lead"].quantile(0.85))])
-    figure, axes = canvas(0.38 * len(points) + 0.9, WIDE)
+    figure, axes = canvas(0.28 * len(points) + 0.9, WIDE)
     labels = []
     for place, (_, point) in enumerate(points.iterrows()):
         own = leads.loc[leads["model"] == point["model"], "lead"]
-        seconds = own.dropna().to_numpy().clip(max=longest)
+        seconds = own.dropna().to_numpy().clip(0, longest)
         spread = 0.5 * (np.arange(len(seconds)) * 0.618 % 1 - 0.5)  # even, with no random draw
-        axes.scatter(seconds, place + spread, 12, _colour(point["model"]), alpha=0.55, linewidths=0)
+        axes.scatter(
+            seconds, place + spread, 12, model_colour(point["model"]), alpha=0.55, linewidths=0
+        )
         axes.errorbar(
-            point["lead"], place, xerr=_whisker(point, "lead"), fmt="D", color=INK, capsize=3
+            point["lead"], place, xerr=whisker(point, "lead"), fmt="D", color=INK, capsize=3
         )
         name = predictor_name(point["model"], words)
         labels.append(words("drives.axis.warned", name=name, count=len(seconds), total=len(own)))
@@ -96,96 +155,10 @@ def lead_times(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("warnings", ["warning_examples", "warnings"], logs_only=True)
-def warning_timelines(tables: Source, words: Words) -> Figure:
-    examples, points = tables["warning_examples"], tables["warnings"]
-    model = points.loc[points["chosen"] == 1, "model"].iloc[0]
-    figure = Figure((WIDE, 4.2), layout="constrained")
-    grid = figure.subplots(2, 3, sharex=True, sharey="row", height_ratios=(3, 2))
-    for example, (above, below) in zip(_EXAMPLES, grid.T, strict=True):
-        timeline = examples[examples["example"] == example]
-        title = words(f"drives.example.{example}")
-        if timeline.empty:
-            above.set_title(words("drives.example.none", kind=title))
-            continue
-        drive, moment = timeline["drive"].iloc[0], timeline["moment"].iloc[0]
-        where = words("drives.example.where", drive=short(drive), time=moment)
-        above.set_title(f"{title}\n{where}")
-        _timeline(above, below, timeline, model_colour(model))
-    grid[0, 0].set_ylabel(words("drives.axis.margin"))
-    grid[1, 0].set(ylabel=words("drives.axis.score"), ylim=(0, 1))
-    grid[1, 1].set_xlabel(words("drives.axis.time"))
-    key = {
-        words("drives.legend.near"): Line2D([], [], color=INK),
-        words.model(model): Line2D([], [], color=model_colour(model)),
-        words("drives.legend.threshold"): Line2D([], [], color=MUTED, linestyle="--", linewidth=1),
-        words("drives.legend.alarm"): Patch(color=SKY, alpha=0.3, linewidth=0),
-        words("drives.legend.over"): Patch(color=FAINT, linewidth=0),
-    }
-    figure.legend(key.values(), key.keys(), loc="outside upper center", ncols=5)
-    return figure
-
-
-@declared("forecast", ["forecast"], logs_only=True)
-def forecast(tables: Source, words: Words) -> Figure:
-    table = tables["forecast"]
-    models = list(table["model"].unique())
-    figure, grid = panels(2, 2, 1.9, sharey=True, sharex=True)
-    for axes, error in zip(grid, ("rmse", "mae"), strict=True):
-        for part, shift, face in zip(PARTS, (-0.15, 0.15), ("white", INK), strict=True):
-            own = table[table["part"] == part]
-            axes.errorbar(
-                own[error],
-                own["model"].map(models.index) + shift,
-                xerr=np.hstack([_whisker(row, error) for _, row in own.iterrows()]),
-                fmt="o",
-                color=INK,
-                markerfacecolor=face,
-                elinewidth=0.9,
-                capsize=2,
-                label=words(f"part.{part}"),
-            )
-        axes.set_xlabel(words(f"drives.axis.{error}"))
-        axes.grid(visible=False, axis="y")
-    grid[0].set_yticks(range(len(models)), [predictor_name(model, words) for model in models])
-    grid[0].set(xlim=(0, None), ylim=(len(models) - 0.5, -0.5))
-    legend_above(figure, grid[0])
-    return figure
-
-
-def _timeline(above: Axes, below: Axes, timeline: pd.DataFrame, colour: str) -> None:
-    gaps = np.flatnonzero(np.diff(timeline["time"]) > _LONGEST_STEP) + 1
-    time, left, right, score, alarm = (
-        np.insert(timeline[name].to_numpy(dtype=float), gaps, np.nan)
-        for name in ("time", "margin_left", "margin_right", "score", "alarm")
-    )
-    above.plot(time, np.minimum(left, right), color=INK)
-    above.axhspan(-0.6, 0, color=FAINT, linewidth=0, zorder=0)
-    above.set_ylim(-0.6, 1.4)
-    below.plot(time, score, ".-", color=colour, markersize=2)
-    below.axhline(timeline["threshold"].iloc[0], color=MUTED, linestyle="--", linewidth=1)
-    # The alarm is on from a frame until the next one.
-    sounding = np.column_stack([time[:-1], np.diff(time)])[alarm[:-1] == 1]
-    for axes in (above, below):
-        axes.axvline(0, color=MUTED, linewidth=0.8)
-        axes.broken_barh(
-            sounding.tolist(),
-            (0, 1),
-            transform=axes.get_xaxis_transform(),
-            color=SKY,
-            alpha=0.3,
-            linewidth=0,
-            antialiased=False,
-        )
-
-
 def _test(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["part"] == "test"]
 
 
-def _colour(model: str) -> str:
-    return INK if model == TLC else model_colour(model)
-
-
-def _whisker(row: pd.Series, name: str) -> np.ndarray:
-    return np.array([[row[name] - row[f"{name}_low"]], [row[f"{name}_high"] - row[name]]]).clip(0)
+def _featured(warnings: pd.DataFrame) -> pd.DataFrame:
+    """A dozen curves would hide each other; the tables hold them all."""
+    return warnings.query(f"best_of_kind == 1 or kind == 'logged' or model == '{TLC}'")

@@ -22,6 +22,9 @@ def load_frames(frames: pd.DataFrame, usual: Sequence[str], settings: TableSetti
         raise InputError("error.no_log_feature", name=name)
     names = [name for name in settings.features or usual if name not in settings.ignore]
     roles = {name: "feature" if frames[name].notna().any() else "empty" for name in names}
+    if roles.get("heading") == "empty":  # Few logs have it, so its absence is no news.
+        names.remove("heading")
+        del roles["heading"]
     numbers = frames["row"].to_numpy()
     features = frames[[name for name in names if roles[name] == "feature"]].set_axis(numbers)
     label = Label("departure", "1", "0", True, frames["departure"].to_numpy(np.float64))

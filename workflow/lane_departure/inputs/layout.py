@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high, mode
@@ -25,6 +26,7 @@ class Layout:
     first_line: int
     """Lines above this one are the header or titles."""
     width: int
+    units: Sequence[str] = ()
 
 
 def find_layout(file: str, sample: list[Record], header: bool | None, padded: bool) -> Layout:
@@ -61,7 +63,9 @@ def find_layout(file: str, sample: list[Record], header: bool | None, padded: bo
     between = [row for row in rows[:start] if row[0] > line]
     has_units = len(between) == 1 and _gives_units(between[0][1], body)
     first_line = (between[0][0] if has_units else line) + 1
-    return Layout((names + [""] * width)[:width], line, first_line, width)
+    return Layout(
+        (names + [""] * width)[:width], line, first_line, width, between[0][1] if has_units else ()
+    )
 
 
 def _two_row_header(above: list[Record], width: int) -> Record | None:

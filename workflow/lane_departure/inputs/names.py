@@ -19,6 +19,8 @@ _SAYINGS = {
     r"(departure|departed|departing|departs?|crossed|out of lane|(lane|line) crossing)"
     r"( (flag|event|label|in|within|next|\d+ ?m?s?|sec|seconds?))*( 0 1)?"
     r"|(是否)?(发生)?(车道|車道)?(偏离|偏離|越线|压线)(车道|标签|标志|与否)?( 0 1)?|label|标签",
+    "turn_signal": r"((left|right|l|r|ego) ?)?(blinkers?|blink|indicators?|turn ?(signal|indicator"
+    r"|light|lamp)s?|[左右]?转向灯(状态|信号)?)( ?(left|right|l|r|state|status|on|active))*",
     "remark": r"(comment|remark|note|description)s?|备注|说明|描述",
     "outcome": r"target|class|y|outcome|result|结果|类别",
 }

@@ -33,9 +33,3 @@ def read_features(
         for name, column in columns.items()
     }
     return sheet, pd.DataFrame(values, index=sheet.cells.index)
-
-
-def require_measured(sheet: Sheet, features: pd.DataFrame) -> None:
-    """A log without a sensor that the model relies on must not be scored on medians."""
-    if len(features) and (missing := list(features.columns[features.isna().all()])):
-        raise InputError("drives.error.features_unavailable", file=sheet.file, missing=missing)

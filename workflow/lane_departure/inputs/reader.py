@@ -20,11 +20,12 @@ import pyarrow.parquet as pq
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.archives import is_workbook, unpack
+from lane_departure.inputs.json_lines import json_lines_sheet
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
 from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.inputs.text_files import text_records
+from lane_departure.inputs.text_files import text_lines, text_records
 from lane_departure.inputs.workbooks import workbook_records
 
 _CHUNK_CELLS = 500_000
@@ -66,7 +67,11 @@ def _read(path: Path, options: ReadOptions, unpacked: bool = False) -> Sheet:
             return _read(unpack(path, Path(folder)), options, unpacked=True)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return _assemble(path, workbook_records(path, options.sheet), options, separator=None)
-    records, separator, guess = text_records(path, magic.startswith(b"\x1f\x8b"), options)
+    lines, guess = text_lines(path, options.encoding)
+    first = next(lines, "")
+    if re.match(r'\s*\{\s*"', first):
+        return json_lines_sheet(path.name, chain([first], lines))
+    records, separator = text_records(path, chain([first], lines), options.separator)
     return replace(_assemble(path, records, options, separator), guess=guess)
 
 
@@ -119,7 +124,9 @@ def _assemble(
     decimal: str | None = "point" if separator is None else options.decimal
     decimal = decimal or decimal_mark(_spread_sample(chunks))
     doubtful = "" if decimal else ",." if separator == "semicolon" else ","
-    return Sheet(path.name, cells, layout.header is not None, decimal, doubtful, skipped)
+    units = dict(zip(names, layout.units, strict=False))
+    has_header = layout.header is not None
+    return Sheet(path.name, cells, has_header, decimal, doubtful, skipped, units, separator or "")
 
 
 def _spread_sample(chunks: list[pa.Table]) -> set[str]:

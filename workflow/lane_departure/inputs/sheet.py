@@ -45,6 +45,9 @@ class Sheet:
     """Marks that could then be either decimal or thousands marks."""
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each other line is not data: title, empty, note, header_again or cut_off."""
+    units: dict[str, str] = field(default_factory=dict)
+    """As a row of units gives them."""
+    separator: str = ""
     guess: str = ""
     """The encoding that was assumed, if the file is not Unicode and no setting names one."""
 

@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from charset_normalizer import CharsetMatch, from_bytes
 
 from lane_departure.core.errors import InputError
-from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.layout import SAMPLE_ROWS, Record, extent
 from lane_departure.inputs.limits import LIMITS, within_limits
 from lane_departure.inputs.numbers import looks_numeric
@@ -36,27 +35,39 @@ SEPARATORS = {
 
 
 def text_records(
-    path: Path, gzipped: bool, options: ReadOptions
-) -> tuple[Iterator[Record], str, str]:
-    """The records, the name of their separator, and the encoding if that is a guess."""
-    lines, encoding = _lines(path, gzipped, options.encoding)
-    guess = "" if options.encoding or encoding.startswith("utf") else encoding
+    path: Path, lines: Iterator[str], separator: str | None
+) -> tuple[Iterator[Record], str]:
+    """The records, and the name of the separator between their cells."""
     sample = list(islice(lines, SAMPLE_ROWS))
     if any("\0" in line for line in sample):
         raise InputError("error.not_text", file=path.name)
-    candidates: list[str] = [options.separator] if options.separator else list(SEPARATORS)
-    separator = max(candidates, key=lambda name: _fit(sample[:60], name))
-    return _records(path, chain(sample, lines), separator), separator, guess
+    text = "".join(sample[:60])
+    present = [name for name, mark in SEPARATORS.items() if mark in text] or ["tab"]
+    if separator is None:
+        separator = max(present, key=lambda name: _fit(sample[:60], name) if present[1:] else 0)
+        # With one column, a mark that occurs is part of its cells.
+        separator = separator if _is_common(sample[:60], SEPARATORS[separator]) else "tab"
+    return _records(path, chain(sample, lines), separator), separator
 
 
-def _lines(path: Path, gzipped: bool, encoding: str | None) -> tuple[Iterator[str], str]:
-    opener: Callable[[], io.BufferedIOBase] = (
-        (lambda: gzip.GzipFile(path)) if gzipped else (lambda: path.open("rb"))
-    )
-    with opener() as stream:
+def _is_common(lines: list[str], mark: str) -> bool:
+    filled = [line for line in lines if line.strip()]
+    return 2 * sum(mark in line.strip("\r\n ") for line in filled) >= len(filled)
+
+
+def open_bytes(path: Path) -> io.BufferedIOBase:
+    """The file's content, gzipped or not."""
+    with path.open("rb") as stream:
+        gzipped = stream.read(2) == b"\x1f\x8b"
+    return gzip.GzipFile(path) if gzipped else path.open("rb")
+
+
+def text_lines(path: Path, encoding: str | None) -> tuple[Iterator[str], str]:
+    """The lines, and the encoding if that is a guess."""
+    with open_bytes(path) as stream:
         _measure(path, stream)
-    with opener() as stream:
-        data = stream.read()
+    with open_bytes(path) as stream:
+        data = _without_padding(stream.read())
     matches = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
     match = min(matches, key=_unlikeliness, default=None)
     if match is None:
@@ -64,7 +75,15 @@ def _lines(path: Path, gzipped: bool, encoding: str | None) -> tuple[Iterator[st
     used = "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
     used = used.replace("gb2312", "gb18030")
     text = io.TextIOWrapper(io.BytesIO(data), encoding=used, newline="")
-    return (line.lstrip("\ufeff") for line in text), used
+    return (line.lstrip("\ufeff") for line in text), "" if encoding or "utf" in used else used
+
+
+def _without_padding(data: bytes) -> bytes:
+    """A logger that loses power leaves zeros, after a last line that may stop in any cell."""
+    if not data.endswith(b"\0" * 4):
+        return data
+    whole, newline, last = data.rstrip(b"\0").rpartition(b"\n")
+    return whole + newline + re.sub(rb"[,;\t| ][^,;\t| ]*$", b"", last)
 
 
 def _unlikeliness(match: CharsetMatch) -> tuple[bool, bool, float, int]:

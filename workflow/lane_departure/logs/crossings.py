@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Mask
+from lane_departure.logs.clocks import DAY
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.timeline import JITTER, last_time
 
 MIN_TIME_OVER = 0.25  # s; anything briefer is tracker noise
 MIN_TIME_INSIDE = 1.0  # s; a car that wobbles along a line departs once, not at every wobble
-
-_COLUMNS = {"time": "float", "side": "str", "counted": "bool"}
 
 
 def signal_was_on(samples: pd.DataFrame, time: Floats, settings: DriveSettings) -> Mask:
@@ -37,9 +36,9 @@ def inside_since(track: pd.DataFrame) -> Floats:
 
 
 def find_excursions(
-    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings
+    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings, intended: Floats | None
 ) -> pd.DataFrame:
-    """Each time that the car goes over a line, with its side, in time order.
+    """Each time that the car goes over a line, with its side and its `end`, in time order.
 
     A crossing is an excursion that is `counted`: the car was tracked inside the lane for long
     enough before it, and is seen to stay over. The rest are those that the log leaves in doubt.
@@ -47,11 +46,11 @@ def find_excursions(
     """
     time, since = track["time"].to_numpy(), track["since"].to_numpy()
     calm_since = inside_since(track)
-    continues = np.append(since[1:] == since[:-1], False)
-    found = []
+    continues = np.diff(since, append=np.inf) == 0
+    found: list[tuple[float, float, str, bool]] = []
     for side in ("left", "right"):
         margin = track[f"margin_{side}"].to_numpy()
-        stays_over = continues & (np.append(margin[1:], 0) < 0)
+        stays_over = continues & (np.roll(margin, -1) < 0)
         run_ends = np.flatnonzero(~stays_over)
         for before in np.flatnonzero((margin >= 0) & stays_over).tolist():
             last = run_ends[np.searchsorted(run_ends, before)]
@@ -63,10 +62,28 @@ def find_excursions(
             else:  # The stretch ended over the line, on average half a step after its last sample.
                 lasted = time[last] + (time[last] - time[last - 1]) / 2 - start >= MIN_TIME_OVER
             counted = lasted and start - calm_since[before] >= MIN_TIME_INSIDE
-            found.append((start, side, counted))
-    table = pd.DataFrame(sorted(found), columns=list(_COLUMNS)).astype(_COLUMNS)
-    table["signalled"] = signal_was_on(samples, table["time"].to_numpy(), settings)
-    return table
+            found.append((start, time[last], side, counted))
+        for first in np.flatnonzero((time == since) & (margin < 0)).tolist():
+            found.append(
+                (time[first], time[run_ends[np.searchsorted(run_ends, first)]], side, False)
+            )
+    found.sort()
+    starts, ends, sides, counts = ([each[place] for each in found] for place in range(4))
+    moments, counted = np.array(starts, dtype=float), np.array(counts, dtype=bool)
+    signalled = signal_was_on(samples, moments, settings)
+    meant = signalled & (settings.signalled == "intended")
+    if intended is not None:
+        # A time of day is a whole day behind once the drive has passed midnight.
+        apart = np.abs((moments[:, None] - intended + DAY / 2) % DAY - DAY / 2)
+        listed = (apart <= settings.signal_memory).any(axis=1)
+        signalled, meant = signalled | listed, meant | listed
+    columns = {
+        "time": moments,
+        "end": np.array(ends, dtype=float),
+        "side": pd.Index(sides, dtype="str"),
+    }
+    flags = {"counted": counted, "signalled": signalled, "intended": meant}
+    return pd.DataFrame(columns | flags | {"departure": counted & ~meant})
 
 
 def _time_of_zero(time: Floats, margin: Floats, before: int) -> float:

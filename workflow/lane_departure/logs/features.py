@@ -7,8 +7,9 @@ A departure to the right mirrors one to the left, so every signed feature points
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats
+from lane_departure.core.arrays import Floats, Mask
 from lane_departure.logs.kalman import lateral_state
+from lane_departure.logs.signals import carried
 from lane_departure.logs.timeline import last_time, trailing_mean, trailing_slope
 
 FEATURES = (
@@ -28,6 +29,7 @@ FEATURES = (
     "steering_activity",  # its mean size over 3 s
     "lane_width",  # m
     "speed",  # m/s
+    "heading",  # m/s towards the line that the logged heading implies
 )
 
 # The offset's change (m/s, to the left) over windows of so many seconds, for the classic rules.
@@ -37,6 +39,7 @@ LONGEST_TIME_TO_CROSSING = 5.0  # s
 HARDEST_TURN = 7.0  # m/s²; more is a faulty gyro, not driving
 _SIDE_LOOKAHEAD = 0.4  # s
 _MARGIN_LOOKAHEAD = 0.6  # s
+_BIAS_WINDOW = 20.0  # s
 _NOISE_FLOOR = 0.08  # m
 
 
@@ -59,17 +62,20 @@ def time_to_crossing(margin: Floats, approach: Floats) -> Floats:
     return seconds
 
 
-def features(track: pd.DataFrame) -> pd.DataFrame:
-    """FEATURES, SLOPES and `side`, which is 1 where the near line is the left one, else -1."""
+def features(track: pd.DataFrame, wanted: Mask | None = None) -> pd.DataFrame:
+    """FEATURES, SLOPES and `side`, which is 1 where the near line is the left one, else -1.
+
+    Every sample is used, but only the `wanted` ones are given.
+    """
     time, since, left, right, speed = (
         track[name].to_numpy() for name in ("time", "since", "left", "right", "speed")
     )
     jumped = track["jumped"].to_numpy()
     resumed = (since == time) & ~jumped
     offset = lane_offset(track)
-    # A slower gyro leaves cells empty between its readings.
-    turn = _held(time, turning(track))
-    filtered, drift, acceleration = lateral_state(time, offset, turn, resumed, jumped).T
+    turn = carried(time, turning(track), 1.0)  # over an absurd reading
+    by_heading = _drift_by_heading(track, offset)
+    filtered, drift, acceleration = lateral_state(time, offset, turn, by_heading, resumed, jumped).T
     side = np.where(offset + _SIDE_LOOKAHEAD * drift > 0, 1.0, -1.0)
 
     def near(quantity: str) -> Floats:
@@ -82,12 +88,12 @@ def features(track: pd.DataFrame) -> pd.DataFrame:
         for line in (left, right)
     )
     steering, activity, steady_turn = _steering(time, turn, last_time(time, resumed))
-    curvature = _held(time, track["curvature"].to_numpy())
+    curvature = track["curvature"].to_numpy()
     curvature = np.where(np.isnan(curvature), steady_turn / speed.clip(min=1) ** 2, curvature)
     columns = {
         "offset": side * offset,
         "curvature": side * curvature * 1000,
-        "line_confidence": _held(time, near("confidence")).clip(0, 1),
+        "line_confidence": near("confidence").clip(0, 1),
         "margin": margin,
         "lateral_speed": side * drift,
         "lateral_acceleration": side * acceleration,
@@ -103,16 +109,25 @@ def features(track: pd.DataFrame) -> pd.DataFrame:
         "steering_activity": activity,
         "lane_width": left + right,
         "speed": speed,
+        "heading": side * by_heading,
         "side": side,
         **{name: trailing_slope(time, offset, window, since) for name, window in SLOPES.items()},
     }
-    return pd.DataFrame(columns, index=track.index)
+    rows = slice(None) if wanted is None else wanted
+    return pd.DataFrame({name: each[rows] for name, each in columns.items()}, track.index[rows])
 
 
-def _held(time: Floats, values: Floats, longest: float = 1.0) -> Floats:
-    """Missing values replaced by the last known one, if that is at most `longest` seconds old."""
-    latest = np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))))
-    return np.where(time - time[latest] <= longest, values[latest], np.nan)
+def _drift_by_heading(track: pd.DataFrame, offset: Floats) -> Floats:
+    """Lateral speed by the heading, less what a camera that is mounted askew adds to it."""
+    time, since, heading = (track[name].to_numpy() for name in ("time", "since", "heading"))
+    if np.isnan(heading).all():
+        return heading
+    drift = track["speed"].to_numpy() * np.sin(heading)
+    excess = np.nan_to_num(drift - trailing_slope(time, offset, 0.5, since))
+    # Summed over the whole window, so that the correction starts at nothing and grows.
+    seen = np.minimum(time - time[0], _BIAS_WINDOW) / _BIAS_WINDOW
+    bias = trailing_mean(time, excess, _BIAS_WINDOW, np.full(len(time), time[0])) * seen
+    return np.asarray(drift - bias)
 
 
 def _steering(time: Floats, turn: Floats, since: Floats) -> tuple[Floats, Floats, Floats]:

@@ -2,95 +2,157 @@
 
 import glob
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.archives import is_clutter
 from lane_departure.inputs.locations import refuse_braces, refuse_generated
-from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.settings import DriveSettings, LogFormat
+
+_PICTURES_AND_NOTES = re.compile(
+    r"\.(jpe?g|png|gif|bmp|tiff?|webp|heic|svg|mp4|avi|mov|mkv|hevc|h26[45]|webm|wmv|mpe?g|wav|mp3"
+    r"|pdf|docx?|pptx?|rtf|html?|ya?ml|ini|dbc|py)$",
+    re.I,
+)
+_SMALLEST_COST_BYTES = 20_000  # Opening a file costs as much as reading so many bytes.
 
 
 @dataclass(frozen=True)
-class Batch:
-    """What one job reads."""
-
-    logs: dict[str, Path]
-    """By label."""
-    side_table: Path | None = None
-
-    @property
-    def files(self) -> list[Path]:
-        return [*self.logs.values(), *filter(None, [self.side_table])]
+class LogFile:
+    path: str
+    drive: str
+    """Its name, unless the log has a column of drives."""
+    vehicle: str = ""
+    part: int = 0
 
 
-def plan_batches(settings: DriveSettings, generated: list[Path]) -> list[Batch]:
-    """The logs in batches. None may lie in the `generated` folders, which a run clears out."""
-    paths, side_table = log_files(settings), vehicle_file(settings)
-    inputs = [*paths, *filter(None, [side_table])]
-    for path in inputs:
+@dataclass(frozen=True)
+class Logs:
+    batches: list[list[LogFile]]
+    """What each job reads."""
+    side_files: dict[str, str] = field(default_factory=dict)
+    """The path of each side table and DBC file, by its name in the settings."""
+    passed_over: int = 0
+
+    def paths(self, *batches: list[LogFile]) -> list[Path]:
+        """Of these batches, or of all; and of the side files."""
+        logs = [log.path for batch in batches or self.batches for log in batch]
+        return [*map(Path, logs), *map(Path, self.side_files.values())]
+
+
+def plan_logs(settings: DriveSettings, generated: list[Path]) -> Logs:
+    """None may lie in the `generated` folders, which a run clears out."""
+    named, form = Path(settings.logs or "").expanduser(), settings.log_format
+    tables = filter(None, [settings.vehicle_table, settings.lane_changes])
+    side_names = [*(table.file for table in tables), *(k.dbc for k in form.kinds if k.dbc)]
+    found = _files(named)
+    side_files = {name: _side_file(name, named).as_posix() for name in side_names if found}
+    sides = {Path(path).resolve() for path in side_files.values()}
+    found = [path for path in found if not sides or path.resolve() not in sides]
+    parts = {path: part for path in found if (part := _part_of(path, named, form)) is not None}
+    if not parts:
+        patterns = [kind.files for kind in form.kinds if kind.files]
+        key = "no_matching_logs" if found and patterns else "no_logs"
+        raise InputError(f"drives.error.{key}", logs=str(named), files=patterns)
+    for path in (*parts, *map(Path, side_files.values())):
         refuse_braces(path)
-    for parent in sorted({path.parent for path in inputs}):
+    for parent in sorted({path.parent for path in (*parts, *sides)}):
         refuse_generated(parent, generated)
-    return [Batch(logs, side_table) for logs in _in_batches(paths, settings.batch_megabytes)]
+    names = _names(list(parts), form)
+    logs = [LogFile(path.as_posix(), *names[path], part) for path, part in parts.items()]
+    return Logs(_in_batches(logs, settings.batch_megabytes), side_files, len(found) - len(logs))
 
 
-def log_files(settings: DriveSettings) -> list[Path]:
-    """Every log that `logs` names as a file, a folder or a glob, in a fixed order."""
-    named = Path(settings.logs or "").expanduser()
+def _files(named: Path) -> list[Path]:
+    """All that a file, a folder or a glob stands for, in a fixed order."""
     # Path.glob takes no absolute pattern.
     matches = [named] if named.exists() else map(Path, glob.glob(str(named), recursive=True))  # noqa: PTH207
-    found: set[Path] = set()
-    for match in matches:
-        found.update(_in_folder(match, settings.log_format.files) if match.is_dir() else [match])
-    if found and (side_table := vehicle_file(settings)):
-        found = {path for path in found if not path.samefile(side_table)}
-    if not found:
-        key = "no_matching_logs" if named.is_dir() and settings.log_format.files else "no_logs"
-        raise InputError(f"drives.error.{key}", logs=str(named), files=settings.log_format.files)
-    return sorted(found, key=Path.as_posix)
+    found = {
+        each for match in matches for each in (match.rglob("*") if match.is_dir() else [match])
+    }
+    return sorted(filter(Path.is_file, found), key=Path.as_posix)
 
 
-def vehicle_file(settings: DriveSettings) -> Path | None:
-    """The side table: as named, or else in the logs' folder or the nearest one above it."""
-    if settings.vehicle_table is None:
+def _part_of(path: Path, named: Path, form: LogFormat) -> int | None:
+    """Whatever is not clutter counts, so that no log is passed over for an unusual name."""
+    if path == named and not form.parts:
+        return 0
+    inner = path.relative_to(named) if named in path.parents else Path(path.name)
+    if is_clutter(inner):
         return None
-    name = Path(settings.vehicle_table.file).expanduser()
-    logs = Path(settings.logs or "").expanduser()
+    for number, kind in enumerate(form.kinds):
+        pattern = (kind.files or "*").lower()
+        if fnmatch(path.name.lower(), pattern) and (
+            pattern == path.name.lower() or not _is_note(path)
+        ):
+            return number
+    return None
+
+
+def _is_note(path: Path) -> bool:
+    """A picture or a document, or a text file without two lines that are rich in digits."""
+    if path.suffix.lower() not in (".txt", ""):
+        return _PICTURES_AND_NOTES.search(path.name) is not None
+    with path.open("rb") as stream:
+        lines = stream.read(20_000).replace(b"\0", b"").splitlines()
+    return (
+        sum(len(re.findall(rb"\d", line)) > len(b"".join(line.split())) / 4 for line in lines) < 2
+    )
+
+
+def _side_file(name: str, logs: Path) -> Path:
+    """As named, or else in the logs' folder or the nearest one above it."""
     for folder in (Path(), logs, *logs.parents):
-        if (folder / name).is_file():
-            return folder / name
-    raise InputError("drives.error.no_vehicle_table", file=str(name), logs=str(logs))
+        if (path := folder / Path(name).expanduser()).is_file():
+            return path
+    raise InputError("drives.error.no_side_file", file=name, logs=str(logs))
 
 
-def _labels(paths: list[Path]) -> list[str]:
-    """A short name for each file that no other has: its stem if that will do, else its path."""
-    stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
-    if len(set(stems)) == len(stems):
-        return stems
-    parts = [path.absolute().parts for path in paths]
-    shared = next(i for i, names in enumerate(zip(*parts, strict=False)) if len(set(names)) > 1)
-    return ["/".join(names[shared:]) for names in parts]
+def _names(paths: list[Path], form: LogFormat) -> dict[Path, tuple[str, str]]:
+    """Each file's drive and vehicle: by `path` or, for parts, its folder; else its own name."""
+    places = [path.parent if form.parts else path for path in paths]
+    labels = _labels(list(dict.fromkeys(places)))
+    names = {}
+    for path, place in zip(paths, places, strict=True):
+        said = _from_path(path, form.path) if form.path else {}
+        names[path] = said.get("drive", labels[place]), said.get("vehicle", "")
+    return names
 
 
-def _in_batches(paths: list[Path], megabytes: float) -> list[dict[str, Path]]:
-    """The files by label, in consecutive batches of about equal size and about `megabytes`."""
-    sizes = [path.stat().st_size + 1 for path in paths]
+def _from_path(path: Path, template: str) -> dict[str, str]:
+    """A template that ends like a file's name is for the whole path; any other, for its folders."""
+    pattern = re.escape(template.strip("/")).replace(r"\*", "[^/]*")
+    pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^/]+)", pattern)
+    place = path.absolute() if re.search(r"\.[\w*]+$", template) else path.absolute().parent
+    if not (match := re.search(f"/{pattern}$", place.as_posix())):
+        raise InputError("drives.error.path_mismatch", file=str(path), template=template)
+    return match.groupdict()
+
+
+def _labels(paths: list[Path]) -> dict[Path, str]:
+    """A short name for each that no other has: its stem if that will do, else its path."""
+    names = [Path(path.absolute().name.removesuffix(".gz")) for path in paths]
+    labels = [
+        name.name if path.is_dir() else name.stem for path, name in zip(paths, names, strict=True)
+    ]
+    if len(set(labels)) < len(labels):
+        parts = [path.absolute().parts for path in paths]
+        differs = (i for i, each in enumerate(zip(*parts, strict=False)) if len(set(each)) > 1)
+        shared = next(differs, 0)
+        labels = ["/".join(each[shared:]) for each in parts]
+    return dict(zip(paths, labels, strict=True))
+
+
+def _in_batches(logs: list[LogFile], megabytes: float) -> list[list[LogFile]]:
+    """Consecutive batches of about equal size, and about `megabytes`."""
+    sizes = [max(Path(log.path).stat().st_size, _SMALLEST_COST_BYTES) for log in logs]
     share = sum(sizes) / math.ceil(sum(sizes) / (megabytes * 1e6))
-    batches: dict[int, dict[str, Path]] = {}
+    batches: dict[int, list[LogFile]] = {}
     passed = 0
-    for label, path, size in zip(_labels(paths), paths, sizes, strict=True):
-        batches.setdefault(int(passed // share), {})[label] = path
+    for log, size in zip(logs, sizes, strict=True):
+        batches.setdefault(int(passed // share), []).append(log)
         passed += size
     return list(batches.values())
-
-
-def _in_folder(folder: Path, pattern: str | None) -> list[Path]:
-    """Whatever is not clutter counts, so that no log is passed over for an unusual name."""
-
-    def is_log(path: Path) -> bool:
-        wanted = fnmatch(path.name.lower(), (pattern or "*").lower())
-        return wanted and not is_clutter(path.relative_to(folder))
-
-    return [path for path in folder.rglob("*") if path.is_file() and is_log(path)]

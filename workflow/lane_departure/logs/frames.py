@@ -1,79 +1,119 @@
-"""One drive's samples to labelled frames, with a reason for every sample that is left out."""
+"""Drives to frames: what a system in the car would know ten times a second, and what followed."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
-from lane_departure.logs.crossings import find_excursions
-from lane_departure.logs.features import lane_offset
-from lane_departure.logs.preparation import SETTLING_TIME, prepare_drive
+from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.errors import InputError
+from lane_departure.logs.features import features, lane_offset
+from lane_departure.logs.preparation import FRAME_INTERVAL, SETTLING_TIME, Drive, prepare_drive
+from lane_departure.logs.reading import drives_in
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.timeline import JITTER, next_time, spaced
+from lane_departure.logs.timeline import JITTER
+from lane_departure.logs.units import WARNING
 
-FRAME_INTERVAL = 0.1  # s; closer frames are near copies, and would only make the models slow
-
-
-@dataclass(frozen=True)
-class Drive:
-    fate: "pd.Series[str]"
-    """For every sample, "used" or why not."""
-    track: pd.DataFrame
-    """The believed samples at their own rate."""
-    frames: pd.DataFrame
-    """Believed samples at most 10 a second. Those `used` are modelled; all are forecast."""
-    excursions: pd.DataFrame
+_SPANS = {"model": "str", "start": "float", "end": "float"}
 
 
-def label_drive(samples: pd.DataFrame, settings: DriveSettings) -> Drive:
-    """Clean a drive, find its crossings, and label each frame by the horizon that follows it."""
-    prepared = prepare_drive(samples, settings)
-    samples, fate, track = prepared.samples, prepared.faults, prepared.track
-    if track.empty:
-        return Drive(pd.Series(fate, index=samples.index), track, pd.DataFrame(), pd.DataFrame())
-
-    excursions = find_excursions(samples, track, settings)
-    intended = excursions["signalled"] & (settings.signalled == "intended")
-    excursions["departure"] = excursions["counted"] & ~intended
-
-    time = track["time"].to_numpy()
-
-    def coming(chosen: "pd.Series[bool] | slice") -> Mask:
-        return next_time(time, excursions["time"].to_numpy()[chosen]) <= time + settings.horizon
-
-    departure = coming(excursions["departure"])
-    stretch_end = time[np.searchsorted(track["since"], track["since"], side="right") - 1]
-    seen_ahead = stretch_end >= time + settings.horizon - JITTER
-    picked = spaced(time, FRAME_INTERVAL)
-    reasons = dict(prepared.silent)
-    reasons["signalled"] |= coming(intended) & ~departure
-    # Calling these frames safe would teach the models that whatever loses the lines is harmless.
-    reasons["outcome_unknown"] = ~departure & (~seen_ahead | coming(slice(None)))
-    reasons["thinned"] = ~picked
-    verdict = np.select(list(reasons.values()), list(reasons), default="used")
-    fate[fate == ""] = verdict
-
-    known = prepared.features
-    side = known["side"].to_numpy()
-    settled = time - track["since"].to_numpy() >= SETTLING_TIME - JITTER
-    ahead = side * np.interp(time + settings.horizon, time, lane_offset(track))
-    outcomes = pd.DataFrame(
-        {
-            "used": verdict == "used",
-            "departure": departure.astype(int),
-            "offset_ahead": np.where(seen_ahead & settled, ahead, np.nan),
-        },
-        index=track.index,
-    )
-    position = track[["drive", "vehicle", "time", "margin_left", "margin_right"]]
-    frames = pd.concat([position, known, outcomes], axis=1)[picked]
-    frames["duration"] = _durations(time[picked], settings)
-    names = {name: track[name].iloc[0] for name in ("drive", "vehicle")}
-    return Drive(pd.Series(fate, index=samples.index), track, frames, excursions.assign(**names))
+def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
+    """Indexed like the rows that they were taken from."""
+    track, marks = drive.track, drive.marks
+    picked, known = marks["frame"], features(track, marks["frame"])
+    time, since = track["time"].to_numpy(), track["since"].to_numpy()
+    ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
+    settled = marks["seen_ahead"] & (time - since >= SETTLING_TIME - JITTER)
+    position = track.loc[picked, ["time", "since", "margin_left", "margin_right"]]
+    # The driving time that each frame stands for: the step that led to it, a gap aside.
+    steps = np.diff(time[picked], prepend=-np.inf)
+    outcomes = {
+        **{name: marks[name][picked] for name in ("signalling", "on_duty", "used")},
+        "duration": np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0),
+        "departure": marks["departure"][picked].astype(int),
+        "offset_ahead": np.where(settled[picked], known["side"] * ahead, np.nan),
+        "least_margin": _least_margin(position, settings.horizon),
+    }
+    return pd.concat([position, known, pd.DataFrame(outcomes, position.index)], axis=1)
 
 
-def _durations(time: Floats, settings: DriveSettings) -> Floats:
-    """The driving time that each frame stands for: the step that led to it, a gap aside."""
-    steps = np.diff(time, prepend=-np.inf)
-    return np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0)
+def _least_margin(frames: pd.DataFrame, horizon: float) -> Floats:
+    """The closest that the car comes to either line, as far as the horizon is tracked."""
+    time, since = frames["time"].to_numpy(), frames["since"].to_numpy()
+    margin = np.minimum(frames["margin_left"].to_numpy(), frames["margin_right"].to_numpy())
+    least: Floats = np.full(len(time), np.inf)
+    for shift in range(1, min(len(time), int(2 * horizon / FRAME_INTERVAL))):
+        now, later = slice(None, -shift), slice(shift, None)
+        within = (time[later] - time[now] <= horizon + JITTER) & (since[later] == since[now])
+        least[now] = np.where(within, np.minimum(least[now], margin[later]), least[now])
+    return np.where(np.isinf(least), margin, least)
+
+
+def logged_alarms(drive: Drive) -> pd.DataFrame:
+    """When each logged system was on. One that never was has a row without times."""
+    time, found = drive.samples["time"].to_numpy(), []
+    for name in drive.samples.columns[drive.samples.columns.str.startswith(WARNING)]:
+        values = drive.samples[name].to_numpy()[~np.isnan(time)]
+        edges = np.flatnonzero(np.diff(values > 0, prepend=False, append=False))
+        spans = [(time[first], time[after - 1]) for first, after in edges.reshape(-1, 2)]
+        spans = spans or ([] if np.isnan(values).all() else [(np.nan, np.nan)])
+        found += [(name.removeprefix(WARNING), *span) for span in spans]
+    return pd.DataFrame(found, columns=list(_SPANS)).astype(_SPANS)
+
+
+def label_drives(
+    samples: pd.DataFrame, settings: DriveSettings, intended: Mapping[str, Floats]
+) -> Tables:
+    """The `frames`, `excursions` and `logged_alarms` of whole drives."""
+    found: dict[str, list[pd.DataFrame]] = {"frames": [], "excursions": [], "logged_alarms": []}
+    for name, vehicle, logged in drives_in(samples):
+        drive = prepare_drive(name, logged, settings, intended.get(name))
+        if not drive.track.empty:
+            own = frames_of(drive, settings), drive.excursions, logged_alarms(drive)
+            for tables, table in zip(found.values(), own, strict=True):
+                tables.append(table.assign(drive=name, vehicle=vehicle))
+    return {name: pd.concat(each) if each else pd.DataFrame() for name, each in found.items()}
+
+
+def gather(
+    shards: Mapping[str, Sequence[pd.DataFrame]], drives: pd.DataFrame, split_by: str
+) -> Tables:
+    """All live frames as `tracks`, those to learn from as `frames`, and the rest of each shard.
+
+    From here on `vehicle` is whatever stays together in a split. That is the drive if the
+    settings say so, or if one vehicle made all the drives.
+    """
+    drives = drives[drives["copy_of"] == ""]
+    joined = {}
+    for name, parts in shards.items():
+        table = pd.concat([part for part in parts if len(part.columns)], ignore_index=True)
+        table = table[table["drive"].isin(drives["drive"])]
+        joined[name] = table.sort_values("drive", kind="stable", ignore_index=True)
+    tracks = joined.pop("frames")
+    if split_by == "drive" or tracks["vehicle"].nunique() == 1:
+        tracks, drives = (table.assign(vehicle=table["drive"]) for table in (tracks, drives))
+        joined = {name: table.assign(vehicle=table["drive"]) for name, table in joined.items()}
+    tracks["frame"] = tracks.index
+    frames = tracks[tracks["used"]].assign(row=lambda own: np.arange(1, len(own) + 1))
+    # Neither count depends on the horizon, and so the split does not.
+    vehicles = tracks.groupby("vehicle")["on_duty"].sum().to_frame("frames")
+    vehicles["departures"] = joined["excursions"].groupby("vehicle")["departure"].sum()
+    vehicles["seconds"] = drives.groupby("vehicle")["seconds"].sum()
+    return joined | {
+        "tracks": tracks,
+        "frames": frames,
+        "vehicles": vehicles.fillna(0).reset_index(),
+    }
+
+
+def require_departures(gathered: Mapping[str, pd.DataFrame], folds: int, width: float) -> None:
+    """The test part and every fold each need a vehicle of their own that departs."""
+    frames, excursions = gathered["frames"], gathered["excursions"]
+    departing = frames[frames["departure"] == 1]
+    if departing.empty:
+        signalled = (excursions["counted"] & excursions["signalled"]).sum()
+        raise InputError("drives.error.no_departures", signalled=signalled, width=width)
+    vehicles, drives = departing["vehicle"].nunique(), departing["drive"].nunique()
+    if vehicles <= folds:
+        key = "few_vehicles" if drives > folds else "few_drives"
+        raise InputError(f"drives.error.{key}", vehicles=vehicles, drives=drives, needed=folds + 1)

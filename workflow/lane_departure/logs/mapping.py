@@ -1,79 +1,77 @@
-"""A log in its own columns, units and signs to samples in ours."""
+"""Which column of a log holds each quantity."""
 
+import difflib
 import re
+from typing import TypeAlias
 
-import numpy as np
-import pandas as pd
-
-from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
+from lane_departure.inputs.names import name_says
 from lane_departure.inputs.sheet import Sheet, name_key
-from lane_departure.logs.settings import UNITS, LogFormat, Source
+from lane_departure.logs.settings import Part, Source
+from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS, WARNING, split_unit, unit_name
 
-REQUIRED = ("time", "left", "right", "speed")
+Mapping: TypeAlias = dict[str, list[Source]]
+"""For each quantity that a log has, its columns under their exact names, with their units."""
+
 QUANTITIES = ("drive", "vehicle", *UNITS)
-
-_SIGNAL_OFF = ("off", "false", "no", "关", "否", "无")
-_SIGNAL_ON = (
-    "on",
-    "true",
-    "yes",
-    "left",
-    "right",
-    "l",
-    "r",
-    "both",
-    "hazard",
-    "开",
-    "是",
-    "左",
-    "右",
-)
-_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+LOGGED = f"{WARNING}logged"
+_ALSO_CALLED = {
+    "time": ("timestamp",),
+    "latitude": ("lat", "gpslat"),
+    "longitude": ("lon", "lng", "gpslon"),
+    "distance": ("odometer",),
+    LOGGED: ("warning",),
+}
 
 
-def to_samples(sheet: Sheet, log_format: LogFormat, label: str) -> pd.DataFrame:
-    """Every quantity in SI units, NaN where the log lacks it, indexed like the sheet.
-
-    A log with no column of drives is one drive, called `label`. An unknown vehicle is "".
-    """
-    sources = find_sources(sheet, log_format)
-    samples = pd.DataFrame(
-        {quantity: _measure(sheet, quantity, sources[quantity]) for quantity in UNITS},
-        index=sheet.cells.index,
-    )
-    samples["drive"], samples["vehicle"] = label, ""
-    for quantity in ("drive", "vehicle"):
-        for source in sources[quantity]:
-            column = str(source.column)
-            if quantity == "drive" or (sheet.cells[column] != "").any():
-                samples[quantity] = identifiers(sheet, column)
-    if sources["drive"] and not log_format.drives_span_files:
-        samples["drive"] = label + "/" + samples["drive"]
-    return samples
-
-
-def find_sources(sheet: Sheet, log_format: LogFormat) -> dict[str, list[Source]]:
-    """For each quantity, the columns that hold it, under the names that the sheet gives them."""
-    found = {}
-    for quantity in QUANTITIES:
-        mapped = getattr(log_format.columns, quantity)
-        if isinstance(mapped, int | str):
-            mapped = [Source(column=mapped)]
-        setting = f"log_format.columns.{quantity}"
+def find_sources(sheet: Sheet, part: Part) -> Mapping:
+    """What the settings map, and beyond that whatever a column's name makes plain."""
+    given = {quantity: getattr(part.columns, quantity) for quantity in QUANTITIES}
+    given |= {WARNING + name: sources for name, sources in part.warnings.items()}
+    found: Mapping = {}
+    for quantity, mapped in given.items():
+        setting = "log_format." + (
+            quantity.replace(WARNING, "warnings.") if ":" in quantity else f"columns.{quantity}"
+        )
         found[quantity] = [
             source.model_copy(update={"column": find_column(sheet, source.column, setting)})
-            for source in mapped or _under_own_name(sheet, quantity)
+            for source in (
+                [Source(column=mapped)] if isinstance(mapped, int | str) else mapped or []
+            )
         ]
-    if absent := [quantity for quantity in REQUIRED if not found[quantity]]:
-        raise InputError("drives.error.unmapped", file=sheet.file, absent=absent, found=sheet.names)
-    return found
+    taken = {source.column for sources in found.values() for source in sources}
+    taken |= {sheet.find(name, "log_format.ignore") for name in part.ignore if sheet.has(name)}
+    free = [name for name in sheet.names if name not in taken]
+    by_offset = bool(found["offset"])
+    for quantity in (*QUANTITIES, LOGGED):
+        if not found.get(quantity) and not (by_offset and quantity in ("left", "right")):
+            found[quantity] = [Source(column=name) for name in _by_name(sheet, free, quantity)]
+    if found["left"] and found["right"]:
+        found["offset"] = found["lane_width"] = []
+    if not found["time"]:
+        raise unmapped(sheet.file, ["time"], sheet.names)
+    with_units = {q: [_with_unit(sheet, q, each) for each in found[q]] for q in found}
+    return {q: sources for q, sources in with_units.items() if sources and all(sources)}  # type: ignore[misc]
+
+
+def lacking(quantities: set[str]) -> list[str]:
+    """What a drive needs, and these do not give."""
+    lane = ["offset", "lane_width"] if "offset" in quantities else ["left", "right"]
+    return [quantity for quantity in (*lane, "speed") if quantity not in quantities]
+
+
+def unmapped(file: str, absent: list[str], names: list[str]) -> InputError:
+    return InputError("drives.error.unmapped", file=file, absent=absent, found=names)
 
 
 def find_column(sheet: Sheet, column: int | str, setting: str) -> str:
     """The column with this name or, for a number, at this position."""
     # On the command line a position arrives as text.
     if isinstance(column, str) and (sheet.has(column) or not column.isdecimal()):
+        if not sheet.has(column) and (near := near_names(column, sheet.names)):
+            raise InputError(
+                "drives.error.near_names", file=sheet.file, name=column, setting=setting, near=near
+            )
         return sheet.find(column, setting)
     if not 1 <= int(column) <= len(sheet.names):
         raise InputError(
@@ -86,58 +84,46 @@ def find_column(sheet: Sheet, column: int | str, setting: str) -> str:
     return sheet.names[int(column) - 1]
 
 
-def identifiers(sheet: Sheet, column: str) -> "pd.Series[str]":
-    """A column of drive or vehicle names. `7.0`, as some exports write it, is `7`."""
-    cells = sheet.cells[column]
-    sheet.refuse(column, (cells == "").to_numpy(), "drives.error.no_identifier")
-    return cells.str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+def near_names(wanted: str, names: list[str]) -> list[str]:
+    by_key = {name.lower(): name for name in names}
+    containing = [key for key in by_key if wanted.lower() in key]
+    similar = difflib.get_close_matches(wanted.lower(), by_key, n=5, cutoff=0.55)
+    return [by_key[key] for key in dict.fromkeys([*containing[:5], *similar])]
 
 
-def _under_own_name(sheet: Sheet, quantity: str) -> list[Source]:
-    # "Turn Signal" must not be passed over: every lane change would become a departure.
-    spellings = {quantity.replace("_", joint) for joint in ("_", "-", ".", "")}
-    names = [name for name in sheet.names if name_key(name.removesuffix(" (2)")) in spellings]
+def stated_unit(sheet: Sheet, column: str) -> str:
+    """From a row of units, the file's description of a channel, or the column's name."""
+    return unit_name(sheet.units.get(column, "")) or split_unit(column)[1]
+
+
+def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
+    def plain(name: str) -> str:
+        return re.sub(r"[_.-]", "", name_key(split_unit(name.removesuffix(" (2)"))[0]))
+
+    spellings = [[quantity.replace("_", "")], _ALSO_CALLED.get(quantity, ())]
+    guesses = [[name for name in free if plain(name) in each] for each in spellings]
+    # These must not be passed over: lane changes would count as departures, or vehicles leak.
+    if quantity == "turn_signal":
+        return [name for name in free if name_says(name, quantity)]
+    if quantity in ("drive", "vehicle") and len(sheet.cells):
+        named = [name for name in free if name_says(name, quantity)]
+        guesses.append([n for n in named if sheet.cells[n].nunique() <= 1 + len(sheet.cells) / 10])
+    names = next(filter(None, guesses), [])
     if len(names) > 1:
         raise InputError("drives.error.two_columns", file=sheet.file, name=quantity, found=names)
-    return [Source(column=name) for name in names]
+    return names
 
 
-def _measure(sheet: Sheet, quantity: str, sources: list[Source]) -> Floats:
-    """Of several columns the first with a value counts; of several turn signals, any that is on."""
-    values = np.full(len(sheet.cells), np.nan)
-    for source in sources:
-        if quantity == "turn_signal":
-            values = np.fmax(values, _signal(sheet, source))
-        else:
-            values = np.where(np.isnan(values), _converted(sheet, quantity, source), values)
-    return values
-
-
-def _converted(sheet: Sheet, quantity: str, source: Source) -> Floats:
-    column = str(source.column)
-    if quantity == "time" and _ISO_TIME.match(sheet.cells[column].max()):
-        return _clock_seconds(sheet, column)
-    factor = UNITS[quantity][source.unit] if source.unit else 1.0
-    return _raw(sheet, source) * (source.sign * factor / source.full_scale)
-
-
-def _raw(sheet: Sheet, source: Source, words: tuple[str, ...] = ()) -> Floats:
-    values = sheet.numbers(str(source.column), [*source.missing, *words])
-    lowest, highest = source.valid or (-np.inf, np.inf)
-    return np.where((values >= lowest) & (values <= highest), values, np.nan)
-
-
-def _signal(sheet: Sheet, source: Source) -> Floats:
-    cells = sheet.cells[str(source.column)]
-    if source.on_values:
-        return np.where(cells.str.lower().isin([v.lower() for v in source.on_values]), 1.0, 0.0)
-    said_on, said_off = (cells.str.lower().isin(words) for words in (_SIGNAL_ON, _SIGNAL_OFF))
-    codes = _raw(sheet, source, tuple(cells[said_on | said_off].unique()))
-    return np.select([said_on, said_off], [1.0, 0.0], default=np.abs(np.sign(codes)))
-
-
-def _clock_seconds(sheet: Sheet, column: str) -> Floats:
-    cells = sheet.cells[column]
-    moments = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
-    sheet.refuse(column, (moments.isna() & (cells != "")).to_numpy(), "drives.error.not_a_time")
-    return np.asarray((moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds(), dtype=np.float64)
+def _with_unit(sheet: Sheet, quantity: str, source: Source) -> Source | None:
+    """The settings' unit, or else the file's. None for an optional column in an unknown one."""
+    units = UNITS.get(quantity)
+    unit = unit_name(source.unit or "") or stated_unit(sheet, str(source.column))
+    if not units or (source.full_scale != 1 and not source.unit):
+        return source
+    is_clock = quantity == "time" and re.search(r"[:/]|utc|date|iso", unit)
+    if unit and unit not in units and not is_clock:
+        if quantity in ONLY_FOR_CHECKS:
+            return None
+        where = {"file": sheet.file, "column": source.column, "name": quantity}
+        raise InputError("drives.error.file_unit", unit=unit, units=list(units), **where)
+    return source.model_copy(update={"unit": unit if unit in units else None})

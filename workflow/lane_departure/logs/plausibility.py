@@ -10,36 +10,35 @@ import pandas as pd
 from lane_departure.core.errors import InputError
 from lane_departure.logs.cleaning import (
     best_confidence,
-    in_time_order,
     lines_moved,
     longest_update_interval,
-    update_interval,
 )
 from lane_departure.logs.features import HARDEST_TURN, lane_offset, turning
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.speed_checks import WITNESSES, speed_factors
 from lane_departure.logs.timeline import JITTER, trailing_mean, trailing_slope
 
 FASTEST_CAR = 70.0  # m/s
+_ROWS_EXAMINED = 200_000
 
 
 def vital_signs(
-    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings
+    samples: pd.DataFrame, track: pd.DataFrame, interval: float, settings: DriveSettings
 ) -> dict[str, float]:
-    """A summary of one drive, given its samples as logged and those that were believed."""
-    ordered = in_time_order(samples)
+    """A summary of one drive, given its aligned samples and those that were believed."""
     time, left, right, speed, yaw_rate, signal = (
-        ordered[name].to_numpy()
+        samples[name].to_numpy()
         for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
     )
-    confidence = best_confidence(ordered)
+    confidence = best_confidence(samples)
     alive = lines_moved(left, right) & ~np.isnan(left + right)
     seen = alive & ~(confidence < settings.cleaning.min_confidence)
-    agreement, seconds = _gyro_agreement(track)
+    agreement, seconds = _gyro_agreement(track.iloc[:_ROWS_EXAMINED])
     steps = np.diff(time)
     return {
         "rows": len(samples),
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
-        "update_interval": update_interval(ordered),
+        "update_interval": interval,
         "lines_seen": seen.sum(),
         "left": _median(left[seen]),
         "right": _median(right[seen]),
@@ -50,7 +49,8 @@ def vital_signs(
         "signalling": (signal > 0).sum(),
         "gyro_agreement": agreement * seconds,
         "gyro_seconds": seconds,
-    }
+        "askew": _median(np.abs(samples["heading"].to_numpy())),
+    } | speed_factors(samples.iloc[:_ROWS_EXAMINED], track.iloc[:_ROWS_EXAMINED])
 
 
 def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
@@ -81,12 +81,26 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
     # A correlation over n independent seconds has a standard error of 1 / sqrt(n).
     if total["gyro_agreement"] < -4 * np.sqrt(total["gyro_seconds"]):
         raise InputError("drives.error.yaw_sign")
+    factors = {name: _typical(signs[f"by_{name}"], signs["rows"]) for name in WITNESSES}
+    if _typical(signs["askew"], signs["rows"]) > 0.1 or abs(factors["heading"]) > 10:
+        raise InputError("drives.error.heading_unit")
+    for witness, factor in factors.items():
+        if factor < 0:
+            raise InputError(f"drives.error.{witness}_sign")
+    # The most direct witness decides. mph and km/h are 2.2 and 3.6 times m/s, and 1.6 apart.
+    for witness, factor in [(n, f) for n, f in factors.items() if 1 / 5 < f < 5][:1]:
+        if not 1 / 1.5 < factor < 1.5:
+            raise InputError("drives.error.speed_unit", factor=factor, witness=witness)
 
 
-def check_one_recording(samples: pd.DataFrame, settings: DriveSettings) -> None:
+def check_one_recording(name: str, samples: pd.DataFrame, settings: DriveSettings) -> None:
     """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
-    distinct = samples[["time", "left", "right"]].dropna().drop_duplicates().to_numpy()
-    time, left = distinct[:, 0], distinct[:, 1]
+    lane = next((n for n in ("left", "offset") if n in samples and samples[n].count()), "time")
+    time, left = samples["time"].to_numpy(), samples[lane].to_numpy()
+    known = ~np.isnan(time + left)
+    if (np.diff(time[known]) > 0).all():
+        return
+    time, left = pd.DataFrame({0: time, 1: left})[known].drop_duplicates().to_numpy().T
     order = np.argsort(time, kind="stable")
     sorted_steps, steps = np.diff(time[order]), np.diff(time)
     contradictions = (sorted_steps == 0) & (np.abs(np.diff(left[order])) > 0.1)
@@ -97,12 +111,12 @@ def check_one_recording(samples: pd.DataFrame, settings: DriveSettings) -> None:
     in_long_run = flowing & (np.bincount(run)[run] >= 20)
     covered = sorted_steps[sorted_steps <= settings.cleaning.max_gap].sum()
     if contradictions.sum() > 10 + 0.15 * len(time) or steps[in_long_run].sum() > 1.2 * covered:
-        raise InputError("drives.error.several_recordings", drive=samples["drive"].iloc[0])
+        raise InputError("drives.error.several_recordings", drive=name)
 
 
 def _gyro_agreement(track: pd.DataFrame) -> tuple[float, float]:
     """How the tracker's lateral acceleration correlates with the gyro's, and over how long."""
-    if len(track) < 2:
+    if len(track) < 2 or np.isnan(track["yaw_rate"].to_numpy()).all():
         return 0, 0
     time, since, turn = track["time"].to_numpy(), track["since"].to_numpy(), turning(track)
     by_tracker, by_gyro = lane_offset(track), np.nan_to_num(turn)

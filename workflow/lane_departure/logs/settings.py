@@ -1,42 +1,29 @@
 """The settings that concern drive logs."""
 
-import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
 from lane_departure.core.errors import InputError
-from lane_departure.core.schema import ReadOptions, Strict, Text
-
-# For each quantity, the factor from every accepted unit to the first, which the library uses.
-_LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
-_SHARE = {"fraction": 1.0, "percent": 0.01}
-UNITS: dict[str, dict[str, float]] = {
-    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9},
-    "left": _LENGTH,
-    "right": _LENGTH,
-    "speed": {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704},
-    "confidence_left": _SHARE,
-    "confidence_right": _SHARE,
-    "yaw_rate": {"rad/s": 1.0, "deg/s": math.pi / 180},
-    "curvature": {"1/m": 1.0, "1/km": 1e-3},
-    "turn_signal": {},
-}
+from lane_departure.core.schema import ReadOptions, Strict, Text, Texts
+from lane_departure.logs.units import UNITS, unit_name
 
 
 class Source(Strict):
     """One column of a log, and how to convert it."""
 
-    column: int | str = Field(description="The column's name, or its position counted from 1.")
-    unit: str | None = Field(default=None, description="Its unit, if that is not the SI unit.")
+    column: int | str = Field(description="The column's or channel's name, or its position from 1.")
+    unit: str | None = Field(
+        default=None, description="Its unit. Unset: what the file says, or SI."
+    )
     sign: int = Field(default=1, description="-1 if the log counts in the opposite direction.")
     full_scale: float = Field(default=1.0, gt=0, description="The raw value that stands for 1.")
     missing: list[float | str] = Field(default=[], description="Codes that mean 'no value'.")
     valid: tuple[float, float] | None = Field(
         default=None, description="Raw values outside this range count as missing."
     )
-    on_values: list[Text] = Field(
-        default=[], description="For a turn signal, the values that mean on; all others are off."
+    on_values: Texts = Field(
+        default=[], description="For a switch, the values that mean on; all others are off."
     )
 
     @model_validator(mode="after")
@@ -63,34 +50,106 @@ class LogColumns(Strict):
     time: Sources = Field(default=[], description="Time (s).")
     left: Sources = Field(default=[], description="Car's centre to left line (m), positive inside.")
     right: Sources = Field(default=[], description="The same for the right line.")
+    offset: Sources = Field(
+        default=[], description="From the lane's centre (m), positive to the left."
+    )
+    lane_width: Sources = Field(
+        default=[], description="With `offset`, in place of `left` and `right` (m)."
+    )
+    tracking: Sources = Field(default=[], description="Whether the lines are valid.")
+    heading: Sources = Field(
+        default=[], description="Angle to the lane (rad), positive to the left."
+    )
     speed: Sources = Field(default=[], description="Speed (m/s).")
     confidence_left: Sources = Field(default=[], description="Trust in the left line (0 to 1).")
     confidence_right: Sources = Field(default=[], description="The same for the right line.")
     yaw_rate: Sources = Field(default=[], description="Yaw rate (rad/s), positive to the left.")
-    curvature: Sources = Field(default=[], description="Curvature (1/m).")
+    curvature: Sources = Field(default=[], description="Curvature (1/m), positive to the left.")
     turn_signal: Sources = Field(default=[], description="The turn signal; 0 is off.")
+    latitude: Sources = Field(default=[], description="Degrees; only to check the speed.")
+    longitude: Sources = Field(default=[], description="Degrees; only to check the speed.")
+    distance: Sources = Field(
+        default=[], description="Distance driven (m); only to check the speed."
+    )
+    lateral_acceleration: Sources = Field(
+        default=[], description="In m/s²; only to check the speed."
+    )
 
     @model_validator(mode="after")
     def _units_fit_their_quantities(self) -> Self:
         for quantity, units in UNITS.items():
             for source in getattr(self, quantity):
-                if source.unit is not None and source.unit not in units:
+                if source.unit is not None and unit_name(source.unit) not in units:
                     key = "drives.error.unit" if units else "drives.error.unitless"
                     raise InputError(key, name=quantity, unit=source.unit, units=list(units))
         return self
 
 
-class LogFormat(Strict):
-    """How the logs are laid out."""
+class Part(Strict):
+    """One kind of file among the logs."""
 
     files: str | None = Field(
         default=None, description="Within a folder, read only the files named like this pattern."
     )
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
+    dbc: Text | None = Field(default=None, description="The DBC file that decodes CAN logs.")
     columns: LogColumns = Field(default=LogColumns(), description="The column of each quantity.")
+    warnings: dict[Text, Sources] = Field(
+        default={}, description="Logged warning systems, as `{stock: LDW_Active}`."
+    )
+    ignore: Texts = Field(default=[], description="Columns that are not what their names suggest.")
+
+
+class LogFormat(Part):
+    """How the logs are laid out."""
+
+    parts: list[Part] = Field(default=[], description="For a drive in several files, each kind.")
+    path: str | None = Field(
+        default=None,
+        pattern=r"^[^{}]*(\{(vehicle|drive)\}[^{}]*)+$",
+        description="Names from the last folders of each file's path, as `{vehicle}/{drive}`.",
+    )
     drives_span_files: bool = Field(
         default=True, description="False if every file numbers its drives anew."
     )
+
+    @property
+    def kinds(self) -> list[Part]:
+        """Each part, with what is set for all files wherever it does not set its own."""
+        shared = self.model_dump(include={"read", "dbc", "ignore"}, exclude_defaults=True)
+        own = [part.model_dump(exclude_defaults=True) for part in self.parts]
+        return [Part(**shared | each) for each in own] or [self]
+
+    @model_validator(mode="after")
+    def _columns_are_in_one_place(self) -> Self:
+        if self.parts and (self.columns != LogColumns() or self.warnings or self.files):
+            raise InputError("drives.error.parts_and_columns")
+        return self
+
+
+class LaneChanges(Strict):
+    """A side table of the times at which a crossing was intended."""
+
+    file: Text = Field(description="Its path, from the working folder or from that of the logs.")
+    read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
+    drive: int | str = Field(default="drive", description="The column of drives.")
+    time: Sources = Field(default=[Source(column="time")], description="The column of times.")
+
+
+class Standard(Strict):
+    """The defaults are those of Regulation (EU) 2021/646, Annex I, part 2."""
+
+    margin: float = Field(default=-0.3, description="The latest margin for a warning (m).")
+    speeds: tuple[float, float] = Field(
+        default=(65, 130), description="The speeds in scope (km/h)."
+    )
+    drifts: tuple[PositiveFloat, PositiveFloat] = Field(
+        default=(0.1, 0.5), description="The lateral speeds in scope (m/s)."
+    )
+
+
+def _as_side_table(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str) else value
 
 
 class VehicleTable(Strict):
@@ -118,6 +177,9 @@ class Cleaning(Strict):
         default=1.0, gt=0, description="Lines that stay the same for this long are frozen (s)."
     )
     max_gap: float = Field(default=0.6, gt=0, description="A longer time step is a gap (s).")
+    max_age: float = Field(
+        default=1.5, ge=0, description="How long a reading of any other signal is carried on (s)."
+    )
 
 
 class Simulation(Strict):
@@ -145,6 +207,14 @@ class DriveSettings(Strict):
     vehicle_table: VehicleTable | None = Field(
         default=None, description="A side table that maps drives to vehicles."
     )
+    lane_changes: Annotated[LaneChanges | None, BeforeValidator(_as_side_table)] = Field(
+        default=None,
+        description="A side table of drives and times at which a crossing was intended.",
+    )
+    new_format: LogFormat | None = Field(
+        default=None, description="How the logs under `new` are laid out, if that differs."
+    )
+    standard: Standard = Field(default=Standard(), description="What the target `standard` asks.")
     cleaning: Cleaning = Field(default=Cleaning(), description="When the tracker is believed.")
     horizon: float = Field(
         default=1.0, gt=0, le=10, description="A departure is a crossing within this time (s)."

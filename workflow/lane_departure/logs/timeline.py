@@ -48,12 +48,10 @@ def trailing_slope(time: Floats, values: Floats, window: float, since: Floats) -
 
 def spaced(time: Floats, interval: float) -> Mask:
     """Pick samples about `interval` apart; all of them if they are no denser than that."""
-    picked = np.zeros(len(time), dtype=bool)
-    due = previous = -np.inf
-    for index, now in enumerate(time.tolist()):
-        # Take the sample that is nearest to the due time, without waiting to see the next one.
-        if now + (now - previous) / 2 >= due:
-            picked[index] = True
-            due = now + interval
-        previous = now
+    # Take the sample that is nearest to the due time, without waiting to see the next one.
+    reach = np.maximum.accumulate(time + np.diff(time, prepend=time[:1]).clip(max=interval) / 2)
+    following = np.maximum(np.searchsorted(reach, time + interval), np.arange(len(time)) + 1).data
+    picked, index = np.zeros(len(time), dtype=bool), 0
+    while index < len(time):
+        picked[index], index = True, following[index]
     return picked

@@ -1,9 +1,11 @@
 """The one split: training rows in folds, and test rows."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.arrays import Floats, Integers, Labels, Tables
 from lane_departure.core.rows import TEST_FOLD
 
 
@@ -15,24 +17,44 @@ def assign_folds(
     scikit-learn's StratifiedGroupKFold cannot make unequal parts, places large groups the same way
     whatever the seed, and may leave a fold without a class.
     """
-    rng = np.random.default_rng(seed)
-    shares = np.array([test_share] + [(1 - test_share) / folds] * folds)
     codes = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
-    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)]).astype(
-        float
-    )
-    deal = _deal_evenly if counts.sum(axis=1).max() <= max(1, len(labels) / 2000) else _deal_best
-    return deal(counts, shares, rng)[codes]
+    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)])
+    return _deal(counts.astype(float), folds, seed, test_share)[codes]
 
 
 def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0.3) -> pd.DataFrame:
-    assigned = assign_folds(
-        rows["label"].to_numpy(), rows["group"].to_numpy(), folds, seed, test_share
-    )
+    labels, groups = rows["label"].to_numpy(), rows["group"].to_numpy()
+    return _as_table(rows, assign_folds(labels, groups, folds, seed, test_share))
+
+
+def split_by_vehicle(
+    frames: pd.DataFrame, vehicles: pd.DataFrame, folds: int, seed: int, test_share: float
+) -> Tables:
+    """For logs: by each vehicle's driving and departures, which no horizon changes."""
+    counts = vehicles[["frames", "departures"]].to_numpy(np.float64)
+    placed = vehicles.assign(fold=_deal(counts, folds, seed, test_share))
+    assigned = frames["vehicle"].map(placed.set_index("vehicle")["fold"]).to_numpy()
+    return {"split": _as_table(frames, assigned), "vehicle_split": placed}
+
+
+def with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The `tracks`, each with the fold of its vehicle."""
+    tracks, folds = tables["tracks"], tables["vehicle_split"].set_index("vehicle")["fold"]
+    return tracks.assign(fold=tracks["vehicle"].map(folds))
+
+
+def _deal(counts: Floats, folds: int, seed: int, test_share: float) -> Integers:
+    """`counts` has a row for each group, and a column for each class."""
+    shares = np.array([test_share] + [(1 - test_share) / folds] * folds)
+    small = counts.sum(axis=1).max() <= max(1, counts.sum() / 2000)
+    return (_deal_evenly if small else _deal_best)(counts, shares, np.random.default_rng(seed))
+
+
+def _as_table(rows: pd.DataFrame, assigned: Integers) -> pd.DataFrame:
     is_test = assigned == TEST_FOLD
     return pd.DataFrame(
         {
-            "row": rows["row"],
+            "row": rows["row"].to_numpy(),
             "part": np.where(is_test, "test", "train"),
             "fold": pd.Series(assigned, dtype="Int64").mask(is_test),
         }

@@ -13,7 +13,7 @@ import pandas as pd
 from lane_departure.core.arrays import Labels, Scores, Tables
 from lane_departure.core.metrics import auc, average_precision
 from lane_departure.core.progress import progress
-from lane_departure.core.rows import Rows
+from lane_departure.core.rows import TEST_FOLD, Rows
 from lane_departure.modelling.models import MODELS, Estimator, Grid
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, calibrate, raw_scores
 from lane_departure.modelling.seen import Seen
@@ -28,6 +28,7 @@ class Trained:
     fitted: Fitted
     validation_scores: Scores
     tuning: pd.DataFrame
+    other_scores: Scores
 
 
 class _FoldFits:
@@ -80,7 +81,11 @@ def tuning_size(model: str, training: Rows) -> int:
     return size if size < len(training) / 1.5 else len(training)
 
 
-def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
+def train_model(
+    model: str, grid: Grid, training: Rows, seed: int, others: Rows | None = None
+) -> Trained:
+    """`others` are scored like the rows of their folds, and never learnt from."""
+    others = others or training.take(np.arange(0))
     folds = training.fold_numbers
     sample = training.sample(tuning_size(model, training), seed)
     recipes = [
@@ -102,11 +107,13 @@ def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
         merits = [round(trial.merit(*unseen), 12) for trial in trials] if len(trials) > 1 else [0]
         return finals[int(np.argmax(merits))]
 
-    validation = np.empty(len(training))
+    validation, other_scores = np.empty(len(training)), np.empty(len(others))
     for fold in progress(folds):
-        chosen, held = best(fold), training.folds == fold
-        raw = raw_scores(chosen.without(fold), training.values[held])
-        validation[held] = chosen.calibration(fold)(raw)
+        chosen = best(fold)
+        calibration = chosen.calibration(fold)
+        for rows, scores in ((training, validation), (others, other_scores)):
+            if (held := rows.folds == fold).any():
+                scores[held] = calibration(raw_scores(chosen.without(fold), rows.values[held]))
 
     chosen = best()
     pipeline, seen = chosen.recipe.fit(training), Seen.of(training)
@@ -120,17 +127,21 @@ def train_model(model: str, grid: Grid, training: Rows, seed: int) -> Trained:
             "rows": len(sample),
         }
     )
-    return Trained(fitted, validation, tuning)
+    if (tested := others.folds == TEST_FOLD).any():
+        other_scores[tested] = fitted.scores(others.values[tested])
+    return Trained(fitted, validation, tuning, other_scores)
 
 
 def _describe(recipe: Recipe) -> str:
     return ", ".join(f"{name} = {value:g}" for name, value in recipe.parameters.items())
 
 
-def train_and_score(model: str, grid: Grid, rows: Rows, seed: int) -> tuple[Fitted, Tables]:
+def train_and_score(
+    model: str, grid: Grid, rows: Rows, seed: int, others: Rows | None = None
+) -> tuple[Fitted, Tables]:
     """The fitted model; its scores, its tuning, and a summary that knows nothing of test rows."""
     training, test = rows.training, rows.test
-    trained = train_model(model, grid, training, seed)
+    trained = train_model(model, grid, training, seed, others)
     fitted, entry = trained.fitted, MODELS[model]
     scores = pd.DataFrame(
         {
@@ -162,4 +173,11 @@ def train_and_score(model: str, grid: Grid, rows: Rows, seed: int) -> tuple[Fitt
             training.labels, trained.validation_scores
         ),
     }
-    return fitted, {"scores": scores, "tuning": trained.tuning, "summary": pd.DataFrame([summary])}
+    return fitted, {
+        "other_scores": pd.DataFrame(
+            {"frame": others.numbers if others else [], "score": trained.other_scores}
+        ),
+        "scores": scores,
+        "tuning": trained.tuning,
+        "summary": pd.DataFrame([summary]),
+    }

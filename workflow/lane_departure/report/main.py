@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
+from lane_departure.report import logs, warnings
 from lane_departure.report.body import body
 from lane_departure.report.data_appendix import data_appendix
 from lane_departure.report.findings import best_model, checks, findings
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
-from lane_departure.report.warnings import appendix as drive_appendix
-from lane_departure.report.warnings import findings as drive_findings
-from lane_departure.report.warnings import sections as drive_sections
 
 _HEADLINE = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
@@ -21,7 +19,7 @@ def headline(page: Page) -> list[str]:
     failed = dict.fromkeys(row.check for row in page.records("checks", found=True))
     names = words("list.semicolon").join(words(f"check.{check}.name") for check in failed)
     return [
-        drive_findings(page)[0] if data.from_logs else best_model(page),
+        warnings.findings(page)[0] if data.from_logs else best_model(page),
         *([words("run.checks", checks=names)] if failed else []),
     ]
 
@@ -31,7 +29,13 @@ def main_report(page: Page) -> Iterator[Block]:
     yield from opening(page, "report.title")
     yield page.heading("heading.findings")
     if from_logs:
-        yield page.bullets(drive_findings(page))
+        yield page.bullets(warnings.findings(page))
+        yield page.bullets(warnings.limits(page))
+        yield warnings.headline_table(page)
+        yield page.figure("warning_tradeoff")
+        yield from warnings.sections(page)
+        yield from logs.forecast(page)
+        yield page.heading("heading.frames")
         yield page.paragraph(words("report.frame_by_frame"))
     yield page.bullets(findings(page))
     yield page.table(
@@ -47,12 +51,11 @@ def main_report(page: Page) -> Iterator[Block]:
         ),
     )
     yield from checks(page)
-    if from_logs:
-        yield from drive_sections(page)
     yield from body(page)
     yield page.heading("heading.appendix", new_page=True)
     if from_logs:
-        yield from drive_appendix(page)
+        yield from logs.appendix(page)
+        yield from warnings.appendix(page)
     yield from data_appendix(page)
     yield from model_appendix(page)
     yield from provenance(page)

@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import nan
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
+from lane_departure.core.estimates import Estimate
 from lane_departure.core.wording.catalogue import Words, capitalised, caption_of
 
 Block: TypeAlias = dict[str, Any]
 """Plain data with a `kind`. Its text is never markup, so users' words stay words."""
+TEMPLATES = Path(__file__).parent / "templates"
 MAX_TABLE_ROWS = 20
 NOTHING = "–"
 
@@ -32,6 +36,15 @@ def span(low: float, high: float, digits: int = 3) -> str:
 
 def with_interval(value: float, low: float, high: float, digits: int = 3, gap: str = " ") -> str:
     return number(value, digits) + ("" if pd.isna(low) else gap + span(low, high, digits))
+
+
+def share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> str:
+    ends = "" if pd.isna(low) else f"{gap}[{low:.0%},\u00a0{high:.0%}]"
+    return NOTHING if pd.isna(value) else f"{value:.0%}{ends}"
+
+
+def estimate(row: Any, name: str) -> Estimate:
+    return Estimate(*(getattr(row, f"{name}{end}") for end in ("", "_low", "_high")))
 
 
 @dataclass
@@ -67,6 +80,9 @@ class Page:
 
     def notice(self, *sentences: str) -> Block:
         return {"kind": "notice", "text": self.words.sentences(*sentences)}
+
+    def link(self, text: str, file: str) -> Block:
+        return {"kind": "link", "text": text, "file": file}
 
     def bullets(self, items: Iterable[str]) -> Block:
         return {"kind": "bullets", "entries": list(items)}

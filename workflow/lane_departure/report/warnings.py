@@ -1,237 +1,316 @@
-"""What the report says about drive logs: warnings, forecasts, and what became of the logs."""
+"""What the report and the terminal say about warnings."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from lane_departure.report.page import NOTHING, Block, Page, number, with_interval
-from lane_departure.warning.names import (
-    PERSISTENCE,
-    TLC,
-    TLC_KALMAN,
-    predictor_name,
-)
+import pandas as pd
+
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.logs.settings import Standard
+from lane_departure.report.logs import logs_in_brief
+from lane_departure.report.page import NOTHING, Block, Page, estimate, number, share, with_interval
+from lane_departure.warning.names import predictor_name
+from lane_departure.warning.rules import TLC
 
 
 def findings(page: Page) -> list[str]:
-    words = page.words
+    """One system: whether it met the target, how often it sounds, how it stands to others."""
+    words, best = page.words, _chosen(page)
+    name = predictor_name(best.model, words)
     return [
-        words.sentences(_best_warning(page), _few_departures(page)),
-        _against_baseline(page),
-        _best_forecast(page),
-        words.sentences(_logs_in_brief(page), words("drives.finding.limits")),
+        words.sentences(
+            words(f"drives.finding.recommended.{best.kind}", model=name),
+            words(
+                "drives.finding.timely",
+                tested=words(f"drives.unit.{best.unit}", count=best.vehicles),
+                count=best.departures - best.late - best.missed,
+                departures=best.departures,
+                lead=best.min_lead,
+                timely=best.timely,
+            ),
+            words(
+                f"drives.finding.target.{page.answers('target')[best.model]}", target=best.target
+            ),
+            words(
+                "drives.finding.false",
+                hourly=_rate(best.false_alarms_per_hour),
+                by_distance=_rate(best.false_alarms_per_100km),
+            ),
+        ),
+        words.sentences(
+            _formula(page, best) if best.kind == "rule" else "",
+            words(
+                "drives.finding.sounds",
+                hourly=_rate(best.alarms_per_hour),
+                by_distance=_rate(best.alarms_per_100km),
+                departures=_rate(best.departures_per_100km),
+                duty=best.duty_share,
+            ),
+        ),
+        words.sentences(*_standing(page)),
     ]
 
 
+def limits(page: Page) -> list[str]:
+    words, best = page.words, _chosen(page)
+    files = {row.quantity: row.files for row in page.records("log_columns")}
+    unsignalled = "turn_signal" not in files or files["turn_signal"] < files.get("left", 0)
+    return [
+        *(words(f"drives.finding.{answer}") for answer in page.answers("evidence").values()),
+        words("drives.finding.limits", hours=best.hours, unverifiable=best.unverifiable),
+        *(
+            [words("drives.finding.no_signal")]
+            if unsignalled and "lane_changes" not in page.settings
+            else []
+        ),
+        *([words("drives.finding.by_drive")] if best.unit == "drive" else []),
+    ]
+
+
+def headline_table(page: Page) -> Block:
+    rows = [
+        r
+        for r in page.records("warnings", part="test")
+        if r.best_of_kind or r.kind == "logged" or r.model == TLC
+    ]
+    return _warnings_table(page, sorted(rows, key=lambda row: -row.chosen), "headline")
+
+
 def sections(page: Page) -> Iterator[Block]:
-    words, best = page.words, _chosen(page, "warnings")
-    horizon = page.record("log_summary").horizon
+    words, best = page.words, _chosen(page)
+    horizon, rows = page.record("log_summary").horizon, page.records("warnings", part="test")
+    unreached = words.series(predictor_name(model, words) for model in page.answers("reach"))
     yield page.heading("drives.heading.warnings")
+    yield page.paragraph(logs_in_brief(page))
     yield page.paragraph(
         words("drives.text.timely", lead=best.min_lead, horizon=horizon, grace=2 * horizon),
         words("drives.text.operating_point", target=best.target),
         words(f"drives.text.intervals.{best.unit}"),
-        _out_of_reach(page),
+        words("drives.text.out_of_reach", models=unreached) if unreached else "",
     )
-    yield page.figure("warning_tradeoff")
-    yield _warnings_table(page, "test")
-    yield page.paragraph(words("drives.text.baselines"))
-    yield page.figure("lead_times")
-    yield page.figure("warning_timelines")
-
-    yield page.heading("drives.heading.forecast")
-    yield page.paragraph(
-        words("drives.text.forecast", frames=_chosen(page, "forecast").frames, horizon=horizon)
-    )
-    yield page.figure("forecast")
+    yield page.paragraph(words("drives.text.systems"))
+    yield _warnings_table(page, rows, "warnings")
+    counts = ("late", "missed", "false_alarms", "excused", "unverifiable", "alarms")
     yield page.table(
-        words("drives.table.forecast"),
-        "forecast",
-        page.columns("model", *_columns("rmse", "mae", "rmse_ratio")),
+        words("drives.table.counts", departures=best.departures),
+        "warnings",
+        _titles(page, "system", *counts, "alarms_per_hour", "alarms_per_100km"),
         (
             (
                 predictor_name(row.model, words),
-                _value(row, "rmse", 3),
-                _value(row, "mae", 3),
-                NOTHING if row.model == PERSISTENCE else _value(row, "ratio", 2),
+                *(f"{getattr(row, name):,}" for name in counts),
+                *map(_rate, (row.alarms_per_hour, row.alarms_per_100km)),
             )
-            for row in page.records("forecast", part="test")
+            for row in rows
         ),
     )
+    yield page.paragraph(words("drives.text.comparisons"))
+    yield page.table(
+        words("drives.table.comparisons"),
+        "warning_comparisons",
+        _titles(page, "system", "against", "verdict", "share", "ratio"),
+        (
+            (
+                *(predictor_name(name, words) for name in (row.model, row.against)),
+                words(f"drives.verdict.{row.verdict}"),
+                share(row.share),
+                with_interval(row.ratio, row.low, row.high, 2),
+            )
+            for row in page.records("warning_comparisons", part="test")
+        ),
+        text_columns=3,
+    )
+    yield page.heading("drives.heading.events")
+    yield page.paragraph(words("drives.text.events"))
+    yield page.link(words("drives.events.title"), "events.html")
+    yield from map(page.figure, ("warning_breakdown", "warning_timelines", "lead_times"))
+    yield page.paragraph(words("drives.text.lead_demand", target=best.target))
+    yield page.figure("lead_demand")
+    yield from _standard(page)
 
 
 def appendix(page: Page) -> Iterator[Block]:
-    words, logs = page.words, page.record("log_summary")
-    yield page.heading("drives.heading.logs", level=2)
-    yield page.paragraph(
-        _logs_in_brief(page),
-        words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),
-        words("drives.text.crossings", width=logs.vehicle_width),
-    )
-    yield page.table(
-        words("drives.table.log_rows", rows=page.tables["log_rows"]["rows"].sum()),
-        "log_rows",
-        page.columns(*_columns("fate"), "rows", "share"),
-        (
-            (words(f"drives.fate.{row.fate}"), f"{row.rows:,}", f"{row.share:.1%}")
-            for row in page.records("log_rows")
-            if row.rows
-        ),
-    )
-    columns = page.records("log_columns")
-    yield page.table(
-        words("drives.table.log_columns"),
-        "log_columns",
-        page.columns(*_columns("quantity"), "column", *_columns("files")),
-        ((r.quantity, r.column, f"{r.files:,}") for r in columns if r.quantity != "ignored"),
-        text_columns=2,
-    )
-    if ignored := [row.column for row in columns if row.quantity == "ignored"]:
-        yield page.paragraph(words("drives.text.ignored", columns=words.series(ignored)))
-
+    words, rows = page.words, page.records("warnings", part="validation")
     yield page.heading("drives.heading.alarms", level=2)
-    yield _warnings_table(page, "validation")
+    yield _warnings_table(page, rows, "warnings")
     yield page.table(
         words("drives.table.logic"),
         "warnings",
-        page.columns("model", *_columns("variant", "threshold", "smoothing", "release")),
+        _titles(page, "system", "watches", "constant", "on_at", "off_at", "smoothing"),
         (
             (
                 predictor_name(row.model, words),
-                row.variant.removeprefix("tlc_slope_") if row.model == TLC else NOTHING,
-                number(row.threshold),
-                f"{row.smoothing:g}",
-                f"{row.release:.0%}",
+                words.under("drives.watches").get(row.model, words("drives.watches.model")),
+                number(row.constant, 2),
+                *map(number, (row.on_at, row.off_at)),
+                number(row.smoothing, 1),
             )
-            for row in page.records("warnings", part="validation")
+            for row in rows
+            if row.kind != "logged"
         ),
         text_columns=2,
     )
 
 
-def _chosen(page: Page, table: str) -> Any:
-    """The test row of the model that validation chose."""
-    return page.record(table, part="test", chosen=1)
-
-
-def _best_warning(page: Page) -> str:
-    words, best = page.words, _chosen(page, "warnings")
-    return words(
-        "drives.finding.warnings",
-        model=predictor_name(best.model, words),
-        tested=words(f"drives.unit.{best.unit}", count=best.vehicles),
-        departures=best.departures,
-        lead=best.min_lead,
-        timely=_share(best, "timely"),
-        rate=_value(best, "false_alarms_per_hour", 0),
-        hours=best.hours,
+def standard_in_brief(
+    table: pd.DataFrame, trained: bool, standard: Standard, words: Words
+) -> list[str]:
+    """For the terminal."""
+    scoped = table[table["in_scope"] == 1]
+    passed = (
+        scoped.groupby("model")["passed"]
+        .agg(["sum", "size"])
+        .reindex(table["model"].unique(), fill_value=0)
     )
-
-
-def _few_departures(page: Page) -> str:
-    return page.words("drives.finding.few") if page.answers("departures") else ""
-
-
-def _against_baseline(page: Page) -> str:
-    words, best = page.words, _chosen(page, "warnings")
-    baseline = page.record("warnings", part="test", model=TLC)
-    verdict = page.answers("false_alarms").get(best.model)
-    return words.sentences(
-        words(
-            "drives.finding.baseline",
-            timely=_share(baseline, "timely"),
-            rate=_value(baseline, "false_alarms_per_hour", 0),
+    counts = [
+        f"{predictor_name(str(name), words)} {good}/{total}"
+        for name, good, total in passed.itertuples()
+    ]
+    return [
+        words.sentences(
+            words(
+                "drives.run.standard",
+                margin=number(standard.margin, 2),
+                counts=words.series(counts, 20) or NOTHING,
+            ),
+            words("drives.text.no_approval"),
         ),
-        words(f"drives.finding.{verdict}", ratio=_value(best, "ratio", 2)) if verdict else "",
-        words("drives.finding.unequal") if page.answers("timeliness") else "",
-        _against_filtered(page),
-    )
+        *([] if trained else [words("drives.run.logged_only")]),
+    ]
 
 
-def _against_filtered(page: Page) -> str:
-    filtered = page.record("warnings", part="test", model=TLC_KALMAN)
-    return page.words(
-        "drives.finding.filtered",
-        timely=f"{filtered.timely:.0%}",
-        rate=_value(filtered, "false_alarms_per_hour", 0),
-    )
-
-
-def _out_of_reach(page: Page) -> str:
-    short = [predictor_name(model, page.words) for model in page.answers("target")]
-    return page.words("drives.text.out_of_reach", models=page.words.series(short)) if short else ""
-
-
-def _best_forecast(page: Page) -> str:
-    words, best = page.words, _chosen(page, "forecast")
-    values = {"horizon": page.record("log_summary").horizon, "rmse": _value(best, "rmse", 3)}
-    if best.model == PERSISTENCE:
-        return words("drives.finding.no_forecast", **values)
-    return words(
-        "drives.finding.forecast",
-        model=predictor_name(best.model, words),
-        ratio=_value(best, "ratio", 2),
-        **values,
-    )
-
-
-def _logs_in_brief(page: Page) -> str:
-    words, logs, crossings = page.words, page.record("log_summary"), page.tables["crossings"]
-    files = {row.quantity: row.files for row in page.records("log_columns")}
-    return words.sentences(
+def replay_in_brief(warnings: pd.DataFrame, words: Words) -> list[str]:
+    """For the terminal."""
+    rows: list[Any] = list(warnings.itertuples())
+    return [
         words(
-            "drives.finding.logs",
-            drives=logs.drives,
-            hours=logs.hours,
-            share=page.record("log_rows", fate="used").share,
-            crossings=len(crossings),
-            signalled=crossings["signalled"].sum(),
-            departures=crossings["departure"].sum(),
-        ),
-        words("drives.finding.no_signal") if files.get("turn_signal", 0) < files["time"] else "",
-        words("drives.finding.by_drive") if _chosen(page, "warnings").unit == "drive" else "",
+            "drives.run.replay",
+            model=predictor_name(row.model, words),
+            count=row.departures - row.late - row.missed,
+            departures=row.departures,
+            false_alarms=row.false_alarms,
+            kilometres=row.kilometres,
+        )
+        for row in rows
+    ]
+
+
+def _standard(page: Page) -> Iterator[Block]:
+    words, standard = page.words, Standard(**page.settings["standard"])
+    scoped, drifts = page.tables["standard"].query("in_scope == 1"), page.tables["drift_test"]
+
+    def counts(table: pd.DataFrame, model: str) -> tuple[str, str]:
+        own = table[table["model"] == model]
+        passed = f"{own['passed'].sum():.0f} / {len(own)}" if len(own) else NOTHING
+        return passed, number(own["margin_at_onset"].min(), 2)
+
+    (slow, fast), (gentle, steep) = standard.speeds, standard.drifts
+    scope = {"slow": slow, "fast": fast, "gentle": gentle, "steep": steep}
+    models = list(dict.fromkeys(page.tables["warnings"]["model"]))
+    yield page.heading("drives.heading.standard")
+    yield page.paragraph(
+        words("drives.text.standard", margin=number(standard.margin, 2), **scope),
+        words("drives.text.regulation") if standard == Standard() else "",
+    )
+    yield page.notice(words("drives.text.no_approval"))
+    yield page.figure("standard")
+    for source, table in (("standard", scoped), ("drift_test", drifts)):
+        yield page.table(
+            words(f"drives.table.{source}"),
+            source,
+            _titles(page, "system", "passed", "least_margin"),
+            (
+                (predictor_name(m, words), *counts(table, m))
+                for m in models
+                if source == "standard" or m in set(table["model"])
+            ),
+        )
+
+
+def _chosen(page: Page) -> Any:
+    return page.record("warnings", part="test", chosen=1)
+
+
+def _formula(page: Page, rule: Any) -> str:
+    words, unit = page.words, "s" if rule.model.startswith(TLC) else "m"
+    return words.sentences(
+        words(f"drives.formula.{rule.model}", constant=rule.constant, on=number(rule.on_at, 2)),
+        words("drives.formula.smoothing", seconds=rule.smoothing) if rule.smoothing else "",
+        words("drives.formula.release", off=number(rule.off_at, 2), unit=unit)
+        if rule.release < 1
+        else "",
     )
 
 
-def _warnings_table(page: Page, part: str) -> Block:
-    words, rows = page.words, page.records("warnings", part=part)
+def _standing(page: Page) -> Iterator[str]:
+    """Against the classic warning, the best of the other kind, and the car's own."""
+    words, best = page.words, _chosen(page)
+    rows = page.records("warnings", part="test")
+    model, rule = (
+        next(r.model for r in rows if r.best_of_kind and r.kind == k) for k in ("model", "rule")
+    )
+    pairs = [
+        (best.model, TLC),
+        (model, rule),
+        *((best.model, r.model) for r in rows if r.kind == "logged"),
+    ]
+    for one, other in dict.fromkeys(pairs):
+        for row in page.records("warning_comparisons", part="test", model=one, against=other):
+            own = page.record("warnings", part="test", model=other)
+            role = (
+                "logged"
+                if own.kind == "logged"
+                else "rule"
+                if other == rule != best.model
+                else "plain"
+            )
+            names = {
+                "model": words(
+                    f"drives.role.{'plain' if one == best.model else 'model'}",
+                    name=predictor_name(one, words),
+                ),
+                "other": words(f"drives.role.{role}", name=predictor_name(other, words)),
+            }
+            if own.kind == "logged":
+                yield words(
+                    "drives.finding.logged",
+                    timely=share(own.timely),
+                    hourly=_rate(own.false_alarms_per_hour),
+                    **names,
+                )
+            yield words(f"drives.finding.{row.verdict}", ratio=number(row.ratio, 2), **names)
+
+
+def _warnings_table(page: Page, rows: list[Any], caption: str) -> Block:
+    words, first = page.words, rows[0]
+    sizes = {"departures": first.departures, "hours": first.hours, "kilometres": first.kilometres}
     return page.table(
-        words(
-            "drives.table.warnings",
-            part=words(f"part.{part}"),
-            departures=rows[0].departures,
-            hours=rows[0].hours,
-        ),
+        words(f"drives.table.{caption}", part=words(f"part.{first.part}"), **sizes),
         "warnings",
-        page.columns("model", *_columns("timely", "rate", "ratio", "lead", "alarm_share")),
+        _titles(page, "system", "timely", "rate", "rate_by_distance", "to_tlc", "lead"),
         (
             (
                 predictor_name(row.model, words),
-                _share(row, "timely", gap="\n"),
-                _value(row, "false_alarms_per_hour", 0, gap="\n"),
-                NOTHING if row.model == TLC else _value(row, "ratio", 2, gap="\n"),
-                _value(row, "lead", 2, gap="\n"),
-                f"{row.alarm_share:.1%}",
+                share(*estimate(row, "timely"), gap="\n"),
+                *(
+                    with_interval(*estimate(row, name), _digits(getattr(row, name)), "\n")
+                    for name in ("false_alarms_per_hour", "false_alarms_per_100km")
+                ),
+                *(with_interval(*estimate(row, name), 2, "\n") for name in ("ratio", "lead")),
             )
             for row in rows
         ),
     )
 
 
-def _columns(*keys: str) -> list[str]:
-    return [f"drives.column.{key}" for key in keys]
+def _titles(page: Page, *keys: str) -> list[str]:
+    return page.columns(*(f"drives.column.{key}" for key in keys))
 
 
-def _estimate(row: Any, name: str) -> list[float]:
-    return [getattr(row, f"{name}{end}") for end in ("", "_low", "_high")]
+def _digits(rate: float) -> int:
+    """On a large fleet, a rate of 0.4 an hour must not be rounded to none."""
+    return 2 if 0 < rate < 1 else 1 if 0 < rate < 10 else 0
 
 
-def _value(row: Any, name: str, digits: int, gap: str = " ") -> str:
-    value, low, high = _estimate(row, name)
-    # On a large fleet, a rate of 0.4 an hour must not be rounded to none.
-    digits = 2 if digits == 0 and 0 < value < 10 else digits
-    return with_interval(value, low, high, digits, gap).replace("inf", "∞")
-
-
-def _share(row: Any, name: str, gap: str = " ") -> str:
-    value, low, high = _estimate(row, name)
-    return f"{value:.0%}{gap}[{low:.0%},\u00a0{high:.0%}]"
+def _rate(value: float) -> str:
+    return number(value, _digits(value))

@@ -40,7 +40,13 @@ class Job:
 
     @cached_property
     def tables(self) -> StoredTables:
-        return StoredTables(self.inputs)
+        return StoredTables(
+            [
+                path
+                for path in self.inputs
+                if path.is_relative_to(self.results) and path not in self.named.get("new", [])
+            ]
+        )
 
     def input(self, name: str) -> Path:
         return self.named[name][0]

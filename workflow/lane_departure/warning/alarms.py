@@ -1,25 +1,25 @@
-"""From scores to alarms, and from alarms to timely warnings and false alarms.
+"""A warning system: a score, its alarm logic and its threshold, run on the past alone.
 
-Every model and the baseline go through this same code.
+The evaluation, the drift test and the replay all sound their alarms through this code.
 """
 
-from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from lane_departure.core.arrays import Floats, Mask
-from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.timeline import JITTER, last_time, next_time, trailing_mean
+from lane_departure.logs.preparation import FRAME_INTERVAL
+from lane_departure.logs.timeline import JITTER, last_time, trailing_mean
+from lane_departure.modelling.pipelines import Fitted
+from lane_departure.warning.rules import RULES, margin_ahead
 
-SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm
-COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single false alarm
-GRACE_HORIZONS = 2.0  # an alarm is true if a crossing follows its start within this many horizons
-
-SMOOTHINGS = (0.0, 0.2, 0.4)
-RELEASES = (1.0, 0.5, 0.25, 0.1, 0.01)
+_PAUSE = 100.0  # s between drives on the common clock; longer than anything looks ahead
+_METRES, _SECONDS = 0.15, 1.0  # over which a score falls by about a factor of e
 
 
 @dataclass(frozen=True)
@@ -31,102 +31,106 @@ class AlarmLogic:
     release: float = 1.0
 
 
-LOGICS = tuple(AlarmLogic(*values) for values in product(SMOOTHINGS, RELEASES))
+LOGICS = [AlarmLogic(*each) for each in product((0.0, 0.2, 0.4), (1.0, 0.5, 0.25, 0.1, 0.01))]
 
 
-class AlarmJudge:
-    """Frames and crossings laid end to end on one clock, ready to judge any number of scores.
+class Spans(NamedTuple):
+    """When an alarm was on, in order."""
 
-    `frames` needs drive, vehicle, time and duration, with each drive's frames together and in
-    order. `excursions` needs drive, vehicle, time and departure. A departure of one of these
-    vehicles counts even when no frame comes before it: then nobody could warn of it.
+    starts: Floats
+    ends: Floats
+
+
+class Stream:
+    """Live frames, with the drives laid end to end on one clock.
+
+    Each drive's frames must be together, and in order.
     """
 
-    def __init__(
-        self, frames: pd.DataFrame, excursions: pd.DataFrame, settings: DriveSettings
-    ) -> None:
-        self.frames = frames.reset_index(drop=True)
-        excursions = excursions[excursions["vehicle"].isin(frames["vehicle"].unique())]
-        self.departures = excursions[excursions["departure"]].reset_index(drop=True)
-        self._settings = settings
+    def __init__(self, tracks: pd.DataFrame, max_gap: float) -> None:
+        self.tracks, self.max_gap = tracks.reset_index(drop=True), max_gap
+        spans = self.tracks.groupby("drive", sort=False)["time"].agg(["min", "max"])
+        self._shift = (spans["max"] - spans["min"] + 2 * _PAUSE).cumsum() - spans["max"]
+        self._first, self._last = spans["min"], spans["max"]
+        self.clock = self.on_clock(self.tracks["drive"], self.tracks["time"])
+        on_duty = self.tracks["on_duty"].to_numpy()
+        self.frames = self.tracks[on_duty]
+        """Those on duty, which are the ones that get a score."""
+        self.frame_clock = self.clock[on_duty]
+        self.begins_stretch: Mask = (np.diff(self.clock, prepend=-np.inf) > _PAUSE) | (
+            self.tracks["since"].diff() != 0
+        ).to_numpy()
+        self._resumed = (~np.roll(on_duty, 1) | self.begins_stretch)[on_duty]
+        # Whatever its score, a system warns if the car will be over the line by the next frame.
+        margin = np.minimum(margin_ahead(self.frames, 0), margin_ahead(self.frames, FRAME_INTERVAL))
+        self._at_line: Mask = margin <= 0
 
-        moments = pd.concat([frames[["drive", "time"]], excursions[["drive", "time"]]])
-        spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
-        pause = SAME_ALARM_WITHIN + GRACE_HORIZONS * settings.horizon + settings.cleaning.max_gap
-        spans["end"] = (spans["max"] - spans["min"] + pause).cumsum()
+    def on_clock(self, drives: "pd.Series[str]", times: "pd.Series[float]") -> Floats:
+        """A time long before or after the drive's frames stays within its own pause."""
+        first, last, shift = (
+            drives.map(each).to_numpy(float) for each in (self._first, self._last, self._shift)
+        )
+        own = np.clip(times.to_numpy(float), first - _PAUSE / 2, last + _PAUSE / 2)
+        return np.asarray(np.round(own + shift, 6))
 
-        def on_clock(table: pd.DataFrame) -> Floats:
-            last, end = spans.loc[table["drive"], ["max", "end"]].to_numpy().T
-            clock: Floats = table["time"].to_numpy() - last + end
-            return clock
-
-        self._clock = on_clock(frames)
-        self._departure_clock = on_clock(self.departures)
-        self._next_excursion = next_time(self._clock, np.sort(on_clock(excursions)))
-        self._resumed = np.diff(self._clock, prepend=-np.inf) > settings.cleaning.max_gap + JITTER
-        self._timely_from = np.searchsorted(self._clock, self._departure_clock - settings.horizon)
-        self._timely_to = np.searchsorted(
-            self._clock, self._departure_clock - settings.lead_needed, side="right"
+    def smooth(self, values: Floats, seconds: float) -> Floats:
+        if not seconds or not len(values):
+            return values
+        return trailing_mean(
+            self.frame_clock, values, seconds, last_time(self.frame_clock, self._resumed)
         )
 
-    @property
-    def hours(self) -> float:
-        """The driving time that the frames stand for."""
-        return float(self.frames["duration"].sum()) / 3600
-
-    def smooth(self, scores: Floats, logic: AlarmLogic) -> Floats:
-        """The scores as the alarm sees them."""
-        since = last_time(self._clock, self._resumed)
-        # Rounded, so that the error of a running sum cannot break ties between equal scores.
-        return trailing_mean(self._clock, scores, logic.smoothing, since).round(8)
-
-    def alarm(self, smoothed: Floats, threshold: float, logic: AlarmLogic) -> Mask:
-        """Whether the alarm is on at each frame."""
-        raised = last_time(self._clock, smoothed >= threshold)
-        released = last_time(self._clock, self._resumed | (smoothed < threshold * logic.release))
+    def alarm(self, scores: Floats, threshold: float, release: float) -> Mask:
+        """Whether the alarm is on at each frame on duty."""
+        raised = last_time(self.frame_clock, (scores >= threshold) | self._at_line)
+        released = last_time(self.frame_clock, self._resumed | (scores < threshold * release))
         on: Mask = raised >= released
         return on
 
-    def timely(self, on: Mask) -> Mask:
-        """For each departure, whether the alarm was on between `horizon` and `min_lead` before."""
-        frames_on = np.append(0, np.cumsum(on))
-        timely: Mask = frames_on[self._timely_to] > frames_on[self._timely_from]
-        return timely
+    def spans(self, on: Mask) -> Spans:
+        goes_on = on & np.roll(on, 1) & ~self._resumed  # from the frame before
+        return Spans(self.frame_clock[on & ~goes_on], self.frame_clock[on & ~np.roll(goes_on, -1)])
 
-    def lead_times(self, on: Mask) -> Floats:
-        """For each departure, how long before it the alarm began; NaN if it gave no warning.
+    def frame_at(self, moments: Floats) -> tuple[np.ndarray, Mask]:
+        """The position in `tracks` of the latest frame, and whether the lines were then tracked."""
+        latest = (np.searchsorted(self.clock, moments + JITTER, side="right") - 1).clip(min=0)
+        return latest, np.abs(moments - self.clock[latest]) <= self.max_gap
 
-        An alarm is a warning if it is on at some frame within the horizon before the crossing.
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    unit: Literal["m", "s", ""]
+    """Of the quantity that it watches; "" for a probability."""
+    model: Fitted | Callable[[pd.DataFrame], Floats] | None = None
+    constant: float = 0.0
+    """Of a rule, which has no model."""
+    logic: AlarmLogic = AlarmLogic()
+    threshold: float = 1.0
+
+    def quantity(self, frames: pd.DataFrame) -> Floats:
+        if self.model is None:
+            return RULES[self.name].quantity(frames, self.constant)
+        if isinstance(self.model, Fitted):
+            return self.model.scores(frames[self.model.features].to_numpy(np.float64))
+        return self.model(frames)
+
+    def scores(self, stream: Stream, quantity: Floats | None = None) -> Floats:
+        """From 0 to 1 and rising with danger, as the alarm sees them.
+
+        `quantity` stands in for the model's own on vehicles that it was trained on.
         """
-        starts = last_time(self._clock, on & (self._resumed | ~np.roll(on, 1)))
-        sounding = np.flatnonzero(on)
-        following = np.searchsorted(sounding, self._timely_from)
-        first_on = np.append(self._clock[sounding], np.inf)[following]
-        began = np.append(starts[sounding], np.nan)[following]
-        return np.where(first_on <= self._departure_clock, self._departure_clock - began, np.nan)
+        values = self.quantity(stream.frames) if quantity is None else quantity
+        smoothed = stream.smooth(
+            np.exp(-values / _SECONDS) if self.unit == "s" else values, self.logic.smoothing
+        )
+        # Rounded, so that the error of a running sum cannot break ties between equal scores.
+        return np.round(expit(-smoothed / _METRES) if self.unit == "m" else smoothed, 8)
 
-    def false_alarms(self, on: Mask) -> Mask:
-        """The frames at which a false alarm begins.
+    def alarm(self, stream: Stream, scores: Floats) -> Mask:
+        return stream.alarm(scores, self.threshold, self.logic.release)
 
-        An alarm is judged from its start, so leaving it on until a crossing comes does not make
-        it true. A signalled or doubtful crossing is no departure, but it does excuse an alarm.
-        """
-        sounding = np.flatnonzero(on)
-        clock = self._clock[sounding]
-        fresh = np.diff(clock, prepend=-np.inf) >= SAME_ALARM_WITHIN - JITTER
-        rounds = (clock - last_time(clock, fresh) + JITTER) // COUNTS_AGAIN_AFTER
-        begins = sounding[fresh | (np.diff(rounds, prepend=0) > 0)]
-        wait = self._next_excursion[begins] - self._clock[begins]
-        false = np.zeros(len(on), dtype=bool)
-        false[begins] = wait > GRACE_HORIZONS * self._settings.horizon
-        return false
-
-    def threshold_for(self, smoothed: Floats, logic: AlarmLogic, timely_share: float) -> float:
-        """The highest threshold that reaches the share, or else that comes as near as any can."""
-        candidates = np.unique(smoothed)[::-1]
-
-        def share(threshold: float) -> float:
-            return float(self.timely(self.alarm(smoothed, threshold, logic)).mean())
-
-        within_reach = min(timely_share, share(candidates[-1]))
-        return float(candidates[bisect_left(candidates, within_reach, key=share)])
+    def in_own_unit(self, score: float) -> float:
+        if self.unit == "m":
+            return float(-_METRES * logit(score))
+        return float(-_SECONDS * np.log(max(score, 1e-300))) if self.unit else score

@@ -4,23 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lane_departure.warning.names import TLC
-
 FEW_DEPARTURES = 30
 
 
 def judge_warnings(warnings: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
-    """Each question, what it is about, and the answer."""
-    test = warnings[warnings["part"] == "test"]
-    best, tlc = test[test["chosen"] == 1].iloc[0], test[test["model"] == TLC].iloc[0]
-    if best["departures"] < FEW_DEPARTURES:
-        yield "departures", best["model"], "few"
-    verdict = "fewer" if best["ratio_high"] < 1 else "more" if best["ratio_low"] > 1 else "alike"
-    if tlc["false_alarms"]:
-        yield "false_alarms", best["model"], verdict
-    # Fewer false alarms are no gain if they were bought with fewer warnings, and the reverse.
-    bought = {"fewer": best["timely"] < tlc["timely"], "more": best["timely"] > tlc["timely"]}
-    if bought.get(verdict):
-        yield "timeliness", best["model"], "unequal"
-    for model in warnings.query("part == 'validation' and timely < target")["model"]:
-        yield "target", model, "out_of_reach"
+    """Each question, what it is about, and the answer. Comparisons have their own verdicts."""
+    best = warnings.query("part == 'test' and chosen == 1").iloc[0]
+    short = "missed" if best["timely_high"] < best["target"] else "near"
+    yield "target", best["model"], "met" if best["timely"] >= best["target"] - 1e-9 else short
+    if pd.isna(best["timely_low"]):
+        yield "evidence", best["model"], "few_vehicles"
+    elif best["departures"] < FEW_DEPARTURES:
+        yield "evidence", best["model"], "few"
+    trained = warnings.query("part == 'validation' and kind != 'logged'")
+    for model in trained["model"][trained["timely"] < trained["target"] - 1e-9]:
+        yield "reach", model, "out_of_reach"

@@ -12,7 +12,7 @@ from lane_departure.core.arrays import Floats
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.features import FEATURES
 from lane_departure.warning.names import PERSISTENCE
-from lane_departure.warning.uncertainty import ratio_interval, vehicle_weights
+from lane_departure.warning.uncertainty import Resampler, blocks_of
 
 
 def score_forecasts(
@@ -32,9 +32,7 @@ def score_forecasts(
         for fold, held_out in train.groupby("fold")
     ]
     errors = {"validation": pd.concat(out_of_fold), "test": _errors(train, test, horizon, seed)}
-    table = pd.concat(
-        [_summary(errors[part], known["vehicle"], seed).assign(part=part) for part in errors]
-    )
+    table = pd.concat([_summary(errors[part], known, seed).assign(part=part) for part in errors])
     best = table[table["part"] == "validation"].sort_values("rmse", kind="stable")["model"].iloc[0]
     table["chosen"] = (table["model"] == best).astype(int)
     return table.set_index(["model", "part"]).reset_index()
@@ -64,12 +62,11 @@ def _errors(train: pd.DataFrame, new: pd.DataFrame, horizon: float, seed: int) -
     return pd.DataFrame(changes, index=new.index).sub(new["offset_ahead"] - new["offset"], axis=0)
 
 
-def _summary(errors: pd.DataFrame, vehicles: pd.Series, seed: int) -> pd.DataFrame:
-    by_vehicle = vehicles[errors.index]
-    squares, sizes = (values.groupby(by_vehicle).sum() for values in (errors**2, errors.abs()))
-    frames = errors.groupby(by_vehicle).count()[PERSISTENCE]
-    weights = vehicle_weights(len(frames), seed)
-    rows = []
+def _summary(errors: pd.DataFrame, tracks: pd.DataFrame, seed: int) -> pd.DataFrame:
+    blocks, vehicles = blocks_of(tracks.loc[errors.index])
+    squares, sizes = (values.groupby(blocks).sum() for values in (errors**2, errors.abs()))
+    frames = pd.Series(np.bincount(blocks), dtype=float)
+    resampler, rows = Resampler(vehicles, np.asarray(frames), seed), []
     for model in errors.columns:
         row: dict[str, object] = {"model": model}
         for name, top, bottom, power in (
@@ -77,7 +74,7 @@ def _summary(errors: pd.DataFrame, vehicles: pd.Series, seed: int) -> pd.DataFra
             ("mae", sizes[model], frames, 1),
             ("ratio", squares[model], squares[PERSISTENCE], 0.5),
         ):
-            mean = ratio_interval(top.to_numpy(), bottom.to_numpy(), weights)
+            mean = resampler.quotient(np.asarray(top), np.asarray(bottom))
             row |= Estimate(*(each**power for each in mean)).columns(name)
         rows.append(row | {"frames": len(errors)})
     return pd.DataFrame(rows)

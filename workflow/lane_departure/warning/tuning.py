@@ -1,39 +1,48 @@
-"""Choose each predictor's alarm logic and threshold, from validation frames alone."""
+"""Chooses each system's constant, alarm logic and threshold, from validation vehicles alone."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from lane_departure.core.arrays import Floats, Mask
-from lane_departure.warning.alarms import LOGICS, AlarmJudge, AlarmLogic
+from lane_departure.core.arrays import Floats
+from lane_departure.warning.alarms import LOGICS, System
+from lane_departure.warning.curves import Curve, read_at, shares_around, telling_thresholds
+from lane_departure.warning.judge import AlarmJudge
 
-# With a few dozen departures, the count at one share is too noisy to choose by.
-_SHARES_AROUND = (-0.1, -0.05, 0.0, 0.05, 0.1)
-
-
-@dataclass(frozen=True)
-class OperatingPoint:
-    variant: str
-    logic: AlarmLogic
-    threshold: float
-
-    def alarm(self, judge: AlarmJudge, variants: Mapping[str, Floats]) -> Mask:
-        smoothed = judge.smooth(variants[self.variant], self.logic)
-        return judge.alarm(smoothed, self.threshold, self.logic)
+# An alarm that begins too early is not timely, so it takes a lower threshold than the peaks say.
+_COARSE = np.array([-0.12, -0.04, 0.04, 0.12, 0.2, 0.3])
+FINE = np.linspace(0, 1, 81)
 
 
-def tune(judge: AlarmJudge, variants: Mapping[str, Floats], timely_share: float) -> OperatingPoint:
-    """The variant and logic with the fewest false alarms near the share; the simplest in a tie."""
-    shares = np.clip(timely_share + np.array(_SHARES_AROUND), 0.01, 1)
+def cost(judge: AlarmJudge, curve: Curve, target: float) -> tuple[float, float]:
+    """How far it falls short of the target share, and its false alarms near that share."""
+    timely = judge.timely(curve.leads).mean(axis=1)
+    shares = shares_around(target)
+    counts = read_at(timely[None], curve.false_alarms[None], np.minimum(shares, timely.max())[None])
+    # A share out of reach costs what the most timely threshold does, and half as much again.
+    counts = counts[0] * np.where(shares > timely.max(), 1.5, 1)
+    return max(0.0, target - float(timely.max())), float(counts.mean())
 
-    def false_alarms(choice: tuple[str, AlarmLogic]) -> int:
-        variant, logic = choice
-        smoothed = judge.smooth(variants[variant], logic)
-        thresholds = (judge.threshold_for(smoothed, logic, share) for share in shares)
-        alarms = (judge.alarm(smoothed, threshold, logic) for threshold in thresholds)
-        return sum(int(judge.false_alarms(on).sum()) for on in alarms)
 
-    variant, logic = min(((name, logic) for name in variants for logic in LOGICS), key=false_alarms)
-    smoothed = judge.smooth(variants[variant], logic)
-    return OperatingPoint(variant, logic, judge.threshold_for(smoothed, logic, timely_share))
+def tune(
+    judge: AlarmJudge, variants: list[tuple[System, Floats]], target: float
+) -> tuple[System, Floats]:
+    """The best variant, or the simplest in a tie, and its scores. Each comes with its quantity."""
+
+    def curve(system: System, scores: Floats, shares: Floats) -> Curve:
+        thresholds = telling_thresholds(judge, scores, judge.min_lead, shares)
+        return Curve.of(judge, scores, system.logic.release, thresholds)
+
+    def trial(system: System, quantity: Floats) -> tuple[float, float]:
+        return cost(
+            judge, curve(system, system.scores(judge.stream, quantity), target + _COARSE), target
+        )
+
+    options = [(replace(each, logic=logic), own) for each, own in variants for logic in LOGICS]
+    system, quantity = min(options, key=lambda option: trial(*option))
+    scores = system.scores(judge.stream, quantity)
+    fine = curve(system, scores, FINE)
+    timely = judge.timely(fine.leads).mean(axis=1)
+    # The highest threshold that reaches the share, or else that comes as near as any can.
+    threshold = fine.thresholds[(timely >= min(target, timely.max()) - 1e-9).argmax()]
+    return replace(system, threshold=float(threshold)), scores

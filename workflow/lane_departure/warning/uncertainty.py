@@ -1,64 +1,149 @@
-"""95% intervals that resample whole vehicles, since one driver's frames are not independent."""
+"""95% intervals for warnings. One driver's events are related, so whole vehicles are resampled.
+
+A few vehicles can agree by luck. So minutes of driving are resampled too, the larger of the two
+standard errors counts, and Student's quantile allows for how few vehicles hold the departures.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy.special import betaincinv, gammaincinv
 
-from lane_departure.core.arrays import Floats
+from lane_departure.core.arrays import Floats, Integers
 from lane_departure.core.estimates import Estimate
-from lane_departure.core.resampling import resample_groups
+from lane_departure.core.intervals import t_quantile, wilson
+from lane_departure.core.resampling import (
+    FEWEST_GROUPS,
+    MAX_UNITS,
+    RESAMPLES,
+    degrees_of_freedom,
+    resample_groups,
+)
+from lane_departure.warning.curves import read_at, shares_around
 
-RESAMPLES = 2000
-_TAIL = 0.025
-
-
-def vehicle_weights(vehicles: int, seed: int) -> Floats:
-    return resample_groups(vehicles, RESAMPLES, np.random.default_rng(seed))
-
-
-def percentiles(value: float, resampled: Floats) -> Estimate:
-    """With the middle 95% of the resamples in which the value is defined."""
-    defined = resampled[~np.isnan(resampled)]
-    if not len(defined):
-        return Estimate(value)
-    return Estimate(value, *np.quantile(defined, [_TAIL, 1 - _TAIL], method="inverted_cdf"))
+FEWEST_DEPARTURES = 10  # for a comparison at equal timeliness
 
 
-def quotient(top: Floats, bottom: Floats) -> Floats:
-    """`top / bottom`: infinite when only the bottom is zero, NaN when both are."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(top, bottom)
+@dataclass(frozen=True)
+class Tally:
+    """Counts with a row for each block of driving, and a column for each threshold."""
+
+    timely: Floats
+    false_alarms: Floats
 
 
-def ratio_interval(top: Floats, bottom: Floats, weights: Floats) -> Estimate:
-    """For the ratio of two totals over vehicles."""
-    value = float(quotient(top.sum(), bottom.sum()))
-    return percentiles(value, quotient(weights @ top, weights @ bottom))
+def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
+    """For each frame its block, and for each block its vehicle. Minutes are bundled if need be."""
+    vehicles, distinct = pd.factorize(tracks["vehicle"])
+    minutes = tracks.groupby(["drive", tracks["time"] // 60], sort=False).ngroup().to_numpy()
+    each = max(1, MAX_UNITS // len(distinct))
+    keys, blocks = np.unique(vehicles * each + minutes % each, return_inverse=True)
+    return blocks, keys // each
 
 
-def share_interval(hits: Floats, trials: Floats, weights: Floats) -> Estimate:
-    """Never narrower than the exact binomial interval, so that 5 of 5 is not called certain."""
-    return ratio_interval(hits, trials, weights).spanning(_binomial(hits.sum(), trials.sum()))
+class Resampler:
+    def __init__(self, vehicles: Integers, departures: Floats, seed: int) -> None:
+        """For each block: its vehicle, and its count of departures."""
+        rng, (codes, distinct) = np.random.default_rng(seed), pd.factorize(vehicles)
+        self.departures, self._vehicles = departures, codes
+        self._by_vehicle = resample_groups(len(distinct), RESAMPLES, rng)[:, codes]
+        self._by_block = resample_groups(len(codes), RESAMPLES, rng)
 
+    def _reach(
+        self, statistic: Callable[[Floats], Floats], evidence: Floats
+    ) -> tuple[float, float, float]:
+        """The value, standard error and quantile; the last two are NaN on too few vehicles."""
+        held = np.bincount(self._vehicles, evidence)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            value = float(statistic(np.ones((1, len(evidence))))[0])
+            if (held > 0).sum() < FEWEST_GROUPS or not np.isfinite(value):
+                return value, np.nan, np.nan
+            draws = [statistic(weights) for weights in (self._by_vehicle, self._by_block)]
+        by_vehicle, by_block = (each[np.isfinite(each)].std() for each in draws)
+        freedom = degrees_of_freedom(held)
+        return value, max(by_vehicle * np.sqrt(1 + 1 / freedom), by_block), t_quantile(freedom)
 
-def rate_interval(events: Floats, hours: Floats, weights: Floats) -> Estimate:
-    """Never narrower than the exact Poisson interval, so that none seen is not called none."""
-    count = events.sum()
-    low = stats.gamma.ppf(_TAIL, count) if count else 0.0
-    exact = np.array([count, low, stats.gamma.ppf(1 - _TAIL, count + 1)]) / hours.sum()
-    return ratio_interval(events, hours, weights).spanning(Estimate(*exact))
+    def share(self, hits: Floats) -> Estimate:
+        """Of the departures. Never narrower than the exact binomial interval."""
+        value, error, quantile = self._reach(
+            lambda w: (w @ hits) / (w @ self.departures), self.departures
+        )
+        if np.isnan(error):
+            return Estimate(value)
+        count, rest = hits.sum(), (self.departures - hits).sum()
+        low = betaincinv(count, rest + 1, 0.025) if count else 0.0
+        exact = Estimate(value, low, betaincinv(count + 1, rest, 0.975) if rest else 1.0)
+        return (
+            exact.spanning(wilson(value, value * (1 - value) / error**2, quantile))
+            if error > 1e-12
+            else exact
+        )
 
+    def rate(self, events: Floats, exposure: Floats) -> Estimate:
+        """Never narrower than the exact Poisson interval, so that none seen is not called none."""
+        count, total = events.sum(), exposure.sum()
+        _, error, quantile = self._reach(
+            lambda w: np.log((w @ events + 0.5) / (w @ exposure)), exposure
+        )
+        value = float(count / total) if total else np.nan
+        if np.isnan(error):
+            return Estimate(value)
+        low = gammaincinv(count, 0.025) if count else 0.0
+        exact = Estimate(value, low / total, gammaincinv(count + 1, 0.975) / total)
+        return exact.spanning(
+            Estimate(value, *value * np.exp([-quantile * error, quantile * error]))
+        )
 
-def count_ratio_interval(top: Floats, bottom: Floats, weights: Floats) -> Estimate:
-    """For two counts over the same driving. Resampling alone is trusted only if both are many."""
-    resampled = ratio_interval(top, bottom, weights)
-    if min(top.sum(), bottom.sum()) >= 20:
-        return resampled
-    shares = np.array(_binomial(top.sum(), top.sum() + bottom.sum()))
-    return resampled.spanning(Estimate(*quotient(shares, 1 - shares)))
+    def quotient(self, top: Floats, bottom: Floats) -> Estimate:
+        """Of two totals that are never zero."""
+        value, error, quantile = self._reach(lambda w: np.log((w @ top) / (w @ bottom)), bottom)
+        return Estimate(float(np.exp(value)), *np.exp(value + quantile * error * np.array([-1, 1])))
 
+    def median(self, values: Floats, blocks: Integers) -> Estimate:
+        if not len(values):
+            return Estimate(np.nan)
+        order = np.argsort(values)
 
-def _binomial(hits: float, trials: float) -> Estimate:
-    if not trials:
-        return Estimate(np.nan, 0.0, 1.0)
-    exact = stats.binomtest(int(hits), int(trials)).proportion_ci(1 - 2 * _TAIL)
-    return Estimate(hits / trials, exact.low, exact.high)
+        def median(weights: Floats) -> Floats:
+            passed = weights[:, blocks[order]].cumsum(axis=1)
+            middle = values[order][(passed >= passed[:, -1:] / 2).argmax(axis=1)]
+            return np.where(passed[:, -1] > 0, middle, np.nan)
+
+        _, error, quantile = self._reach(
+            median, np.bincount(blocks, minlength=len(self.departures)).astype(float)
+        )
+        value = float(np.median(values))
+        return Estimate(value, value - quantile * error, value + quantile * error)
+
+    def ratio(self, one: Tally, other: Tally, target: float) -> tuple[float, Estimate]:
+        """The share at which they are compared, and the one's false alarms over the other's there.
+
+        Both thresholds are read anew in every resample. A logged system has just one, so the
+        comparison is then at its share; otherwise it is around the target.
+        """
+
+        def read(weights: Floats) -> tuple[Floats, Floats]:
+            total = (weights @ self.departures)[:, None]
+            curves = [(weights @ t.timely / total, weights @ t.false_alarms) for t in (one, other)]
+            fixed = [timely for timely, _ in curves if timely.shape[1] == 1]
+            reach = np.minimum(*(timely.max(axis=1, keepdims=True) for timely, _ in curves))
+            shares = fixed[0] if fixed else np.minimum(shares_around(target), reach)
+            # Half an alarm more on each side keeps the ratio finite.
+            top, bottom = (read_at(*curve, shares).mean(axis=1) + 0.5 for curve in curves)
+            return shares.mean(axis=1), np.where(
+                shares.max(axis=1) > 0, np.log(top / bottom), np.nan
+            )
+
+        if not self.departures.any():
+            return np.nan, Estimate(np.nan)
+        share = float(read(np.ones((1, len(self.departures))))[0][0])
+        value, error, quantile = self._reach(lambda weights: read(weights)[1], self.departures)
+        if self.departures.sum() < FEWEST_DEPARTURES or np.isnan(error):
+            return share, Estimate(float(np.exp(value)))
+        # Where the two never disagree, one more alarm on either side could still turn up.
+        error = max(
+            error, 1 / (1 + min(each.false_alarms.sum(axis=0).mean() for each in (one, other)))
+        )
+        return share, Estimate(*np.exp(value + quantile * error * np.array([0, -1, 1])))

@@ -53,12 +53,7 @@ class Words:
         """For a row of `dataset`. Unless it says that positive means departure, nor do they."""
         words = cls(language)
         if not dataset["means_departure"]:
-            own = words._entries.items()
-            neutral = {
-                key.removeprefix("neutral."): text
-                for key, text in own
-                if key.startswith("neutral.")
-            }
+            neutral = words.under("neutral")
             for label, side in enumerate(("negative", "positive")):
                 name = f"{dataset['label_column']} = {dataset[side]}"
                 neutral[f"class.{label}"] = name.replace("{", "{{").replace("}", "}}")
@@ -77,6 +72,14 @@ class Words:
                     pieces.append(" ")
                 pieces += [piece] if piece else []
         return "".join(pieces)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def under(self, topic: str) -> dict[str, str]:
+        """The entries whose keys begin with `topic.`, by the rest of their keys."""
+        own = (key for key in self._entries if key.startswith(f"{topic}."))
+        return {key.removeprefix(f"{topic}."): self._entries[key] for key in own}
 
     def model(self, name: str) -> str:
         """A model's display name. A newly added model goes by its key until it has one."""

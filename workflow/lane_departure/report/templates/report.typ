@@ -37,6 +37,8 @@
     block(sticky: next.kind == "figure", par(item.text))
   } else if item.kind == "notice" {
     block(width: 100%, inset: 8pt, fill: rgb("#fff6e0"), stroke: (left: 2.5pt + rgb("#e69f00")), item.text)
+  } else if item.kind == "link" {
+    block(item.text + " " + text(size: 8pt, fill: muted, item.file))
   } else if item.kind == "bullets" {
     list(..item.entries)
   } else if item.kind == "figure" {

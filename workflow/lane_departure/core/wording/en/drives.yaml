@@ -1,19 +1,13 @@
 caption:
-  warning_tradeoff: >-
-    Departures warned of in time against false alarms, as the threshold falls. Up and to the left
-    is better. Dots are the operating points, which were set on the validation frames to reach the
-    horizontal line. The chosen model and the baseline carry 95% intervals.
-  lead_times: >-
-    How long before each departure in the test part the alarm began. Diamonds are medians with 95%
-    intervals, and the dashed line is the lead that counts as timely. Departures with no warning
-    are not drawn.
-  warning_timelines: >-
-    Three typical cases from the test part, with the chosen model. The caught and the missed
-    departure each have the median lead time of their kind, and the false alarm has the median
-    score. Time 0 is the crossing, or the start of the false alarm.
+  warning_tradeoff: "Departures warned of in time against false alarms, as the threshold falls; up and to the left is better. The best model, the best rule and time to crossing are shown. Markers are the thresholds that validation set to reach the horizontal line, and whiskers 95% intervals."
+  lead_times: "How long before each departure in the test part the alarm began; one that began after the crossing is drawn at 0. Diamonds are medians with 95% intervals, and the dashed line is the lead that counts as timely."
+  warning_timelines: "Three typical cases of the recommended system, from the test part. Each departure has the median lead of its kind, and the false alarm the median closest approach. Time 0 is the crossing, or the start of the false alarm."
   forecast: >-
     Error in forecasting the lateral offset one horizon ahead, with 95% intervals. Further left
     is better.
+  lead_demand: "What more lead costs on the test part: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system is one point."
+  warning_breakdown: "Where the recommended system, and any logged one, fail on the test part. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
+  standard: "The margin at which each system came on, for each departure that it warned of or that reached the latest margin. Below the dashed line is a failure."
 
 drives:
   name:
@@ -22,6 +16,10 @@ drives:
     persistence: Persistence
     constant_velocity: Constant velocity
     ridge: Ridge regression
+    margin: "Margin rule"
+    future_offset: "Future offset"
+    least_margin: "Least-margin model"
+    logged: "Logged warning"
   axis:
     false_alarms: False alarms per hour
     timely: Departures warned of in time
@@ -32,11 +30,24 @@ drives:
     time: Time (s)
     rmse: Root-mean-square error (m)
     mae: Mean absolute error (m)
+    false_alarms_per_100km: "False alarms per 100 km"
+    lead_demanded: "Lead demanded (s)"
+    before_line: "Before the line ({count} departures)"
+    before_beyond: "Before {depth:g} m beyond it ({count} departures)"
+    not_timely_count: "Late or missed departures"
+    false_alarms_count: "False alarms"
+    drift: "Lateral speed at the line (m/s)"
+    margin_at_onset: "Margin when the alarm came on (m)"
+    never: "never"
+    no_departures: "The logs hold no departure"
   legend:
     near: Margin to nearer line
     threshold: Threshold
     alarm: Alarm on
     over: Over the line
+    scope_1: "In scope"
+    scope_0: "Out of scope"
+    latest: "Latest margin"
   example:
     caught: Warned in time
     missed: Late or missed
@@ -45,45 +56,45 @@ drives:
     where: "{drive}\nat {time:.1f} s"
 
   heading:
-    warnings: Does it warn in time?
+    warnings: "Which system warns in time?"
     forecast: Where will the car be?
     logs: The logs
     alarms: How the alarms were set
+    events: "Where does it fail?"
+    standard: "Does it warn by the regulation's line?"
   unit:
     vehicle: "{count:,} test vehicles"
     drive: "{count:,} test drives"
   finding:
-    warnings: >-
-      {model} is the model chosen for warning on validation rows. On {tested}, it warned of
-      {timely} of the {departures:,} departures at least {lead:g} s ahead, with {rate} false alarms
-      per hour over {hours:,.2f} h. Brackets are 95% intervals.
-    few: With so few departures, these figures are rough.
-    baseline: The classic warning, by time to line crossing, was in time for {timely}, with {rate} false alarms per hour.
-    fewer: The model raises {ratio} times as many, which is measurably fewer.
-    more: The model raises {ratio} times as many, which is measurably more.
-    alike: The model raises {ratio} times as many, so the two cannot be told apart.
-    unequal: Part of that difference comes from their unequal shares of timely warnings.
-    filtered: >-
-      Given the same filtered lateral speed as the models, time to crossing was in time for
-      {timely}, with {rate} per hour.
+    few: "With so few departures in the test, these figures are rough."
+    fewer: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: measurably fewer."
+    more: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: measurably more."
+    alike: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}, which could be chance."
     forecast: >-
       {model} forecasts the offset {horizon:g} s ahead with an RMSE of {rmse} m, {ratio} times that
       of assuming no change.
     no_forecast: >-
       On validation rows no forecast of the offset {horizon:g} s ahead beat assuming no change,
       whose test RMSE is {rmse} m.
-    logs: >-
-      The logs hold {drives:,} drives and {hours:,.1f} h, and {share:.0%} of their rows became frames
-      for the models. Of {crossings:,} line crossings, {signalled:,} were signalled and
-      {departures:,} count as departures.
+    logs: "The logs hold {drives:,} drives and {hours:,.1f} h. Of {crossings:,} line crossings, {signalled:,} were signalled or listed as intended, and {departures:,} count as departures."
     no_signal: Where a log has no turn signal, intended lane changes count as departures too.
     by_drive: The split is by drive, so the results may not hold for other vehicles.
-    limits: The crossings come from the same lane tracker as the features, so its errors are in both.
+    limits: "The test covers {hours:,.2f} h. Its crossings come from the same lane tracker as the warnings, so the tracker's errors are in both; {unverifiable:,} alarms could not be verified."
+    recommended:
+      rule: "The recommended system is the rule “{model}”, since no model measurably beat it on the validation vehicles."
+      model: "The recommended system is “{model}”, which measurably beat every rule on the validation vehicles."
+    timely: "On {tested} it warned of {count:,} of the {departures:,} departures ({timely:.0%}) at least {lead:g} s ahead."
+    target:
+      met: "That meets the target of {target:.0%}."
+      near: "That is short of the target of {target:.0%}, though chance could explain it."
+      missed: "That is measurably short of the target of {target:.0%}."
+    false: "It raised {hourly} false alarms per hour, or {by_distance} per 100 km."
+    sounds: "In all it would sound {hourly} times per hour, or {by_distance} times per 100 km, on which there were {departures} departures. It could act during {duty:.0%} of the driving."
+    unknown: "The test data cannot say whether {model} does better than {other}."
+    logged: "{other!c} was in time for {timely}, with {hourly} false alarms per hour."
+    few_vehicles: "Fewer than three test vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
   text:
-    timely: >-
-      A warning is timely if the alarm is on between {lead:g} and {horizon:g} s before the crossing.
-      An alarm is false if no crossing follows within {grace:g} s of its start. Alarms less than 2 s
-      apart are one, and one that goes on counts again every 5 s.
+    timely: "Every system is run on all live frames, from the past alone. A warning is timely if it sounds within {horizon:g} s of the crossing, and began {lead:g} to {grace:g} s before it; one that began after that is late. An alarm is false if no crossing follows within {grace:g} s of its start, even if it stays on until one comes. It is excused if the crossing was intended, and unverifiable if the log leaves that in doubt. Alarms less than 2 s apart are one, and a false one that goes on counts again every 5 s."
     operating_point: >-
       Each threshold is the highest that warns of {target:.0%} of departures in time on validation rows,
       and was then applied unchanged to the test rows.
@@ -91,11 +102,6 @@ drives:
       vehicle: Intervals resample whole vehicles.
       drive: Intervals resample whole drives.
     out_of_reach: "No threshold reaches that share for {models}, since too many departures follow too little usable driving."
-    baselines: >-
-      Time to crossing is the margin divided by the lateral speed, taken from the lane positions
-      alone. Its filtered form uses the Kalman filter that also feeds the models, so the gap between
-      the two is the filter's doing and not learning's. Both had their smoothing and hysteresis
-      tuned just as the models had.
     forecast: >-
       The test covers {frames:,} frames, signalled or not, for which the same lane is still tracked
       {horizon:g} s later. Persistence assumes that the offset stays as it is, and constant velocity
@@ -103,30 +109,58 @@ drives:
     sanity: "As a check on the units: the lines are typically updated at {rate:.3g} Hz, and the typical speed is {speed:.0f} km/h."
     crossings: Crossings are those of a vehicle {width:g} m wide, and are listed in tables/crossings.csv.
     ignored: "Columns not read: {columns}."
+    passed_over: "Files passed over as no logs, such as pictures and notes: {count:,}."
+    copies: "Drives that are copies of others, and count only once: {count:,}."
+    systems: "Time to crossing is the margin over the lateral speed; its filtered form takes that speed from the models' Kalman filter. The margin rule watches the margin alone, and future offset the margin that is expected shortly. The least-margin model predicts how close the car will come. The others are classifiers. All are tuned alike, and all warn at the line at the latest."
+    comparisons: "Fewer false alarms are no gain if they are bought with fewer warnings. So each pair is compared where both are equally timely: around the target share, or at the share of a logged system. The intervals allow for reading those thresholds off the same data."
+    events: "tables/events.csv lists each departure and each alarm. They can be filtered, and seen second by second, on this page:"
+    lead_demand: "The lead that is demanded can matter more than the system. Here each is read at {target:.0%} timely, for warnings before the line and before a point beyond it."
+    standard: "A system passes if it comes on at a margin of {margin} m or more. A departure is in scope at {slow:g} to {fast:g} km/h and a drift of {gentle:g} to {steep:g} m/s, on a straight road, if it goes that far."
+    regulation: "These are the figures of Regulation (EU) 2021/646."
+    no_approval: "This is no type approval: the margins are the car's own tracker's, not those of reference instruments on a test track."
   table:
-    warnings: "Warnings on {part}: {departures:,} departures in {hours:,.2f} h, with 95% intervals."
+    warnings: "Every system on the {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
     forecast: Forecast errors on test rows, with 95% intervals.
     log_rows: What became of each of the {rows:,} lines. The first reason that applies counts.
     log_columns: The column that each quantity was read from.
-    logic: >-
-      The alarm logic chosen on validation rows. The alarm comes on when the smoothed score reaches
-      the threshold, and goes off below the release share of it.
+    logic: "How each alarm was set on the validation vehicles."
+    headline: "The leading systems on the test vehicles, the recommended one first. Brackets are 95% intervals."
+    counts: "What came of the {departures:,} test departures, and of all alarms."
+    comparisons: "False alarms at equal timeliness on the test vehicles, with 95% intervals."
+    standard: "The departures in scope, of all vehicles. No model had seen the vehicle that it is judged on."
+    drift_test: "The drift test: synthetic, steady drifts over those speeds and drifts, to both sides, with a perfect tracker."
   column:
     timely: In time
     rate: False alarms per hour
-    ratio: Ratio to time to crossing
+    ratio: "Ratio"
     lead: Median lead (s)
-    alarm_share: Time under alarm
     rmse: RMSE (m)
     mae: MAE (m)
     rmse_ratio: RMSE over persistence's
     fate: Fate
     quantity: Quantity
     files: Files
-    variant: Slope window
-    threshold: Threshold
     smoothing: Smoothing (s)
-    release: Release
+    system: "System"
+    rate_by_distance: "Per 100 km"
+    to_tlc: "Against time to crossing"
+    against: "Against"
+    verdict: "False alarms"
+    share: "At timely share"
+    late: "Late"
+    missed: "Missed"
+    false_alarms: "False"
+    excused: "Excused"
+    unverifiable: "Unverifiable"
+    alarms: "All alarms"
+    alarms_per_hour: "Per hour"
+    alarms_per_100km: "Per 100 km"
+    watches: "Watches"
+    constant: "Window or look-ahead (s)"
+    on_at: "On at"
+    off_at: "Off at"
+    passed: "Passed"
+    least_margin: "Least margin at onset (m)"
   fate:
     not_data: Title, remark or empty line
     cut_off: Last row, cut short
@@ -145,32 +179,26 @@ drives:
     settling: Just after a gap, a jump or a return to the lane
     outcome_unknown: The log does not show whether a crossing follows
     thinned: Between frames, which are 0.1 s apart
-    used: Used as a frame
+    used: "A frame to learn from"
+    copy: "In a copy of another log"
+    other_signal: "A reading of another signal, carried on to the next frame"
 
   error:
     no_logs: No logs were found at {logs}. Set logs to a file, a folder or a glob such as "drives/*.csv".
     no_matching_logs: >-
       No file in {logs} is named like {files}. Set logs to the folder that holds the logs, or change
       log_format.files.
-    no_vehicle_table: >-
-      The table of vehicles, {file}, is not in the working folder, in {logs} or in a folder above
-      it. Put it there, or give its path as vehicle_table.file.
     logs_and_simulate: >-
       Both logs and simulate are set. To read logs, leave out the settings file that sets simulate.
     lead: min_lead ({lead:g} s) must be shorter than horizon ({horizon:g} s). Lower it, or raise horizon.
     sign: The sign of column {column} is {sign}. Set it to 1 or -1; a scale goes in unit or full_scale.
     unit: log_format.columns.{name} has the unit {unit}. Use one of {units}.
     unitless: log_format.columns.{name} takes no unit. Remove the unit {unit}.
-    unmapped: >-
-      {file} has no column for {absent}; its columns are {found}. Say which column holds each under
-      log_format.columns, as docs/drive-logs.md shows. If the file is not a log, move it or set
-      log_format.files.
+    unmapped: "{file} has no column for {absent}; its columns are {found}. Say which column holds each under log_format.columns; `lane-departure inspect FILE` prints a mapping to start from. If the drive is in several files, set log_format.parts. If the file is not a log, move it or set log_format.files."
     two_columns: "{file} has several columns that could be {name}: {found}. Give the position of the right one as log_format.columns.{name}."
     no_position: "{setting} asks for column {position}, but {file} has columns 1 to {count}. Correct the position."
     no_identifier: "{file}, line {line}: column {column} is empty. Name the drive and the vehicle on every row."
-    not_a_time: >-
-      {file}, line {line}: "{value}" in column {column} is not a time. Write every time as a number,
-      or like 2024-05-01T08:30:00.1.
+    not_a_time: "{file}, line {line}: \"{value}\" in column {column} is not a time. Write every time as a number, or with its seconds, like 08:30:00.1 or 2024-05-01 08:30:00.1."
     two_vehicles: "{file} gives more than one vehicle for drive {drives}. Keep one row for each drive."
     unknown_drives: >-
       {file} gives no vehicle for drive {drives}. Add the missing rows, or check that
@@ -179,12 +207,7 @@ drives:
       Drive {drive} covers the same times more than once, with different lane positions, so it is
       several recordings. Set log_format.columns.drive to the column that tells them apart. If each
       file numbers its drives anew, set log_format.drives_span_files to false.
-    too_coarse: >-
-      The lane positions change only every {interval:.3g} s ({rate:.2g} Hz), which is too coarse
-      for a warning {horizon:g} s ahead: with these settings they must change at least every
-      {longest:g} s. Use a log of the tracker at its full rate. If time is not in seconds, set the
-      unit of log_format.columns.time. A slower log needs a horizon of twice its step, and
-      cleaning.max_gap and cleaning.frozen_after above its step.
+    too_coarse: "The lane positions are measured only every {interval:.3g} s ({rate:.2g} Hz); any rows between repeat or interpolate them. That is too coarse for a warning {horizon:g} s ahead, which needs a reading at least every {longest:g} s. Use a log of the tracker at its full rate. If time is not in seconds, set the unit of log_format.columns.time. A slower log needs a horizon of twice its step, and cleaning.max_gap and cleaning.frozen_after above its step."
     lane_width: >-
       The left line is typically {left:.3g} m away and the right line {right:.3g} m. Both should be
       positive, and add up to a lane {narrowest:g} to {widest:g} m wide. Set the unit and sign of
@@ -231,13 +254,101 @@ drives:
     features_unavailable: >-
       The model uses {missing}, which cannot be computed from {file}: it lacks a column that the
       training logs had. Add the yaw rate, curvature or confidences, or train on logs without them.
-    no_departures: >-
-      The logs hold no departure to learn from (signalled crossings: {signalled}). Add more drives,
-      check vehicle_width ({width:g} m), or count signalled crossings with signalled=departure.
-      tables/log_rows.csv says how much of the logs was usable.
+    no_departures: "The logs hold no departure to learn from (signalled crossings: {signalled}). Add more drives, check vehicle_width ({width:g} m), or count signalled crossings with signalled=departure. The target crossings says how much of the logs is usable."
     few_vehicles: >-
       Only {vehicles} vehicles have a departure, and the test part and the folds need {needed}. Add
       vehicles, or set split_by=drive; the results then hold only for these vehicles.
     few_drives: >-
       The test part and the folds need departures in {needed} different drives, and the logs have
       them in {drives}. Add drives, or lower folds. The target crossings lists those found.
+    no_side_file: "{file} is not in the working folder, in {logs} or in a folder above it. Put it there, or give its whole path."
+    parts_lack: "No part of the logs gives {absent}. Map it under the columns of one of log_format.parts, and check that its files pattern matches."
+    parts_and_columns: "log_format has parts, so files, columns and warnings belong inside each part. Move them there."
+    path_mismatch: "The path of {file} does not end like log_format.path, {template}. Correct that, or leave the file out with log_format.files."
+    near_names: "{file} has no column or channel “{name}”, which {setting} names. The nearest are {near}; `lane-departure inspect FILE` lists all."
+    file_unit: "{file} gives “{column}” the unit {unit}, which is no known unit of {name}. Set the unit of log_format.columns.{name} to one of {units}. If the column is something else, list it under log_format.ignore."
+    switch_code: "{file}, line {line}: “{value}” in the column “{column}” could mean on, off or no value; the column holds {values}. Under log_format.{setting}, name the column and list the values that mean on as on_values, or those that mean no value as missing."
+    needs_extra: "{file} is a {kind} file, which needs more libraries. In the project's folder, run .uv/bin/uv sync --extra vehicle, or python -m pip install \".[vehicle]\"."
+    needs_dbc: "{file} is a CAN log. Name the DBC file that decodes it as log_format.dbc, or with --dbc for inspect."
+    damaged: "{file} is cut short or damaged, and cannot be read as {kind}. Copy it again from the logger, repair it with the program that wrote it, or move it out of the logs."
+    two_buses: "In {file}, the message {name} occurs on several buses ({buses}), where it may mean different things. Export the one bus that the DBC file describes."
+    silent_channel: "{file} holds no reading of {names}. Check that the DBC file and the mapping are those of this recording."
+    unknown_lane_changes: "The table lane_changes names drives that the logs do not have: {drives}. Spell them as the logs do, such as {known}."
+    heading_unit: "The heading is far too large for an angle to the lane in rad. Set the unit of log_format.columns.heading. If it is a compass heading, list the column under log_format.ignore."
+    heading_sign: "When the heading points left, the lines say that the car moves right. Reverse the sign of log_format.columns.heading."
+    curvature_sign: "When the yaw rate says that the car turns left, the curvature says that the road bends right. Both must be positive to the left: reverse the sign of log_format.columns.curvature."
+    speed_unit: "The speed is {factor:.2f} times what the log's {witness} implies; 3.6 would mean km/h, and 2.24 mph. Set the unit of log_format.columns.speed. If the other signal is wrong, list its column under log_format.ignore."
+    system_name: "The logged warning “{name}” has the name of one of the systems that it is compared with. Give it another under log_format.warnings."
+    not_a_file: "There is no file {file}."
+  run:
+    logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
+    standard: "Warned by a margin of {margin} m, of the departures in scope: {counts}."
+    logged_only: "Only logged systems were judged. After `snakemake warnings`, this target judges the trained ones too."
+    replay: "{model}: in time for {count:,} of {departures:,} departures, with {false_alarms:,} false alarms in {kilometres:,.1f} km."
+  factor:
+    speed: "Speed {level} km/h"
+    side: "Side: {level}"
+    curvature: "Curvature {level} /km"
+    drift: "Drift {level} m/s"
+    line_confidence: "Line confidence {level}"
+    closest: "Closest {level} m"
+    vehicle: "Vehicle {level}"
+  role:
+    plain: "“{name}”"
+    model: "the best model, “{name}”,"
+    rule: "the best rule, “{name}”"
+    logged: "the car's own “{name}”"
+  formula:
+    future_offset: "It warns when margin − {constant:g} s × lateral speed ≤ {on} m, with the speed from a Kalman filter, and at the line at the latest."
+    margin: "It warns when the margin to either line is ≤ {on} m, and at the line at the latest."
+    tlc: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed taken over the last {constant:g} s, and at the line at the latest."
+    tlc_kalman: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed from a Kalman filter, and at the line at the latest."
+    smoothing: "That quantity is first averaged over {seconds:g} s."
+    release: "The alarm stops above {off} {unit}."
+  watches:
+    model: "Probability"
+    tlc: "Time to crossing (s)"
+    tlc_kalman: "Time to crossing (s)"
+    margin: "Margin (m)"
+    future_offset: "Margin ahead (m)"
+    least_margin: "Least margin ahead (m)"
+  verdict:
+    fewer: "fewer"
+    more: "more"
+    alike: "cannot be told apart"
+    unknown: "too little data"
+  events:
+    title: "Every departure and alarm"
+    all: "All"
+    count: "{first}–{last} of {total}"
+    model: "System"
+    part: "Part"
+    outcome: "Outcome"
+    side: "Side"
+    vehicle: "Vehicle"
+    drive: "Drive"
+    time: "Time (s)"
+    lead: "Lead (s)"
+    margin_at_onset: "Margin at onset (m)"
+    speed: "Speed (km/h)"
+    drift: "Drift (m/s)"
+    closest: "Closest (m)"
+    margin: "Margin (m)"
+    seconds: "Seconds from the event; bars are alarms"
+    part_test: "test"
+    part_validation: "validation"
+    side_left: "left"
+    side_right: "right"
+    outcome_timely: "timely"
+    outcome_late: "late"
+    outcome_missed: "missed"
+    outcome_false_alarm: "false alarm"
+    outcome_excused: "excused"
+    outcome_unverifiable: "unverifiable"
+  inspect:
+    name: "Channel"
+    unit: "Unit"
+    count: "Readings"
+    rate: "Hz"
+    range: "Values"
+    starter: "A mapping for config/config.yaml, guessed from the names. Check each line, its unit and its sign."

@@ -27,7 +27,7 @@ error:
   locked: "{path} cannot be opened or changed. Close it in Excel or any other program, check that neither it nor its folder is read-only, and run again."
   disk_full: "The disk is full. Free some space and run the same command again."
   damaged: "{file} is damaged, or is not a table. Save it again as CSV, xlsx or Parquet."
-  not_text: "{file} is not text in UTF-8, UTF-16, GBK or Western Windows encoding. Save it as CSV UTF-8, or name its encoding with --config \"read={{encoding: big5}}\"."
+  not_text: "{file} is not a table: it is no workbook or Parquet file, and no text in UTF-8, UTF-16, GBK or Western Windows encoding. Export it as CSV UTF-8. If it is text in another encoding, name that with --config \"read={{encoding: big5}}\"."
   empty_file: "{file} is empty: it holds no rows of data. Check that it is the right file and was saved whole."
   which_sheet: "It is not clear which sheet of {file} to read; it has {sheets}. Name one with --config \"read={{sheet: NAME}}\"."
   header_or_data: "{file}, line {line}: this row holds numbers and also “{value}”, so it could be the header or data. Correct it, or set --config \"read={{header: true}}\" or false."
@@ -90,3 +90,4 @@ error:
   other_unit: "“{column}” runs from {new_low:.4g} to {new_high:.4g} in the new rows, but from {low:.4g} to {high:.4g} in the training rows. It seems to be in another unit, or to hold codes that belong under missing. Convert it or, if the unit is the same, add --config same_units=true."
   read_only: "{path} is read-only, and this run would replace it. Make it writable, or set results to another folder. Nothing was changed."
   changed_meanwhile: "{path} changed while the run was using it. Run the same command again."
+  bad_json: "{file}, line {line} is not a JSON object. In JSON Lines, each line holds one; correct or remove that line."

@@ -9,7 +9,7 @@ report:
   first_rows: "First {shown} of {count:,} rows."
   passed: "Checked and not found: {checks}."
   more_findings: "{count} more of this kind are in tables/checks.csv."
-  frame_by_frame: "Judged frame by frame instead, as any labelled table is. This choice of model and threshold is the one that predict uses:"
+  frame_by_frame: "What follows judges the classifiers on single frames, as any labelled table is judged. It shows what the features hold. It has no bearing on the system that is recommended above, and that predict runs."
   checksum: "The data is {file}, with SHA-256 {sha256}."
   checksum_frames: "The frames made from the logs have SHA-256 {sha256}."
   packages: "Made with {packages}."
@@ -27,6 +27,7 @@ heading:
   scores: The scores in detail
   fitting: How the models were fitted
   provenance: Provenance
+  frames: "Frame by frame"
 finding:
   best: "{model!c} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
   only: "{model!c} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."

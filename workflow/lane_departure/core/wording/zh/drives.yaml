@@ -1,8 +1,11 @@
 caption:
-  warning_tradeoff: 随阈值降低，及时预警率与误报率的变化，越靠左上越好。圆点为工作点，按在验证集上达到水平线的要求确定。所选模型与基线标有 95% 置信区间。
-  lead_times: 测试集中每次车道偏离的预警提前量。菱形为中位数及其 95% 置信区间，虚线为及时预警所需的提前量。完全没有预警的偏离未画出。
-  warning_timelines: 所选模型在测试集上的三个典型案例。及时预警与迟报或漏报各取同类中提前量居中的一例，误报取得分居中的一例。时间 0 为越线时刻或误报开始时刻。
+  warning_tradeoff: "阈值降低时及时预警率与误报率的变化，越靠左上越好。图中给出最优模型、最优规则和越线时间法；标记点为在验证集上按水平线要求确定的阈值，误差线为 95% 置信区间。"
+  lead_times: "测试集中每次车道偏离的预警提前量，越线后才报警者画在 0 处。菱形为中位数及其 95% 置信区间，虚线为及时预警所需的提前量。"
+  warning_timelines: "推荐系统在测试集上的三个典型案例。两次偏离各取同类中提前量居中的一例，误报取最小余量居中的一例。时间 0 为越线时刻或误报开始时刻。"
   forecast: 对一个预测时域之后横向偏移的预测误差及其 95% 置信区间，越小越好。
+  lead_demand: "测试集上提前量的代价：按不同提前量达到目标及时预警率所需的误报。曲线在任何阈值都达不到目标处终止；车载系统只有一个点。"
+  warning_breakdown: "推荐系统及车载系统在测试集上的失误分布。浅色条为全部偏离次数；车辆只列出误报最多的四辆。"
+  standard: "各系统在每次偏离中开始报警时的余量（只画出已报警或已到达最迟报警线的偏离）。低于虚线即不合格。"
 
 drives:
   name:
@@ -11,6 +14,10 @@ drives:
     persistence: 保持不变
     constant_velocity: 匀速外推
     ridge: 岭回归
+    margin: "余量规则"
+    future_offset: "前视偏移规则"
+    least_margin: "最小余量模型"
+    logged: "车载预警"
   axis:
     false_alarms: 每小时误报次数
     timely: 及时预警率
@@ -21,11 +28,24 @@ drives:
     time: 时间（s）
     rmse: 均方根误差（m）
     mae: 平均绝对误差（m）
+    false_alarms_per_100km: "每百公里误报次数"
+    lead_demanded: "要求的提前量（s）"
+    before_line: "越线之前（{count} 次偏离）"
+    before_beyond: "越线 {depth:g} m 之前（{count} 次偏离）"
+    not_timely_count: "迟报或漏报次数"
+    false_alarms_count: "误报次数"
+    drift: "越线时的横向速度（m/s）"
+    margin_at_onset: "开始报警时的余量（m）"
+    never: "未报警"
+    no_departures: "日志中没有车道偏离"
   legend:
     near: 距较近车道线的余量
     threshold: 阈值
     alarm: 报警中
     over: 已越线
+    scope_1: "适用范围内"
+    scope_0: "适用范围外"
+    latest: "最迟报警线"
   example:
     caught: 及时预警
     missed: 迟报或漏报
@@ -34,62 +54,102 @@ drives:
     where: "{drive}\n{time:.1f} s 处"
 
   heading:
-    warnings: 能否及时预警？
+    warnings: "哪个系统能及时预警？"
     forecast: 车辆将在何处？
     logs: 行车日志
     alarms: 报警规则的确定
+    events: "失误出现在哪里？"
+    standard: "是否在法规要求的界线前报警？"
   unit:
     vehicle: "{count:,} 辆测试车辆"
     drive: "{count:,} 个测试行程"
   finding:
-    warnings: 按验证集选出的预警模型是{model}。在 {tested}的 {departures:,} 次车道偏离中，提前至少 {lead:g} s 预警的占 {timely}；在 {hours:,.2f} h 的行驶中，每小时误报 {rate} 次。方括号内为 95% 置信区间。
-    few: 偏离次数很少，这些数字仅供粗略参考。
-    baseline: 经典的越线时间法及时预警率为 {timely}，每小时误报 {rate} 次。方括号内为 95% 置信区间。
-    fewer: 模型的误报次数是它的 {ratio} 倍，显著更少。
-    more: 模型的误报次数是它的 {ratio} 倍，显著更多。
-    alike: 模型的误报次数是它的 {ratio} 倍，两者无法区分优劣。
-    unequal: 这一差异有一部分来自两者及时预警率的不同。
-    filtered: 若越线时间法也采用模型所用的滤波横向速度，其及时预警率为 {timely}，每小时误报 {rate} 次。
+    few: "测试集中的偏离次数很少，上述数字仅供粗略参考。"
+    fewer: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，显著更少。"
+    more: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，显著更多。"
+    alike: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，差异不显著。"
     forecast: "{model}预测 {horizon:g} s 后横向偏移的均方根误差为 {rmse} m，是“保持不变”假设的 {ratio} 倍。"
     no_forecast: 在验证集上，对 {horizon:g} s 后横向偏移的各种预测都不优于“保持不变”假设，后者在测试集上的均方根误差为 {rmse} m。
-    logs: 日志共含 {drives:,} 个行程、{hours:,.1f} h，其中 {share:.0%} 的行成为建模所用的帧。共检出越线 {crossings:,} 次，其中 {signalled:,} 次打了转向灯，{departures:,} 次计为车道偏离。
+    logs: "日志共含 {drives:,} 个行程、{hours:,.1f} h。共检出越线 {crossings:,} 次，其中 {signalled:,} 次打了转向灯或被列为主动变道，{departures:,} 次计为车道偏离。"
     no_signal: 对没有转向灯信号的日志，主动变道也计为车道偏离。
     by_drive: 数据按行程划分，结果未必适用于其他车辆。
-    limits: 越线标签与特征来自同一个车道线跟踪器，其误差会同时影响两者。
+    limits: "测试共 {hours:,.2f} h。越线记录与预警来自同一个车道线跟踪器，其误差会同时影响两者；另有 {unverifiable:,} 次报警无法核实。"
+    recommended:
+      rule: "推荐使用“{model}”：在验证车辆上，没有任何模型显著优于这条规则。"
+      model: "推荐使用“{model}”：在验证车辆上，它显著优于各条规则。"
+    timely: "在 {tested}的 {departures:,} 次车道偏离中，它有 {count:,} 次（{timely:.0%}）提前至少 {lead:g} s 报警。"
+    target:
+      met: "达到了 {target:.0%} 的目标。"
+      near: "未达到 {target:.0%} 的目标，但差距可能出于偶然。"
+      missed: "显著低于 {target:.0%} 的目标。"
+    false: "误报为每小时 {hourly} 次，即每百公里 {by_distance} 次。"
+    sounds: "它每小时共报警 {hourly} 次，即每百公里 {by_distance} 次，而每百公里发生偏离 {departures} 次。系统可工作的时间占行驶时间的 {duty:.0%}。"
+    unknown: "测试数据不足以判断{model}是否优于{other}。"
+    logged: "{other}的及时预警率为 {timely}，每小时误报 {hourly} 次。"
+    few_vehicles: "出现偏离的测试车辆不足三辆，无法推及其他车辆，因此不给出置信区间。"
   text:
-    timely: 若越线前 {lead:g} 至 {horizon:g} s 之间处于报警状态，即为及时预警；若报警开始后 {grace:g} s 内没有越线，即为误报。间隔不足 2 s 的报警算作一次，持续的报警每 5 s 重新计一次。
+    timely: "各系统只依据过去的数据，在全部实时帧上运行。报警在越线前 {lead:g} 至 {grace:g} s 开始、且在越线前 {horizon:g} s 内仍有效，即为及时预警；开始得更晚为迟报。报警开始后 {grace:g} s 内没有越线即为误报，即使它一直持续到下一次越线。若随后是主动变道，记为可免责；若日志无法说明是否越线，记为无法核实。间隔不足 2 s 的报警算作一次，持续的误报每 5 s 重新计一次。"
     operating_point: 各阈值取验证集上及时预警率达到 {target:.0%} 的最高值，再原样用于测试集。
     intervals:
       vehicle: 置信区间按车辆整体重抽样得到。
       drive: 置信区间按行程整体重抽样得到。
     out_of_reach: "{models}在任何阈值下都达不到该比例，因为许多偏离之前缺少可用的行驶数据。"
-    baselines: 越线时间等于距车道线的余量除以横向速度，其中速度仅由车道线位置求得。其滤波版本改用模型所用的卡尔曼滤波器，因此两者的差距来自滤波而非学习。两者的平滑与迟滞都按与模型相同的方式调优。
     forecast: 测试涵盖 {horizon:g} s 后仍在跟踪同一车道的 {frames:,} 帧，不论是否打了转向灯。“保持不变”假设偏移不变，“匀速外推”假设滤波后的横向速度不变，其余方法由特征学习得到。
     sanity: 供核对单位：车道线的典型更新频率为 {rate:.3g} Hz，典型车速为 {speed:.0f} km/h。
     crossings: 越线按车宽 {width:g} m 判定，明细见 tables/crossings.csv。
     ignored: 未读取的列：{columns}。
+    passed_over: "有 {count:,} 个文件（图片、说明等）不是日志，已略过。"
+    copies: "有 {count:,} 个行程是其他行程的副本，只计一次。"
+    systems: "越线时间法用余量除以横向速度，其滤波版本的速度取自模型所用的卡尔曼滤波器。余量规则只看当前余量，前视偏移规则看片刻之后的预计余量，最小余量模型预测车辆将离车道线多近，其余为分类器。各系统按相同方式调优，且最迟都在到达车道线时报警。"
+    comparisons: "以少报警换来的低误报并无意义，因此每对系统都在及时预警率相同处比较：取目标值附近，或取车载系统实际达到的比例。置信区间已计入从同一批数据读取阈值的不确定性。"
+    events: "tables/events.csv 列出了每次偏离和每次报警。可在以下页面中筛选，并逐秒查看："
+    lead_demand: "对提前量的要求可能比系统的选择影响更大。下图在及时预警率为 {target:.0%} 处读取各系统的误报，分别以车道线和线外某处为界。"
+    standard: "开始报警时余量不小于 {margin} m 即为合格。适用范围：直道，车速 {slow:g} 至 {fast:g} km/h，横向速度 {gentle:g} 至 {steep:g} m/s，且偏离深度达到该界线。"
+    regulation: "上述数值取自欧盟法规 (EU) 2021/646。"
+    no_approval: "这不是型式认证：余量来自车辆自身的跟踪器，而非试验场的基准仪器。"
   table:
-    warnings: "{part}上的预警效果及 95% 置信区间：{hours:,.2f} h 内共 {departures:,} 次车道偏离。"
+    warnings: "各系统在{part}上的表现及 95% 置信区间：工作时间 {hours:,.2f} h、{kilometres:,.0f} km，共 {departures:,} 次偏离。"
     forecast: 测试集上的预测误差及 95% 置信区间。
     log_rows: 全部 {rows:,} 行的去向。同时符合多个原因的，计入最靠前的一个。
     log_columns: 各物理量所取自的列。
-    logic: 在验证集上选定的报警规则。平滑后的得分达到阈值时开始报警，降到阈值的“解除比例”以下时停止。
+    logic: "在验证车辆上确定的报警参数。"
+    headline: "主要系统在测试车辆上的表现，第一行为推荐系统。方括号内为 95% 置信区间。"
+    counts: "测试集中 {departures:,} 次偏离及全部报警的结果。"
+    comparisons: "测试车辆上及时预警率相同时的误报之比及 95% 置信区间。"
+    standard: "全部车辆中适用范围内的偏离。评价每辆车所用的模型都未在该车上训练。"
+    drift_test: "漂移测试：在上述车速和横向速度范围内向两侧匀速漂移的合成数据，跟踪器无误差。"
   column:
     timely: 及时预警率
     rate: 每小时误报次数
-    ratio: 与越线时间法之比
+    ratio: "误报之比"
     lead: 提前量中位数（s）
-    alarm_share: 报警时间占比
     rmse: 均方根误差（m）
     mae: 平均绝对误差（m）
     rmse_ratio: 与“保持不变”之比
     fate: 去向
     quantity: 物理量
     files: 文件数
-    variant: 斜率窗口
-    threshold: 阈值
     smoothing: 平滑时长（s）
-    release: 解除比例
+    system: "系统"
+    rate_by_distance: "每百公里"
+    to_tlc: "与越线时间法之比"
+    against: "对比对象"
+    verdict: "误报"
+    share: "及时预警率"
+    late: "迟报"
+    missed: "漏报"
+    false_alarms: "误报"
+    excused: "可免责"
+    unverifiable: "无法核实"
+    alarms: "全部报警"
+    alarms_per_hour: "每小时"
+    alarms_per_100km: "每百公里"
+    watches: "监测量"
+    constant: "窗口或前视时间（s）"
+    on_at: "报警值"
+    off_at: "解除值"
+    passed: "合格"
+    least_margin: "报警时的最小余量（m）"
   fate:
     not_data: 标题、备注或空行
     cut_off: 末行不完整
@@ -108,26 +168,27 @@ drives:
     settling: 中断、跳变或回到车道之后的片刻
     outcome_unknown: 无法判断随后是否越线
     thinned: 位于间隔 0.1 s 的两帧之间
-    used: 用作帧
+    used: "用于训练的帧"
+    copy: "属于另一份日志的副本"
+    other_signal: "其他信号的读数，已沿用到下一帧"
 
   error:
     no_logs: 在 {logs} 没有找到行车日志。请把 logs 设为文件、文件夹或通配符，例如 "drives/*.csv"。
     no_matching_logs: "{logs} 中没有名称形如 {files} 的文件。请把 logs 设为日志所在的文件夹，或修改 log_format.files。"
-    no_vehicle_table: 在工作目录、{logs} 及其上级目录中都没有找到车辆对照表 {file}。请把它放到其中一处，或用 vehicle_table.file 给出路径。
     logs_and_simulate: logs 与 simulate 不能同时设置。若要读取日志，请不要使用设置了 simulate 的配置文件。
     lead: min_lead（{lead:g} s）必须小于 horizon（{horizon:g} s）。请减小前者或增大后者。
     sign: 列 {column} 的 sign 为 {sign}。请设为 1 或 -1；比例请用 unit 或 full_scale 设置。
     unit: log_format.columns.{name} 的单位 {unit} 无法识别。可用的单位有 {units}。
     unitless: log_format.columns.{name} 没有单位。请删去单位 {unit}。
-    unmapped: "{file} 中没有 {absent} 对应的列，现有的列为 {found}。请参照 docs/drive-logs.md，在 log_format.columns 中指明各量所在的列。若该文件不是日志，请将其移走或设置 log_format.files。"
+    unmapped: "{file} 中没有 {absent} 对应的列，现有的列为 {found}。请在 log_format.columns 中指明各量所在的列；`lane-departure inspect 文件` 可给出映射草稿。若一个行程分为多个文件，请设置 log_format.parts；若该文件不是日志，请将其移走或设置 log_format.files。"
     two_columns: "{file} 中有多列都可能是 {name}：{found}。请用 log_format.columns.{name} 给出正确一列的位置。"
     no_position: "{setting} 指定了第 {position} 列，但 {file} 只有第 1 至 {count} 列。请更正列号。"
     no_identifier: "{file} 第 {line} 行：列 {column} 为空。请在每一行写明行程和车辆。"
-    not_a_time: "{file} 第 {line} 行：列 {column} 中的“{value}”不是时间。请把时间全部写成数字，或写成 2024-05-01T08:30:00.1 的形式。"
+    not_a_time: "{file} 第 {line} 行：列 {column} 中的“{value}”不是时间。请把时间全部写成数字，或写到秒，如 08:30:00.1 或 2024-05-01 08:30:00.1。"
     two_vehicles: "{file} 为行程 {drives} 给出了不止一辆车。每个行程请只保留一行。"
     unknown_drives: "{file} 没有给出行程 {drives} 的车辆。请补上缺少的行，或检查 vehicle_table.drive 是否指向正确的列。"
     several_recordings: 行程 {drive} 的同一段时间出现了多次，且车道线位置不同，说明它包含多段记录。请把 log_format.columns.drive 设为能区分它们的列。若每个文件都重新为行程编号，请把 log_format.drives_span_files 设为 false。
-    too_coarse: 车道线位置每 {interval:.3g} s 才更新一次（{rate:.2g} Hz），不足以评价提前 {horizon:g} s 的预警：按当前设置，至少须每 {longest:g} s 更新一次。请改用按跟踪器原始频率记录的日志。若时间的单位不是秒，请设置 log_format.columns.time 的 unit。更慢的日志要求 horizon 不小于更新间隔的两倍，且 cleaning.max_gap 与 cleaning.frozen_after 大于更新间隔。
+    too_coarse: "车道线位置每 {interval:.3g} s 才测量一次（{rate:.2g} Hz），其间各行只是重复或插值，不足以评价提前 {horizon:g} s 的预警：按当前设置，至少须每 {longest:g} s 测量一次。请改用按跟踪器原始频率记录的日志。若时间的单位不是秒，请设置 log_format.columns.time 的 unit。更慢的日志要求 horizon 不小于更新间隔的两倍，且 cleaning.max_gap 与 cleaning.frozen_after 大于更新间隔。"
     lane_width: 左车道线的典型距离为 {left:.3g} m，右车道线为 {right:.3g} m。两者都应为正，且其和应为 {narrowest:g} 至 {widest:g} m 的车道宽度。请设置 log_format.columns.left 和 right 的 unit 与 sign，距离应从车辆中心线量起。若车道确实如此，请修改 cleaning.lane_width。
     too_fast: "{share:.0%} 的行车速超过 70 m/s（252 km/h）。请设置 log_format.columns.speed 的 unit，或在 missing 中列出表示“未知”的代码。"
     too_confident: "{share:.0%} 的行车道线置信度远大于 1。请把 log_format.columns.confidence_left 和 confidence_right 的 full_scale 设为表示“完全确定”的数值。"
@@ -144,6 +205,97 @@ drives:
       too_short: 日志中没有可用的行：车道线的连续跟踪时间从未明显超过预测时域。请检查 log_format.columns.time 的 unit 以及 log_format.columns.drive。
     nothing_to_score: "{file} 中没有可以评分的行。评分要求车辆已在车道内被连续跟踪半秒，车速不低于 min_speed，且未打转向灯。请提供更长的一段行程。"
     features_unavailable: 模型用到的 {missing} 无法由 {file} 算出，因为它缺少训练日志中具有的列。请补上横摆角速度、曲率或置信度，或改用不含这些列的日志训练。
-    no_departures: 日志中没有可供学习的车道偏离（打了转向灯的越线有 {signalled} 次）。请增加行程、检查 vehicle_width（{width:g} m），或用 signalled=departure 把打灯越线也计入。日志的可用程度见 tables/log_rows.csv。
+    no_departures: "日志中没有可供学习的车道偏离（打了转向灯的越线有 {signalled} 次）。请增加行程、检查 vehicle_width（{width:g} m），或用 signalled=departure 把打灯越线也计入。运行 crossings 目标可查看日志的可用程度。"
     few_vehicles: 只有 {vehicles} 辆车出现车道偏离，而测试集和各折共需要 {needed} 辆。请增加车辆，或设置 split_by=drive；此时结果仅适用于这些车辆。
     few_drives: 测试集和各折共需要 {needed} 个出现车道偏离的行程，而日志中只有 {drives} 个。请增加行程或减小 folds。可运行 crossings 目标列出已找到的越线。
+    no_side_file: "在工作目录、{logs} 及其上级目录中都没有找到 {file}。请把它放到其中一处，或给出完整路径。"
+    parts_lack: "日志的各部分都没有给出 {absent}。请在 log_format.parts 中某一部分的 columns 下指明，并检查其 files 能否匹配到文件。"
+    parts_and_columns: "log_format 设置了 parts，files、columns 和 warnings 应写在各部分之内。请移过去。"
+    path_mismatch: "{file} 的路径与 log_format.path（{template}）不符。请改正，或用 log_format.files 排除该文件。"
+    near_names: "{file} 中没有 {setting} 所指的列或通道“{name}”。名称相近的有 {near}；`lane-departure inspect 文件` 可列出全部。"
+    file_unit: "{file} 中“{column}”的单位 {unit} 不是 {name} 的已知单位。请把 log_format.columns.{name} 的 unit 设为 {units} 之一；若该列另有含义，请将其列入 log_format.ignore。"
+    switch_code: "{file} 第 {line} 行“{column}”列的“{value}”可能表示开启、关闭或无效，该列的取值有 {values}。请在 log_format.{setting} 中指明该列，并用 on_values 列出表示开启的值，或用 missing 列出无效值。"
+    needs_extra: "{file} 是 {kind} 文件，需要额外的库。请在项目文件夹中运行 .uv/bin/uv sync --extra vehicle，或 python -m pip install \".[vehicle]\"。"
+    needs_dbc: "{file} 是 CAN 日志。请用 log_format.dbc（inspect 命令用 --dbc）指明用于解码的 DBC 文件。"
+    damaged: "{file} 不完整或已损坏，无法按 {kind} 格式读取。请从记录仪重新复制、用生成它的软件修复，或将其移出日志文件夹。"
+    two_buses: "{file} 中的报文 {name} 出现在多条总线（{buses}）上，含义可能不同。请只导出 DBC 文件所描述的那条总线。"
+    silent_channel: "{file} 中没有 {names} 的任何数据。请确认 DBC 文件和映射与这份记录相符。"
+    unknown_lane_changes: "lane_changes 表中的行程在日志中不存在：{drives}。请使用日志中的名称，例如 {known}。"
+    heading_unit: "航向角过大，不像是以 rad 计的相对车道的夹角。请设置 log_format.columns.heading 的 unit；若它是罗盘航向，请将该列列入 log_format.ignore。"
+    heading_sign: "航向角指向左侧时，车道线却显示车辆右移。请反转 log_format.columns.heading 的 sign。"
+    curvature_sign: "横摆角速度显示车辆左转时，曲率却显示道路右弯。两者都应以向左为正：请反转 log_format.columns.curvature 的 sign。"
+    speed_unit: "车速是日志中 {witness} 所推算值的 {factor:.2f} 倍（3.6 倍对应 km/h，2.24 倍对应 mph）。请设置 log_format.columns.speed 的 unit；若是另一信号有误，请将其所在列列入 log_format.ignore。"
+    system_name: "车载预警“{name}”与参与比较的系统重名。请在 log_format.warnings 中换一个名称。"
+    not_a_file: "找不到文件 {file}。"
+  run:
+    logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
+    standard: "适用范围内、在余量 {margin} m 之前报警的偏离：{counts}。"
+    logged_only: "本次只评价了车载系统。运行 `snakemake warnings` 之后，此目标也会评价训练得到的系统。"
+    replay: "{model}：{departures:,} 次偏离中及时预警 {count:,} 次，{kilometres:,.1f} km 内误报 {false_alarms:,} 次。"
+  factor:
+    speed: "车速 {level} km/h"
+    side: "方向：{level}"
+    curvature: "曲率 {level} /km"
+    drift: "横向速度 {level} m/s"
+    line_confidence: "车道线置信度 {level}"
+    closest: "最小余量 {level} m"
+    vehicle: "车辆 {level}"
+  role:
+    plain: "“{name}”"
+    model: "最优模型“{name}”"
+    rule: "最优规则“{name}”"
+    logged: "车载系统“{name}”"
+  formula:
+    future_offset: "当“余量 − {constant:g} s × 横向速度”≤ {on} m 时报警（横向速度由卡尔曼滤波得到），最迟在到达车道线时报警。"
+    margin: "当距任一车道线的余量 ≤ {on} m 时报警，最迟在到达车道线时报警。"
+    tlc: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度取最近 {constant:g} s），最迟在到达车道线时报警。"
+    tlc_kalman: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度由卡尔曼滤波得到），最迟在到达车道线时报警。"
+    smoothing: "该量先取 {seconds:g} s 的滑动平均。"
+    release: "该量超过 {off} {unit} 时解除报警。"
+  watches:
+    model: "概率"
+    tlc: "越线时间（s）"
+    tlc_kalman: "越线时间（s）"
+    margin: "余量（m）"
+    future_offset: "前视余量（m）"
+    least_margin: "预计最小余量（m）"
+  verdict:
+    fewer: "更少"
+    more: "更多"
+    alike: "差异不显著"
+    unknown: "数据不足"
+  events:
+    title: "全部偏离与报警事件"
+    all: "全部"
+    count: "第 {first}–{last} 条，共 {total} 条"
+    model: "系统"
+    part: "数据集"
+    outcome: "结果"
+    side: "方向"
+    vehicle: "车辆"
+    drive: "行程"
+    time: "时间（s）"
+    lead: "提前量（s）"
+    margin_at_onset: "报警时余量（m）"
+    speed: "车速（km/h）"
+    drift: "横向速度（m/s）"
+    closest: "最小余量（m）"
+    margin: "余量（m）"
+    seconds: "相对事件的时间（s）；横条为报警"
+    part_test: "测试集"
+    part_validation: "验证集"
+    side_left: "左"
+    side_right: "右"
+    outcome_timely: "及时"
+    outcome_late: "迟报"
+    outcome_missed: "漏报"
+    outcome_false_alarm: "误报"
+    outcome_excused: "可免责"
+    outcome_unverifiable: "无法核实"
+  inspect:
+    name: "通道"
+    unit: "单位"
+    count: "读数个数"
+    rate: "Hz"
+    range: "取值"
+    starter: "以下映射根据名称推测，可放入 config/config.yaml。请逐行核对通道、单位和正负号。"

@@ -27,7 +27,7 @@ error:
   locked: "无法打开或修改 {path}。请在 Excel 等程序中关闭它，确认它及所在文件夹不是只读的，然后重新运行。"
   disk_full: "磁盘已满。请清理出空间，再运行同一条命令。"
   damaged: "{file} 已损坏或不是数据表。请重新保存为 CSV、xlsx 或 Parquet。"
-  not_text: "{file} 不是 UTF-8、UTF-16、GBK 或西欧 Windows 编码的文本。请另存为“CSV UTF-8”，或用 --config \"read={{encoding: big5}}\" 指明编码。"
+  not_text: "{file} 不是数据表：它既不是工作簿或 Parquet 文件，也不是 UTF-8、UTF-16、GBK 或西欧 Windows 编码的文本。请导出为“CSV UTF-8”；若它是其他编码的文本，请用 --config \"read={{encoding: big5}}\" 指明。"
   empty_file: "{file} 是空的，没有任何数据行。请确认文件无误且已完整保存。"
   which_sheet: "无法确定应读取 {file} 的哪个工作表，候选有：{sheets}。请用 --config \"read={{sheet: 名称}}\" 指定。"
   header_or_data: "{file} 第 {line} 行既有数字又有“{value}”，无法判断它是表头还是数据。请改正该行，或设置 --config \"read={{header: true}}\"（或 false）。"
@@ -90,3 +90,4 @@ error:
   other_unit: "“{column}”在新数据中的范围是 {new_low:.4g} 至 {new_high:.4g}，而在训练集中是 {low:.4g} 至 {high:.4g}，可能单位不同，或含有应列入 missing 的缺失值代码。请先换算；若单位确实相同，请加上 --config same_units=true。"
   read_only: "{path} 是只读的，而本次运行需要替换它。请取消只读，或把 results 设为其他文件夹。结果未作任何改动。"
   changed_meanwhile: "{path} 在运行过程中被修改。请重新运行同一条命令。"
+  bad_json: "{file} 第 {line} 行不是 JSON 对象。JSON Lines 的每一行应是一个对象，请改正或删除该行。"

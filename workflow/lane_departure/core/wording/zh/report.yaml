@@ -9,7 +9,7 @@ report:
   first_rows: "共 {count:,} 行，此处列出前 {shown} 行。"
   passed: "已检查且未发现：{checks}。"
   more_findings: "另有 {count} 处同类情况，见 tables/checks.csv。"
-  frame_by_frame: 若像普通数据表那样逐帧评价，结果如下（predict 使用的就是这里选出的模型和阈值）：
+  frame_by_frame: "以下把每一帧当作独立样本来评价各分类器，与普通数据表的做法相同，用于了解特征包含的信息。它不影响上文推荐的预警系统，predict 运行的也是该系统。"
   checksum: "数据文件为 {file}，SHA-256 校验值为 {sha256}。"
   checksum_frames: "由日志生成的帧数据的 SHA-256 校验值为 {sha256}。"
   packages: "软件版本：{packages}。"
@@ -27,6 +27,7 @@ heading:
   scores: 指标详情
   fitting: 模型的拟合过程
   provenance: 溯源信息
+  frames: "逐帧评价"
 finding:
   best: "验证集上表现最好的模型是{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"
   only: "本次只训练了{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"

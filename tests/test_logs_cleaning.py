@@ -1,5 +1,7 @@
 """Cleaning, crossings, labels and features, on drives whose truth is known."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lane_departure.core.contracts import FATES
-from lane_departure.logs.cleaning import faults, in_time_order, tracked
 from lane_departure.logs.features import FEATURES, features
-from lane_departure.logs.frames import label_drive
-from lane_departure.logs.settings import UNITS, DriveSettings, Simulation
+from lane_departure.logs.frames import frames_of
+from lane_departure.logs.preparation import prepare_drive
+from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_drive
+from lane_departure.logs.units import UNITS
 
 DEFAULTS = DriveSettings()
 few_examples = settings(max_examples=15)
@@ -33,6 +36,13 @@ def during(samples, start, end):
     return samples["time"].between(start, end, inclusive="left")
 
 
+def label_drive(samples, options):
+    found = prepare_drive("a", samples, options)
+    fate = pd.Series(np.take(FATES, found.fates), found.samples.index).sort_index()
+    frames = None if found.track.empty else frames_of(found, options)
+    return SimpleNamespace(excursions=found.excursions, frames=frames, fate=fate)
+
+
 def crossings(samples, options=DEFAULTS):
     found = label_drive(samples, options).excursions
     return found[found["counted"]].reset_index(drop=True)
@@ -44,8 +54,8 @@ def positive_times(samples, options=DEFAULTS):
 
 
 def features_of(samples):
-    samples = in_time_order(samples)
-    return features(tracked(samples, faults(samples, DEFAULTS), DEFAULTS))
+    track = prepare_drive("a", samples, DEFAULTS).track
+    return features(track, np.ones(len(track), dtype=bool))
 
 
 @pytest.mark.parametrize("rate", [2, 7, 10, 25, 100])
@@ -140,7 +150,7 @@ def test_each_fault_is_named_and_the_second_before_it_is_not_called_safe(fate, f
     samples = drive()
     faulty, before, after = during(samples, 4, 6), during(samples, 3, 4), during(samples, 6, 6.5)
     samples.loc[faulty, list(fault)] = list(fault.values())
-    fates = label_drive(samples, DEFAULTS).fate
+    fates = label_drive(samples, DriveSettings(cleaning={"max_age": 0})).fate
     assert set(fates[faulty]) == {fate}
     assert set(fates[before]) == {"outcome_unknown"}
     assert set(fates[after]) == {"settling"}
@@ -175,7 +185,9 @@ def test_shuffled_and_repeated_rows_change_nothing_and_are_all_accounted_for(see
     pd.testing.assert_frame_equal(*(r.frames.reset_index(drop=True) for r in (result, expected)))
     assert sorted(result.fate.index) == list(messy.index)
     assert set(result.fate) <= set(FATES)
-    assert (result.fate == "repeated_time").sum() == 30
+    assert (
+        result.fate.isin(["repeated_time", "line_lost"]).sum() == 30 + samples["left"].isna().sum()
+    )
     assert (result.fate == "used").sum() == result.frames["used"].sum()
 
 
@@ -187,7 +199,7 @@ def test_changing_the_future_changes_no_feature(seed, now, rate):
     )
     past = samples["time"] <= now
     expected = features_of(samples[past])
-    assert expected[list(FEATURES)].notna().all().all()
+    assert expected[list(FEATURES)].drop(columns="heading").notna().all().all()
     for future in (samples, other, other.assign(left=np.nan), other.assign(yaw_rate=np.nan)):
         changed = features_of(pd.concat([samples[past], future[~past]]))
         pd.testing.assert_frame_equal(changed.loc[expected.index], expected, check_exact=True)
@@ -231,3 +243,31 @@ def test_clock_time_since_1970_gives_the_same_features():
     samples = simulate_drive(Simulation(duration=40))
     late = features_of(samples.assign(time=samples["time"] + 1.7e9))
     pd.testing.assert_frame_equal(late, features_of(samples), atol=1e-3)
+
+
+def test_a_heading_improves_lateral_speed():
+    samples = drive({0: 0, 60: 0})
+    time, noise = samples["time"], np.random.default_rng(0).normal(0, 0.04, len(samples))
+    offset, true = 0.4 * np.sin(1.5 * time) + noise, 0.6 * np.cos(1.5 * time)
+    samples = samples.assign(left=1.8 - offset, right=1.8 + offset)
+
+    def error(heading):
+        known = features_of(samples.assign(heading=heading))
+        return (known["lateral_speed"] * known["side"] - true)[50:].std()
+
+    assert error(true / 20) < 0.6 * error(np.nan)
+
+
+def test_a_slow_signal_is_carried_forward_for_a_while_and_never_taken_from_the_future():
+    samples = drive(speed=np.nan)
+    samples.loc[[0, 10, 20, 60], "speed"] = 10, 20, 30, 40
+    speed = prepare_drive("a", samples, DEFAULTS).samples["speed"]
+    assert speed[[9, 10, 19, 35]].tolist() == [10, 20, 20, 30]
+    assert speed[36:60].isna().all()
+
+
+def test_lines_that_were_interpolated_are_as_coarse_as_their_source():
+    samples = simulate_drive(Simulation(duration=120)).dropna(subset="left")
+    for side in ("left", "right"):
+        samples[side] = np.interp(samples["time"], samples["time"][::20], samples[side][::20])
+    assert prepare_drive("a", samples, DEFAULTS).update_interval == pytest.approx(2, abs=0.1)

@@ -1,35 +1,17 @@
 """Logs in other people's columns and units, and the mistakes that must stop a run."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
-from lane_departure.core.errors import InputError
-from lane_departure.core.wording.catalogue import LANGUAGES, Words
-from lane_departure.logs import fleet
-from lane_departure.logs.files import plan_batches
-from lane_departure.logs.scoring import frames_to_score
+from conftest import message
+from lane_departure.logs.files import plan_logs
+from lane_departure.logs.frames import require_departures
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_fleet
+from logs import preset, process, refusal
 
-CONFIG = Path(__file__).parents[1] / "config"
 LOG = simulate_fleet(Simulation(vehicles=3, drives=2, duration=60))
-
-
-def process(logs, scratch, **options):
-    """What the rules do, from the files to the frames."""
-    settings = DriveSettings(**options | {"logs": str(logs)})
-    batches = plan_batches(settings, generated=[scratch / "results"])
-    read = [fleet.read_batch(batch.logs, batch.side_table, settings) for batch in batches]
-    stored = [scratch / f".{number}.parquet" for number in range(len(read))]
-    for batch, path in zip(read, stored, strict=True):
-        fleet.write_shards(batch.pop("samples"), len(stored), path)
-    shards = [fleet.label_drives(fleet.read_shard(stored, n), settings) for n in range(len(stored))]
-    parts = {name: [part[name] for part in step] for step in (read, shards) for name in step[0]}
-    return fleet.account(parts, settings) | fleet.gather(parts, settings)
 
 
 @pytest.fixture
@@ -46,14 +28,6 @@ def plain(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plain")
     LOG.to_csv(folder / "log.csv", index=False)
     return process(folder, folder)
-
-
-def refusal(action, *arguments, **options):
-    """The key of the error, whose sentence must come out in every language."""
-    with pytest.raises(InputError) as caught:
-        action(*arguments, **options)
-    assert all(Words(language).explain(caught.value) for language in LANGUAGES)
-    return caught.value.key.removeprefix("drives.error.")
 
 
 def test_columns_mapped_by_position_unit_sign_and_code_give_the_same_frames(run, plain):
@@ -106,7 +80,7 @@ def test_drives_that_span_files_and_batches_give_the_same_tables(tmp_path, plain
         (folder / str(-number)).mkdir(parents=True)
         LOG[start : start + 450].to_csv(folder / str(-number) / "part.csv.gz", index=False)
     (folder / "README.txt").write_text("Not a log.")
-    assert len(plan_batches(DriveSettings(logs=str(folder), batch_megabytes=0.02), [])) > 3
+    assert len(plan_logs(DriveSettings(logs=str(folder), batch_megabytes=0.02), []).batches) > 3
     for logs in (folder, folder / "**" / "*.gz"):
         result = process(logs, tmp_path, batch_megabytes=0.02)
         for name in ("frames", "crossings", "log_rows", "log_drives"):
@@ -198,7 +172,7 @@ def test_a_log_that_cannot_mean_what_the_settings_say_stops_the_run(run, key, ch
         ("sign", {"log_format": {"columns": {"left": {"column": "left", "sign": 2}}}}),
         ("no_position", {"log_format": {"columns": {"left": 40}}}),
         ("error.no_column", {"log_format": {"columns": {"yaw_rate": "gyro"}}}),
-        ("no_vehicle_table", {"vehicle_table": {"file": "absent.csv"}}),
+        ("no_side_file", {"vehicle_table": {"file": "absent.csv"}}),
         ("lead", {"min_lead": 1}),
         ("logs_and_simulate", {"simulate": {}}),
     ],
@@ -221,48 +195,21 @@ def test_a_log_among_the_results_is_refused_before_a_run_can_remove_it(tmp_path)
 
 
 def test_too_few_departures_say_what_to_change(run, plain):
-    settings = DriveSettings()
     calm = LOG.assign(left=1.8 + np.sin(LOG["time"]) / 5, right=1.8, yaw_rate=np.nan)
-    assert refusal(fleet.require_departures, run(calm), 3, settings) == "no_departures"
-    assert refusal(fleet.require_departures, plain, 3, settings) == "few_vehicles"
-    assert refusal(fleet.require_departures, plain, 9, settings) == "few_drives"
-    fleet.require_departures(run(LOG, split_by="drive"), 3, settings)
-
-
-def test_a_new_log_gets_the_features_of_training_whatever_follows(tmp_path, plain):
-    one = LOG[LOG["drive"] == "synthetic-01-1"]
-    one[one["time"] < 45].sample(frac=1, random_state=0).to_csv(tmp_path / "new.csv", index=False)
-    sheet, known = frames_to_score(tmp_path / "new.csv", DriveSettings())
-    known = known.set_axis(pd.Index(sheet.cells["time"][known.index].astype(float), name="time"))
-    trained = plain["frames"].query("drive == 'synthetic-01-1' and time < 45").set_index("time")
-    assert len(trained) > 100
-    pd.testing.assert_frame_equal(known.loc[trained.index], trained[known.columns])
-    assert (known["margin"] >= 0).all()
-    one[:4].to_csv(tmp_path / "new.csv", index=False)
-    assert refusal(frames_to_score, tmp_path / "new.csv", DriveSettings()) == "nothing_to_score"
-
-
-def test_a_drive_that_is_too_coarse_for_training_is_not_scored_either(tmp_path):
-    coarse = LOG[LOG["drive"] == "synthetic-01-1"][::6]
-    log = pd.concat([LOG[LOG["drive"] != "synthetic-01-1"], coarse], ignore_index=True)
-    log.to_csv(tmp_path / "log.csv", index=False)
-    assert "synthetic-01-1" not in set(process(tmp_path / "log.csv", tmp_path)["frames"]["drive"])
-    sheet, known = frames_to_score(tmp_path / "log.csv", DriveSettings())
-    assert sheet.cells["drive"][known.index].nunique() == 5
+    assert refusal(require_departures, run(calm), 3, 1.8) == "no_departures"
+    assert refusal(require_departures, plain, 3, 1.8) == "few_vehicles"
+    assert refusal(require_departures, plain, 9, 1.8) == "few_drives"
+    require_departures(run(LOG, split_by="drive"), 3, 1.8)
 
 
 def test_the_openlka_clips_are_refused_with_their_real_update_rate(shared, tmp_path):
-    mapping = yaml.safe_load((CONFIG / "openlka.yaml").read_bytes())
-    with pytest.raises(InputError) as caught:
-        process(shared / "data/openlka", tmp_path, log_format=mapping["log_format"])
-    assert "every 2 s (0.5 Hz)" in Words("en").explain(caught.value)
+    clips = shared / "data/openlka"
+    assert "every 2 s (0.5 Hz)" in message(lambda: process(clips, tmp_path, **preset("openlka")))
 
 
 def test_the_100_car_mapping_finds_the_reference_crossings(shared, tmp_path):
-    options = yaml.safe_load((CONFIG / "hundredcar.yaml").read_bytes())
-    del options["logs"]
     clips = shared / "data/hundredcar" / "timeseries" / "HundredCar_Public_84*"
-    found = process(clips, tmp_path, **options)["crossings"]
+    found = process(clips, tmp_path, **preset("hundredcar"))["crossings"]
     reference = pd.read_csv(
         shared / "data/hundredcar_crossings.csv", dtype={"drive": str, "vehicle": str}
     )
@@ -270,3 +217,134 @@ def test_the_100_car_mapping_finds_the_reference_crossings(shared, tmp_path):
     pairs = reference.merge(found, on=["drive", "vehicle", "side", "signalled"])
     matched = ((pairs["time_x"] - pairs["time_y"]).abs() <= 0.5).sum()
     assert matched >= 0.85 * max(len(reference), len(found)) > 20
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"turn_signal": "blinker", "vehicle": "vehicle_id"},
+        {"turn_signal": "TurnIndicator", "vehicle": "VIN", "drive": "trip_id"},
+        {"turn_signal": "转向灯", "vehicle": "车辆编号"},
+    ],
+)
+def test_a_signal_or_a_vehicle_under_another_name_is_not_passed_over(run, plain, names):
+    pd.testing.assert_frame_equal(run(LOG.rename(columns=names))["crossings"], plain["crossings"])
+
+
+def test_a_signal_code_that_could_mean_anything_asks_and_its_remedy_works(run, plain):
+    coded = LOG.assign(turn_signal=LOG["turn_signal"].mask(LOG["time"] < 3, 255))
+    assert refusal(run, coded) == "switch_code"
+    mapped = {"columns": {"turn_signal": {"column": "turn_signal", "missing": [255]}}}
+    pd.testing.assert_frame_equal(run(coded, log_format=mapped)["crossings"], plain["crossings"])
+
+
+@pytest.mark.parametrize("name", ["speed (mph)", "speed_mph", "Speed [mi/h]"])
+def test_a_unit_in_a_columns_name_is_used(run, plain, name):
+    result = run(LOG.assign(speed=LOG["speed"] / 0.44704).rename(columns={"speed": name}))
+    pd.testing.assert_frame_equal(result["frames"], plain["frames"])
+
+
+def test_a_speed_in_another_unit_is_caught_by_the_odometer(run):
+    metres = (LOG["speed"] / 10).groupby(LOG["drive"]).cumsum()
+    assert len(run(LOG.assign(odometer=metres))["crossings"])
+    slow = LOG.assign(odometer=metres / 2.237)
+    assert "mph" in message(lambda: run(slow))
+
+
+def test_an_offset_with_a_lane_width_and_a_tracking_flag_stands_for_the_lines(run, plain):
+    lost = LOG["left"].isna()
+    log = LOG.drop(columns=["left", "right"]).assign(
+        offset=((LOG["right"] - LOG["left"]) / 2).fillna(0.7),
+        lane_width=(LOG["right"] + LOG["left"]).fillna(3.5),
+        tracking=~lost,
+    )
+    assert lost.any()
+    pd.testing.assert_frame_equal(run(log)["frames"], plain["frames"], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "form", ["%H:%M:%S.%f", "%Y/%m/%d %H:%M:%S.%f", "%d.%m.%Y %H:%M:%S,%f", "%I:%M:%S.%f %p"]
+)
+def test_a_clock_may_pass_midnight_in_any_usual_spelling(run, plain, form):
+    stamps = pd.Timestamp("2024-05-01 23:59:30") + pd.to_timedelta(LOG["time"], unit="s")
+    shifts = run(LOG.assign(time=stamps.dt.strftime(form)))["crossings"]["time"]
+    shifts -= plain["crossings"]["time"]
+    assert np.ptp(shifts) < 0.003
+
+
+def test_a_table_of_lane_changes_stands_for_the_turn_signal(run, plain, tmp_path):
+    changes = plain["crossings"].query("signalled == 1")
+    changes.assign(time=changes["time"] + 1).to_csv(tmp_path / "changes.csv", index=False)
+    result = run(LOG.drop(columns="turn_signal"), lane_changes="changes.csv")
+    pd.testing.assert_frame_equal(result["crossings"], plain["crossings"])
+    changes.assign(drive="other").to_csv(tmp_path / "changes.csv", index=False)
+    assert refusal(run, LOG, lane_changes="changes.csv") == "unknown_lane_changes"
+
+
+def test_pictures_notes_and_copies_among_the_logs_are_counted_apart(tmp_path, plain):
+    for name in ("log.csv", "log - Copy.csv"):
+        LOG.to_csv(tmp_path / name, index=False)
+    for name in ("frame.jpg", "dashcam.mp4", "notes.txt"):
+        (tmp_path / name).write_text("Rain from 14:00.")
+    result = process(tmp_path, tmp_path)
+    pd.testing.assert_frame_equal(result["crossings"], plain["crossings"])
+    assert result["passed_over"] == 3
+
+
+def test_a_large_log_read_in_pieces_gives_what_it_gives_line_by_line(tmp_path):
+    log = simulate_fleet(Simulation(vehicles=1, drives=1, duration=300, rate=100))
+    text = log.to_csv(index=False, lineterminator="\n")
+    assert len(text) > 2_500_000
+    middle = text.index("\n", len(text) // 2) + 1
+    results = []
+    for remark in ("", text[: text.index("\n") + 1]):
+        (tmp_path / "log.csv").write_text(text[:middle] + remark + text[middle:])
+        results.append(process(tmp_path / "log.csv", tmp_path))
+    pd.testing.assert_frame_equal(*(each["frames"] for each in results))
+
+
+PARTS = {
+    "path": "{vehicle}/{drive}",
+    "parts": [
+        {
+            "files": "lane.txt",
+            "columns": {
+                "time": 1,
+                "offset": {"column": 2, "sign": -1},
+                "lane_width": 3,
+                "tracking": {"column": 4, "on_values": [1, 2]},
+            },
+        },
+        {"files": "gps.txt", "columns": {"time": 1, "speed": {"column": 2, "unit": "km/h"}}},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("fleet.csv.gz", {"departures": 24, "vehicles": 5}),
+        ("fleet_blinker.csv.gz", {"departures": 24}),
+        ("fleet_signal_255.csv.gz", "switch_code"),
+        ("fleet_vehicle_id.csv.gz", {"vehicles": 5}),
+        ("units_row_mph.csv.gz", {"speed": 17, "crossings": 5}),
+        ("time_of_day.csv.gz", {"crossings": 5}),
+        ("slash_date.csv.gz", {"crossings": 5}),
+        ("weave.csv.gz", {"crossings": 6}),
+        ("weave_own_timestamps.csv.gz", {"crossings": 6}),
+        ("weave_speed_1hz.csv.gz", {"crossings": 6}),
+        ("weave_cut_and_padded.csv.gz", {"crossings": 6}),
+        ("weave_interpolated_from_2s.csv.gz", "too_coarse"),
+        ("folders", {"crossings": 18, "vehicles": 2}),
+    ],
+)
+def test_each_shared_log_gives_its_right_result(shared, tmp_path, name, expected):
+    arguments = shared / "cases/logs" / name, tmp_path
+    if isinstance(expected, str):
+        assert refusal(process, *arguments) == expected
+        return
+    result = process(*arguments, log_format=PARTS if name == "folders" else {})
+    crossings, summary = result["crossings"], result["log_summary"].iloc[0]
+    found = {"crossings": len(crossings), "departures": crossings["departure"].sum()}
+    found |= {"vehicles": summary["vehicles"], "speed": round(summary["speed"])}
+    assert found == found | expected

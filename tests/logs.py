@@ -1,0 +1,52 @@
+"""Runs logs through what the rules do, without Snakemake."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from lane_departure.core.errors import InputError
+from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.logs.files import plan_logs
+from lane_departure.logs.frames import gather, label_drives
+from lane_departure.logs.reading import read_batch, read_shard
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.side_tables import intended_times
+from lane_departure.logs.survey import account, survey_drives
+
+
+def preset(name):
+    options = yaml.safe_load((Path(__file__).parents[1] / f"config/{name}.yaml").read_bytes())
+    return {key: value for key, value in options.items() if key != "logs"}
+
+
+def by_name(steps):
+    return {name: [step[name] for step in steps] for name in steps[0]}
+
+
+def process(logs, scratch, **options):
+    """From the files to the frames."""
+    settings = DriveSettings(**options | {"logs": str(logs)})
+    plan = plan_logs(settings, generated=[scratch / "results"])
+    stored = [scratch / f".{number}.parquet" for number in range(len(plan.batches))]
+    read = [
+        read_batch(batch, plan.side_files, settings, len(stored), path)
+        for batch, path in zip(plan.batches, stored, strict=True)
+    ]
+    shards = [read_shard(stored, number) for number in range(len(stored))]
+    for path in stored:
+        path.unlink()
+    intended = intended_times(settings, plan.side_files)
+    surveyed = [survey_drives(shard, settings, intended) for shard in shards]
+    tables = account(by_name(read) | by_name(surveyed), settings, set(intended))
+    labelled = by_name([label_drives(shard, settings, intended) for shard in shards])
+    tables |= gather(labelled, tables["log_drives"], settings.split_by)
+    return tables | {"passed_over": plan.passed_over}
+
+
+def refusal(action, *arguments, **options):
+    """The key of the error, whose sentence must come out in every language."""
+    with pytest.raises(InputError) as caught:
+        action(*arguments, **options)
+    assert all(Words(language).explain(caught.value) for language in LANGUAGES)
+    return caught.value.key.removeprefix("drives.error.")

@@ -1,0 +1,160 @@
+"""Drive logs through Snakemake, as a user runs them."""
+
+import json
+import re
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+from playwright.sync_api import sync_playwright
+
+from conftest import Project, text_of
+from lane_departure.core.storage import read_table
+from lane_departure.logs.settings import Simulation
+from lane_departure.logs.simulator import simulate_drive, simulate_fleet
+
+SETTINGS = {"logs": "行车 logs", "models": ["logistic"], "folds": 3, "new": "new.csv"}
+COUNTS = ["departures", "alarms", "late", "missed", "false_alarms", "excused", "unverifiable"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A whole run on a folder of synthetic logs, with a further log to score."""
+    project = Project.fresh(tmp_path_factory.mktemp("logs") / "project")
+    logs = project.folder / SETTINGS["logs"]
+    logs.mkdir()
+    for name, log in simulate_fleet(Simulation(vehicles=8, drives=1, duration=90)).groupby("drive"):
+        log["warning"] = log[["left", "right"]].min(axis=1) < 1.2
+        log.to_csv(logs / f"{name}.csv", index=False)
+    simulate_drive(Simulation(duration=60), vehicle=9).to_csv(
+        project.folder / "new.csv", index=False
+    )
+    (project.folder / "config/config.yaml").write_text(yaml.safe_dump(SETTINGS))
+    project.run("--cores", "2")
+    return project
+
+
+def test_the_report_opens_with_the_recommended_system_on_test_vehicles(finished):
+    table = finished.table("warnings").query("part == 'test'").set_index("model")
+    assert {"logistic", "least_margin", "tlc", "future_offset", "logged"} < set(table.index)
+    report = text_of(finished.results / "report.html")
+    assert report.index(f"{table['timely'][table['chosen'].idxmax()]:.0%}") < report.index("AUC")
+
+
+def test_no_vehicle_is_both_tuned_on_and_tested_and_every_departure_is_judged_once(finished):
+    counts = finished.table("warnings_by_vehicle").query("model == 'logistic'")
+    assert counts["vehicle"].is_unique
+    assert counts["departures"].sum() == finished.table("crossings")["departure"].sum()
+
+
+def test_predict_scores_a_log_row_by_row(finished):
+    scored = read_table(finished.results / "predictions" / "new.csv")
+    assert scored["time"].equals(pd.read_csv(finished.folder / "new.csv")["time"])
+    margin = scored[["left", "right"]].min(axis=1) - 0.9
+    assert scored["departure"][margin < 0].dropna().eq(1).all()
+    assert scored["departure"][margin > 0.6].mean() < 0.05
+
+
+def test_a_replay_of_the_test_vehicles_in_another_layout_gives_the_reports_counts(
+    finished, tmp_path
+):
+    project = finished.copy(tmp_path / "copy")
+    (project.folder / "other").mkdir()
+    tested = project.table("warnings_by_vehicle").query("part == 'test'")["vehicle"].unique()
+    for vehicle in tested:
+        log = pd.read_csv(project.folder / SETTINGS["logs"] / f"{vehicle}-1.csv")
+        log.rename(columns={"speed": "v"}).to_csv(
+            project.folder / f"other/{vehicle}.csv", index=False
+        )
+    project.run("predict", "--config", "new=other", "new_format={columns: {speed: v}}")
+    replayed = read_table(project.results / "predictions/other_warnings.csv").set_index("model")
+    reported = project.table("warnings").query("part == 'test'").set_index("model")
+    assert list(replayed.index) == [reported["chosen"].idxmax(), "logged"]
+    pd.testing.assert_frame_equal(replayed[COUNTS], reported.loc[replayed.index, COUNTS])
+    events = read_table(project.results / "predictions/other_events.csv")
+    expected = project.table("events").query("part == 'test' and model in @replayed.index")
+    assert sorted(events["time"]) == sorted(expected["time"])
+
+
+def test_the_test_vehicles_do_not_depend_on_the_horizon(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    split = project.results / "work/vehicle_split.parquet"
+    before = read_table(split)
+    project.run("results/tables/split.csv", "--config", "horizon=2")
+    assert project.table("log_summary")["horizon"][0] == 2
+    pd.testing.assert_frame_equal(read_table(split), before)
+
+
+def test_the_events_page_filters_and_draws_thousands_of_events_in_a_browser(finished, tmp_path):
+    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Neither chromium nor google-chrome is on the path")
+    text = (finished.results / "events.html").read_text("utf-8")
+    stored = re.search(r'type="application/json">(.*?)</script>', text, re.S)[1]
+    data = json.loads(stored)
+    data["events"]["data"] *= 100
+    (tmp_path / "events.html").write_text(text.replace(stored, json.dumps(data)), "utf-8")
+    events, faults = finished.table("events"), []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=browser).new_page()
+        page.on("pageerror", faults.append)
+        page.on(
+            "request", lambda request: request.url.startswith("file:") or faults.append(request)
+        )
+        page.goto((tmp_path / "events.html").as_uri())
+        page.select_option("[name=model]", "tlc")
+        page.select_option("[name=part]", "validation")
+        page.select_option("[name=outcome]", "timely")
+        count = len(events.query("model == 'tlc' and part == 'validation' and outcome == 'timely'"))
+        assert str(100 * count) in page.inner_text("#count").replace(",", "")
+        assert page.locator("tbody tr").count() <= 200
+        page.locator("tbody tr").nth(1).click()
+        assert page.locator("tbody tr").nth(1).locator("td").nth(4).inner_text() in page.inner_text(
+            "#heading"
+        )
+        assert page.locator("#timeline path, #timeline polyline").count() >= 2
+    assert not faults
+
+
+def test_a_dozen_track_runs_are_judged_against_the_standard_without_training(shared, project):
+    said = project.run("standard", "--config", f"logs={shared}/cases/logs/track_runs.csv.gz")
+    table = project.table("standard").set_index("drive")
+    assert "type approval" in said
+    assert set(table.query("in_scope == 0").index) == {"left_0.8", "right_0.8"}
+    assert set(table.query("in_scope == 1 and passed == 0").index) == {"left_0.5", "right_0.5"}
+    margins = table["margin_at_onset"][[f"left_0.{tenths}" for tenths in range(1, 6)]]
+    assert margins.tolist() == pytest.approx([0.25, 0.1, -0.1, -0.25, -0.45], abs=0.02)
+    assert pd.isna(table["margin_at_onset"]["right_0.5"])
+
+
+def test_a_new_timely_share_fits_nothing_again(finished):
+    planned = finished.planned("--config", "timely_share=0.8")
+    assert {"warnings", "report"} <= planned
+    assert not planned & {"fit_logistic", "least_margin", "forecast", "label_drives"}
+
+
+def test_a_new_horizon_labels_the_logs_again_without_reading_them(finished):
+    planned = finished.planned("--config", "horizon=1.5")
+    assert {"label_drives", "fit_logistic", "forecast"} <= planned
+    assert "read_logs" not in planned
+
+
+def test_a_removed_log_does_not_linger_in_the_results(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    assert project.planned() == set()
+    next((project.folder / SETTINGS["logs"]).iterdir()).unlink()
+    assert {"read_logs", "report"} <= project.planned()
+
+
+def test_simulated_drives_too_coarse_for_the_horizon_stop_with_their_rate(project):
+    coarse = "simulate={vehicles: 1, rate: 1}"
+    message = project.refusal("--configfile", "config/simulated.yaml", "--config", coarse)
+    assert "every 1 s (1 Hz)" in message
+
+
+def test_logs_that_are_refused_at_their_last_check_change_nothing(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    before = project.everything()
+    assert "need departures" in project.refusal("--config", "folds=9")
+    assert project.everything() == before
+    assert project.planned() == set()

@@ -1,0 +1,58 @@
+"""Each warning against the regulation's line."""
+
+from matplotlib.figure import Figure
+
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import declared
+from lane_departure.figures.style import (
+    INK,
+    VERMILION,
+    Source,
+    legend_above,
+    panels,
+    remark,
+    short,
+)
+from lane_departure.warning.names import predictor_name
+
+
+@declared("standard", ["standard"], logs_only=True)
+def standard(tables: Source, words: Words) -> Figure:
+    table = tables["standard"]
+    if table.empty:
+        return remark(words("drives.axis.no_departures"))
+    models, latest = table["model"].unique(), table["latest_margin"].iloc[0]
+    figure, grid = panels(
+        len(models), 4, 1.5 if len(models) > 1 else 2.4, 0.9, sharex=True, sharey=True
+    )
+    floor = latest - 0.35
+    for axes, model in zip(grid, models, strict=True):
+        own = table[(table["model"] == model) & table["passed"].notna()]
+        margins = own["margin_at_onset"].clip(floor + 0.08, 1).fillna(floor)
+        for in_scope, fill, edge in ((0, "none", "#A7B0B9"), (1, INK, INK)):
+            shown = own["in_scope"] == in_scope
+            name = words(f"drives.legend.scope_{in_scope}")
+            axes.scatter(
+                own["drift"][shown].clip(0, 1.2),
+                margins[shown],
+                12,
+                linewidths=0.7,
+                label=name,
+                color=fill,
+                edgecolors=edge,
+            )
+        axes.axhline(
+            latest,
+            color=VERMILION,
+            linestyle="--",
+            linewidth=1,
+            label=words("drives.legend.latest"),
+        )
+        axes.set(
+            title=short(predictor_name(model, words), 26), xlim=(0, 1.25), ylim=(floor - 0.08, 1.05)
+        )
+    grid[0].set_yticks([floor, 0, 0.5, 1], [words("drives.axis.never"), "0", "0.5", "1"])
+    figure.supxlabel(words("drives.axis.drift"))
+    figure.supylabel(words("drives.axis.margin_at_onset"))
+    legend_above(figure, grid[0])
+    return figure

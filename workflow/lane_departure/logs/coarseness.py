@@ -1,0 +1,43 @@
+"""How often the lane signal really says something new."""
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.core.arrays import Floats
+from lane_departure.logs.cleaning import lines_moved
+
+FEWEST_UPDATES = 3  # with fewer, the tracker is dead and has no rate
+_FEWEST_BENDS = 6
+_ROWS_EXAMINED = 100_000
+
+
+def update_interval(samples: pd.DataFrame) -> float:
+    """The typical time between new lane readings, which a log may repeat or interpolate."""
+    time, left, right = (samples[name].to_numpy() for name in ("time", "left", "right"))
+    seen = np.flatnonzero(samples["lane_row"].to_numpy() & ~np.isnan(time + left + right))
+    seen = seen[np.diff(time[seen], prepend=-np.inf) > 0]
+    steps = np.diff(time[seen][lines_moved(left[seen], right[seen])])
+    if len(steps) < FEWEST_UPDATES:
+        return np.nan
+    seen = seen[:_ROWS_EXAMINED]
+    return max(float(np.median(steps)), _source_interval(time[seen], left[seen]))
+
+
+def _source_interval(time: Floats, line: Floats) -> float:
+    """If the line runs straight between evenly spaced bends, their spacing; else 0."""
+    steps, moves = np.diff(time), np.diff(line)
+    resolution = max(np.diff(np.unique(line)).min(initial=np.inf), 1e-3 * np.abs(moves).max())
+    bent = np.abs(np.diff(moves / steps)) * np.median(steps) > 3 * resolution
+    # A bend between two rows shows in both.
+    bends = np.flatnonzero(bent & ~np.append(False, bent[:-1])) + 1
+    if len(bends) < _FEWEST_BENDS or bent.mean() > 0.45:
+        return 0
+    gaps = np.diff(time[bends])
+    spacing = float(np.quantile(gaps, 0.25))
+    off_beat = np.abs(gaps - spacing * np.round(gaps / spacing)) > 1.01 * np.median(steps)
+    # A test track's zigzag is regular too, but keeps to one or two slopes.
+    slopes = np.unique(
+        np.round(np.abs(moves[np.minimum(bends + 1, len(moves) - 1)]) / (5 * resolution))
+    )
+    is_even = off_beat.mean() < 0.2 and np.median(gaps) < 1.5 * spacing
+    return spacing if is_even and len(slopes) >= 3 and spacing >= 3.5 * np.median(steps) else 0

@@ -1,0 +1,235 @@
+"""A batch of logs to samples on disk.
+
+A drive may span batches, so each batch deals its samples out to shards by drive, and each shard is
+then cleaned whole.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lane_departure.core.arrays import Tables
+from lane_departure.core.errors import InputError
+from lane_departure.core.progress import progress
+from lane_departure.inputs.sheet import Sheet
+from lane_departure.logs.conversion import to_samples
+from lane_departure.logs.files import LogFile
+from lane_departure.logs.mapping import LOGGED, Mapping, find_sources, lacking, unmapped
+from lane_departure.logs.recordings import Irregular, Recording, open_recording
+from lane_departure.logs.settings import DriveSettings, Part
+from lane_departure.logs.side_tables import vehicles_of
+from lane_departure.logs.units import UNITS, WARNING
+
+_JOINED_FILES = 200
+
+
+@dataclass
+class Reader:
+    """Reads logs, and keeps count of their columns and of their lines without data."""
+
+    settings: DriveSettings
+    side_files: dict[str, str]
+    streamed: bool = True
+    columns: Counter[tuple[str, str]] = field(default_factory=Counter)
+    lines: Counter[str] = field(default_factory=Counter)
+    _mappings: dict[object, Mapping] = field(default_factory=dict)
+
+    def samples(self, logs: Sequence[LogFile]) -> Iterator[pd.DataFrame]:
+        """In pieces, each indexed by line."""
+        opened = (self._open(log) for log in progress(logs))
+        # Converting costs much the same for fifty rows as for thousands, so like files are joined.
+        for (_, is_whole, _), alike in groupby(enumerate(opened), key=_likeness):
+            files = [each for _, each in alike]
+            if is_whole and len(files) > 1:
+                yield self._joined(files)
+            else:
+                yield from (piece for file in files for piece in self._pieces(*file))
+
+    def counts(self) -> Tables:
+        columns = [(*key, count) for key, count in self.columns.items()]
+        return {
+            "columns": pd.DataFrame(columns, columns=["quantity", "column", "files"]),
+            "lines": pd.DataFrame(self.lines.items(), columns=["fate", "rows"]),
+        }
+
+    def open(self, log: LogFile) -> tuple[Recording, Part]:
+        part = self.settings.log_format.kinds[log.part]
+        dbc = Path(self.side_files[part.dbc]) if part.dbc else None
+        return open_recording(Path(log.path), part.read, dbc, self.streamed), part
+
+    def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:
+        recording, part = self.open(log)
+        head = recording.head
+        layout = (log.part, *head.names, *head.units.items(), head.decimal, head.doubtful_marks)
+        if layout not in self._mappings:
+            self._mappings[layout] = mapping = find_sources(head, part)
+            if (absent := lacking(set(mapping))) and not self.settings.log_format.parts:
+                raise unmapped(head.file, absent, head.names)
+        mapping = self._mappings[layout]
+        taken = [(name, str(source.column)) for name in mapping for source in mapping[name]]
+        used = {column for _, column in taken}
+        self.columns.update([*taken, *(("ignored", n) for n in head.names if n not in used)])
+        return log, recording, mapping
+
+    def _pieces(
+        self, log: LogFile, recording: Recording, mapping: Mapping
+    ) -> Iterator[pd.DataFrame]:
+        columns = [str(source.column) for sources in mapping.values() for source in sources]
+        try:
+            for sheet in recording.pieces(list(dict.fromkeys(columns)), _kinds_of_value(mapping)):
+                self._count(sheet)
+                yield self._named(to_samples(sheet, mapping), log.drive, log.vehicle)
+        except InputError as error:
+            # It may be a remark or a second header, which only reading line by line can tell.
+            raise (
+                Irregular() if recording.head.separator and not recording.is_whole else error
+            ) from None
+
+    def _joined(self, files: list[tuple[LogFile, Recording, Mapping]]) -> pd.DataFrame:
+        sheets, mapping = [recording.head for _, recording, _ in files], files[0][2]
+        try:
+            cells = pd.concat([sheet.cells for sheet in sheets])
+            samples = to_samples(replace(sheets[0], cells=cells), mapping)
+        except InputError:  # One by one, the message names the right file.
+            return pd.concat(piece for file in files for piece in self._pieces(*file))
+        for sheet in sheets:
+            self._count(sheet)
+        sizes = [len(sheet.cells) for sheet in sheets]
+        drives, vehicles = np.repeat([(log.drive, log.vehicle) for log, _, _ in files], sizes, 0).T
+        return self._named(samples, drives, vehicles)
+
+    def _named(self, samples: pd.DataFrame, drives: object, vehicles: object) -> pd.DataFrame:
+        """With the names that the files give, wherever no column does."""
+        by_file = pd.DataFrame({"drive": drives, "vehicle": vehicles}, samples.index, dtype="str")
+        in_log, drive = samples["drive"] != "", samples["drive"]
+        if not self.settings.log_format.drives_span_files:
+            drive = by_file["drive"] + "/" + drive
+        drive = drive.where(in_log, by_file["drive"])
+        vehicle = samples["vehicle"].mask(samples["vehicle"] == "", by_file["vehicle"])
+        if table := self.settings.vehicle_table:
+            vehicle = vehicles_of(drive, Path(self.side_files[table.file]), table)
+        return samples.assign(drive=drive, vehicle=vehicle, named_in_log=in_log)
+
+    def _count(self, sheet: Sheet) -> None:
+        self.lines.update(
+            "cut_off" if why == "cut_off" else "not_data" for why in sheet.skipped.values()
+        )
+
+
+def _likeness(numbered: tuple[int, tuple[LogFile, Recording, Mapping]]) -> tuple[int, bool, int]:
+    number, (_, recording, mapping) = numbered
+    is_small = recording.is_whole and len(recording.head.cells) < 5000
+    return id(mapping), is_small, number // _JOINED_FILES if is_small else number
+
+
+def _kinds_of_value(mapping: Mapping) -> dict[str, str]:
+    """For each switch, whether the settings speak of it in `numbers` or in `words`."""
+    return {
+        str(source.column): "numbers"
+        if source.valid or any(value.lstrip("-").isdecimal() for value in source.on_values)
+        else "words"
+        for quantity, sources in mapping.items()
+        if not UNITS.get(quantity)
+        for source in sources
+    }
+
+
+def read_batch(
+    logs: Sequence[LogFile],
+    side_files: dict[str, str],
+    settings: DriveSettings,
+    shards: int,
+    path: Path,
+) -> Tables:
+    """Writes the samples to `path`. Gives the files' `columns`, and `lines` without data."""
+    try:
+        _write_shards(
+            (reader := Reader(settings, side_files)).samples(logs), settings, shards, path
+        )
+    except Irregular:
+        reader = Reader(settings, side_files, streamed=False)
+        _write_shards(reader.samples(logs), settings, shards, path)
+    return reader.counts()
+
+
+def _write_shards(
+    pieces: Iterable[pd.DataFrame], settings: DriveSettings, shards: int, path: Path
+) -> None:
+    """Each row group holds one shard, so that a shard can be read alone."""
+    systems = {WARNING + name for kind in settings.log_format.kinds for name in kind.warnings}
+    schema = pa.schema(
+        dict.fromkeys(("drive", "vehicle"), pa.string())
+        | dict.fromkeys(("time_of_day", "named_in_log"), pa.bool_())
+        | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
+        | {"shard": pa.int32()}
+    )
+    with (
+        path.open("wb") as stream,
+        pq.ParquetWriter(stream, schema, use_dictionary=["drive", "vehicle"]) as writer,
+    ):
+        for piece in pieces:
+            shard_of = {
+                name: zlib.crc32(name.encode()) % shards for name in piece["drive"].unique()
+            }
+            for _, rows in piece.assign(shard=piece["drive"].map(shard_of)).groupby("shard"):
+                full = rows.reindex(columns=schema.names)
+                writer.write_table(pa.Table.from_pandas(full, schema, preserve_index=False))
+
+
+def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
+    """All samples of the drives in one shard, in the order logged, without the empty columns."""
+    tables = []
+    for path in batches:
+        with pq.ParquetFile(path, read_dictionary=["drive", "vehicle"]) as file:
+            groups = {n: file.metadata.row_group(n) for n in range(file.num_row_groups)}
+            last = file.metadata.num_columns - 1
+            own = [n for n, each in groups.items() if each.column(last).statistics.min == shard]
+            filled = [
+                name
+                for place, name in enumerate(file.schema.names[:last])
+                if name == "time" or any(groups[n].column(place).statistics.num_values for n in own)
+            ]
+            tables += [file.read_row_groups(own, filled, use_threads=False)] if own else []
+    if not tables:
+        return pd.DataFrame()
+    table = pa.concat_tables(tables, promote_options="default")
+    tables.clear()
+    samples: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True)
+    pa.default_memory_pool().release_unused()
+    return samples
+
+
+def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each drive with its vehicle and its rows.
+
+    Drives that share a name between vehicles are told apart; an unknown vehicle is its drive.
+    """
+    if samples.empty:
+        return
+    positions = samples.groupby(["drive", "vehicle"], observed=True).indices
+    pairs: list[tuple[str, str]] = sorted(positions)  # type: ignore[arg-type]
+    sharing = Counter(drive for drive, _ in pairs)
+    for drive, vehicle in progress(pairs):
+        name = f"{vehicle}/{drive}" if sharing[drive] > 1 else drive
+        rows = np.asarray(positions[drive, vehicle])
+        in_one_run = rows[-1] - rows[0] == len(rows) - 1  # Then no copy is needed.
+        yield (
+            name,
+            vehicle or name,
+            samples.iloc[rows[0] : rows[-1] + 1] if in_one_run else samples.take(rows),
+        )
+
+
+def has_logged_system(log: LogFile, side_files: dict[str, str], settings: DriveSettings) -> bool:
+    if any(kind.warnings for kind in settings.log_format.kinds):
+        return True
+    recording, part = Reader(settings, side_files).open(log)
+    return LOGGED in find_sources(recording.head, part)

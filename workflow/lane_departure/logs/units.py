@@ -1,0 +1,66 @@
+"""The quantities of a log, their units, and how files spell those."""
+
+import math
+import re
+
+# For each quantity, the factor from every accepted unit to the first, which the library uses.
+_LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+_SHARE = {"fraction": 1.0, "percent": 0.01}
+UNITS: dict[str, dict[str, float]] = {
+    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9},
+    "left": _LENGTH,
+    "right": _LENGTH,
+    "offset": _LENGTH,
+    "lane_width": _LENGTH,
+    "tracking": {},
+    "heading": {"rad": 1.0, "mrad": 1e-3, "deg": math.pi / 180},
+    "speed": {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704},
+    "confidence_left": _SHARE,
+    "confidence_right": _SHARE,
+    "yaw_rate": {"rad/s": 1.0, "deg/s": math.pi / 180},
+    "curvature": {"1/m": 1.0, "1/km": 1e-3},
+    "turn_signal": {},
+    "latitude": {"deg": 1.0},
+    "longitude": {"deg": 1.0},
+    "distance": {"m": 1.0, "km": 1000.0, "mi": 1609.344},
+    "lateral_acceleration": {"m/s2": 1.0, "g": 9.80665},
+}
+ONLY_FOR_CHECKS = ("latitude", "longitude", "distance", "lateral_acceleration")
+WARNING = "warning:"
+"""Before the name of a logged warning system, among the quantities."""
+
+_SPELLINGS = {
+    "s": "sec secs second seconds 秒",
+    "ms": "msec 毫秒",
+    "us": "µs μs",
+    "m": "meter meters metre metres 米",
+    "in": "inch inches",
+    "ft": "feet",
+    "km/h": "kph kmh kmph km/hr km_h 公里/小时 千米/小时",
+    "m/s": "mps m/sec m_s 米/秒",
+    "mph": "mi/h",
+    "deg": "° degree degrees 度",
+    "deg/s": "°/s deg/sec dps degps deg_s 度/秒",
+    "rad/s": "rad/sec radps rad_s",
+    "1/m": "m^-1 m-1 rad/m",
+    "m/s2": "m/s² m/s^2 m/s/s",
+    "percent": "% pct",
+    "": "- – 1 none n/a",
+}
+_NAMES = {spelt: name for name, each in _SPELLINGS.items() for spelt in each.split()}
+
+
+def unit_name(text: str) -> str:
+    """Our name for a unit; "" for none, and the text itself for one that is unknown."""
+    plain = re.sub(r"[\s()\[\]（）]", "", text).lower()
+    return _NAMES.get(plain, plain)
+
+
+def split_unit(column: str) -> tuple[str, str]:
+    """`speed (km/h)` and `speed_kmh` both give `speed` and `km/h`."""
+    if bracketed := re.fullmatch(r"(.+?)\s*[(\[（]([^\d].*|1/.*)[)\]）]", column):
+        return bracketed[1], unit_name(bracketed[2])
+    suffixed = re.fullmatch(r"(.+?)[_ ]((?:km|m|deg|rad)[_/][hs]|[^_ ]+)", column)
+    if suffixed and any(unit_name(suffixed[2]) in units for units in UNITS.values()):
+        return suffixed[1], unit_name(suffixed[2])
+    return column, ""

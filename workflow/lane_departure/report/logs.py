@@ -1,0 +1,83 @@
+"""What the report says about the logs themselves, and about the forecasts."""
+
+from collections.abc import Iterator
+
+from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
+from lane_departure.warning.names import PERSISTENCE, predictor_name
+
+
+def logs_in_brief(page: Page) -> str:
+    logs, crossings = page.record("log_summary"), page.tables["crossings"]
+    return page.words(
+        "drives.finding.logs",
+        drives=logs.drives,
+        hours=logs.hours,
+        crossings=len(crossings),
+        signalled=crossings["signalled"].sum(),
+        departures=crossings["departure"].sum(),
+    )
+
+
+def forecast(page: Page) -> Iterator[Block]:
+    words, best = page.words, page.record("forecast", part="test", chosen=1)
+    horizon = page.record("log_summary").horizon
+    yield page.heading("drives.heading.forecast")
+    yield page.paragraph(
+        words(
+            "drives.finding.no_forecast"
+            if best.model == PERSISTENCE
+            else "drives.finding.forecast",
+            model=predictor_name(best.model, words),
+            horizon=horizon,
+            rmse=number(best.rmse),
+            ratio=number(best.ratio, 2),
+        ),
+        words("drives.text.forecast", frames=best.frames, horizon=horizon),
+    )
+    yield page.figure("forecast")
+    yield page.table(
+        words("drives.table.forecast"),
+        "forecast",
+        page.columns("model", *(f"drives.column.{key}" for key in ("rmse", "mae", "rmse_ratio"))),
+        (
+            (
+                predictor_name(row.model, words),
+                *(with_interval(*estimate(row, name), 3) for name in ("rmse", "mae")),
+                NOTHING if row.model == PERSISTENCE else with_interval(*estimate(row, "ratio"), 2),
+            )
+            for row in page.records("forecast", part="test")
+        ),
+    )
+
+
+def appendix(page: Page) -> Iterator[Block]:
+    words, logs, columns = page.words, page.record("log_summary"), page.records("log_columns")
+    copies = sum(bool(row.copy_of) for row in page.records("log_drives"))
+    yield page.heading("drives.heading.logs", level=2)
+    yield page.paragraph(
+        words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),
+        words("drives.text.crossings", width=logs.vehicle_width),
+        words("drives.text.passed_over", count=logs.files_passed_over)
+        if logs.files_passed_over
+        else "",
+        words("drives.text.copies", count=copies) if copies else "",
+    )
+    yield page.table(
+        words("drives.table.log_rows", rows=page.tables["log_rows"]["rows"].sum()),
+        "log_rows",
+        page.columns("drives.column.fate", "rows", "share"),
+        (
+            (words(f"drives.fate.{row.fate}"), f"{row.rows:,}", f"{row.share:.1%}")
+            for row in page.records("log_rows")
+            if row.rows
+        ),
+    )
+    yield page.table(
+        words("drives.table.log_columns"),
+        "log_columns",
+        page.columns("drives.column.quantity", "column", "drives.column.files"),
+        ((r.quantity, r.column, f"{r.files:,}") for r in columns if r.quantity != "ignored"),
+        text_columns=2,
+    )
+    if ignored := [row.column for row in columns if row.quantity == "ignored"]:
+        yield page.paragraph(words("drives.text.ignored", columns=words.series(ignored)))
