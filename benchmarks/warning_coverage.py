@@ -27,13 +27,15 @@ def draw(rng: np.random.Generator, count: int) -> tuple[Integers, Floats, list[T
     weaving = rng.normal(0, 0.5, count)[vehicles]
     departures, close = (rng.poisson(rate * np.exp(weaving)) for rate in (0.7, 6))
 
-    def reached(events: Integers, levels: tuple[float, float]) -> list[Floats]:
+    def reached(events: Integers, levels: tuple[float, float]) -> list[np.ndarray]:
         minute = np.repeat(np.arange(len(vehicles)), events)
         common, counts = rng.normal(0, 0.8, len(minute)), []
         for level in levels:
             suits = rng.normal(level, 0.25, count)[vehicles[minute]]
             hits = (common + suits + rng.normal(0, 0.5, len(minute)))[:, None] >= THRESHOLDS
-            counts.append(np.column_stack([np.bincount(minute, h, len(vehicles)) for h in hits.T]))
+            counts.append(
+                1.0 * np.column_stack([np.bincount(minute, h, len(vehicles)) for h in hits.T])
+            )
         return counts
 
     tallies = map(Tally, reached(departures, (0.2, 0.2)), reached(close, (-1.2, -1.0)))

@@ -202,3 +202,24 @@ def test_the_shared_tables_that_are_doubtful_stop(shared, name, expected):
 def test_the_other_shared_tables_load(shared, name, rows, column, role):
     tables = load_table(shared / "cases/tables" / name, TableSettings())
     assert (len(tables["rows"]), roles(tables)[column]) == (rows, role)
+
+
+def test_a_code_in_one_column_leaves_the_same_value_in_another_alone(load):
+    table = stand_in().assign(f1=lambda rows: 80 + rows["f1"], f3=lambda rows: (rows["f3"] > 0) * 1)
+    table.loc[::10, "f1"] = 0
+    assert "missing={f1: [0]}" in message(lambda: load(table, label="label"))
+    columns = load(table, label="label", missing={"F1": [0]})["columns"].set_index("column")
+    assert columns["missing"][["f1", "f3"]].tolist() == [20, 0]
+    assert "f9" in message(lambda: load(table, label="label", missing={"f9": [0]}))
+
+
+def test_empty_labels_beside_another_negative_class_are_asked_about(load):
+    table = stand_in().assign(label=np.resize(["safe", "左", "", "右", "", "safe"], 200))
+    assert "gap" in message(lambda: load(table, positive=["左，右"]))
+    assert load(table, positive=["左，右"], missing={"label": [""]})["dataset"]["rows"][0] == 134
+
+
+def test_a_warning_that_says_departure_does_not_displace_the_ground_truth(load):
+    table = stand_in().rename(columns={"label": "ground_truth"})
+    table.insert(0, "ldw", np.where(table["f2"] > 0.4, "偏离", "正常"))
+    assert "could be any of" in message(lambda: load(table))

@@ -370,3 +370,7 @@ def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     assert [
         name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)
     ] == []
+
+
+def test_a_second_config_option_does_not_drop_the_first_in_silence(project):
+    assert "twice" in project.refusal("--config", "seed=1", "--config", "folds=4")

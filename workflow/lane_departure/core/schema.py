@@ -66,7 +66,10 @@ class TableSettings(Strict):
         description="The feature columns. Unset: all numbers and categories that cannot leak.",
     )
     ignore: Texts = Field(default=[], description="Columns to leave out.")
-    missing: Texts = Field(default=[], description="Codes that mean 'no value', such as -999.")
+    missing: dict[Text, Texts] | Texts = Field(
+        default=[],
+        description="Codes for 'no value': `[-999]` in all columns, or `{speed: [0]}` in one.",
+    )
     not_missing: Annotated[list[float], BeforeValidator(_as_list)] = Field(
         default=[], description="Values that look like such codes, but were really measured."
     )

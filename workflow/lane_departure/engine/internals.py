@@ -17,6 +17,7 @@ from typing import Any
 
 from snakemake.logging import logger
 
+from lane_departure.core.errors import InputError
 from lane_departure.engine.orders import Order
 from lane_departure.engine.replacement import is_read_only
 from lane_departure.engine.run import Run, start_run
@@ -42,6 +43,9 @@ def start(workflow: Any, config: Mapping[str, Any], root: Path) -> "Engine":
             set(given.overwrite_config),
         )
     with plain_errors(config.get("language")):
+        for spellings in (("--config", "-C"), ("--configfile", "--configfiles")):
+            if workflow.is_main_process and sum(each in spellings for each in sys.argv) > 1:
+                raise InputError("error.option_twice", option=spellings[0])
         run = start_run(config, named, root)
         # The host may put a prefix before a module's files.
         results = str(workflow.modifier.modify_path(run.results.as_posix(), "output"))

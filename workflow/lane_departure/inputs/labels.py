@@ -11,7 +11,7 @@ from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS
-from lane_departure.inputs.sheet import Sheet, value_keys
+from lane_departure.inputs.sheet import Codes, Sheet, codes_of, value_keys
 
 DEPARTS = frozenset({"departure", "departed", "偏离", "偏離"})
 YES = DEPARTS | {"1", "true", "t", "yes", "y", "positive", "wahr", "ja", "vrai", "oui"}
@@ -58,12 +58,13 @@ def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> Label:
             "error.label_many_values",
             count=len(counts),
             line=int(keys.index[keys == counts.index[-1]][0]),
-            example=",".join(spelt[counts.index[1:3]]),
             **where,
         )
     if not positive or negative.empty:
         key = "error.which_positive" if settings.positive is None else "error.no_such_positive"
-        raise InputError(key, positive=settings.positive, example=max(spelt), **where)
+        raise InputError(key, positive=settings.positive, **where)
+    if len(negative) > 1 and (gaps := sorted(set(negative.index) & MISSING_WORDS - {"none"})):
+        raise InputError("error.label_gaps", value=spelt[gaps[0]], count=counts[gaps[0]], **where)
     said = settings.positive is not None or name_says(column, "departure")
     return Label(
         column,
@@ -74,7 +75,7 @@ def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> Label:
     )
 
 
-def _classes(sheet: Sheet, column: str, missing: list[str]) -> "pd.Series[str]":
+def _classes(sheet: Sheet, column: str, missing: Codes) -> "pd.Series[str]":
     """Each row's class, or NaN if it has no label.
 
     A cell such as `NA`, `-` or an empty one could be either. It is a class, unless it stands
@@ -82,7 +83,7 @@ def _classes(sheet: Sheet, column: str, missing: list[str]) -> "pd.Series[str]":
     """
     keys = sheet.keys(column)
     counts = keys.value_counts()
-    listed = counts.index.isin(value_keys(pd.Series(missing, dtype="str")))
+    listed = counts.index.isin(value_keys(pd.Series(codes_of(column, missing), dtype="str")))
     doubtful = counts.index.isin(MISSING_WORDS) | listed
     plain = counts[~doubtful]
     if len(plain) < 2:
@@ -100,6 +101,7 @@ def _positive_classes(classes: set[str], wanted: list[str] | None) -> list[str]:
         # 1 beside 2, or beside an empty cell, could be either class.
         found = [key for key in classes & YES if (key != "1" or classes & NO) and "" not in classes]
         return found if len(found) == 1 else []
+    wanted = [item for each in wanted for item in each.split("，")]
     whole, *keys = value_keys(pd.Series([",".join(wanted), *wanted], dtype="str"))
     if whole in classes:  # The value itself holds a comma.
         return [whole]
@@ -128,7 +130,8 @@ def _evident_label(sheet: Sheet, columns: list[str], settings: TableSettings) ->
     if settings.positive:  # The label must hold it.
         holds = [n for n in could_be if _positive_classes(set(counts[n].index), settings.positive)]
         could_be = holds or could_be
-    candidates = [*dict.fromkeys(by_name + by_value)] or by_place or could_be
+    # The car's own warning may hold the word "departure" too, so a name counts as much.
+    candidates = [*dict.fromkeys((by_name or by_place) + by_value)] or could_be
     if len(candidates) != 1:
         key = "error.which_label" if candidates else "error.no_label"
         raise InputError(key, file=sheet.file, columns=candidates or sheet.names)

@@ -22,7 +22,7 @@ _SAYINGS = {
     "turn_signal": r"((left|right|l|r|ego) ?)?(blinkers?|blink|indicators?|turn ?(signal|indicator"
     r"|light|lamp)s?|[左右]?转向灯(状态|信号)?)( ?(left|right|l|r|state|status|on|active))*",
     "remark": r"(comment|remark|note|description)s?|备注|说明|描述",
-    "outcome": r"target|class|y|outcome|result|结果|类别",
+    "outcome": r"target|class|y|outcome|result|(ground )?truth|actual|结果|类别|真值",
 }
 _PATTERNS = {saying: re.compile(pattern) for saying, pattern in _SAYINGS.items()}
 

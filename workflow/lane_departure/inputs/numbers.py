@@ -1,7 +1,8 @@
 """Cells of text to numbers, as people and spreadsheets write them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -37,14 +38,18 @@ def looks_like_text(cell: str) -> bool:
     return not looks_numeric(cell) and cell.lower() not in MISSING_WORDS
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
+def decimal_mark(cells: Collection[str]) -> str | None:
     """The mark that most telling cells use. `1,234` and `1.234` tell nothing."""
-    votes = dict.fromkeys(_MARKS, 0)
-    for cell in cells:
-        for name, (mark, other) in _MARKS.items():
-            fraction = rf"([+\-−]?\d*|{grouped_by(other)})[{mark}]\d+([eE][+-]?\d+)? ?%?"
-            if mark in cell and re.fullmatch(fraction, cell):
-                votes[name] += not re.fullmatch(grouped_by(mark), cell)
+
+    def telling(mark: str, other: str) -> Iterator[str]:
+        fraction = re.compile(rf"([+\-−]?\d*|{grouped_by(other)})[{mark}]\d+([eE][+-]?\d+)? ?%?")
+        grouped = re.compile(grouped_by(mark))
+        return (
+            c for c in cells if mark in c and fraction.fullmatch(c) and not grouped.fullmatch(c)
+        )
+
+    enough = None if {",", "."} <= set("".join(cells)) else 1  # Without a rival, one vote wins.
+    votes = {name: len([*islice(telling(*marks), enough)]) for name, marks in _MARKS.items()}
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
 
 

@@ -1,7 +1,7 @@
 """A file's cells as text, with the line that each row came from."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -15,6 +15,18 @@ from lane_departure.inputs.numbers import grouped_by, parse_numbers
 UNSAVED_FORMULA = "#FORMULA!"
 # #N/A is not among them: it is how a spreadsheet says "no value".
 _FAULTS = r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|FORMULA!)"
+
+
+Codes = Sequence[float | str] | Mapping[str, Sequence[str]]
+"""For "no value": in every column, or by column."""
+
+
+def codes_of(column: str, missing: Codes) -> list[str]:
+    if isinstance(missing, Mapping):
+        missing = [
+            c for name in missing if name_key(name) == name_key(column) for c in missing[name]
+        ]
+    return [str(code) for code in missing]
 
 
 def name_key(name: str) -> str:
@@ -80,14 +92,14 @@ class Sheet:
     def keys(self, name: str) -> "pd.Series[str]":
         return value_keys(self.cells[name], self.decimal or "point")
 
-    def without(self, codes: Iterable[float | str], columns: list[str]) -> Self:
-        """With the cells of these columns emptied that hold one of the codes."""
-        spelt = pd.Series([str(code) for code in codes], dtype="str")
-        if spelt.empty:
+    def without(self, missing: Codes, columns: list[str]) -> Self:
+        """With the cells of these columns emptied that hold one of their codes."""
+        if not missing:
             return self
-        numeric, _ = parse_numbers(spelt, "point")
         cells = self.cells.copy(deep=False)
         for name in columns:
+            spelt = pd.Series(codes_of(name, missing), dtype="str")
+            numeric, _ = parse_numbers(spelt, "point")
             as_text = cells[name].str.lower().isin(spelt.str.lower())
             cells[name] = cells[name].mask(as_text | np.isin(self.parse(name)[0], numeric), "")
         return replace(self, cells=cells)
@@ -101,7 +113,7 @@ class Sheet:
         self.refuse(name, (cells == UNSAVED_FORMULA).to_numpy(), "error.unsaved_formula")
         self.refuse(name, cells.str.fullmatch(_FAULTS).to_numpy(), "error.formula_error")
 
-    def numbers(self, name: str, missing: Iterable[float | str] = ()) -> Floats:
+    def numbers(self, name: str, missing: Codes = ()) -> Floats:
         """A numeric column, NaN where a cell is empty or holds one of the `missing` codes."""
         sheet = self.without(missing, [name])
         cells = sheet.cells[name]

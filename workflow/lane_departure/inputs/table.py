@@ -88,6 +88,8 @@ def _given_roles(sheet: Sheet, settings: TableSettings) -> dict[str, str]:
         ("listed", "features"): settings.features or [],
         ("ignored", "ignore"): settings.ignore,
     }
+    for coded in settings.missing if isinstance(settings.missing, dict) else ():
+        sheet.find(coded, "missing")
     roles: dict[str, str] = {}
     for (role, setting), names in named.items():
         for column in (sheet.find(name, setting) for name in names if name is not None):

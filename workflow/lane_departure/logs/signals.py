@@ -12,15 +12,17 @@ from lane_departure.logs.units import UNITS, WARNING
 _MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
 
 
+def readings(logged: pd.DataFrame) -> dict[str, Floats]:
+    return {str(n): logged[n].to_numpy() for n, kind in logged.dtypes.items() if kind == np.float64}
+
+
 def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
     """The rows by time, each with the latest reading of every signal, and with `left` and `right`.
 
     `lane_row` marks the rows of the lane signal, which set the frames. Of rows that share a time,
     those come last, so that they see the others; else the one logged first comes first.
     """
-    columns = {
-        str(name): column.to_numpy() for name, column in logged.select_dtypes("float").items()
-    }
+    columns = readings(logged)
     if "time_of_day" in logged and logged["time_of_day"].any():
         columns["time"] = across_midnight(columns["time"])
     absent = np.full(len(logged), np.nan)

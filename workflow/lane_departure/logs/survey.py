@@ -15,6 +15,7 @@ from lane_departure.logs.plausibility import check_logs, vital_signs
 from lane_departure.logs.preparation import prepare_drive
 from lane_departure.logs.reading import drives_in
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.signals import readings
 
 # When no row is left, the commonest fate picks the advice.
 _REMEDIES = {
@@ -50,8 +51,7 @@ def _content(name: str, logged: pd.DataFrame) -> str:
     """The same for a copied file, whatever it is called."""
     own_name = name if logged["named_in_log"].iloc[0] else ""
     digest = hashlib.sha256(f"{own_name}/{logged['vehicle'].iloc[0]}".encode())
-    for column in sorted(logged.select_dtypes("float").columns):
-        values = logged[column].to_numpy()
+    for _, values in sorted(readings(logged).items()):
         digest.update(values[~np.isnan(values)].data)
     return digest.hexdigest()
 
