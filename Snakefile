@@ -64,6 +64,7 @@ rule all:
     """Every table and figure, and the report."""
     input:
         rules.report.output,
+        rules.office.output,
         rules.report.input,
         rules.figures.input,
         rules.train.output,

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_validator
 
 from lane_departure.core.errors import InputError
+from lane_departure.core.presentation import Presentation
 from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.locations import refuse_braces
@@ -39,7 +40,6 @@ class RunSettings(Strict):
         default=0.3, ge=0.05, le=0.9, description="The share of rows that is kept for the test."
     )
     bins: int = Field(default=5, ge=2, le=100, description="Bins for mutual information.")
-    language: Literal["en", "zh"] = Field(default="en", description="`en` or `zh`.")
     seed: int = Field(default=0, ge=0, lt=2**31, description="Fixes the split and every sample.")
     results: Text = Field(default="results", min_length=1, description="The output folder.")
     new: Text | None = Field(default=None, description="A table or log for `predict`.")
@@ -50,7 +50,7 @@ class RunSettings(Strict):
     paper: PaperSettings = Field(default=PaperSettings(), description="What the paper leaves open.")
 
 
-class Settings(DriveSettings, TableSettings, RunSettings):
+class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for name in [*(self.models or []), *self.grids]:

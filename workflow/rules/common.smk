@@ -67,12 +67,12 @@ def drawn(figure, folder, category):
 
 def drawing(figure):
     also = [figure.module, *wording("common", "figures", "drives", "neutral")]
-    return step("draw", "language", also=also, module=figure.module, figure=figure.name)
+    return step("draw", also=also, module=figure.module, figure=figure.name, **RUN.look)
 
 
 def writing(name, settings):
     topics = wording("common", "figures", "report", "paper", "drives", "neutral")
-    return step(name, "language", also=[*topics, "report/templates/*"], settings=settings)
+    return step(name, also=[*topics, "report/templates/*"], settings=settings, **RUN.look)
 
 
 def source(wildcards):

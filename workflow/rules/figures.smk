@@ -1,4 +1,5 @@
 # Figures are drawn from tables on disk.
+BY_NAME = {figure.name: figure for figure in FIGURES}
 ENGINE.belongs_to("figures", figure_files(FIGURES))
 
 
@@ -23,3 +24,17 @@ rule figures:
     """Every figure, as PNG and PDF."""
     input:
         figure_files(FIGURES),
+
+
+rule svg:
+    """Any figure as SVG, when asked for by name."""
+    input:
+        lambda wildcards: tables(*BY_NAME[wildcards.figure].sources),
+    output:
+        f"{RESULTS}/figures/{{figure}}.svg",
+    wildcard_constraints:
+        figure="|".join(BY_NAME),
+    params:
+        job=lambda wildcards: drawing(BY_NAME[wildcards.figure])(wildcards),
+    script:
+        STEP

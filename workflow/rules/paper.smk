@@ -64,9 +64,38 @@ rule paper_report:
         html=f"{PAPER}/report.html",
         pdf=f"{PAPER}/report.pdf",
     params:
-        job=writing("paper_report", RUN.shown_settings(paper=True)),
+        job=writing("report", RUN.shown_settings(paper=True)),
     script:
         STEP
 
 
-ENGINE.belongs_to("paper", [*figure_files(paper_figures(), PAPER), *rules.paper_report.output])
+rule paper_office:
+    """The same for Word and Excel."""
+    input:
+        figure_files(paper_figures(), PAPER),
+        rules.paper.output,
+    output:
+        f"{PAPER}/report.docx",
+        f"{PAPER}/tables.xlsx",
+    params:
+        job=writing("office", RUN.shown_settings(paper=True)),
+    script:
+        STEP
+
+
+rule paper_svg:
+    """One of the eight figures as SVG, when asked for by name."""
+    input:
+        lambda wildcards: tables(*BY_NAME[wildcards.figure].sources, folder=PAPER),
+    output:
+        f"{PAPER}/figures/{{figure}}.svg",
+    wildcard_constraints:
+        figure="|".join(figure.name for figure in paper_figures()),
+    params:
+        job=lambda wildcards: drawing(BY_NAME[wildcards.figure])(wildcards),
+    script:
+        STEP
+
+
+ENGINE.belongs_to("paper", figure_files(paper_figures(), PAPER))
+ENGINE.belongs_to("paper", [*rules.paper_report.output, *rules.paper_office.output])

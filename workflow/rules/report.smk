@@ -1,4 +1,4 @@
-# The judgements, and one outline that is written as HTML and as PDF.
+# The judgements, and one outline that is written as HTML, PDF, Word and Excel.
 
 from lane_departure.report.sources import report_tables
 
@@ -28,3 +28,20 @@ rule report:
         job=writing("report", RUN.shown_settings()),
     script:
         STEP
+
+
+rule office:
+    """The same report for Word, and its tables for Excel."""
+    input:
+        figure_files(FIGURES),
+        tables(*report_tables(SETTINGS.uses_logs)),
+    output:
+        f"{RESULTS}/report.docx",
+        f"{RESULTS}/tables.xlsx",
+    params:
+        job=writing("office", RUN.shown_settings()),
+    script:
+        STEP
+
+
+ENGINE.belongs_to("report", rules.office.output)

@@ -45,7 +45,7 @@ def run_checks(rows: Rows, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         *_duplicates(rows),
         *_outliers(rows.numeric),
     ]
-    if dataset["grouping"] == "copies":
+    if dataset["grouping"] == "copies" and not _match_by_chance(rows):
         findings.append(Finding("copies", count=len(rows) - len(np.unique(rows.groups))))
     raised = {finding.check for finding in findings}
     findings += [Finding(check, found=False) for check in LIMITS if check not in raised]
@@ -105,8 +105,15 @@ def _duplicates(rows: Rows) -> Iterator[Finding]:
     hashes = pd.util.hash_pandas_object(pd.DataFrame(rows.values), index=False)
     is_test = rows.folds == TEST_FOLD
     copied = is_test & hashes.isin(hashes[~is_test]).to_numpy()
-    if copied.any():
+    if copied.any() and not _match_by_chance(rows):
         yield Finding("duplicates", count=int(copied.sum()), line=int(rows.lines[copied][0]))
+
+
+def _match_by_chance(rows: Rows) -> bool:
+    """Whether half as many rows still match once each column is shuffled on its own."""
+    shuffled = np.random.default_rng(0).permuted(rows.values, axis=0)
+    seen, by_chance = (pd.DataFrame(each).duplicated().sum() for each in (rows.values, shuffled))
+    return bool(2 * by_chance >= seen)
 
 
 def _outliers(rows: Rows) -> Iterator[Finding]:

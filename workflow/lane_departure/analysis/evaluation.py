@@ -7,6 +7,7 @@ import pandas as pd
 
 from lane_departure.analysis.comparisons import compare_models
 from lane_departure.core.arrays import Labels, Scores, Tables
+from lane_departure.core.estimates import Estimate
 from lane_departure.core.intervals import scored_with_intervals, wilson
 from lane_departure.core.metrics import confusion, thinned, threshold_sweep
 from lane_departure.core.resampling import Bootstrap
@@ -34,6 +35,8 @@ def evaluate(
             key, threshold = {"model": model, "part": part}, threshold_of[model]
             resampled[model] = bootstrap.metrics(scores, threshold)
             found = scored_with_intervals(bootstrap, scores, threshold, resampled[model])
+            if np.ptp(scores) == 0:  # A constant has an AUC of one half on any rows.
+                found["auc"] = Estimate(0.5)
             values[model] = {metric: each.value for metric, each in found.items()}
             metrics += [(model, part, metric, *ends) for metric, ends in found.items()]
             cells.append(key | confusion(labels, scores, threshold))

@@ -65,7 +65,12 @@ def coefficient_table(recipe: Recipe, training: Rows) -> pd.DataFrame:
     parts = [training, *(others for others, _ in training.by_fold())]
     fits = np.array([_coefficients(recipe, part) for part in parts]).round(12)
     return pd.DataFrame(
-        {"feature": training.names, "coefficient": fits[0], "low": fits.min(0), "high": fits.max(0)}
+        {
+            "feature": training.names,
+            "coefficient": fits[0],
+            "low": fits[1:].min(0),
+            "high": fits[1:].max(0),
+        }
     )
 
 

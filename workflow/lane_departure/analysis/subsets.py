@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.importance import leading_columns
 from lane_departure.core.arrays import Scores, Tables
+from lane_departure.core.contracts import JOINER
 from lane_departure.core.metrics import auc
 from lane_departure.core.progress import progress
 from lane_departure.core.resampling import Bootstrap
@@ -25,7 +26,6 @@ EXHAUSTIVE_UP_TO = 8
 FORWARD_CANDIDATES = 24
 FORWARD_STEPS = 10
 SEARCH_ROWS = 8_000
-JOINER = " + "
 
 Subset = tuple[int, ...]
 

@@ -13,7 +13,7 @@ def tree_tables(recipe: Recipe, training: Rows) -> Tables:
     pipeline = recipe.fit(training)
     share = _importances(pipeline, training)
     by_fold = [_importances(recipe.fit(others), training) for others, _ in training.by_fold()]
-    spread = {"low": np.min([share, *by_fold], axis=0), "high": np.max([share, *by_fold], axis=0)}
+    spread = {"low": np.min(by_fold, axis=0), "high": np.max(by_fold, axis=0)}
     return {
         "tree_importance": pd.DataFrame({"feature": training.names, "share": share, **spread}),
         "tree_nodes": _nodes(pipeline, training),

@@ -24,6 +24,9 @@ class Contract:
         return [n for n in own if n not in self.paper_lacks.split()] + self.paper_adds.split()
 
 
+JOINER = " + "
+"""Between the names of a subset of the features."""
+
 # Everything that can become of a line of a log, in the order in which it is decided.
 FATES = (
     *("not_data", "cut_off", "copy", "no_time", "other_signal", "repeated_time", "line_lost"),
@@ -139,9 +142,9 @@ CONTRACTS = {
     ),
     "findings": Contract("Each judgement that the report states", "question subject answer"),
     "claims": Contract(
-        "Each claim of the paper, with its verdict",
-        "claim section relation published paper_method paper_low paper_high sound_method low high "
-        "verdict needs_table fault conflict statement_en statement_zh",
+        "Each claim of the paper, with its verdict. `criterion` is our test of one made in words",
+        "claim section relation published published_up_to digits criterion paper_method paper_low "
+        "paper_high sound_method low high verdict needs_table fault statement_en statement_zh",
     ),
     "appendix": Contract("What the paper's appendix would print", "quantity value"),
     "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),

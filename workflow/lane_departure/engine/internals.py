@@ -28,7 +28,7 @@ from lane_departure.engine.workers import Workers
 _WORKERS = Workers()
 atexit.register(_WORKERS.close)
 _WARMED_AT_ONCE = 4
-_SLOW_IMPORTS = ("load", "read_logs", "fit", "draw", "report")
+_SLOW_IMPORTS = ("load", "read_logs", "fit", "draw", "report", "office")
 # A workflow that imports this one reads the Snakefile once for each `use rule`.
 _ENGINES: dict[tuple[int, str], "Engine"] = {}
 

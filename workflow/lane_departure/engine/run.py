@@ -11,6 +11,8 @@ from typing import Any
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
+from lane_departure.core.presentation import OWN_STYLES, Presentation
+from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.locations import refuse_braces, refuse_generated
 from lane_departure.logs.files import LogFile, Logs, plan_logs
 from lane_departure.logs.settings import DriveSettings
@@ -141,6 +143,22 @@ class Run:
         """The settings that make the study what it is, as far as they are not the defaults."""
         return self.settings.model_dump(mode="json", exclude=_PASSING, exclude_defaults=True)
 
+    @cached_property
+    def look(self) -> dict[str, Any]:
+        """What every figure and report is made in. The paper's features have its names for them."""
+        look, style = self.settings.pick(*Presentation.model_fields), self.settings.figure_style
+        if not self.settings.uses_logs and (
+            self._is_stand_in or "cumcm2013a" in self.table.name.lower()
+        ):
+            own = {name.lower() for name in look["names"]}
+            papers = Words(look["language"]).under("paper.feature")
+            look["names"] |= {name: shown for name, shown in papers.items() if name not in own}
+        if style in OWN_STYLES:
+            return look
+        if not (path := Path(style).expanduser()).is_file():
+            raise InputError("error.no_style", path=style)
+        return look | {"figure_style": path.as_posix(), "style_checksum": checksum(path)}
+
     def require_means_for(self, target: str) -> None:
         if target == "predict" and self.settings.new is None:
             raise InputError("error.needs_new")
@@ -168,6 +186,7 @@ class Run:
         for section, key in (
             (shown, "table"),
             (shown, "logs"),
+            (shown, "figure_style"),
             (shown.get("vehicle_table"), "file"),
             (shown.get("lane_changes"), "file"),
             (shown.get("log_format"), "dbc"),
@@ -189,8 +208,6 @@ def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
         refuse_generated(path, run.generated)
     if run.results.is_file():
         raise InputError("error.results_is_file", path=run.settings.results)
-    if run.settings.uses_logs:
-        assert run.logs and (
-            not run.settings.new or run.new_logs
-        )  # Listing the logs may refuse them.
+    # Asked for now, since each may refuse what the settings name.
+    _ = run.look, run.settings.uses_logs and (run.logs, run.settings.new and run.new_logs)
     return run

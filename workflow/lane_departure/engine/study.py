@@ -15,6 +15,7 @@ import yaml
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
+from lane_departure.core.presentation import Presentation
 from lane_departure.engine.orders import Order
 from lane_departure.engine.receipts import (
     Receipt,
@@ -30,7 +31,8 @@ from lane_departure.settings import parse_settings
 MANIFEST = "work/manifest.json"
 FORMAT = 2
 _DATA = {"table", "logs", "simulate"}
-_IN_A_LANGUAGE = (".png", ".pdf", ".html")
+_LOOK = set(Presentation.model_fields)
+_IN_A_LOOK = (".png", ".pdf", ".svg", ".html", ".docx", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,12 @@ class Study:
     def to_redraw(self, whole: bool) -> list[Path]:
         """The figures and reports to make again unasked, so that the folder stays of one piece."""
         then, now = dict(self.settings), dict(self.run.recorded)
-        translated = then.pop("language", "en") != now.pop("language", "en")
-        translated &= whole or "language" not in self._forgotten()
-        if not (translated or self.is_format_1) or then != now or self._is_other_data():
+        restyled = [then.pop(key, None) for key in _LOOK] != [now.pop(key, None) for key in _LOOK]
+        restyled |= self.manifest.get("style") != self.run.look.get("style_checksum")
+        restyled &= whole or _LOOK.isdisjoint(self._forgotten())
+        if not (restyled or self.is_format_1) or then != now or self._is_other_data():
             return []
-        paths = (self.folder / name for name in self.receipts if name.endswith(_IN_A_LANGUAGE))
+        paths = (self.folder / name for name in self.receipts if name.endswith(_IN_A_LOOK))
         return [path for path in paths if path.is_file()]
 
     def plan(
@@ -108,9 +111,13 @@ class Study:
         self._require_settings(whole, replaces, speaks)
 
         settings = self.run.recorded if whole or replaces else self.settings | self.run.recorded
-        if not speaks and "language" in self.settings:
-            settings = settings | {"language": self.settings["language"]}
+        look = self.run.recorded if speaks else self.settings
+        settings = {k: v for k, v in settings.items() if k not in _LOOK}
+        settings |= {k: v for k, v in look.items() if k in _LOOK}
         manifest = {"format": FORMAT, "settings": settings, "data": self.run.data_identity}
+        manifest["style"] = (
+            self.run.look.get("style_checksum") if speaks else self.manifest.get("style")
+        )
         lost_for_good = self.manifest.get("data") and self._is_other_data()
         precious = {
             name
@@ -161,8 +168,8 @@ class Study:
         """Stops a command that would undo the study by leaving out what it was made with."""
         forgotten = self._forgotten()
         loses_data = not {"table", "logs"}.isdisjoint(forgotten)
-        loses_language = speaks and "language" in forgotten
-        if loses_data or (not whole and (loses_language or (replaces and forgotten))):
+        loses_look = speaks and not _LOOK.isdisjoint(forgotten)
+        if loses_data or (not whole and (loses_look or (replaces and forgotten))):
             typed = " ".join(_as_typed(key, self.settings[key]) for key in forgotten)
             raise InputError("error.settings_forgotten", settings=typed, path=str(self.folder))
 

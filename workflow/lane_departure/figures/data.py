@@ -80,7 +80,10 @@ def distributions(tables: Source, words: Words) -> Figure:
 def _class_look(label: int, words: Words) -> dict[str, Any]:
     colour = CLASS_COLOURS[label]
     name = words(f"class.{label}")
-    return {"facecolor": (colour, 0.3), "edgecolor": colour, "linewidth": 1, "label": name}
+    fill = (
+        {"facecolor": (colour, 0.1), "hatch": "//////"} if label else {"facecolor": (colour, 0.4)}
+    )
+    return fill | {"edgecolor": colour, "linewidth": 1, "label": name}
 
 
 def _histograms(axes: Axes, table: pd.DataFrame, words: Words) -> None:

@@ -17,7 +17,6 @@ from lane_departure.figures.style import (
     model_colour,
     panels,
     short,
-    whiskers,
 )
 
 MEASURES = ("mutual_information", "tree", "coefficient", "permutation")
@@ -32,9 +31,18 @@ def _feature_axis(axes: Axes, names: "pd.Series[str]") -> None:
 def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Figure:
     table = table.sort_values(value, key=abs, ascending=False, kind="stable").head(MAX_FEATURES)
     figure, axes = canvas(0.9 + 0.3 * max(len(table), 3))
-    spread = whiskers(table, value)
-    whisker = {"elinewidth": 0.9, "capsize": 2, "ecolor": INK}
-    axes.barh(range(len(table)), table[value], 0.65, xerr=spread, color=colour, error_kw=whisker)
+    axes.barh(range(len(table)), table[value], 0.65, color=colour)
+    if "low" in table:  # The range need not hold the bar's end, which is a fit on all rows.
+        reach = (table["high"] - table["low"]) / 2
+        axes.errorbar(
+            table["low"] + reach,
+            range(len(table)),
+            xerr=reach,
+            fmt="none",
+            elinewidth=0.9,
+            capsize=2,
+            ecolor=INK,
+        )
     axes.axvline(0, color=MUTED, linewidth=0.8)
     for place, amount in enumerate(table[value]):
         axes.text(
@@ -49,7 +57,7 @@ def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Fi
     _feature_axis(axes, table["feature"])
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.set_xlabel(label)
-    if not table[value].any() and spread is None:
+    if not table[value].any() and "low" not in table:
         axes.set_xlim(0, 1)
     return figure
 

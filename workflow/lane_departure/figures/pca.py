@@ -1,6 +1,10 @@
 """Figures 1 and 2."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -11,8 +15,10 @@ from lane_departure.figures.style import (
     CLASS_COLOURS,
     INK,
     MUTED,
+    NARROW,
     WIDE,
     Source,
+    by_paper,
     canvas,
     remark,
     short,
@@ -20,14 +26,21 @@ from lane_departure.figures.style import (
 
 _LOADINGS_SHOWN = 10
 _COMPONENTS_SHOWN = 20
+_ABOVE: dict[str, Any] = {
+    "loc": "lower center",
+    "bbox_to_anchor": (0.5, 1),
+    "ncols": 3,
+    "columnspacing": 1,
+}
 
 
 @declared("pca", ["pca", "pca_scores", "pca_loadings"])
 def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     if tables["pca"].empty:
         return remark(words("axis.no_numbers"))
-    figure = Figure((WIDE, 3.6), layout="constrained")
-    plane, bars = figure.subplots(1, 2, width_ratios=(2, 1))
+    figure = Figure((NARROW if by_paper(tables) else WIDE, 3.6), layout="constrained")
+    ratios = (2,) if by_paper(tables) else (2, 1)
+    plane, *beside = figure.subplots(1, len(ratios), width_ratios=ratios, squeeze=False)[0]
     points = tables["pca_scores"]
     dense = len(points) > 500
     # One far point would squeeze the rest into a dot, so such points sit on the frame instead.
@@ -58,10 +71,13 @@ def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     explained = [*tables["pca"]["explained"], 0]
     plane.set_xlabel(words("axis.component_share", number=1, share=explained[0]))
     plane.set_ylabel(words("axis.component_share", number=2, share=explained[1]))
-    above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3, "columnspacing": 1}
-    plane.legend(markerscale=2 if dense else 1, handletextpad=0.2, **above)
+    plane.legend(markerscale=2 if dense else 1, handletextpad=0.2, **_ABOVE)
+    for axes in beside:
+        _loadings(axes, tables["pca_loadings"], words)
+    return figure
 
-    loadings = tables["pca_loadings"]
+
+def _loadings(bars: Axes, loadings: pd.DataFrame, words: Words) -> None:
     wide = loadings.pivot(index="feature", columns="component", values="loading")
     wide = wide.reindex(index=loadings["feature"].unique(), columns=[1, 2], fill_value=0)
     wide = wide[wide.index.isin((wide**2).sum(axis=1).nlargest(_LOADINGS_SHOWN).index)]
@@ -73,8 +89,7 @@ def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     bars.set(xlim=(-1, 1), xlabel=words("axis.loading"))
     bars.invert_yaxis()
     bars.grid(visible=False, axis="y")
-    bars.legend(handlelength=1, **above)
-    return figure
+    bars.legend(handlelength=1, **_ABOVE)
 
 
 @declared("pca", ["pca"])

@@ -12,20 +12,17 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
+from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.catalogue import Words, caption_of
+from lane_departure.figures.colours import recolour, to_cycle, to_grey
+from lane_departure.figures.naming import Named, about, words_for
 from lane_departure.figures.style import MUTED, Source, house_style
-
-
-def _about(tables: Source) -> dict[Any, Any]:
-    if "dataset" in tables:
-        return tables["dataset"].iloc[0].to_dict()
-    return tables["log_summary"].iloc[0].to_dict() | {"method": "sound", "means_departure": True}
 
 
 def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
     figure: Figure = getattr(import_module(f"lane_departure.{module}"), name)(tables, words)
     # A figure travels without its report, so it carries its own caveats.
-    dataset = _about(tables)
+    dataset = about(tables)
     caveats = {"stamp.synthetic": dataset["synthetic"], "stamp.paper": dataset["method"] == "paper"}
     stamp = " · ".join(words(key) for key, applies in caveats.items() if applies)
     strip = 0.16 / figure.get_figheight() if stamp else 0
@@ -41,18 +38,31 @@ def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
 
 
 def draw_to_files(
-    module: str, name: str, tables: Source, language: str, outputs: list[Path]
+    module: str, name: str, tables: Source, look: Presentation, outputs: list[Path]
 ) -> None:
-    dataset, files = _about(tables), {path.suffix: path for path in outputs}
-    words = Words.about(dataset, language)
-    with house_style():
+    tables = Named(tables, look.names)
+    words = words_for(tables, look)
+    caption = caption_of(name, words, about(tables)["method"] == "paper")
+    with house_style(look.figure_style):
         figure = draw(module, name, tables, words)
-        # By way of memory, since matplotlib hides a full disk behind an error of its own.
-        figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
-        files[".pdf"].write_bytes(pdf.getvalue())
+        if look.figure_style != "colour":
+            recolour(figure, to_grey if look.figure_style == "grey" else to_cycle)
+        for path in outputs:
+            path.write_bytes(
+                caption.encode() if path.suffix == ".rst" else _saved(figure, path.suffix)
+            )
+
+
+def _saved(figure: Figure, suffix: str) -> bytes:
+    """By way of memory, since matplotlib hides a full disk behind an error of its own."""
+    stream = io.BytesIO()
+    if suffix == ".png":
         canvas: Any = FigureCanvasAgg(figure)
         canvas.draw()
-    # Without transparency, and packed by runs, a plot is saved in half the time.
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    image.save(files[".png"], compress_type=zlib.Z_RLE, dpi=(figure.dpi, figure.dpi))
-    files[".rst"].write_text(caption_of(name, words, dataset["method"] == "paper"), "utf-8")
+        # Without transparency, and packed by runs, a plot is saved in half the time.
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        image.save(stream, "png", compress_type=zlib.Z_RLE, dpi=(figure.dpi, figure.dpi))
+    else:
+        undated = {"CreationDate" if suffix == ".pdf" else "Date": None}
+        figure.savefig(stream, format=suffix[1:], metadata=undated)
+    return stream.getvalue()

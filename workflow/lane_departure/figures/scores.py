@@ -1,5 +1,7 @@
 """Figure 4, and the other views of how well the models score."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,13 +14,16 @@ from lane_departure.figures.style import (
     INK,
     MUTED,
     Source,
+    by_paper,
     canvas,
     legend_above,
     model_colour,
+    model_look,
     panels,
     whiskers,
 )
 from lane_departure.modelling.models import MAJORITY
+from lane_departure.modelling.selection import chosen_model
 
 _SHOWN = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
@@ -47,8 +52,26 @@ def _points(axes: Axes, table: pd.DataFrame, shift: float = 0, marker: str = "o"
         )
 
 
-@declared("evaluate", ["curves", "metrics"])
+def _line(model: object, tables: Source) -> dict[str, Any]:
+    """The chosen model's is the boldest, and lies on top."""
+    chosen = model == chosen_model(tables["models"])
+    weight = {"linewidth": 2.2, "zorder": 3} if chosen else {"linewidth": 1.2}
+    return model_look(str(model)) | weight | {"marker": ""}
+
+
+def _auc_bars(table: pd.DataFrame, words: Words) -> Figure:
+    figure, axes = canvas(3.0)
+    names, colours = ([*map(each, table.index)] for each in (words.model, model_colour))
+    axes.bar_label(axes.bar(names, table["value"], 0.6, color=colours), fmt="%.3f", padding=2)
+    axes.set(ylim=(0, 1.09), ylabel=words("axis.test_auc"))
+    axes.grid(visible=False, axis="x")
+    return figure
+
+
+@declared("evaluate", ["curves", "metrics", "models"])
 def fig4_roc(tables: Source, words: Words) -> Figure:
+    if by_paper(tables):
+        return _auc_bars(_scores(tables, "auc"), words)
     figure = Figure((6.8, 3.5), layout="constrained")
     curves, areas = figure.subplots(1, 2, width_ratios=(1.35, 1))
     table = _scores(tables, "auc")
@@ -58,11 +81,18 @@ def fig4_roc(tables: Source, words: Words) -> Figure:
             curves.plot(
                 [*curve["false_positive_rate"], 0],
                 [*curve["recall"], 0],
-                color=model_colour(str(model)),
                 label=f"{words.model(str(model))}  {table['value'][model]:.3f}",
+                **_line(model, tables),
             )
     curves.set(xlabel=words("axis.false_positive_rate"), ylabel=words("axis.true_positive_rate"))
-    curves.legend(loc="lower right", title="AUC", title_fontsize=8, frameon=True, edgecolor="none")
+    curves.legend(
+        loc="lower right",
+        title="AUC",
+        title_fontsize=8,
+        frameon=True,
+        edgecolor="none",
+        handlelength=3,
+    )
     table = table.drop(index=MAJORITY, errors="ignore")
     _points(areas, table)
     _model_axis(areas, list(table.index), words)
@@ -70,7 +100,7 @@ def fig4_roc(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["curves", "metrics"])
+@declared("evaluate", ["curves", "metrics", "models"])
 def precision_recall(tables: Source, words: Words) -> Figure:
     figure, axes = canvas(3.9)
     table = _scores(tables, "average_precision")
@@ -79,15 +109,14 @@ def precision_recall(tables: Source, words: Words) -> Figure:
         axes.step(
             [*curve["recall"], 0],
             [*curve["precision"], curve["precision"].iloc[-1]],
-            ":" if model == MAJORITY else "-",
             where="post",
-            color=model_colour(str(model)),
-            linewidth=1.2,
-            label=f"{words.model(str(model))} {value:.2f} ({low:.2f}–{high:.2f})",
+            **_line(model, tables),
+            label=f"{words.model(str(model))} {value:.2f}"
+            + ("" if np.isnan(low) else f" ({low:.2f}–{high:.2f})"),
         )
     axes.set(xlabel=words("metric.recall"), ylabel=words("metric.precision"), ylim=(0, 1.03))
     figure.legend(
-        loc="outside upper center", ncols=2, fontsize=7, handlelength=1.3, columnspacing=1
+        loc="outside upper center", ncols=2, fontsize=7, handlelength=2.4, columnspacing=1
     )
     return figure
 

@@ -12,8 +12,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.rcsetup import cycler
 from pylopdf_fonts_zh_cn import sans_path
 
+from lane_departure.core.presentation import OWN_STYLES
 from lane_departure.modelling.models import MODELS
 
 Source: TypeAlias = Mapping[str, pd.DataFrame]
@@ -22,6 +24,7 @@ Source: TypeAlias = Mapping[str, pd.DataFrame]
 BLUE, ORANGE, GREEN, PINK, VERMILION, SKY = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9",
 )  # fmt: skip
+PALETTE = [BLUE, ORANGE, GREEN, PINK, VERMILION, SKY]
 INK, MUTED, FAINT = "#1F2933", "#66707A", "#E3E7EB"
 CLASS_COLOURS = {0: SKY, 1: VERMILION}
 NARROW, WIDE = 4.8, 6.8
@@ -49,7 +52,6 @@ _OTHER_LOOKS: dict[str, tuple[str, Any, str]] = {
 _SETTINGS: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", "Noto Sans SC"],
     "font.size": 9,
-    "text.parse_math": False,  # A column may be called "cost $ per km $".
     "text.color": INK,
     "axes.labelcolor": INK,
     "axes.edgecolor": MUTED,
@@ -73,15 +75,27 @@ _SETTINGS: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 1.5,
     "lines.markersize": 4.5,
+    "axes.prop_cycle": cycler("color", PALETTE),
+    "hatch.linewidth": 0.5,
+}
+_WHATEVER_THE_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # A column may be called "cost $ per km $".
+    "text.usetex": False,
     "figure.dpi": 300,
+    "svg.hashsalt": "lane-departure",
 }
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def house_style(style: str = "colour") -> Iterator[None]:
     with mpl.rc_context():
         mpl.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         mpl.rcParams.update(_SETTINGS)
+        if style not in OWN_STYLES:
+            mpl.rcParams.update(mpl.rc_params_from_file(style, use_default_template=False))
+            fonts = dict.fromkeys([*mpl.rcParams["font.family"], *_SETTINGS["font.family"]])
+            mpl.rcParams["font.family"] = list(fonts)
+        mpl.rcParams.update(_WHATEVER_THE_STYLE)
         yield
 
 
@@ -96,6 +110,11 @@ def model_look(model: str) -> dict[str, Any]:
     else:  # A logged system goes by a name of the user's.
         colour, dashes, marker = _OTHER_LOOKS.get(model, (INK, "-", "*"))
     return {"color": colour, "linestyle": dashes, "marker": marker}
+
+
+def by_paper(tables: Source) -> bool:
+    """Its figures keep the single panel that the paper gives them."""
+    return bool(tables["dataset"]["method"].iloc[0] == "paper")
 
 
 def canvas(height: float, width: float = NARROW) -> tuple[Figure, Axes]:

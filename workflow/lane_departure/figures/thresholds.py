@@ -1,5 +1,6 @@
 """Figure 8, and the thresholds that other costs would choose."""
 
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
@@ -10,6 +11,8 @@ from lane_departure.figures.style import (
     MUTED,
     WIDE,
     Source,
+    by_paper,
+    canvas,
     legend_above,
     model_colour,
     panels,
@@ -25,6 +28,8 @@ def fig8_threshold(tables: Source, words: Words) -> Figure:
     table = table[table["model"] == model]
     threshold = tables["thresholds"].set_index("model")["threshold"][model]
     part = table["part"].iloc[0]
+    if by_paper(tables):
+        return _f1_alone(table, threshold, words)
     figure = Figure((WIDE, 3.4), layout="constrained")
     curves, result = figure.subplots(1, 2, width_ratios=(2.6, 1), sharey=True)
     lines = {
@@ -32,15 +37,13 @@ def fig8_threshold(tables: Source, words: Words) -> Figure:
         "recall": (MUTED, ":", 1.4),
         "f1": (model_colour(model), "-", 2),
     }
-    # With counts, the rows are the distinct scores, and each value holds back to the score before.
-    joining = "steps-pre" if "tp" in table else "default"
     test = tables["metrics"]
     test = test[(test["model"] == model) & (test["part"] == "test")].set_index("metric")
     for place, (metric, (colour, dashes, width)) in enumerate(lines.items()):
         curves.plot(
             table["threshold"],
             table[metric],
-            drawstyle=joining,
+            drawstyle="steps-pre",  # Each value holds back to the score before.
             color=colour,
             linestyle=dashes,
             linewidth=width,
@@ -74,6 +77,16 @@ def fig8_threshold(tables: Source, words: Words) -> Figure:
     result.set(xlim=(-0.4, 2.8), title=words("part.test"))
     result.grid(visible=False, axis="x")
     legend_above(figure, curves, 5)
+    return figure
+
+
+def _f1_alone(table: pd.DataFrame, threshold: float, words: Words) -> Figure:
+    figure, axes = canvas(3.0)
+    axes.plot(table["threshold"], table["f1"], "o-", color=model_colour("logistic"))
+    peak = words("legend.peak", value=table["f1"].max(), threshold=threshold)
+    axes.axvline(threshold, color=INK, linewidth=0.8, linestyle="--", label=peak)
+    axes.set(xlim=(0, 1), xlabel=words("axis.threshold"), ylabel=words("legend.test_f1"))
+    legend_above(figure, axes)
     return figure
 
 

@@ -1,6 +1,5 @@
 """The paper's claims as data, and the rules that give each its verdict."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -12,34 +11,28 @@ from lane_departure.core.arrays import Floats
 from lane_departure.core.estimates import Estimate
 from lane_departure.core.schema import Strict
 
-# Whether two published values cannot both be true.
-CONFLICTS: dict[str, Callable[[float, float], bool]] = {
-    # An AUC of 1 means that some threshold has an F1 of 1, and the other way round.
-    "perfect_together": lambda one, other: (one == 1) != (other == 1),
-    "nothing_left": lambda needed, taken: needed + taken > 1,
-}
-
-
-class Conflict(Strict):
-    claim: str
-    rule: Literal["perfect_together", "nothing_left"]
-
 
 class Claim(Strict):
     quantity: str
     section: int
     statement: dict[Literal["en", "zh"], str]
-    published: float
+    published: float | None = None
+    up_to: float | None = None
+    criterion: float | None = None
     relation: Literal["equals", "at_least", "at_most"] = "equals"
     digits: int = 3
     fault: Literal["own_mean", "training_rows", "test_threshold", "formula"] | None = None
-    conflict: Conflict | None = None
+
+    @property
+    def value(self) -> float | None:
+        return self.criterion if self.published is None else self.published
 
     def allows(self, low: float, high: float) -> bool:
         """Whether the claim holds anywhere from `low` to `high`, as far as it was printed."""
+        assert self.value is not None
         slack = 0.5 * 10**-self.digits + 1e-12 if self.relation == "equals" else 1e-12
-        not_too_low = high >= self.published - slack or self.relation == "at_most"
-        not_too_high = low <= self.published + slack or self.relation == "at_least"
+        not_too_low = high >= self.value - slack or self.relation == "at_most"
+        not_too_high = low <= (self.up_to or self.value) + slack or self.relation == "at_least"
         return not_too_low and not_too_high
 
 
@@ -67,7 +60,9 @@ def verdict(claim: Claim, by_paper: Floats, sound: Estimate) -> str:
     if claim.fault and fault_shows and not claim.allows(sound_low, sound_high):
         return "artefact"
     always = claim.relation != "equals" and claim.allows(low, low) and claim.allows(high, high)
-    return "reproduced" if len(by_paper) == 1 or always else "within_sampling_error"
+    if len(by_paper) > 1 and not always:
+        return "within_sampling_error"
+    return "holds" if claim.published is None else "reproduced"
 
 
 def judge(
@@ -77,14 +72,13 @@ def judge(
     needs_no_table: set[str],
     synthetic: bool,
 ) -> pd.DataFrame:
-    published = {claim.quantity: claim.published for claim in claims}
     rows = []
     for claim in claims:
-        name, conflict = claim.quantity, claim.conflict
+        name = claim.quantity
         values = by_paper.get(name, np.array([np.nan]))
         estimate = sound.get(name, Estimate(np.nan))
-        if conflict and CONFLICTS[conflict.rule](claim.published, published[conflict.claim]):
-            found = "contradicts"
+        if claim.value is None:
+            found = "untestable"
         elif name in needs_no_table:
             found = verdict(claim, values, estimate)
             # The paper says what it means to compute, and its code computes something else.
@@ -101,6 +95,9 @@ def judge(
                 "section": claim.section,
                 "relation": claim.relation,
                 "published": claim.published,
+                "published_up_to": claim.up_to,
+                "digits": claim.digits,
+                "criterion": claim.criterion,
                 "paper_method": values[0],
                 "paper_low": low,
                 "paper_high": high,
@@ -110,7 +107,6 @@ def judge(
                 "verdict": found,
                 "needs_table": name not in needs_no_table,
                 "fault": claim.fault or "",
-                "conflict": conflict.rule if conflict and found == "contradicts" else "",
                 **{f"statement_{language}": text for language, text in claim.statement.items()},
             }
         )

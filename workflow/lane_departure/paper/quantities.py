@@ -7,7 +7,14 @@ from lane_departure.core.arrays import Floats, Labels
 from lane_departure.core.metrics import all_metrics, auc
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.arithmetic import fit_logistic, logistic_scores, own_zscores
-from lane_departure.paper.holdout import CONFIDENCE, CURVATURE, OFFSET, Holdout, learning_accuracies
+from lane_departure.paper.holdout import (
+    CONFIDENCE,
+    CURVATURE,
+    CURVE_SIZES,
+    OFFSET,
+    Holdout,
+    learning_accuracies,
+)
 
 _MAIN, _REST = [OFFSET, CONFIDENCE], [0, 2, CURVATURE, 4]
 _CURVE_REPEATS = 60
@@ -18,6 +25,7 @@ def structure(
 ) -> dict[str, float]:
     """What is claimed of the principal components and the importances, by either method."""
     opposed = axes[0, OFFSET] * axes[0, CONFIDENCE] < 0
+    both = (information + tree) / 2
     found = {
         "pc1": explained[0],
         "pc2": explained[1],
@@ -25,7 +33,7 @@ def structure(
         "pc1_contrast": opposed * (axes[0, _MAIN] ** 2).sum(),
         "pc2_curvature_lead": abs(axes[1, CURVATURE]) - np.delete(np.abs(axes[1]), CURVATURE).max(),
         "main_features_lead": min(s[_MAIN].min() - s[_REST].max() for s in (information, tree)),
-        "curvature_lead": information[CURVATURE] - information[[0, 2, 4]].max(),
+        "curvature_lead": both[CURVATURE] - both[[0, 2, 4]].max(),
     }
     for name, share in (("information", information), ("tree", tree)):
         found |= {f"{name}_f2": share[OFFSET], f"{name}_f6": share[CONFIDENCE]}
@@ -45,19 +53,32 @@ def on_all_rows(values: Floats, result: AllRows) -> dict[str, float]:
     }
 
 
+def lower_threshold(labels: Labels, scores: Floats) -> dict[str, float]:
+    added = (scores >= 0.4) & (scores < 0.5)
+    return {
+        "recall_gain_at_04": added[labels == 1].mean(),
+        "false_alarm_gain_at_04": added[labels == 0].mean(),
+    }
+
+
 def on_holdout(holdout: Holdout) -> dict[str, float]:
     scored = {m: all_metrics(holdout.labels, scores, 0.5) for m, scores in holdout.scores.items()}
     found = {f"{m}_{name}": scored[m][name] for m in scored for name in ("accuracy", "auc")}
     threshold, peak = holdout.peak()
-    return found | {
-        "f1_peak": peak,
-        "f1_threshold": threshold,
-        "leading_pair_margin": (
-            found["logistic_auc"] + found["svm_auc"] - found["tree_auc"] - found["knn_auc"]
-        )
-        / 2,
-        "two_feature_loss": found["logistic_auc"] - auc(holdout.labels, holdout.two_feature_scores),
-    }
+    return (
+        found
+        | lower_threshold(holdout.labels, holdout.scores["logistic"])
+        | {
+            "f1_peak": peak,
+            "f1_threshold": threshold,
+            "leading_pair_margin": (
+                found["logistic_auc"] + found["svm_auc"] - found["tree_auc"] - found["knn_auc"]
+            )
+            / 2,
+            "two_feature_loss": found["logistic_auc"]
+            - auc(holdout.labels, holdout.two_feature_scores),
+        }
+    )
 
 
 def on_learning_curves(values: Floats, labels: Labels, seed: int) -> dict[str, Floats]:
@@ -65,8 +86,13 @@ def on_learning_curves(values: Floats, labels: Labels, seed: int) -> dict[str, F
     if len(labels) < 140:
         return {}
     seeds = range(seed, seed + _CURVE_REPEATS)
-    at_100, at_140 = (
-        learning_accuracies(values, labels, size, seeds)["validation"].mean(axis=1)
-        for size in (100, 140)
-    )
-    return {"final_accuracy": at_140, "gain_after_100": at_140 - at_100}
+    at = {
+        size: learning_accuracies(values, labels, size, seeds)["validation"].mean(axis=1)
+        for size in CURVE_SIZES
+    }
+    return {
+        "final_accuracy": at[140],
+        "gain_after_100": at[140] - at[100],
+        "loss_at_40": at[140] - at[40],
+        "smallest_step": np.diff(list(at.values()), axis=0).min(axis=0),
+    }

@@ -22,7 +22,7 @@ from lane_departure.core.resampling import Bootstrap, resample_groups
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
 from lane_departure.paper.holdout import CONFIDENCE, OFFSET
-from lane_departure.paper.quantities import structure
+from lane_departure.paper.quantities import lower_threshold, structure
 
 
 def sound_estimates(
@@ -79,6 +79,8 @@ def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dic
             "f1_peak": at["test", "logistic", "f1"],
             "f1_threshold": Estimate(threshold),
         }
+        lowered = lower_threshold(bootstrap.labels, scores["logistic"])
+        found |= {name: Estimate(value) for name, value in lowered.items()}
     contrasts = {
         "logistic_over_tree": {"logistic": 1.0, "tree": -1.0},
         "leading_pair_margin": {"logistic": 0.5, "svm": 0.5, "tree": -0.5, "knn": -0.5},
@@ -102,12 +104,15 @@ def _refitted(rows: Rows, logistic: Recipe, bootstrap: Bootstrap) -> dict[str, E
     )
     two = test_scores(rows.with_features([OFFSET, CONFIDENCE]))
     order = growth_order(training, np.random.default_rng(logistic.seed))
-    at_100, at_140 = (test_scores(rows, training.take(order[:size])) for size in (100, 140))
+    at_40, at_100, at_140 = (
+        test_scores(rows, training.take(order[:size])) for size in (40, 100, 140)
+    )
     return {
         "plane_auc": scored_with_intervals(bootstrap, plane, 0.5, bootstrap.metrics(plane, 0.5))[
             "auc"
         ],
         "two_feature_loss": _contrast(bootstrap, [(1, test_scores(rows)), (-1, two)], "auc"),
+        "loss_at_40": _contrast(bootstrap, [(1, at_140), (-1, at_40)], "accuracy"),
         "gain_after_100": _contrast(bootstrap, [(1, at_140), (-1, at_100)], "accuracy"),
     }
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lane_departure.analysis.findings import NOTABLE_AUC, learning_span
-from lane_departure.modelling.selection import chosen_model
-from lane_departure.report.evidence import components, top_shares, tree_errors
+from lane_departure.modelling.selection import chosen_model, tree_or_chosen
+from lane_departure.report.evidence import components, error_counts, top_shares
 from lane_departure.report.findings import (
     leading_features,
     standing,
@@ -23,7 +23,12 @@ def body(page: Page) -> Iterator[Block]:
     yield page.heading("heading.learning")
     yield from _learning(page)
     yield page.heading("heading.tree")
-    yield from tree_errors(page, "test")
+    yield page.paragraph(
+        error_counts(page, tree_or_chosen(page.tables["models"]), "test"),
+        top_shares(page, "tree_importance"),
+        page.words("text.gini_caveat"),
+    )
+    yield from map(page.figure, ("fig6_confusion_matrix", "fig7_tree_importance"))
     yield page.table(
         page.words("table.tree_importance"),
         "tree_importance",
@@ -71,7 +76,7 @@ def _ranking(page: Page) -> Iterator[Block]:
     yield page.figure("fig4_roc")
     yield page.table(
         words("table.validation"),
-        "metrics",
+        "models metrics",
         page.columns("model", "parameters", "metric.average_precision", "metric.auc"),
         (
             (
@@ -113,6 +118,7 @@ def _learning(page: Page) -> Iterator[Block]:
             (f"{v.size:,}", number(t.value), number(v.value), span(v.low, v.high))
             for t, v in zip(train, held, strict=True)
         ),
+        text_columns=0,
     )
 
 
@@ -122,7 +128,7 @@ def _threshold(page: Page) -> Iterator[Block]:
     yield page.figure("fig8_threshold")
     yield page.table(
         words("table.thresholds"),
-        "thresholds",
+        "thresholds metrics",
         page.columns("model", "threshold", "validation_f1", "test_f1"),
         (
             (
@@ -157,6 +163,7 @@ def _threshold(page: Page) -> Iterator[Block]:
             )
             for r in rows
         ),
+        text_columns=0,
     )
 
 

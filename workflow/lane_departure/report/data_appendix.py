@@ -57,7 +57,7 @@ def _account(page: Page) -> Iterator[Block]:
         medians = page.tables["zscore"].set_index("feature")["median"]
         yield page.table(
             words("table.missing_cells"),
-            "missing_cells",
+            "missing_cells zscore",
             page.columns("feature", "lines", "count", "filled_with"),
             (
                 (name, words.series(found, 6), f"{len(found):,}", measured(medians[str(name)]))

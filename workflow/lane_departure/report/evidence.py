@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from lane_departure.modelling.selection import tree_or_chosen
 from lane_departure.report.page import Block, Page, number
 
 
@@ -21,10 +20,8 @@ def components(page: Page) -> Iterator[Block]:
 
     plotted, needed = len(page.tables["pca_scores"]), sum(row.cumulative < 0.9 for row in rows) + 1
     data = page.record("dataset")
-    categories = [] if data.method == "paper" else category_features(page)
-    available = (
-        data.rows if data.method == "paper" else page.record("class_balance", part="train").rows
-    )
+    categories = [] if page.by_paper else category_features(page)
+    available = data.rows if page.by_paper else page.record("class_balance", part="train").rows
     yield page.paragraph(
         *(
             words(
@@ -83,14 +80,3 @@ def error_counts(page: Page, model: str, part: str) -> str:
         false_alarms=cells.fp,
         negatives=cells.fp + cells.tn,
     )
-
-
-def tree_errors(page: Page, part: str) -> Iterator[Block]:
-    words, model = page.words, tree_or_chosen(page.tables["models"])
-    yield page.paragraph(
-        error_counts(page, model, part),
-        top_shares(page, "tree_importance"),
-        words("text.gini_caveat"),
-    )
-    yield page.figure("fig6_confusion_matrix")
-    yield page.figure("fig7_tree_importance")

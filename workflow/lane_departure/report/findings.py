@@ -4,35 +4,87 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from lane_departure.inputs.account import reading_notices
-from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, number, span
 
 _FINDINGS_FOR_EACH_CHECK = 4
+_HEADLINE = ("recall", "precision", "f1", "accuracy")
 
 
 def findings(page: Page) -> list[str]:
-    words = page.words
+    words, model = page.words, chosen_model(page.tables["models"])
+    recall = page.record("metrics", model=model, metric="recall", part="test")
+    sure = "" if pd.isna(recall.low) else words("finding.sure", low=recall.low, high=recall.high)
     return [
-        best_model(page),
-        standing(page),
-        words.sentences(threshold_result(page), _accuracy(page)),
-        words.sentences(leading_features(page), subset_advice(page)),
-        how_split(page),
+        words.sentences(best_model(page), sure),
+        words.sentences(standing(page), leading_features(page), _fewer_features(page)),
     ]
 
 
 def best_model(page: Page) -> str:
-    model = chosen_model(page.tables["models"])
-    return page.words(
-        "finding.best" if len(page.tables["models"]) > 1 else "finding.only",
-        model=page.words.prose(model),
-        rows=page.record("class_balance", part="test").rows,
-        auc=page.score(model, "auc"),
-        precision=page.score(model, "average_precision"),
-        chance=number(page.record("class_balance", part="test").share),
+    words, model = page.words, chosen_model(page.tables["models"])
+    cells = page.record("confusion", model=model, part="test")
+    key = "finding.best" if len(page.tables["models"]) > 1 else "finding.only"
+    return words.sentences(
+        words(
+            "finding.useless" if "none" in page.answers("signal").values() else key,
+            model=words.prose(model),
+        ),
+        words(
+            "finding.counts",
+            hits=cells.tp,
+            positives=cells.tp + cells.fn,
+            false_alarms=cells.fp,
+            negatives=cells.fp + cells.tn,
+            auc=number(page.record("metrics", model=model, metric="auc", part="test").value),
+        ),
     )
+
+
+def headline_table(page: Page) -> Block:
+    def row(model: str) -> list[str]:
+        values = (
+            page.record("metrics", model=model, metric=m, part="test").value for m in _HEADLINE
+        )
+        return [page.words.model(model), *map(number, values), page.score(model, "auc")]
+
+    chosen = chosen_model(page.tables["models"])
+    return page.table(
+        page.words("table.headline"),
+        "metrics",
+        page.columns("model", *(f"metric.{metric}" for metric in (*_HEADLINE, "auc"))),
+        map(row, sorted(page.tables["thresholds"]["model"], key=lambda name: name != chosen)),
+    )
+
+
+def _fewer_features(page: Page) -> str:
+    return page.words.sentences(
+        *(
+            page.words("finding.fewer", features=features)
+            for features, outcome in page.answers("subset").items()
+            if outcome == "subset_holds"
+        )
+    )
+
+
+def caveats(page: Page) -> list[str]:
+    """What could overturn the result: how the file was read, and each check that did not pass."""
+    words, data = page.words, page.record("dataset")
+    first = {row.check: row for row in reversed(page.records("checks", found=True))}
+    read = words.sentences(
+        ""
+        if data.from_logs
+        else words("finding.label", column=data.label_column, positive=data.positive),
+        "" if data.grouping in ("rows", "given", "copies") else _grouping(page),
+    )
+    seen = [
+        words.sentences(_seen(page, row), words(f"check.{row.check}.why"))
+        for row in reversed(first.values())
+    ]
+    return [each for each in (read, _set_aside(page), *seen) if each]
 
 
 def standing(page: Page) -> str:
@@ -66,17 +118,6 @@ def threshold_result(page: Page) -> str:
     )
 
 
-def _accuracy(page: Page) -> str:
-    """Left out when one class is rare: then it mostly measures the class balance."""
-    if page.record("checks", check="imbalance").found:
-        return ""
-    model = chosen_model(page.tables["models"])
-    baseline = page.record("metrics", model=MAJORITY, metric="accuracy", part="test").value
-    return page.words(
-        "finding.accuracy", value=page.score(model, "accuracy"), baseline=number(baseline)
-    )
-
-
 def leading_features(page: Page) -> str:
     leading = [
         row for row in page.records("importance") if row.feature in page.answers("importance")
@@ -107,21 +148,21 @@ def subset_advice(page: Page) -> str:
 
 
 def how_split(page: Page) -> str:
-    data = page.record("dataset")
     train, test = (page.record("class_balance", part=part) for part in ("train", "test"))
     return page.words.sentences(
-        ""
-        if data.from_logs
-        else page.words("finding.label", column=data.label_column, positive=data.positive),
-        page.words("finding.split", train=train.rows, test=test.rows),
-        page.words(
-            f"grouping.{data.grouping}",
-            column=data.group_column,
-            train=train.groups,
-            test=test.groups,
-            groups=data.groups,
-        ),
-        _set_aside(page),
+        page.words("finding.split", train=train.rows, test=test.rows), _grouping(page)
+    )
+
+
+def _grouping(page: Page) -> str:
+    data = page.record("dataset")
+    train, test = (page.record("class_balance", part=part).groups for part in ("train", "test"))
+    return page.words(
+        f"grouping.{data.grouping}",
+        column=data.group_column,
+        train=train,
+        test=test,
+        groups=data.groups,
     )
 
 
@@ -160,12 +201,13 @@ def checks(page: Page) -> Iterator[Block]:
         yield page.paragraph(words("report.passed", checks=words("list.semicolon").join(passed)))
 
 
+def _seen(page: Page, row: Any) -> str:
+    values = row._asdict() | {"model": page.words.prose(str(row.model))}
+    return page.words(f"check.{row.check}.seen", **values)
+
+
 def _check(page: Page, check: str, rows: list[Any]) -> str:
-    words = page.words
-    seen = [
-        words(f"check.{check}.seen", **row._asdict() | {"model": words.prose(str(row.model))})
-        for row in rows[:_FINDINGS_FOR_EACH_CHECK]
-    ]
+    words, seen = page.words, [_seen(page, row) for row in rows[:_FINDINGS_FOR_EACH_CHECK]]
     more = len(rows) - len(seen)
     return words.sentences(
         *seen,

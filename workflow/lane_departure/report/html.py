@@ -9,6 +9,7 @@ import jinja2
 from pylopdf_fonts_zh_cn import sans_path
 
 from lane_departure.core.wording.catalogue import Words
+from lane_departure.report.formulas import as_mathml
 from lane_departure.report.page import TEMPLATES, Block
 
 _FIRST_CJK = 0x2E80
@@ -32,7 +33,12 @@ def as_html(blocks: list[Block], files: dict[str, Path], words: Words) -> str:
     contents = words("report.contents")
     font = chinese_font(json.dumps([blocks, contents], ensure_ascii=False))
     return template("report.html").render(
-        blocks=blocks, language=words.language, image=image, font=font, contents=contents
+        blocks=blocks,
+        language=words.language,
+        image=image,
+        mathml=as_mathml,
+        font=font,
+        contents=contents,
     )
 
 

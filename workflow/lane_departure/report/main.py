@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
+from lane_departure.core.presentation import Presentation
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.inputs.sheet import name_key
 from lane_departure.report import logs, warnings
 from lane_departure.report.body import body
 from lane_departure.report.data_appendix import data_appendix
-from lane_departure.report.findings import best_model, checks, findings
+from lane_departure.report.findings import best_model, caveats, checks, findings, headline_table
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
-
-_HEADLINE = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
+from lane_departure.report.teaching import teaching
 
 
 def headline(page: Page) -> list[str]:
@@ -24,12 +28,18 @@ def headline(page: Page) -> list[str]:
     ]
 
 
+def unused_names(columns: pd.DataFrame, look: Presentation, words: Words) -> list[str]:
+    known = {*map(name_key, columns["column"]), *words.under("paper.feature")}
+    unknown = [name for name in look.names if name_key(name) not in known]
+    return [words("run.unused_names", names=words.series(unknown))] if unknown else []
+
+
 def main_report(page: Page) -> Iterator[Block]:
     words, from_logs = page.words, page.record("dataset").from_logs
     yield from opening(page, "report.title")
     yield page.heading("heading.findings")
     if from_logs:
-        yield page.bullets(warnings.findings(page))
+        yield from map(page.paragraph, warnings.findings(page))
         yield page.bullets(warnings.limits(page))
         yield warnings.headline_table(page)
         yield page.figure("warning_tradeoff")
@@ -37,19 +47,13 @@ def main_report(page: Page) -> Iterator[Block]:
         yield from logs.forecast(page)
         yield page.heading("heading.frames")
         yield page.paragraph(words("report.frame_by_frame"))
-    yield page.bullets(findings(page))
-    yield page.table(
-        words("table.headline"),
-        "metrics",
-        page.columns("model", *(f"metric.{m}" for m in _HEADLINE)),
-        (
-            (
-                words.model(row.model),
-                *(page.score(row.model, metric, gap="\n") for metric in _HEADLINE),
-            )
-            for row in page.records("thresholds")
-        ),
-    )
+    yield from map(page.paragraph, findings(page))
+    yield headline_table(page)
+    yield page.figure("overview", mark="A")
+    if doubts := caveats(page):
+        yield page.heading("heading.caveats", level=2)
+        yield page.bullets(doubts)
+    yield from teaching(page)
     yield from checks(page)
     yield from body(page)
     yield page.heading("heading.appendix", new_page=True)

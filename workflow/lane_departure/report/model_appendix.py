@@ -8,6 +8,7 @@ from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
 
 _CURVES_SAMPLED_ABOVE = 1000
+_METRICS = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
 
 def model_appendix(page: Page) -> Iterator[Block]:
@@ -28,6 +29,15 @@ def _comparisons(page: Page) -> Iterator[Block]:
         words("text.comparisons", count=len(rows), distinct=sum(r.distinct for r in rows)),
     )
     yield page.figure("metrics")
+    yield page.table(
+        words("table.metrics"),
+        "metrics",
+        page.columns("model", *(f"metric.{metric}" for metric in _METRICS)),
+        (
+            (words.model(r.model), *(page.score(r.model, m, gap="\n") for m in _METRICS))
+            for r in page.records("thresholds")
+        ),
+    )
     yield page.table(
         words("table.comparisons"),
         "comparisons",
@@ -65,7 +75,7 @@ def _errors(page: Page) -> Iterator[Block]:
     yield page.table(
         words("table.confusion"),
         "confusion",
-        page.columns("model", "tp", "fn", "fp", "tn"),
+        page.columns("model", *(f"outcome.{cell}" for cell in ("tp", "fn", "fp", "tn"))),
         ((words.model(r.model), *(f"{n:,}" for n in (r.tp, r.fn, r.fp, r.tn))) for r in rows),
     )
 
@@ -105,7 +115,7 @@ def _fitting(page: Page) -> Iterator[Block]:
     yield page.figure("overfitting")
     yield page.table(
         words("table.overfitting"),
-        "models",
+        "models metrics",
         page.columns("model", "part.train", "part.validation", "part.test"),
         (
             (

@@ -1,16 +1,18 @@
-"""The blocks of an outline, which the HTML and the PDF both render, and how numbers are written."""
+"""The blocks of an outline, which every format renders, and how numbers are written."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import nan
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
 from lane_departure.core.estimates import Estimate
+from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.catalogue import Words, capitalised, caption_of
+from lane_departure.figures.naming import Named, words_for
 
 Block: TypeAlias = dict[str, Any]
 """Plain data with a `kind`. Its text is never markup, so users' words stay words."""
@@ -54,6 +56,17 @@ class Page:
     settings: dict[str, Any]
     _counts: Counter[str] = field(default_factory=Counter)
 
+    @classmethod
+    def of(
+        cls, tables: Mapping[str, pd.DataFrame], look: Presentation, settings: dict[str, Any]
+    ) -> Self:
+        named = Named(tables, look.names)
+        return cls(named, words_for(named, look), settings)
+
+    @property
+    def by_paper(self) -> bool:
+        return bool(self.record("dataset").method == "paper")
+
     def records(self, table: str, **equal: object) -> list[Any]:
         """The rows of a table whose columns hold these values, as named tuples."""
         rows = self.tables[table]
@@ -87,9 +100,14 @@ class Page:
     def bullets(self, items: Iterable[str]) -> Block:
         return {"kind": "bullets", "entries": list(items)}
 
-    def figure(self, name: str) -> Block:
-        caption = caption_of(name, self.words, self.record("dataset").method == "paper")
-        return {"kind": "figure", "name": name, **self._numbered("figure", caption)}
+    def formula(self, *pieces: object) -> Block:
+        return {"kind": "formula", "pieces": list(pieces)}
+
+    def figure(self, name: str, mark: str = "") -> Block:
+        """A `mark` stands in for its number, so that Figures 1 to 8 of a table are the paper's."""
+        mark = name[3] if self.by_paper else "" if self.record("dataset").from_logs else mark
+        caption = caption_of(name, self.words, self.by_paper)
+        return {"kind": "figure", "name": name, **self._numbered("figure", caption, mark)}
 
     def table(
         self,
@@ -100,14 +118,14 @@ class Page:
         text_columns: int = 1,
         limit: int = MAX_TABLE_ROWS,
     ) -> Block:
-        """`source` names the table on disk. The first `text_columns` are aligned left."""
+        """`source` names the tables on disk. The first `text_columns` are aligned left."""
         cells = [[str(cell) for cell in row] for row in rows]
         if len(cells) > limit:
             cut = self.words("report.first_rows", shown=limit, count=len(cells))
             caption = self.words.sentences(caption, cut)
         return {
             "kind": "table",
-            "source": f"tables/{source}.csv" if source else "",
+            "sources": [f"tables/{name}.csv" for name in source.split()],
             "header": list(header),
             "rows": cells[:limit],
             "text_columns": text_columns,
@@ -118,9 +136,8 @@ class Page:
         """Column titles: `column.KEY`, or the entry itself for a key with a dot."""
         return [capitalised(self.words(key if "." in key else f"column.{key}")) for key in keys]
 
-    def _numbered(self, kind: str, caption: str) -> Block:
-        self._counts[kind] += 1
-        return {
-            "label": self.words(f"report.{kind}", number=self._counts[kind]),
-            "caption": caption,
-        }
+    def _numbered(self, kind: str, caption: str, mark: str = "") -> Block:
+        self._counts[kind] += not mark
+        shown = mark or str(self._counts[kind])
+        label = self.words(f"report.{kind}", number=shown)
+        return {"label": label, "mark": shown, "fixed": bool(mark), "caption": caption}

@@ -1,13 +1,21 @@
-"""The outline of the report on the paper: the verdicts, then its eight figures."""
+"""The outline of the report on the paper: its sections, each with its figures and claims."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from lane_departure.report.evidence import components, top_shares, tree_errors
-from lane_departure.report.page import Block, Page, measured, number, with_interval
+import pandas as pd
+
+from lane_departure.report.evidence import components, error_counts, top_shares
+from lane_departure.report.page import NOTHING, Block, Page, measured, number, span, with_interval
 from lane_departure.report.provenance import opening, provenance
 
+_FIGURES = {
+    3: ("fig3_mutual_information", "fig7_tree_importance"),
+    4: ("fig4_roc",),
+    5: ("fig5_learning_curve",),
+    6: ("fig6_confusion_matrix",),
+    7: ("fig8_threshold",),
+}
 _SIGNS = {"equals": "", "at_least": "≥\u00a0", "at_most": "≤\u00a0"}
 
 
@@ -21,11 +29,19 @@ def paper_report(page: Page) -> Iterator[Block]:
         if another_table
         else "",
     )
-    yield from _verdicts(page)
+    yield page.heading("heading.findings")
+    yield page.bullets(_verdicts(page))
+    yield page.paragraph(words("paper.columns"))
+    for section in sorted({row.section for row in page.records("claims")}):
+        yield page.heading(f"paper.section.{section}")
+        yield from _evidence(page, section)
+        yield _claims(page, section)
     yield page.heading("paper.heading.choices")
     names = page.tables["zscore"]["feature"]
     renamed = [
-        f"f{place} = {name}" for place, name in enumerate(names, start=1) if name != f"f{place}"
+        f"f{place} = {name}"
+        for place, name in enumerate(names, start=1)
+        if f"f{place}" not in name.split()
     ]
     yield page.paragraph(
         words("paper.choices", **data._asdict()),
@@ -37,8 +53,6 @@ def paper_report(page: Page) -> Iterator[Block]:
         words("paper.categories") if data.categories else "",
         words("paper.filled", count=data.filled_cells) if data.filled_cells else "",
     )
-    yield page.heading("paper.heading.figures")
-    yield from _figures(page)
     yield page.table(
         words("paper.table.appendix"),
         "appendix",
@@ -49,75 +63,84 @@ def paper_report(page: Page) -> Iterator[Block]:
     yield from provenance(page)
 
 
-def _verdicts(page: Page) -> Iterator[Block]:
-    words, claims = page.words, page.records("claims")
+def _verdicts(page: Page) -> Iterator[str]:
+    words, claims = page.words, page.tables["claims"]
+    for verdict in words.under("paper.verdict"):
+        if own := page.records("claims", verdict=verdict):
+            named = words("list.semicolon").join(_statement(page, claim) for claim in own)
+            yield words.sentences(
+                words(
+                    "paper.count",
+                    verdict=words(f"paper.verdict.{verdict}"),
+                    count=len(own),
+                    total=len(claims),
+                ),
+                words(f"paper.meaning.{verdict}"),
+                words("paper.namely", claims=named) if verdict in ("differs", "artefact") else "",
+            )
 
-    def statement(claim: Any) -> str:
-        return str(getattr(claim, f"statement_{words.language}"))
 
-    counts = Counter(claim.verdict for claim in claims)
-    conflicts = dict.fromkeys(claim.conflict for claim in claims if claim.verdict == "contradicts")
-    faults = dict.fromkeys(claim.fault for claim in claims if claim.verdict == "artefact")
-    yield page.heading("heading.findings")
-    yield page.bullets(
-        words.sentences(
-            words(
-                "paper.count",
-                verdict=words(f"paper.verdict.{verdict}"),
-                count=count,
-                total=len(claims),
-            ),
-            words(f"paper.meaning.{verdict}"),
-            *(words(f"paper.conflict.{rule}") for rule in conflicts if verdict == "contradicts"),
-            *(words(f"paper.fault.{fault}") for fault in faults if verdict == "artefact"),
-        )
-        for verdict, count in counts.most_common()
-    )
-    yield page.table(
-        words("paper.table.claims"),
+def _statement(page: Page, claim: Any) -> str:
+    return str(getattr(claim, f"statement_{page.words.language}"))
+
+
+def _claims(page: Page, section: int) -> Block:
+    def published(claim: Any) -> str:
+        if pd.isna(claim.published_up_to):
+            return number(claim.published, claim.digits)
+        return span(claim.published, claim.published_up_to, claim.digits)
+
+    return page.table(
+        page.words("paper.table.claims", section=section),
         "claims",
-        page.columns("claim", "verdict", "section", "published", "paper_method", "sound_method"),
+        page.columns("claim", "verdict", "published", "criterion", "paper_method", "sound_method"),
         (
             (
-                statement(claim),
-                words(f"paper.verdict.{claim.verdict}"),
-                claim.section,
-                _SIGNS[claim.relation]
-                + (number if claim.relation == "equals" else measured)(claim.published),
+                _statement(page, claim),
+                page.words(f"paper.verdict.{claim.verdict}"),
+                published(claim),
+                NOTHING
+                if pd.isna(claim.criterion)
+                else _SIGNS[claim.relation] + measured(claim.criterion),
                 with_interval(claim.paper_method, claim.paper_low, claim.paper_high, gap="\n"),
                 with_interval(claim.sound_method, claim.low, claim.high, gap="\n"),
             )
-            for claim in claims
+            for claim in page.records("claims", section=section)
         ),
         text_columns=2,
-        limit=len(claims),
     )
 
 
-def _figures(page: Page) -> Iterator[Block]:
-    words = page.words
-    yield from components(page)
-    yield page.paragraph(top_shares(page, "mutual_information"), words("paper.fault.formula"))
-    yield page.figure("fig3_mutual_information")
-    areas = page.records("metrics", part="test", metric="auc")
-    listed = (
+def _evidence(page: Page, section: int) -> Iterator[Block]:
+    if section == 2:
+        yield from components(page)
+        return
+    words, last = page.words, page.records("learning_curve", part="validation")[-1]
+    areas = words.series(
         words("text.loading", feature=words.prose(row.model), value=number(row.value))
-        for row in areas
+        for row in page.records("metrics", part="test", metric="auc")
     )
-    yield page.paragraph(
-        words("paper.areas", models=words.series(listed)), words("paper.fault.own_mean")
-    )
-    yield page.figure("fig4_roc")
-    last = page.records("learning_curve", part="validation")[-1]
-    yield page.paragraph(words("paper.learning", rows=last.size, value=number(last.value)))
-    yield page.figure("fig5_learning_curve")
-    yield from tree_errors(page, "all")
-    threshold = page.record("thresholds", model="logistic").threshold
-    yield page.paragraph(
-        words("paper.peak", threshold=number(threshold, 2), f1=page.score("logistic", "f1")),
-        words("paper.fault.test_threshold"),
-    )
-    yield page.figure("fig8_threshold")
+    threshold = number(page.record("thresholds", model="logistic").threshold, 2)
+    sentences = {
+        1: [words("paper.fault.own_mean")],
+        3: [
+            top_shares(page, "mutual_information"),
+            words("paper.fault.formula"),
+            top_shares(page, "tree_importance"),
+        ],
+        4: [words("paper.areas", models=areas)],
+        5: [words("paper.learning", rows=last.size, value=number(last.value))],
+        6: [error_counts(page, "tree", "all"), words("paper.fault.training_rows")],
+        7: [
+            words("paper.peak", threshold=threshold, f1=page.score("logistic", "f1")),
+            words("paper.fault.test_threshold"),
+            words("paper.grid"),
+        ],
+        8: [words("paper.costs")],
+        9: [words("paper.subsets")],
+    }
+    yield page.paragraph(*sentences[section])
+    yield from map(page.figure, _FIGURES.get(section, ()))
 
 
 def _printed(page: Page) -> Iterator[tuple[str, str]]:

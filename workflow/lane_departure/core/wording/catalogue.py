@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -52,12 +53,17 @@ class Words:
     def about(cls, dataset: Any, language: str) -> Self:
         """For a row of `dataset`. Unless it says that positive means departure, nor do they."""
         words = cls(language)
-        if not dataset["means_departure"]:
-            neutral = words.under("neutral")
-            for label, side in enumerate(("negative", "positive")):
-                name = f"{dataset['label_column']} = {dataset[side]}"
-                neutral[f"class.{label}"] = name.replace("{", "{{").replace("}", "}}")
-            words._entries = words._entries | neutral
+        if dataset["means_departure"]:
+            return words
+        words._entries = words._entries | words.under("neutral")
+        sides = enumerate(dataset[side] for side in ("negative", "positive"))
+        return words.saying({f"class.{n}": f"{dataset['label_column']} = {v}" for n, v in sides})
+
+    def saying(self, texts: dict[str, str]) -> Self:
+        """With the user's own text for these keys, in which braces are no placeholders."""
+        words = copy(self)
+        literal = {key: text.replace("{", "{{").replace("}", "}}") for key, text in texts.items()}
+        words._entries = self._entries | literal
         return words
 
     def __call__(self, key: str, /, **values: object) -> str:

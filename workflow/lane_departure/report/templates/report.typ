@@ -26,6 +26,16 @@
   for line in rest { linebreak() + text(size: 7.5pt, fill: muted, line) }
 }
 
+#let formula(pieces) = pieces.map(piece => {
+  if type(piece) == str { return math.upright(piece) }
+  let parts = piece.parts.map(formula)
+  if piece.kind == "fraction" { math.frac(..parts) }
+  else if piece.kind == "root" { math.sqrt(..parts) }
+  else if piece.kind == "power" { math.attach(parts.at(0), t: parts.at(1)) }
+  else { math.attach(parts.at(0), b: parts.at(1)) }
+}).join()
+#show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif SC"))
+
 #for (item, next) in blocks.zip(blocks.slice(1) + ((kind: none),)) {
   if item.kind == "title" {
     block(text(size: 21pt, strong(item.text)), below: 1em)
@@ -34,11 +44,13 @@
     if item.new_page { pagebreak(weak: true) }
     heading(level: item.level, item.text)
   } else if item.kind == "paragraph" {
-    block(sticky: next.kind == "figure", par(item.text))
+    block(sticky: next.kind in ("figure", "formula", "table"), par(item.text))
   } else if item.kind == "notice" {
     block(width: 100%, inset: 8pt, fill: rgb("#fff6e0"), stroke: (left: 2.5pt + rgb("#e69f00")), item.text)
   } else if item.kind == "link" {
     block(item.text + " " + text(size: 8pt, fill: muted, item.file))
+  } else if item.kind == "formula" {
+    math.equation(block: true, formula(item.pieces))
   } else if item.kind == "bullets" {
     list(..item.entries)
   } else if item.kind == "figure" {
@@ -52,7 +64,7 @@
     }))
   } else if item.kind == "table" {
     block(breakable: item.rows.len() > 12, width: 100%, above: 1.2em, below: 1.4em, {
-      block(sticky: true, below: 0.7em, caption(item, item.source))
+      block(sticky: true, below: 0.7em, caption(item, item.sources.join(" ")))
       set text(size: 9pt, hyphenate: false)
       set par(leading: 0.45em)
       set table.cell(breakable: false)

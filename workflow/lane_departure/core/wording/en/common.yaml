@@ -43,3 +43,13 @@ input:
   encoding: "{file} is not Unicode, and was read as {encoding}. If its names look wrong, set read.encoding, as in --config \"read={{encoding: shift_jis}}\"."
   illegible: "No font of the figures and the PDF can draw the name or the values of {columns}, so they show as boxes there. The HTML text and the tables have them right. Rename them to mend that."
   empty_category: "(empty)"
+paper:
+  feature:
+    f2: "lateral offset f2"
+    f4: "curvature f4"
+    f6: "line confidence f6"
+outcome:
+  tp: "Caught"
+  fn: "Missed"
+  fp: "False alarms"
+  tn: "Rightly quiet"

@@ -22,6 +22,7 @@ run:
   current: "Everything asked for is up to date, in {path}."
   done: "Done. The results are in {path}."
   interrupted: "Stopped. The same command goes on from here."
+  unused_names: "The setting names lists columns that the table lacks: {names}."
 error:
   no_file: "There is no file at {path}. Check the path: it is taken from the folder that you run in."
   locked: "{path} cannot be opened or changed. Close it in Excel or any other program, check that neither it nor its folder is read-only, and run again."
@@ -40,7 +41,7 @@ error:
   several_columns: "In {file}, “{name}” (setting {setting}) could mean {columns}. Type one of them exactly."
   two_roles: "The column “{column}” is given two roles. Name it in only one of label, group, features and ignore."
   no_features: "{file} has no column of numbers or categories to use as a feature. Check the file, or list the columns with --config features=a,b."
-  no_log_feature: "The frames made from logs have no feature “{name}”. Correct the setting features; docs/drive-logs.md lists the names."
+  no_log_feature: "The frames made from logs have no feature “{name}”. Correct the setting features; docs/warnings.md lists the names."
   no_label: "{file} has no column with exactly two values to serve as the label; its columns are {columns}. Add one, or name it with --config label=NAME."
   which_label: "In {file}, the label could be any of {columns}. Name it with --config label=NAME."
   label_empty: "The label “{column}” in {file} is empty. Fill it in, or name another column with --config label=NAME."
@@ -93,3 +94,5 @@ error:
   bad_json: "{file}, line {line} is not a JSON object. In JSON Lines, each line holds one; correct or remove that line."
   option_twice: "{option} is given twice, and Snakemake would drop the first. Give it once, with all its values after it."
   label_gaps: "In {file}, {count:,} cells of the label “{column}” hold {value}, which could be a class or a gap. If those rows have no label, add --config \"missing={{{column}: ['']}}\" with that value in the quotes. Otherwise fill in their class."
+  same_name: "Under names, two columns would both be called “{name}”. Give each its own name."
+  no_style: "figure_style is {path}, which is no file. Use colour, grey, or the path of a matplotlib style file."

@@ -42,6 +42,12 @@ legend:
   best_subset: Best of its size
   all_features: The same, with all features
   recommended: Recommended
+  outcome: "{name}: {count:,} ({share:.1%})"
+  rows: "{count:,} rows"
+  round: "Round {number}"
+  final: "Final model"
+  put_aside: "put aside"
+  peak: "Peak {value:.3f}, at the threshold {threshold:.2f}"
 tree:
   node: "{rows:,} rows, {share:.0%} depart"
   yes: "yes"
@@ -51,7 +57,7 @@ caption:
   fig1_pca_scatter: The z-scored training rows on the first two principal components, and the loadings of the features.
   fig2_scree: Variance of the training rows explained by each principal component.
   fig3_mutual_information: Each feature's share of the mutual information with the label, on equally full bins of the training rows.
-  fig4_roc: ROC curves on the test rows, and the area under each with its 95% interval.
+  fig4_roc: "ROC curves on the test rows, with the chosen model in bold, and the area under each with its 95% interval."
   fig5_learning_curve: AUC as the training rows grow. Lines are means over the folds, and bands their range.
   fig6_confusion_matrix: Confusion matrix on the test rows, at the model's threshold. Percentages are of the true class.
   fig7_tree_importance: Gini importance in the decision tree. Whiskers give its range when one fold is left out.
@@ -70,13 +76,15 @@ caption:
   permutation_importance: Permutation importance in the chosen model. Bars are means over the folds, and whiskers their range.
   importance: The four measures of importance, each scaled to sum to 1.
   subsets: Validation AUC against the number of features. Diamonds are the chosen model, with the 95% margin of its difference from the dashed line.
+  overview: "What the chosen model made of the test rows of each class."
+  folds: "How the rows are divided. In each round one fold is scored by a model fitted to the others. The final model is fitted to all training rows, and scored once on the test rows."
 paper:
   caption:
-    fig1_pca_scatter: By the paper's method, all rows on the first two principal components, and the loadings.
+    fig1_pca_scatter: "By the paper's method, all rows on the first two principal components."
     fig2_scree: By the paper's method, the variance of all rows explained by each component.
     fig3_mutual_information: By the paper's method, Gini impurity less conditional entropy on five equally wide bins, which it calls mutual information.
-    fig4_roc: By the paper's method, ROC curves and AUC on the test rows of one random split.
+    fig4_roc: "By the paper's method, each model's AUC on the test rows of one random split."
     fig5_learning_curve: By the paper's method, accuracy of logistic regression in five folds within each number of rows. Bands are the range over the folds.
     fig6_confusion_matrix: By the paper's method, the tree's confusion matrix on the very rows it was fitted to.
     fig7_tree_importance: By the paper's method, Gini importance in a tree of depth 3 fitted to all rows.
-    fig8_threshold: By the paper's method, logistic regression's scores against the threshold, which is picked on the test rows.
+    fig8_threshold: "By the paper's method, logistic regression's F1 on the test rows against the threshold."

@@ -10,6 +10,7 @@ neutral:
   finding:
     threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} positive rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
     label: "Rows where “{column}” is “{positive}” count as positive. Nothing says what that stands for; the setting positive names the value that is the event to warn of."
+    counts: "On test rows that it had never seen, it caught {hits:,} of {positives:,} positives, and raised a false alarm on {false_alarms:,} of the other {negatives:,} rows. Its AUC is {auc}, where 0.5 is guessing and 1 is perfect."
   account:
     rows: "{rows:,} rows were used. The label is “{column}”, where “{positive}” counts as positive and “{negative}” as negative."
   check:

@@ -4,7 +4,6 @@ paper:
   other_table: "This table has {rows:,} rows and the paper's has {expected}, so the verdicts say whether its claims carry over to this table, not whether the paper computed them rightly."
   heading:
     choices: Where the paper is silent
-    figures: The eight figures
   choices: "The paper gives no seed, SVM kernel or k. Here the seed is {seed}, the kernel is {kernel} and k is {k}; the settings seed, paper.kernel and paper.k change them. The split is stratified and takes {test_rows:,} random rows for the test, with no regard to groups. Values that depend on it are judged against {splits} splits."
   leaks: The rows of this table are related, so such a split leaks and flatters the test scores.
   svm_sample: "The SVM is fitted to a sample of {rows:,} training rows."
@@ -16,18 +15,17 @@ paper:
     within_sampling_error: Within sampling error
     differs: Differs
     artefact: An artefact of the method
-    contradicts: Contradicts another claim
     needs_real_table: The real table is needed
+    holds: "Holds"
+    untestable: "Not testable on a table"
   meaning:
-    reproduced: The paper's method gives the published value to its last digit, or keeps within the bound.
+    reproduced: "The paper's method gives the published value to its last digit."
     within_sampling_error: The claim depends on the unknown split, and holds somewhere in the middle 95% of random splits.
-    differs: Following the paper's method does not give the published value.
+    differs: "Following the paper's method does not bear the claim out."
     artefact: The result comes from a fault in the method, and changes when that is mended.
-    contradicts: The published values cannot all be true, whatever the data.
     needs_real_table: These depend on the data, and this table can neither confirm nor refute them.
-  conflict:
-    perfect_together: A test AUC of 1 means that some threshold has an F1 of 1, yet the best F1 is given as less.
-    nothing_left: If f2 and f6 hold all the mutual information, f4 has none with which to rank above the rest.
+    holds: "The paper says this in words, and it passes our test of it."
+    untestable: "Nothing in a table of features bears on it."
   fault:
     formula: The paper subtracts an entropy from a Gini impurity and clips the result at 0, which wipes out the weaker features.
     own_mean: The rows to be scored are z-scored with their own mean, so a row's score depends on the rows beside it.
@@ -37,7 +35,7 @@ paper:
   learning: "With {rows} rows, the mean accuracy over the folds is {value}."
   peak: "F1 peaks at {f1}, at the threshold {threshold}."
   table:
-    claims: Each claim, with the paper's section. Under the paper's method, brackets hold the middle 95% over random splits; under the sound method, a 95% interval. A bound with ≥ or ≤ is our reading of a claim made in words.
+    claims: "The claims of section {section}."
     appendix: What the paper's appendix prints, all computed on all rows.
   printed:
     logistic: "Logistic regression: accuracy, AUC"
@@ -47,3 +45,18 @@ paper:
     importance: Gini importance, f1 to f6
     f1: F1 at 0.4, 0.5, 0.6
   categories: "The paper's method has no place for categories, so it uses the six numeric features. The sound method's test scores are those of the main run, which uses the categories too."
+  namely: "Namely: {claims}."
+  columns: "The sections below are the paper's, in its order. In each table, “Published” holds only numbers that the paper prints. For a claim made in words, “Our test” gives the number that we chose to judge it by. Under the paper's method, brackets hold the middle 95% over random splits; under the sound method, a 95% interval."
+  grid: "The paper's peak of 0.929 does not contradict its AUC of 1.000: a threshold with an F1 of 1 can lie between two of the steps that were tried."
+  costs: "These two claims need no table. They are tried on ideal scores, each of which is the true chance of a departure."
+  subsets: "The paper infers from the importances that f2 and f6 are enough. Here logistic regression is fitted to those two alone."
+  section:
+    1: "1 The starting point"
+    2: "2 Principal components"
+    3: "3 Feature importance"
+    4: "4 Ranking: AUC"
+    5: "5 The learning curve"
+    6: "6 The tree's confusion matrix"
+    7: "7 Threshold and F1"
+    8: "8 Threshold and cost"
+    9: "9 Fewer features"

@@ -13,6 +13,10 @@ report:
   checksum: "The data is {file}, with SHA-256 {sha256}."
   checksum_frames: "The frames made from the logs have SHA-256 {sha256}."
   packages: "Made with {packages}."
+  ends:
+    value: "{title}"
+    low: "{title}, from"
+    high: "{title}, to"
 heading:
   findings: Findings
   checks: Checks
@@ -28,25 +32,29 @@ heading:
   fitting: How the models were fitted
   provenance: Provenance
   frames: "Frame by frame"
+  caveats: "What could change this result"
 finding:
-  best: "{model!c} scored best on validation rows. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
-  only: "{model!c} is the only model trained. On the {rows:,} test rows its AUC is {auc} and its average precision {precision}, where guessing gives {chance}. Brackets are 95% intervals."
-  alike: "On the test rows, {model} cannot be told apart from {others}."
-  better: "In AUC or average precision, {model} is measurably better than {others}."
+  best: "{model!c} did best in cross-validation, and is the model to use."
+  only: "{model!c} is the only model that was trained."
+  alike: "The test rows cannot tell {model} apart from {others}."
+  better: "{model!c} ranks the test rows measurably better than {others}."
   worse: "In AUC or average precision, {model} is measurably worse than {others}; the choice stays, because test rows must not make it."
   mixed: "Against {others}, AUC and average precision point opposite ways."
   threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
-  accuracy: "Accuracy is {value}, against {baseline} for always naming the commoner class."
-  features: "Most important, on the mean of four measures: {features}, with {share:.0%} of the total."
-  subset: "On validation rows, {features} ({size} of {total}) is the smallest subset found that is not measurably worse than all features."
-  subset_holds: "On the test rows it has AUC {auc} against {all}; the difference, {span}, shows no measurable loss."
-  subset_open: "On the test rows it has AUC {auc} against {all}; the difference, {span}, neither shows a loss nor rules one out."
+  features: "The result rests mostly on {features}, with {share:.0%} of the importance."
+  subset: "On validation rows, {size} of the {total} features do about as well as all of them: {features}."
+  subset_holds: "On the test rows these have an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, allows no loss that matters."
+  subset_open: "On the test rows these have an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, is too wide to rule out a loss."
   no_signal: The chosen model is not measurably better than guessing on validation rows, so no feature can be called important and none is recommended for removal.
   subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
-  keep_all: No feature can go without a measurable loss on validation rows.
+  keep_all: "No feature can go without a measurable loss on validation rows."
   keep_all_tried: Every smaller subset tried is measurably worse on validation rows.
   label: "A departure is a row where “{column}” is “{positive}”."
   split: "The split is {train:,} training rows and {test:,} test rows."
+  useless: "No model can be recommended: even the best, {model}, is not measurably better than guessing."
+  counts: "On test rows that it had never seen, it caught {hits:,} of {positives:,} departures, and raised a false alarm on {false_alarms:,} of the other {negatives:,} rows. Its AUC is {auc}, where 0.5 is guessing and 1 is perfect."
+  sure: "On more data of this kind, expect it to catch between {low:.0%} and {high:.0%} (95% interval)."
+  fewer: "A model on just {features} does about as well."
 rule:
   f1: best F1 on validation rows
   cost: "cheapest on validation rows when a miss costs {ratio:g} times a false alarm"
@@ -115,11 +123,11 @@ check:
     name: duplicate rows across the split
     seen: "Test rows that equal a training row in every feature: {n:,}, first on line {line}."
     why: A model can score these from memory.
-    advice: Remove repeated records, or set group. With coarse features, such matches can be chance.
+    advice: "Set group if they belong together. Delete a row only if it is one record entered twice; different cases that happen to match should stay."
   copies:
     seen: "Duplicate rows: {n:,} repeat an earlier row in every feature."
     why: Across the split they would be scored from memory, so each was kept with its twin. They still count twice.
-    advice: Remove them if they are repeated records.
+    advice: "Delete a row only if it is one record entered twice; different cases that happen to match should stay."
     name: "repeated rows"
   constant:
     name: constant features
@@ -150,18 +158,18 @@ text:
   tree_importance_none: The tree makes no split.
   gini_caveat: Among correlated features, the first one split on takes most of the credit.
   confusion: "On the {part}, {model} misses {misses:,} of {positives:,} departures and raises a false alarm on {false_alarms:,} of {negatives:,} other rows."
-  selection: The model is chosen by average precision on validation rows, each scored by a model that was tuned, calibrated and fitted without its fold.
+  selection: "The model is chosen by average precision on validation rows. Each fold is scored by a model that was tuned, calibrated and fitted without it, and the folds' scores are then pooled."
   approximated: "Above {rows:,} training rows, as here, {model} uses a Nyström kernel approximation."
   learning: "The validation AUC of {model} goes from {start} at {small:,} rows to {end} at {large:,}."
   learning_rising: It is still rising, so more rows may help.
   learning_unclear: That gain is small beside the spread of the folds or the room that is left, so the curve does not say whether more rows would help.
   learning_flat: "It gains no more than {limit} there, so more rows of the same kind are unlikely to help it much."
-  threshold_caveat: A threshold that is picked on validation rows flatters their score a little, but not that of the test rows.
-  costs: "If a miss costs as much as ten false alarms, the cheapest threshold on validation rows is {best}, at {best_cost} per row. The formula 1/(1+λ), which assumes calibrated scores, gives {formula}, at {formula_cost}. The first is fitted to these rows, so it cannot lose here. To decide by cost, set threshold=cost and costs."
+  threshold_caveat: "The threshold was picked on validation rows, so their F1 is a little too high; the test rows' is not."
+  costs: "Suppose that a miss costs as much as ten false alarms. On validation rows the cheapest threshold is then {best}, and costs {best_cost} for each row. The formula 1/(1+λ) puts the threshold at {formula}, which costs {formula_cost}. The first was picked to suit these very rows, so on new rows its advantage will be smaller. To decide by cost, set threshold=cost and costs."
   search_exhaustive: "All {count} subsets were screened with logistic regression on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
   search_forward: "There are too many features to try every subset, so forward selection with logistic regression screened {count} on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
   search_sample: "This used a sample of {rows:,} training rows that favours the rarer class."
-  subset_caveat: “Not measurably worse” is no proof of “as good”; the interval says how much may be lost.
+  subset_caveat: "Finding no loss does not prove that there is none; the interval says how much may be lost."
   importance_caveat: Mutual information looks at one feature at a time. The other three measure what a feature adds to the rest.
   balance: "Departures are {train:.1%} of the training rows and {test:.1%} of the test rows."
   best_alone: "Alone, “{feature}” ranks the training rows best, with AUC {auc}."
@@ -189,15 +197,15 @@ text:
   category_coefficients: "A column of categories has no direction; its bar is the standard deviation of what it adds to the log-odds."
   tree_root_category: "The tree first asks whether “{feature}” is {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
 table:
-  headline: Scores on the test rows, with 95% intervals.
+  headline: "Scores on the test rows, the chosen model first. Brackets are 95% intervals; the appendix has them for every score."
   pca: Variance explained.
   mutual_information: Mutual information with the label.
   validation: The tuned models on validation rows, with 95% intervals.
-  learning_curve: "AUC of {model} by training size."
+  learning_curve: "AUC of {model} by training size. Each value is the mean of the folds' own AUCs, so the last differs a little from the pooled AUC of the section before."
   tree_importance: Gini importance.
   thresholds: Each model's threshold, and its F1 with 95% intervals.
   cost_sweep: "Thresholds and cost per validation row for {model}, with a false alarm costing 1."
-  subset_choice: "{model!c} on the best subset of each size, with the 95% interval of its difference from all features."
+  subset_choice: "{model!c} on the best subset of each size, with the 95% interval of its difference from all features. Here the folds share the final parameters and are not calibrated, so the validation AUC differs a little from that of the tuned models above."
   importance: Share of each feature in each measure.
   columns: Every column and its use.
   left_out: Lines that were not used.
@@ -214,6 +222,7 @@ table:
   permutation: Permutation importance.
   settings: Settings.
   categories: "The categories in the training rows."
+  metrics: "Scores on the test rows, with 95% intervals."
 column:
   model: Model
   feature: Feature
@@ -253,10 +262,6 @@ column:
   verdict: Verdict
   difference: Difference
   p_adjusted: p
-  tp: Caught
-  fn: Missed
-  fp: False alarms
-  tn: Rightly quiet
   chosen: Chosen
   coefficient: Coefficient
   auc_loss: AUC lost
@@ -264,8 +269,29 @@ column:
   value: Value
   quantity: Quantity
   claim: Claim
-  section: §
   published: Published
   paper_method: Paper's method
   sound_method: Sound method
   category: "Category"
+  criterion: "Our test"
+teach:
+  heading: "How the models are evaluated"
+  parts: "A model learns from training rows. To choose among models, parameters and thresholds, those rows are cut into {folds} folds, and each fold in turn serves as validation rows. The test rows inform no choice, so their score is a fair guide to new data."
+  matrix: "A row counts as positive if its score reaches the threshold, here {threshold}. Setting that verdict against the truth gives four counts, from which the metrics follow."
+  table: "The confusion matrix of {model} on the test rows."
+  said: "Predicted: {name}"
+  cell:
+    TP: "TP = {count} (true positives, caught)"
+    FN: "FN = {count} (false negatives, missed)"
+    FP: "FP = {count} (false positives, false alarms)"
+    TN: "TN = {count} (true negatives)"
+  accuracy: "Accuracy is the share of all rows that were judged rightly."
+  precision: "Precision is the share of alarms that were right."
+  recall: "Recall is the share of true cases that were caught."
+  f1: "F1 is the harmonic mean of those two, and is high only if both are."
+  roc: "A lower threshold raises recall, and with it the false positive rate, FPR. The ROC curve plots the one against the other. The area under it, AUC, is the chance that a positive row outscores a negative one: here {auc}. At our threshold:"
+  baseline: "Accuracy misleads when one class is rare. Always naming the commoner class scores {value} here, against our model's {own}."
+  rare: "If only {share:.0%} of rows were positive, a model that never warns would score {silent}, while ours, which catches {recall:.0%}, would score {own}."
+  rare_here: "Yet that rule tells no case from another, so judge by recall and precision."
+  overfitting: "A model overfits when it learns the noise of its own rows, and so scores much better on them than on others. The AUC of {model} is {train} on the rows that it was fitted to, {validation} on validation rows and {test} on the test rows."
+  errors: "A forecast of the offset is a number, so it is judged by its errors e on the {frames:,} test frames. MAE is their mean size. RMSE squares them first, and so weighs large errors more."

@@ -22,6 +22,7 @@ run:
   current: "所需结果均已是最新，位于 {path}。"
   done: "已完成，结果位于 {path}。"
   interrupted: "已中断。再次运行同一条命令即可继续。"
+  unused_names: "设置项 names 中的这些列在数据表里不存在：{names}。"
 error:
   no_file: "找不到文件 {path}。请检查路径：相对路径从当前运行目录算起。"
   locked: "无法打开或修改 {path}。请在 Excel 等程序中关闭它，确认它及所在文件夹不是只读的，然后重新运行。"
@@ -40,7 +41,7 @@ error:
   several_columns: "在 {file} 中，“{name}”（设置项 {setting}）可能指 {columns}。请准确写出其中之一。"
   two_roles: "列“{column}”被指定了两种用途。请只在 label、group、features、ignore 之一中使用它。"
   no_features: "{file} 中没有可用作特征的数值列或类别列。请检查文件，或用 --config features=a,b 列出特征。"
-  no_log_feature: "由日志生成的帧数据中没有特征“{name}”。请改正设置项 features，可用名称见 docs/drive-logs.md。"
+  no_log_feature: "由日志生成的帧数据中没有特征“{name}”。请改正设置项 features，可用名称见 docs/warnings.md。"
   no_label: "{file} 中没有恰好含两种取值、可作标签的列。现有的列：{columns}。请添加标签列，或用 --config label=列名 指定。"
   which_label: "在 {file} 中，{columns} 都可能是标签。请用 --config label=列名 指定。"
   label_empty: "{file} 的标签列“{column}”是空的。请填写标签，或用 --config label=列名 另行指定。"
@@ -93,3 +94,5 @@ error:
   bad_json: "{file} 第 {line} 行不是 JSON 对象。JSON Lines 的每一行应是一个对象，请改正或删除该行。"
   option_twice: "{option} 出现了两次，Snakemake 会丢弃前一次的内容。请只写一次，把所有取值都写在它后面。"
   label_gaps: "{file} 的标签列“{column}”有 {count:,} 个单元格为 {value}，既可能是一个类别，也可能是漏填。若这些行没有标签，请加上 --config \"missing={{{column}: ['']}}\"，并把该取值写在引号内；否则请补上其类别。"
+  same_name: "按 names 的设置，有两列都将显示为“{name}”。请为每列取不同的名称。"
+  no_style: "figure_style 为 {path}，但找不到该文件。请使用 colour、grey，或 matplotlib 样式文件的路径。"

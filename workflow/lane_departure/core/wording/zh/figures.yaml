@@ -42,6 +42,12 @@ legend:
   best_subset: 同规模中的最优者
   all_features: 同一模型使用全部特征
   recommended: 推荐子集
+  outcome: "{name} {count:,} 条（{share:.1%}）"
+  rows: "{count:,} 条"
+  round: "第 {number} 轮"
+  final: "最终模型"
+  put_aside: "暂不使用"
+  peak: "峰值 {value:.3f}（阈值 {threshold:.2f}）"
 tree:
   node: "{rows:,} 条，偏离 {share:.0%}"
   yes: 是
@@ -51,7 +57,7 @@ caption:
   fig1_pca_scatter: 标准化后的训练样本在前两个主成分上的投影，以及各特征的载荷。
   fig2_scree: 碎石图：各主成分对训练集方差的解释率。
   fig3_mutual_information: 各特征与标签的互信息占比，在训练集上按等频分箱估计。
-  fig4_roc: 测试集上的 ROC 曲线，以及各模型的 AUC 和 95% 置信区间。
+  fig4_roc: "测试集上的 ROC 曲线（粗线为所选模型），以及各模型的 AUC 和 95% 置信区间。"
   fig5_learning_curve: 学习曲线：AUC 随训练样本量的变化。曲线为各折均值，色带为各折的范围。
   fig6_confusion_matrix: 测试集上的混淆矩阵，使用该模型自己的阈值。百分比以真实类别为分母。
   fig7_tree_importance: 决策树的基尼重要性。误差线为每次留出一折时的取值范围。
@@ -70,13 +76,15 @@ caption:
   permutation_importance: 所选模型的置换重要性。条形为各折均值，误差线为各折的范围。
   importance: 四种重要性度量的对比，每种度量均归一化为总和 1。
   subsets: 验证集 AUC 随特征个数的变化。菱形为所选模型，误差线为它与虚线之差的 95% 误差范围。
+  overview: "所选模型对测试集两类样本的判定结果。"
+  folds: "数据集划分示意。每一轮用其余各折训练，在留出的一折上验证；最终模型用全部训练集拟合，只在测试集上评价一次。"
 paper:
   caption:
-    fig1_pca_scatter: 按原文方法：全量样本在前两个主成分上的投影，以及各特征的载荷。
+    fig1_pca_scatter: "按原文方法：全量样本在前两个主成分上的投影。"
     fig2_scree: 按原文方法：各主成分对全量样本方差的解释率。
     fig3_mutual_information: 按原文方法：五个等宽分箱上的基尼不纯度减去条件熵，原文称之为互信息。
-    fig4_roc: 按原文方法：一次随机划分下，测试集上的 ROC 曲线与 AUC。
+    fig4_roc: "按原文方法：一次随机划分下，各模型在测试集上的 AUC。"
     fig5_learning_curve: 按原文方法：在各样本量内做五折交叉验证所得的逻辑回归准确率。色带为各折的范围。
     fig6_confusion_matrix: 按原文方法：决策树在自身训练样本上的混淆矩阵。
     fig7_tree_importance: 按原文方法：全量训练、深度为 3 的决策树的基尼重要性。
-    fig8_threshold: 按原文方法：逻辑回归的各指标随阈值的变化，阈值在测试集上选取。
+    fig8_threshold: "按原文方法：逻辑回归在测试集上的 F1 随阈值的变化。"

@@ -10,6 +10,7 @@ neutral:
   finding:
     threshold: "取阈值 {threshold}（{rule}）时，{model}在测试集的 {positives:,} 条正类样本中检出 {hits:,} 条，其余 {negatives:,} 条中误报 {false_alarms:,} 条：召回率 {recall}，精确率 {precision}，F1 为 {f1}。"
     label: "“{column}”取“{positive}”的样本记为正类。数据中没有说明其含义；可用设置项 positive 指明需要预警的取值。"
+    counts: "在未参与训练的测试集上，{positives:,} 条正类样本检出 {hits:,} 条，其余 {negatives:,} 条误报 {false_alarms:,} 条；AUC 为 {auc}（随机猜测为 0.5，完全正确为 1）。"
   account:
     rows: "共使用 {rows:,} 条样本。标签列为“{column}”，其中“{positive}”表示正类，“{negative}”表示负类。"
   check:

@@ -13,6 +13,10 @@ report:
   checksum: "数据文件为 {file}，SHA-256 校验值为 {sha256}。"
   checksum_frames: "由日志生成的帧数据的 SHA-256 校验值为 {sha256}。"
   packages: "软件版本：{packages}。"
+  ends:
+    value: "{title}"
+    low: "{title}（下限）"
+    high: "{title}（上限）"
 heading:
   findings: 主要结论
   checks: 数据与模型检查
@@ -28,25 +32,29 @@ heading:
   fitting: 模型的拟合过程
   provenance: 溯源信息
   frames: "逐帧评价"
+  caveats: "可能影响结论的因素"
 finding:
-  best: "验证集上表现最好的模型是{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"
-  only: "本次只训练了{model}。在 {rows:,} 条测试样本上，其 AUC 为 {auc}，平均精确率为 {precision}（随机猜测为 {chance}）。方括号内为 95% 置信区间。"
-  alike: "在测试集上，{model}与{others}的差异不显著，无法区分优劣。"
-  better: "{model}的 AUC 或平均精确率显著优于{others}。"
+  best: "交叉验证中{model}表现最好，建议采用。"
+  only: "本次只训练了{model}。"
+  alike: "在测试集上，{model}与{others}的差异不显著。"
+  better: "{model}的排序效果显著优于{others}。"
   worse: "{model}的 AUC 或平均精确率显著不如{others}；但测试集不得参与模型选择，因此选择保持不变。"
   mixed: "与{others}相比，AUC 和平均精确率的结论相反。"
   threshold: "取阈值 {threshold}（{rule}）时，{model}在测试集的 {positives:,} 条偏离样本中检出 {hits:,} 条，其余 {negatives:,} 条中误报 {false_alarms:,} 条：召回率 {recall}，精确率 {precision}，F1 为 {f1}。"
-  accuracy: "准确率为 {value}，而一律判为多数类的准确率为 {baseline}。"
-  features: "按四种度量的均值，最重要的特征是{features}，共占 {share:.0%}。"
-  subset: "在验证集上，不显著差于全部特征的最小子集是{features}（{total} 个中的 {size} 个）。"
-  subset_holds: "它在测试集上的 AUC 为 {auc}，全部特征为 {all}；差值区间 {span} 未显示出损失。"
-  subset_open: "它在测试集上的 AUC 为 {auc}，全部特征为 {all}；差值区间 {span} 既未显示损失，也不能排除损失。"
+  features: "起主要作用的特征是{features}，重要性合计占 {share:.0%}。"
+  subset: "在验证集上，从 {total} 个特征中只保留{features}这 {size} 个，性能没有显著下降。"
+  subset_holds: "该子集的测试集 AUC 为 {auc}，使用全部特征时为 {all}；两者之差的 95% 置信区间为 {span}，损失可以忽略。"
+  subset_open: "该子集的测试集 AUC 为 {auc}，使用全部特征时为 {all}；两者之差的 95% 置信区间为 {span}，区间较宽，尚不能排除性能损失。"
   no_signal: 所选模型在验证集上并不显著优于随机猜测，因此无法判断哪些特征重要，也不给出裁剪建议。
   subset_worse: "但测试集不支持这一裁剪：AUC 为 {auc}，全部特征为 {all}，差值区间为 {span}。"
-  keep_all: 在验证集上，去掉任何特征都会带来可测的损失。
+  keep_all: "在验证集上，去掉任何一个特征都会使性能显著下降。"
   keep_all_tried: 在验证集上，试过的所有较小子集都显著更差。
   label: "“{column}”取“{positive}”即为偏离。"
   split: "数据划分为 {train:,} 条训练样本和 {test:,} 条测试样本。"
+  useless: "没有可以推荐的模型：即使是表现最好的{model}，也未显著优于随机猜测。"
+  counts: "在未参与训练的测试集上，{positives:,} 条偏离样本检出 {hits:,} 条，其余 {negatives:,} 条误报 {false_alarms:,} 条；AUC 为 {auc}（随机猜测为 0.5，完全正确为 1）。"
+  sure: "在同类数据上，其召回率预计在 {low:.0%} 至 {high:.0%} 之间（95% 置信区间）。"
+  fewer: "只用{features}建模，效果基本相同。"
 rule:
   f1: 验证集上 F1 最高
   cost: "漏报代价为误报的 {ratio:g} 倍时，验证集上代价最小"
@@ -115,11 +123,11 @@ check:
     name: 跨越划分的重复样本
     seen: "跨越划分的重复样本：有 {n:,} 条测试样本的全部特征与某条训练样本相同，首条位于第 {line} 行。"
     why: 模型靠记忆就能答对这些样本。
-    advice: 请删除重复记录或设置 group。若特征取值很粗，这也可能只是巧合。
+    advice: "若它们属于同一组，请设置 group。只有同一条记录被重复录入时才应删除；取值恰好相同的不同样本应当保留。"
   copies:
     seen: "重复样本：有 {n:,} 条样本的全部特征与前面某条相同。"
     why: 它们若分处划分两侧，模型靠记忆就能答对，因此已将其放在同一侧；但它们仍被重复计数。
-    advice: 如果是重复记录，请删除。
+    advice: "只有同一条记录被重复录入时才应删除；取值恰好相同的不同样本应当保留。"
     name: "重复样本"
   constant:
     name: 常数特征
@@ -150,18 +158,18 @@ text:
   tree_importance_none: 决策树没有进行任何分裂。
   gini_caveat: 在彼此相关的特征中，先用于分裂的那个会占去大部分重要性。
   confusion: "在{part}上，{model}漏报了 {positives:,} 条偏离样本中的 {misses:,} 条，并在其余 {negatives:,} 条中误报 {false_alarms:,} 条。"
-  selection: 模型按验证集上的平均精确率选取。为每一折打分的模型，其调参、校准和拟合都未使用该折。
+  selection: "模型按验证集上的平均精确率选取。每一折均由未接触该折的模型打分（调参、校准和拟合都不使用该折），再合并各折的得分计算指标。"
   approximated: "训练样本超过 {rows:,} 条时（本次即是），{model}采用 Nyström 核近似。"
   learning: "{model}的验证集 AUC 在 {small:,} 条样本时为 {start}，在 {large:,} 条时为 {end}。"
   learning_rising: 曲线仍在上升，增加样本很可能有帮助。
   learning_unclear: 与各折的波动或剩余的提升空间相比，这一增幅很小，无法据此判断增加样本是否有用。
   learning_flat: "这一段的增幅不超过 {limit}，继续增加同类样本对该模型的帮助可能不大。"
-  threshold_caveat: 在验证集上选取阈值，会使验证集的指标略偏乐观，但不影响测试集。
-  costs: "若一次漏报的代价相当于十次误报，验证集上代价最小的阈值为 {best}，每条样本的代价为 {best_cost}。公式 1/(1+λ) 假定得分已校准，给出的阈值为 {formula}，代价为 {formula_cost}。前者是在这批样本上选出的，因此在这里不会更差。如需按代价决策，请设置 threshold=cost 和 costs。"
+  threshold_caveat: "阈值是在验证集上选定的，因此验证集的 F1 略偏乐观，测试集的结果不受影响。"
+  costs: "设一次漏报的代价相当于十次误报，则验证集上总代价最小的阈值为 {best}，平均每条样本的代价为 {best_cost}。按公式 1/(1+λ) 取阈值 {formula}，平均代价为 {formula_cost}。前者是针对这批样本选出的，在新数据上的优势会有所缩小。如需按代价决策，请设置 threshold=cost 和 costs。"
   search_exhaustive: "先用逻辑回归在验证集上评价全部 {count} 个子集，再用{model}从小到大检验各规模的最优子集。"
   search_forward: "特征太多，无法穷举，因此先用逻辑回归做前向选择，在验证集上评价了 {count} 个子集，再用{model}从小到大检验各规模的最优子集。"
   search_sample: "这一步使用抽取的 {rows:,} 条训练样本，抽样时优先保留少数类。"
-  subset_caveat: “不显著更差”并不等于“同样好”，可能的损失有多大要看置信区间。
+  subset_caveat: "未检出差异不等于没有差异，损失的可能范围以置信区间为准。"
   importance_caveat: 互信息每次只看一个特征；另外三种度量衡量的是某特征在其余特征之外的贡献。
   balance: "偏离样本在训练集中占 {train:.1%}，在测试集中占 {test:.1%}。"
   best_alone: "单独使用时，“{feature}”对训练样本的排序最好，AUC 为 {auc}。"
@@ -189,15 +197,15 @@ text:
   category_coefficients: "类别特征没有方向，图中给出的是它对对数几率贡献的标准差。"
   tree_root_category: "决策树首先判断“{feature}”是否为{value}。它有 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
 table:
-  headline: 测试集指标及 95% 置信区间。
+  headline: "各模型的测试集指标，首行为所选模型。方括号内为 95% 置信区间，其余指标的区间见附录。"
   pca: 方差解释率。
   mutual_information: 各特征与标签的互信息。
   validation: 调参后各模型在验证集上的指标及 95% 置信区间。
-  learning_curve: "{model}在不同训练样本量下的 AUC。"
+  learning_curve: "{model}在不同训练样本量下的 AUC。表中为各折 AUC 的平均值，因此末行与上一节合并各折所得的 AUC 略有不同。"
   tree_importance: 基尼重要性。
   thresholds: 各模型的阈值，以及 F1 和 95% 置信区间。
   cost_sweep: "{model}的阈值与每条验证样本的代价（一次误报的代价记为 1）。"
-  subset_choice: "{model}在各规模最优子集上的表现，以及与全部特征之差的 95% 置信区间。"
+  subset_choice: "{model}在各规模最优子集上的 AUC，及其与全部特征之差的 95% 置信区间。此处各折统一使用最终参数且不做校准，因此验证集 AUC 与前文略有不同。"
   importance: 各特征在每种度量中的占比。
   columns: 各列及其用途。
   left_out: 未使用的行。
@@ -214,6 +222,7 @@ table:
   permutation: 置换重要性。
   settings: 设置。
   categories: "训练集中的各类别。"
+  metrics: "测试集指标及 95% 置信区间。"
 column:
   model: 模型
   feature: 特征
@@ -253,10 +262,6 @@ column:
   verdict: 判定
   difference: 差值
   p_adjusted: p 值
-  tp: 检出
-  fn: 漏报
-  fp: 误报
-  tn: 正确排除
   chosen: 是否选用
   coefficient: 系数
   auc_loss: AUC 降幅
@@ -264,8 +269,29 @@ column:
   value: 取值
   quantity: 项目
   claim: 论断
-  section: 节
   published: 原文值
   paper_method: 原文方法
   sound_method: 规范方法
   category: "类别"
+  criterion: "检验标准"
+teach:
+  heading: "评价方法"
+  parts: "训练集用于拟合模型。为选择模型、参数和阈值，再将训练集分为 {folds} 折，各折轮流充当验证集。测试集不参与任何选择，因此其结果能够反映模型在新数据上的表现。"
+  matrix: "得分不低于阈值（本次为 {threshold}）的样本判为正类。将判定结果与真实类别对照，得到混淆矩阵的四个计数，各项指标均由此算出。"
+  table: "{model}在测试集上的混淆矩阵。"
+  said: "判为：{name}"
+  cell:
+    TP: "TP = {count}（真正例，检出）"
+    FN: "FN = {count}（假负例，漏报）"
+    FP: "FP = {count}（假正例，误报）"
+    TN: "TN = {count}（真负例）"
+  accuracy: "准确率是判对的样本在全部样本中所占的比例。"
+  precision: "精确率（查准率）是报警样本中确为正类的比例。"
+  recall: "召回率（查全率）是正类样本中被检出的比例。"
+  f1: "F1 是精确率与召回率的调和平均，两者都高时它才高。"
+  roc: "降低阈值会提高召回率，误报率 FPR 也随之上升，两者的关系即 ROC 曲线。曲线下面积 AUC 等于正类样本得分高于负类样本的概率，本次为 {auc}。在所选阈值下："
+  baseline: "类别不平衡时，准确率会造成误导。本次一律判为多数类即可得到 {value} 的准确率，所选模型为 {own}。"
+  rare: "假如正类只占 {share:.0%}，从不报警的模型准确率也有 {silent}，而能检出 {recall:.0%} 正类的所选模型为 {own}。"
+  rare_here: "然而这种做法毫无区分能力，因此应以召回率和精确率为准。"
+  overfitting: "模型若把训练样本中的噪声也学了进去，训练集上的成绩就会明显高于新样本，这称为过拟合。{model}在训练集、验证集和测试集上的 AUC 依次为 {train}、{validation} 和 {test}。"
+  errors: "横向偏移的预测属于回归问题，用 {frames:,} 个测试帧上的误差 e 来评价。MAE 是误差绝对值的平均；RMSE 先对误差取平方，因而对大误差更敏感。"

@@ -1,0 +1,56 @@
+"""Tables and words as the reader is to see them, with the user's own names."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from lane_departure.core.contracts import JOINER
+from lane_departure.core.errors import InputError
+from lane_departure.core.presentation import Presentation
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.inputs.sheet import name_key
+
+_HOLD_NAMES = ["feature", "features", "other", "column", "subject", "label_column", "group_column"]
+
+
+class Named(Mapping[str, pd.DataFrame]):
+    def __init__(self, tables: Mapping[str, pd.DataFrame], names: dict[str, str]) -> None:
+        self._tables, self._names = tables, {name_key(key): each for key, each in names.items()}
+        self._shown: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._shown:
+            table = self._shown[name] = self._tables[name].copy(deep=False)
+            for column in table.columns.intersection(_HOLD_NAMES if self._names else []):
+                shown = {each: self._show(each) for each in table[column].dropna().unique()}
+                for twice in pd.Series([*shown.values()]).loc[lambda each: each.duplicated()]:
+                    raise InputError("error.same_name", name=twice)
+                table[column] = table[column].map(shown)
+        return self._shown[name]
+
+    def _show(self, name: str) -> str:
+        several = (self._names.get(name_key(each), each) for each in name.split(JOINER))
+        return self._names.get(name_key(name)) or JOINER.join(several)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+
+def about(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
+    """What the data is. A figure of logs may be drawn before there is any `dataset`."""
+    if "dataset" in tables:
+        return tables["dataset"].iloc[0].to_dict()
+    return tables["log_summary"].iloc[0].to_dict() | {"method": "sound", "means_departure": True}
+
+
+def words_for(tables: Mapping[str, pd.DataFrame], look: Presentation) -> Words:
+    words = Words.about(about(tables), look.language)
+    own = {f"class.{label}": name for label, name in enumerate(look.classes or [])}
+    return words.saying(own | ({"report.title": look.title} if look.title else {}))

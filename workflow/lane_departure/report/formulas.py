@@ -1,0 +1,39 @@
+"""Formulas as plain data, so that each format typesets them itself and no text becomes markup."""
+
+from html import escape
+from typing import Any, TypeAlias
+
+Formula: TypeAlias = list[Any]
+"""Pieces in a row: a text, or a `kind` with the formulas that are its `parts`."""
+
+_MATHML = {"fraction": "mfrac", "root": "msqrt", "power": "msup", "index": "msub"}
+_WORD_TEXT = '<m:r><m:rPr><m:sty m:val="p"/></m:rPr><m:t xml:space="preserve">{}</m:t></m:r>'
+_WORD = {
+    "fraction": "<m:f><m:num>{}</m:num><m:den>{}</m:den></m:f>",
+    "root": '<m:rad><m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/><m:e>{}</m:e></m:rad>',
+    "power": "<m:sSup><m:e>{}</m:e><m:sup>{}</m:sup></m:sSup>",
+    "index": "<m:sSub><m:e>{}</m:e><m:sub>{}</m:sub></m:sSub>",
+}
+
+
+def piece(kind: str, *parts: str | Formula) -> dict[str, Any]:
+    return {"kind": kind, "parts": [[each] if isinstance(each, str) else each for each in parts]}
+
+
+def as_mathml(formula: Formula) -> str:
+    pieces = (
+        f"<mtext>{escape(each).replace(' ', '&nbsp;')}</mtext>"
+        if isinstance(each, str)
+        else "<{0}>{1}</{0}>".format(_MATHML[each["kind"]], "".join(map(as_mathml, each["parts"])))
+        for each in formula
+    )
+    return f"<mrow>{''.join(pieces)}</mrow>"
+
+
+def as_word_math(formula: Formula) -> str:
+    return "".join(
+        _WORD_TEXT.format(escape(each))
+        if isinstance(each, str)
+        else _WORD[each["kind"]].format(*map(as_word_math, each["parts"]))
+        for each in formula
+    )
