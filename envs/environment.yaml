@@ -19,8 +19,10 @@ dependencies:
       - pydantic==2.14.4
       - pylopdf-fonts-zh-cn==0.1.1
       - python-calamine==0.12.0
+      - python-docx==1.2.0
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - snakemake==9.27.2
       - typst==0.15.2
+      - xlsxwriter==3.3.7

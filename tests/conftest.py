@@ -22,6 +22,7 @@ from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
 
 ROOT = Path(__file__).parents[1]
+pytest.register_assert_rewrite("plots")
 
 settings.register_profile(
     "seeded",
@@ -95,7 +96,8 @@ class Project:
         return {
             path.relative_to(self.results).as_posix(): path.read_bytes()
             for path in self.results.rglob("*")
-            if path.suffix in (".csv", ".png", ".pdf", ".html") and "earlier" not in path.parts
+            if path.suffix in (".csv", ".png", ".pdf", ".html", ".docx", ".xlsx")
+            if "earlier" not in path.parts
         }
 
     def everything(self):

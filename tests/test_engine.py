@@ -41,7 +41,7 @@ def test_a_table_that_breaks_its_contract_is_not_written():
 
 def test_the_reports_ask_only_for_declared_tables_and_columns():
     assert {*report_tables(True), *paper_tables()} <= CONTRACTS.keys()
-    assert len(figures_of_run(False)) == 22
+    assert len(figures_of_run(False)) == 24
     lookups = [
         call
         for path in (fingerprint.LIBRARY / "report").glob("*.py")

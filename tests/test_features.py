@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from conftest import make_rows
 from lane_departure.analysis.checks import run_checks
 from lane_departure.analysis.description import describe, standardised, zscore_table
-from lane_departure.analysis.importance import permutation_table
+from lane_departure.analysis.importance import coefficient_table, permutation_table
 from lane_departure.analysis.information import information_table
 from lane_departure.analysis.learning import growth_order
 from lane_departure.analysis.pca import pca_tables, principal_axes
@@ -172,6 +172,23 @@ def test_each_fault_raises_its_check_and_no_other(check, table):
 def test_clean_data_raises_no_check_but_a_gap_to_the_training_score_does():
     assert raised(LARGER).empty
     assert list(raised(LARGER, train_auc=1.0)["model"]) == ["knn"]
+
+
+def test_coarse_rows_that_match_by_chance_are_not_called_duplicates():
+    coarse = LARGER.assign(
+        **{name: LARGER[name] > LARGER[name].median() for name in LARGER.columns[:-1]}
+    )
+    assert coarse.duplicated().mean() > 0.5
+    assert "duplicates" not in raised(coarse).index
+
+
+def test_the_range_over_folds_leaves_out_the_fit_on_all_rows():
+    training = make_rows().training
+    recipe = Recipe("logistic", {"C": 1.0}, len(training), 0)
+    fits = [recipe.fit(others)["model"].coef_[0] for others, _ in training.by_fold()]
+    table = coefficient_table(recipe, training)
+    np.testing.assert_allclose(table[["low", "high"]].T, [np.min(fits, 0), np.max(fits, 0)])
+    assert not table["coefficient"].between(table["low"], table["high"]).all()
 
 
 def test_a_far_outlier_is_named_with_its_line():

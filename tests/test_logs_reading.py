@@ -9,6 +9,7 @@ from lane_departure.logs.files import plan_logs
 from lane_departure.logs.frames import require_departures
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_fleet
+from lane_departure.warning.trials import Driving, logged_trials
 from logs import preset, process, refusal
 
 LOG = simulate_fleet(Simulation(vehicles=3, drives=2, duration=60))
@@ -348,3 +349,48 @@ def test_each_shared_log_gives_its_right_result(shared, tmp_path, name, expected
     found = {"crossings": len(crossings), "departures": crossings["departure"].sum()}
     found |= {"vehicles": summary["vehicles"], "speed": round(summary["speed"])}
     assert found == found | expected
+
+
+def in_parts(folder, change=lambda body: body):
+    """Each drive as a camera's file, and the body's with a warning that comes on 0.3 m early."""
+    for name, rows in LOG.groupby("drive"):
+        (folder / name).mkdir(exist_ok=True)
+        rows[["time", "left", "right", "speed"]].to_csv(folder / name / "camera.csv", index=False)
+        body = rows[["time", "turn_signal"]].assign(
+            warning=(rows[["left", "right"]].min(axis=1) < 1.2) * 1
+        )
+        change(body).to_csv(folder / name / "body.csv", index=False)
+    return {"parts": [{"files": "camera.csv"}, {"files": "body.csv"}]}
+
+
+@pytest.mark.parametrize(
+    ("key", "change"),
+    [
+        ("other_clock", lambda body: body.assign(time=body["time"] + 1.7e9)),
+        ("always_warning", lambda body: body.assign(warning=body["warning"] + 1)),
+    ],
+)
+def test_a_part_that_cannot_mean_what_the_mapping_says_stops_the_run(tmp_path, key, change):
+    assert refusal(process, tmp_path, tmp_path, log_format=in_parts(tmp_path, change)) == key
+
+
+def test_a_drive_without_one_of_its_parts_is_named(tmp_path):
+    form = in_parts(tmp_path)
+    (tmp_path / "synthetic-02-1/body.csv").unlink()
+    assert "synthetic-02-1" in message(lambda: process(tmp_path, tmp_path, log_format=form))
+
+
+def test_a_logged_warning_is_judged_only_while_it_was_being_logged(tmp_path):
+    form = in_parts(tmp_path, lambda body: body[body["time"].between(15, 40)])
+    tables = process(tmp_path, tmp_path, log_format=form)
+    driving = Driving(tables["tracks"], tables["excursions"], DriveSettings(), seed=0)
+    (trial,) = logged_trials(tables["logged_alarms"], driving)
+    times = driving.judge.departures["time"]
+    assert 0 < times.between(14.4, 41.5).sum() == len(trial.outcomes.leads) < len(times)
+    assert tables["logged_alarms"]["end"].max() < 41.6
+
+
+def test_lane_changes_on_another_clock_stop_the_run(run, plain, tmp_path):
+    changes = plain["crossings"].query("signalled == 1")
+    changes.assign(time=1000 * changes["time"]).to_csv(tmp_path / "changes.csv", index=False)
+    assert refusal(run, LOG, lane_changes="changes.csv") == "changes_outside"

@@ -13,6 +13,7 @@ from conftest import Project, text_of
 from lane_departure.core.storage import read_table
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulator import simulate_drive, simulate_fleet
+from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 
 SETTINGS = {"logs": "行车 logs", "models": ["logistic"], "folds": 3, "new": "new.csv"}
 COUNTS = ["departures", "alarms", "late", "missed", "false_alarms", "excused", "unverifiable"]
@@ -40,6 +41,11 @@ def test_the_report_opens_with_the_recommended_system_on_test_vehicles(finished)
     assert {"logistic", "least_margin", "tlc", "future_offset", "logged"} < set(table.index)
     report = text_of(finished.results / "report.html")
     assert report.index(f"{table['timely'][table['chosen'].idxmax()]:.0%}") < report.index("AUC")
+
+
+def test_each_figure_plots_its_tables_and_each_caption_cites_its_numbers(finished):
+    assert_figures_plot_their_tables(finished.results, logs_only=True)
+    assert_captions_cite_their_numbers(finished.results)
 
 
 def test_no_vehicle_is_both_tuned_on_and_tested_and_every_departure_is_judged_once(finished):

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from conftest import ROOT, make_rows
+from lane_departure.core.metrics import auc
 from lane_departure.paper.claims import Claim, judge, read_claims
-from lane_departure.paper.holdout import holdouts
+from lane_departure.paper.holdout import Holdout, holdouts
 from lane_departure.paper.settings import PaperSettings
 from paper_tables import generated_table, printed_by_appendix, printed_by_us
 
@@ -88,15 +89,26 @@ def test_the_verdict_follows_from_the_numbers(claim, by_paper, sound, expected):
     assert (real, synthetic) == (expected, "needs_real_table")
 
 
-def test_a_contradiction_is_computed_from_the_published_values():
-    claims = read_claims(ROOT / "config/claims.yaml")
-    assert all(set(claim.statement) == {"en", "zh"} for claim in claims)
+def test_a_claim_made_in_words_holds_or_not_but_is_never_called_reproduced():
+    claim = Claim(quantity="q", section=8, statement={}, criterion=0.2)
+    table = judge([claim], {"q": np.array([0.2])}, {}, {"q"}, synthetic=True)
+    assert (table["verdict"][0], table["published"].isna()[0]) == ("holds", True)
 
-    def contradicted(claims):
-        return set(judge(claims, {}, {}, set(), True).query("verdict == 'contradicts'")["claim"])
 
-    assert contradicted(claims) == {"logistic_auc", "f1_peak", "curvature_lead"}
-    mended = [
-        c.model_copy(update={"published": 1}) if c.quantity == "f1_peak" else c for c in claims
-    ]
-    assert contradicted(mended) == {"curvature_lead"}
+def test_every_published_value_is_printed_in_the_paper(shared):
+    text = (shared / "paper/2013A.txt").read_text("utf-8").partition("附录")[0]
+    for claim in read_claims(ROOT / "config/claims.yaml"):
+        assert set(claim.statement) == {"en", "zh"}
+        if claim.published is not None:
+            spelt = f"{claim.published:.{claim.digits}f}", f"{100 * claim.published:.1f}%"
+            assert any(each in text for each in spelt) or (claim.up_to and "5–8" in text)
+
+
+def test_a_perfect_auc_can_stand_beside_the_papers_f1_peak_and_accuracy():
+    labels = np.repeat([1, 0], 30)
+    scores = np.repeat([0.9, 0.52, 0.49, 0.46, 0.1], [25, 1, 4, 5, 25])
+    holdout = Holdout(np.ones(60, bool), labels, {"logistic": scores}, scores)
+    assert auc(labels, scores) == 1
+    assert holdout.peak() == pytest.approx((0.5, 0.929), abs=5e-4)
+    table = judge(read_claims(ROOT / "config/claims.yaml"), {}, {}, set(), synthetic=True)
+    assert set(table["verdict"]) == {"needs_real_table", "untestable"}

@@ -28,6 +28,7 @@ from conftest import ROOT, Project, cells_of, text_of
 from lane_departure.figures.catalogue import figures_of_run, paper_figures
 from lane_departure.inputs.stand_in import stand_in
 
+REPORTS = {"report", "office"}
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
 DRAWS = {f"draw_{figure.name}" for figure in figures_of_run(uses_logs=False)}
 PAPER_DRAWS = {f"draw_paper_{figure.name}" for figure in paper_figures()}
@@ -89,17 +90,18 @@ def test_every_metric_follows_from_the_predictions_and_the_threshold(built):
         else:
             expected = of_alarms[metric](rows.label, rows.score >= thresholds[model])
         assert value == pytest.approx(expected, abs=1e-12)
-        assert low <= value <= high and low < high
+        is_constant = (model, metric) == ("majority", "auc")
+        assert pd.isna(low) if is_constant else low <= value <= high and low < high
 
 
 def test_the_report_is_one_file_that_opens_with_the_findings_and_says_synthetic(built):
     report = built.results / "report.html"
-    sources = re.findall(r'(?:src|href)="(.{5})', report.read_text("utf-8"))
-    assert set(sources) == {"data:", "#part"}
+    sources = re.findall(r'src="(.{5})', report.read_text("utf-8"))
+    assert set(sources) == {"data:"}
     assert sources.count("data:") == len(list(built.results.glob("figures/*.png")))
     text = text_of(report)
     assert text.index("synthetic") < text.index("Findings") < text.index("Figure 1.")
-    assert "cannot be told apart" in text[: text.index("Checks")]
+    assert "cannot tell" in text[: text.index("Table 1.")]
     assert built.table("dataset")["sha256"][0] in text
     assert not re.search(r"\bnan\b", text)
     pages = "".join(page.extract_text() for page in PdfReader(built.results / "report.pdf").pages)
@@ -109,13 +111,13 @@ def test_the_report_is_one_file_that_opens_with_the_findings_and_says_synthetic(
 
 def test_on_the_stand_in_no_claim_that_depends_on_data_is_reproduced_or_refuted(built):
     claims = pd.read_csv(built.results / "paper/tables/claims.csv").set_index("claim")
-    assert set(claims["verdict"][claims["needs_table"]]) == {"needs_real_table", "contradicts"}
+    assert set(claims["verdict"][claims["needs_table"]]) == {"needs_real_table", "untestable"}
     assert claims["verdict"][~claims["needs_table"]].to_dict() == {
         "information_of_copy": "artefact",
-        "cheapest_threshold": "reproduced",
+        "cheapest_threshold": "holds",
         "f1_against_equal_costs": "differs",
     }
-    assert claims[["paper_method", "sound_method"]].notna().all(axis=None)
+    assert claims["paper_method"].drop("cost_saved").notna().all()
     assert text_of(built.results / "paper/report.html").count("By the paper's method") == len(
         paper_figures()
     )
@@ -156,11 +158,14 @@ def test_a_second_run_does_nothing(built):
         (["-f", "train"], FITS | {"train"}),
         (["-f", "figures"], DRAWS | {"figures"}),
         (["-f", "results/figures/fig3_mutual_information.png"], draws_of("mutual_information")),
-        (["--config", "language=zh"], DRAWS | PAPER_DRAWS | {"report", "paper_report"}),
+        (
+            ["--config", "language=zh"],
+            DRAWS | PAPER_DRAWS | REPORTS | {"paper_report", "paper_office"},
+        ),
         (["--config", "paper={k: 7}", "models=knn,tree,svm,logistic"], set()),
         (
             ["--config", "costs={miss: 5}"],
-            {"threshold", "evaluate", "findings", "report"} | draws_of("threshold", "evaluate"),
+            {"threshold", "evaluate", "findings"} | REPORTS | draws_of("threshold", "evaluate"),
         ),
     ],
 )
@@ -184,10 +189,10 @@ def test_changed_data_with_an_older_date_reruns_everything(finished):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("analysis/pca.py", {"pca", "report"} | draws_of("pca")),
-        ("figures/learning.py", {"draw_fig5_learning_curve", "report"}),
-        ("figures/style.py", DRAWS | {"report"}),
-        ("core/wording/en/report.yaml", {"report"}),
+        ("analysis/pca.py", {"pca"} | REPORTS | draws_of("pca")),
+        ("figures/learning.py", {"draw_fig5_learning_curve"} | REPORTS),
+        ("figures/style.py", DRAWS | REPORTS),
+        ("core/wording/en/report.yaml", REPORTS),
         ("core/wording/zh/figures.yaml", set()),
         ("paper/arithmetic.py", set()),
     ],
@@ -200,7 +205,7 @@ def test_editing_the_library_reruns_just_what_uses_it(finished, file, expected):
 
 def test_a_deleted_figure_comes_back(built, finished):
     (finished.results / "figures/fig2_scree.pdf").unlink()
-    assert finished.planned() == {"draw_fig2_scree", "report"}
+    assert finished.planned() == {"draw_fig2_scree"} | REPORTS
     assert f"Ready to open: {Path('results/report.html')}" in finished.run()
     assert finished.contents() == built.contents()
 

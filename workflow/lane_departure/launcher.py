@@ -10,7 +10,7 @@ from pathlib import Path
 from lane_departure import __version__
 
 _PACKAGE = Path(__file__).resolve().parent
-_STARTER = ("config/*.yaml", "config/README.md", "profiles/slurm/*.yaml")
+_STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
 _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init

@@ -4,12 +4,14 @@ Run `python -m lane_departure.reference` in the checkout after changing either.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import yaml
 from pydantic import BaseModel
 
 from lane_departure.core.contracts import CONTRACTS
+from lane_departure.core.presentation import Presentation
 from lane_departure.core.schema import TableSettings
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS
@@ -17,30 +19,45 @@ from lane_departure.settings import RunSettings, nested_settings
 
 MARK = "<!-- Written by lane_departure.reference from here on. -->"
 _SECTIONS: dict[str, type[BaseModel]] = {
-    "The run": RunSettings,
-    "The table": TableSettings,
-    "Drive logs": DriveSettings,
+    "_run": RunSettings,
+    "_look": Presentation,
+    "_table": TableSettings,
+    "_logs": DriveSettings,
 }
+_ENGLISH = {
+    "_run": "The run",
+    "_look": "Words and style",
+    "_table": "The table",
+    "_logs": "Drive logs",
+    "_grids": "Default grids",
+    "_header": "| Key | Meaning | Default |",
+    "_grid_header": "| Model | Values tried |",
+    "_same": " Keys as in `{key}`.",
+}
+_CHINESE = yaml.safe_load((Path(__file__).parent / "core/wording/settings.zh.yaml").read_bytes())
 
 
-def _rows(model: type[BaseModel], prefix: str, seen: dict[type[BaseModel], str]) -> Iterator[str]:
+def _rows(
+    model: type[BaseModel], prefix: str, seen: dict[type[BaseModel], str], texts: dict[str, str]
+) -> Iterator[str]:
     for name, field in model.model_fields.items():
         inner, key = nested_settings(field.annotation), prefix + name
         plain = not (inner or field.is_required() or field.default is None)
         default = f"`{json.dumps(field.default).strip(chr(34))}`" if plain else ""
-        same = f" Keys as in `{seen[inner]}`." if inner in seen else ""
-        yield f"| `{key}` | {field.description}{same} | {default} |"
+        same = texts["_same"].format(key=seen[inner]) if inner in seen else ""
+        meaning = field.description if texts is _ENGLISH else texts[key]
+        yield f"| `{key}` | {meaning}{same} | {default} |"
         if inner and inner not in seen:
             seen[inner] = key
-            yield from _rows(inner, f"{key}.", seen)
+            yield from _rows(inner, f"{key}.", seen, texts)
 
 
-def _settings() -> Iterator[str]:
+def _settings(texts: dict[str, str]) -> Iterator[str]:
     seen: dict[type[BaseModel], str] = {}
     for title, model in _SECTIONS.items():
-        yield from ("", f"## {title}", "", "| Key | Meaning | Default |", "|---|---|---|")
-        yield from _rows(model, "", seen)
-    yield from ("", "## Default grids", "", "| Model | Values tried |", "|---|---|")
+        yield from ("", f"## {texts[title]}", "", texts["_header"], "|---|---|---|")
+        yield from _rows(model, "", seen, texts)
+    yield from ("", f"## {texts['_grids']}", "", texts["_grid_header"], "|---|---|")
     for name, entry in MODELS.items():
         values = "; ".join(f"`{key}`: {list(each)}" for key, each in entry.grid.items())
         yield f"| `{name}` | {values} |"
@@ -53,7 +70,11 @@ def _tables() -> Iterator[str]:
         yield f"| `{name}` | {contract.holds} | {columns} |"
 
 
-PAGES = {"config/README.md": _settings, "docs/tables.md": _tables}
+PAGES: dict[str, Callable[[], Iterator[str]]] = {
+    "config/README.md": lambda: _settings(_ENGLISH),
+    "config/README.zh.md": lambda: _settings(_CHINESE),
+    "docs/tables.md": _tables,
+}
 
 
 def with_reference(name: str, page: str) -> str:

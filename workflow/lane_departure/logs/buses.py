@@ -151,7 +151,9 @@ def _read_can(path: Path, kind: str, dbc: Path | None, names: list[str]) -> dict
         for frame in frames:
             message = wanted.get((frame.arbitration_id, frame.is_extended_id))
             if message and not (frame.is_error_frame or frame.is_remote_frame):
-                values = message.decode(bytes(frame.data), decode_choices=False)
+                values = message.decode(
+                    bytes(frame.data), decode_choices=False, allow_truncated=True
+                )
                 decoded[message.name].append((frame.timestamp, values))
                 buses[message.name].add(str(frame.channel))
     for name in (name for name in buses if len(buses[name]) > 1):

@@ -57,6 +57,11 @@ def across_midnight(time: Floats) -> Floats:
     return np.where(time < start, time + DAY, time)
 
 
+def on_the_dial(differences: Floats) -> Floats:
+    """Their size, whole days aside: a time of day is a day behind once a drive passes midnight."""
+    return np.abs((differences + DAY / 2) % DAY - DAY / 2)
+
+
 def _offset(zone: str) -> float:
     digits = re.sub(r"\D", "", zone) or "0000"
     return (3600 * int(digits[:2]) + 60 * int(digits[2:])) * (-1 if zone.startswith("-") else 1)

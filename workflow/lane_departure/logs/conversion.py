@@ -12,9 +12,9 @@ from lane_departure.logs.mapping import Mapping
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS
 
-_OFF = {"0", "off", "false", "no", "none", "inactive", "invalid", "关", "否", "无"}
+_OFF = {"0", "off", "false", "no", "none", "inactive", "invalid", "nowarning", "关", "否", "无"}
 _ON = {"-1", "1", "2", "3", "on", "true", "yes", "active", "valid", "开", "是"}
-_ON |= {"left", "right", "l", "r", "both", "hazard", "左", "右"}
+_ON |= {"left", "right", "l", "r", "both", "hazard", "warning", "左", "右"}
 
 
 def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
@@ -78,9 +78,10 @@ def _switch(sheet: Sheet, quantity: str, source: Source) -> Floats:
     numbers = np.asarray(pd.to_numeric(keys, errors="coerce"), dtype=np.float64)
 
     def among(values: list[float | str] | list[str]) -> "pd.Series[bool]":
-        return keys.isin(value_keys(pd.Series([str(each) for each in values], dtype="str")))
+        listed = value_keys(pd.Series([str(each) for each in values], dtype="str"))
+        return keys.str.replace("_", "").isin(listed.str.replace("_", ""))
 
-    absent = keys.isin(MISSING_WORDS - _OFF) | among(source.missing)
+    absent = keys.isin((MISSING_WORDS | {"sna"}) - _OFF) | among(source.missing)
     absent |= ~np.isnan(numbers) & np.isnan(_within(numbers, source))
     on = among(source.on_values) if source.on_values else keys.isin(_ON)
     if source.on_values:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Mask
-from lane_departure.logs.clocks import DAY
+from lane_departure.logs.clocks import on_the_dial
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.timeline import JITTER, last_time
 
@@ -73,9 +73,7 @@ def find_excursions(
     signalled = signal_was_on(samples, moments, settings)
     meant = signalled & (settings.signalled == "intended")
     if intended is not None:
-        # A time of day is a whole day behind once the drive has passed midnight.
-        apart = np.abs((moments[:, None] - intended + DAY / 2) % DAY - DAY / 2)
-        listed = (apart <= settings.signal_memory).any(axis=1)
+        listed = (on_the_dial(moments[:, None] - intended) <= settings.signal_memory).any(axis=1)
         signalled, meant = signalled | listed, meant | listed
     columns = {
         "time": moments,

@@ -63,7 +63,18 @@ def plan_logs(settings: DriveSettings, generated: list[Path]) -> Logs:
         refuse_generated(parent, generated)
     names = _names(list(parts), form)
     logs = [LogFile(path.as_posix(), *names[path], part) for path, part in parts.items()]
+    _require_all_parts(logs, form)
     return Logs(_in_batches(logs, settings.batch_megabytes), side_files, len(found) - len(logs))
+
+
+def _require_all_parts(logs: list[LogFile], form: LogFormat) -> None:
+    """Without its file of turn signals, a drive's lane changes would count as departures."""
+    drives = {(log.vehicle, log.drive) for log in logs}
+    for number, kind in enumerate(form.parts):
+        lacking = drives - {(log.vehicle, log.drive) for log in logs if log.part == number}
+        if 0 < len(lacking) <= len(drives) / 2:
+            names = sorted(drive for _, drive in lacking)
+            raise InputError("drives.error.part_absent", drives=names, files=kind.files)
 
 
 def _files(named: Path) -> list[Path]:

@@ -14,7 +14,13 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.timeline import JITTER
 from lane_departure.logs.units import WARNING
 
-_SPANS = {"model": "str", "start": "float", "end": "float"}
+_SPANS = {
+    "model": "str",
+    "start": "float",
+    "end": "float",
+    "known_from": "float",
+    "known_until": "float",
+}
 
 
 def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
@@ -50,14 +56,16 @@ def _least_margin(frames: pd.DataFrame, horizon: float) -> Floats:
 
 
 def logged_alarms(drive: Drive) -> pd.DataFrame:
-    """When each logged system was on. One that never was has a row without times."""
+    """When each logged system was on, and known. One that never was has a row without times."""
     time, found = drive.samples["time"].to_numpy(), []
     for name in drive.samples.columns[drive.samples.columns.str.startswith(WARNING)]:
         values = drive.samples[name].to_numpy()[~np.isnan(time)]
         edges = np.flatnonzero(np.diff(values > 0, prepend=False, append=False))
         spans = [(time[first], time[after - 1]) for first, after in edges.reshape(-1, 2)]
         spans = spans or ([] if np.isnan(values).all() else [(np.nan, np.nan)])
-        found += [(name.removeprefix(WARNING), *span) for span in spans]
+        # A signal that is logged only while it is on says nothing of when it was being logged.
+        known = time[: len(values)][~np.isnan(values)] if (values == 0).any() else [-np.inf, np.inf]
+        found += [(name.removeprefix(WARNING), *span, known[0], known[-1]) for span in spans]
     return pd.DataFrame(found, columns=list(_SPANS)).astype(_SPANS)
 
 

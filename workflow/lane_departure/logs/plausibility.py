@@ -15,10 +15,13 @@ from lane_departure.logs.cleaning import (
 )
 from lane_departure.logs.features import HARDEST_TURN, lane_offset, turning
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.signals import carried
 from lane_departure.logs.speed_checks import WITNESSES, speed_factors
 from lane_departure.logs.timeline import JITTER, trailing_mean, trailing_slope
+from lane_departure.logs.units import WARNING
 
 FASTEST_CAR = 70.0  # m/s
+_FAR = 0.6  # m from both lines, where no system warns for long
 _ROWS_EXAMINED = 200_000
 
 
@@ -47,6 +50,19 @@ def vital_signs(
         "too_confident": (confidence > 1.5).sum(),
         "too_sharp": (np.abs(speed * (yaw_rate - _median(yaw_rate))) > HARDEST_TURN).sum(),
         "signalling": (signal > 0).sum(),
+        "mid_lane": (
+            mid_lane := seen & (np.fmin(left, right) > settings.vehicle_width / 2 + _FAR)
+        ).sum(),
+        "warned_mid_lane": max(
+            (
+                (
+                    carried(time, samples[name].to_numpy(), settings.cleaning.max_gap)[mid_lane] > 0
+                ).sum()
+                for name in samples.columns
+                if name.startswith(WARNING)
+            ),
+            default=0,
+        ),
         "gyro_agreement": agreement * seconds,
         "gyro_seconds": seconds,
         "askew": _median(np.abs(samples["heading"].to_numpy())),
@@ -72,6 +88,8 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
         raise InputError(
             "drives.error.lane_width", left=left, right=right, narrowest=narrowest, widest=widest
         )
+    if (share := total["warned_mid_lane"] / max(total["mid_lane"], 1)) > 0.5:
+        raise InputError("drives.error.always_warning", share=share)
     for symptom, tolerated in (("too_fast", 0.02), ("too_confident", 0.05), ("too_sharp", 0.1)):
         if (share := total[symptom] / total["rows"]) > tolerated:
             raise InputError(f"drives.error.{symptom}", share=share)

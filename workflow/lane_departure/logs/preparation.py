@@ -7,12 +7,14 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats, Mask
 from lane_departure.core.contracts import FATES
+from lane_departure.core.errors import InputError
 from lane_departure.logs.cleaning import faults, longest_update_interval, tracked
+from lane_departure.logs.clocks import on_the_dial
 from lane_departure.logs.coarseness import update_interval
 from lane_departure.logs.crossings import find_excursions, inside_since, is_over, signal_was_on
 from lane_departure.logs.plausibility import check_one_recording
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.signals import aligned
+from lane_departure.logs.signals import aligned, check_one_clock
 from lane_departure.logs.timeline import JITTER, last_time, next_time, spaced
 
 FRAME_INTERVAL = 0.1  # s; closer frames are near copies, and would only make the models slow
@@ -40,7 +42,10 @@ def prepare_drive(
 ) -> Drive:
     """`intended` holds the times of lane changes that no turn signal need announce."""
     check_one_recording(name, logged, settings)
+    check_one_clock(name, logged)
     samples = aligned(logged, settings.cleaning)
+    if intended is not None:
+        _check_within(name, samples["time"], intended)
     fates, interval = faults(samples, settings), update_interval(samples)
     if interval > longest_update_interval(settings) + JITTER:
         fates[fates == USED] = FATES.index("coarse")
@@ -80,3 +85,11 @@ def prepare_drive(
         "used": verdicts == USED,
     }
     return Drive(samples, fates, interval, track, excursions, marks)
+
+
+def _check_within(name: str, time: "pd.Series[float]", intended: Floats) -> None:
+    first, last = time.min(), time.max()
+    if (on_the_dial(intended - (first + last) / 2) > (last - first) / 2 + 60).all():
+        raise InputError(
+            "drives.error.changes_outside", drive=name, first=first, last=last, time=intended[0]
+        )

@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.errors import InputError
 from lane_departure.logs.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
 from lane_departure.logs.timeline import JITTER
 from lane_departure.logs.units import UNITS, WARNING
 
 _MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
+_PERIODIC_AFTER = 10  # repeated readings
+_LONG_SILENCE = 3600.0  # s
 
 
 def readings(logged: pd.DataFrame) -> dict[str, Floats]:
@@ -45,7 +48,7 @@ def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
         if name in (*_MEASURED, "lane_width"):
             columns[name] = carried(time, values, limits.max_age)
         elif name.startswith(WARNING) or UNITS.get(name) == {}:
-            columns[name] = _switched(time, values)
+            columns[name] = _switched(time, values, limits.max_age)
     if by_offset:
         half, offset = columns.pop("lane_width", absent) / 2, columns.pop("offset", absent)
         columns["left"], columns["right"] = half - offset, half + offset
@@ -57,7 +60,7 @@ def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
     return pd.DataFrame(usual | columns | {"lane_row": lane_row}, index=index, copy=False)
 
 
-def carried(time: Floats, values: Floats, longest: float) -> Floats:
+def carried(time: Floats, values: Floats, longest: float | Floats) -> Floats:
     """Missing values replaced by the last known one, if that is at most `longest` seconds old."""
     missing: Mask = np.isnan(values)
     if missing.all() or not missing.any():
@@ -66,7 +69,28 @@ def carried(time: Floats, values: Floats, longest: float) -> Floats:
     return np.where(~missing | (time - time[latest] <= longest + JITTER), values[latest], np.nan)
 
 
-def _switched(time: Floats, values: Floats) -> Floats:
-    """A switch stays as it is until its next reading. One that is never logged as off is on only
-    where it says so."""
-    return carried(time, values, np.inf) if (values == 0).any() else values
+def _switched(time: Floats, values: Floats, max_age: float) -> Floats:
+    """A switch that is logged only when it changes stays until its next reading. One that is
+    logged again and again lapses, and one that is never logged as off is on only where it says."""
+    known = np.flatnonzero(~np.isnan(values))
+    if len(known) == len(values) or not (values == 0).any():
+        return values
+    repeats = np.diff(values[known], prepend=np.nan) == 0
+    beat = np.maximum.accumulate(np.where(repeats, np.diff(time[known], prepend=np.nan), 0))
+    lasts = np.where(repeats.cumsum() >= _PERIODIC_AFTER, np.maximum(max_age, 2 * beat), np.inf)
+    latest = (np.searchsorted(known, np.arange(len(values)), side="right") - 1).clip(min=0)
+    return carried(time, values, lasts[latest])
+
+
+def check_one_clock(name: str, logged: pd.DataFrame) -> None:
+    """Stops if a long silence parts all readings of some signal from all those of the lane."""
+    columns = readings(logged)
+    time = np.sort(columns["time"])
+    pauses = time[1:][np.diff(time) > _LONG_SILENCE]
+    if not len(pauses) or logged.get("time_of_day", pd.Series([False])).any():
+        return
+    spells = np.searchsorted(pauses, columns.pop("time"), side="right")
+    heard = {each: set(np.unique(spells[~np.isnan(own)])) for each, own in columns.items()}
+    lane = heard.get("left", set()) | heard.get("offset", set())
+    if lane and (apart := [each for each, own in heard.items() if own and not own & lane]):
+        raise InputError("drives.error.other_clock", drive=name, names=apart)

@@ -28,6 +28,7 @@ def best_model(page: Page) -> str:
     words, model = page.words, chosen_model(page.tables["models"])
     cells = page.record("confusion", model=model, part="test")
     key = "finding.best" if len(page.tables["models"]) > 1 else "finding.only"
+    key = "finding.on_frames" if page.record("dataset").from_logs else key
     return words.sentences(
         words(
             "finding.useless" if "none" in page.answers("signal").values() else key,

@@ -46,14 +46,20 @@ class Driving:
         timely = [self.count(self.judge.crossed[self.judge.timely(o.leads)]) for o in outcomes]
         return Tally(np.array(timely).T, np.array([self.count(o.false_onsets) for o in outcomes]).T)
 
-    def within(self, drives: "pd.Series[str]") -> "Driving":
-        tracks = self.stream.tracks
-        own = tracks["drive"].isin(drives)
-        return (
-            self
-            if own.all()
-            else Driving(tracks[own], self._excursions, self._settings, self._seed)
-        )
+    def within(self, known: pd.DataFrame) -> "Driving | None":
+        """Of each `drive` there, the time from `known_from` to `known_until`."""
+        ends = known.groupby("drive")[["known_from", "known_until"]].first()
+
+        def inside(table: pd.DataFrame) -> pd.DataFrame:
+            first, last = (table["drive"].map(ends[end]) for end in ends)
+            return table[table["time"].between(first - self.stream.max_gap, last)]
+
+        tracks = inside(self.stream.tracks)
+        if len(tracks) == len(self.stream.tracks):
+            return self
+        if not tracks["on_duty"].any():
+            return None
+        return Driving(tracks, inside(self._excursions), self._settings, self._seed)
 
 
 @dataclass(frozen=True)
@@ -90,18 +96,20 @@ class Trial:
         return self.driving.tally(self.curve.outcomes)
 
     def on(self, driving: Driving) -> "Trial":
-        """The same on some of its drives."""
+        """The same on a part of its driving."""
         if driving is self.driving or self.system is None or self.scores is None:
             return self
-        own = self.driving.stream.frames["drive"].isin(driving.stream.tracks["drive"].unique())
+        own = self.driving.stream.frames["frame"].isin(driving.stream.frames["frame"])
         return Trial.of(self.system, driving, self.scores[own])
 
 
 def logged_trials(logged: pd.DataFrame, driving: Driving) -> Iterator[Trial]:
-    """Each on the drives that hold its signal, and on those alone."""
+    """Each on the driving during which its signal was logged, and on that alone."""
     logged = logged[logged["drive"].isin(driving.stream.tracks["drive"].unique())]
     for name, rows in logged.groupby("model"):
-        own, rows = driving.within(rows["drive"]), rows.dropna(subset="start")
+        if (own := driving.within(rows)) is None:
+            continue
+        rows = rows[rows["drive"].isin(own.stream.tracks["drive"])].dropna(subset="start")
         starts, ends = (own.stream.on_clock(rows["drive"], rows[end]) for end in ("start", "end"))
         order = np.argsort(starts, kind="stable")
         starts, ends = starts[order], ends[order]

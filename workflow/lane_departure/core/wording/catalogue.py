@@ -67,6 +67,8 @@ class Words:
         return words
 
     def __call__(self, key: str, /, **values: object) -> str:
+        if not values:
+            return self._entries[key].format()
         pieces = [""]
         for literal, name, style, conversion in Formatter().parse(self._entries[key]):
             value = format(values[name], style or "") if name else ""

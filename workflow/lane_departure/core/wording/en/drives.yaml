@@ -280,6 +280,10 @@ drives:
     speed_unit: "The speed is {factor:.2f} times what the log's {witness} implies; 3.6 would mean km/h, and 2.24 mph. Set the unit of log_format.columns.speed. If the other signal is wrong, list its column under log_format.ignore."
     system_name: "The logged warning “{name}” has the name of one of the systems that it is compared with. Give it another under log_format.warnings."
     not_a_file: "There is no file {file}."
+    other_clock: "In the drive {drive}, the readings of {names} lie hours away from those of the lane. Its files must count time from the same zero, and in the unit that the mapping gives."
+    changes_outside: "lane_changes puts a crossing of the drive {drive} at {time:.1f} s, but that drive runs from {first:.1f} to {last:.1f} s. Give the times on the log’s own clock, and any unit as lane_changes.time, such as {{column: time, unit: ms}}."
+    always_warning: "A logged warning is on for {share:.0%} of the driving in the middle of the lane, so one of its codes probably means “ready”. Under log_format.warnings, list the values that mean a warning as on_values."
+    part_absent: "These drives have no file {files}, which the others have: {drives}. Add it, or move them out of the logs."
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
     standard: "Warned by a margin of {margin} m, of the departures in scope: {counts}."

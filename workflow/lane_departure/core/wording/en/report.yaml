@@ -55,6 +55,7 @@ finding:
   counts: "On test rows that it had never seen, it caught {hits:,} of {positives:,} departures, and raised a false alarm on {false_alarms:,} of the other {negatives:,} rows. Its AUC is {auc}, where 0.5 is guessing and 1 is perfect."
   sure: "On more data of this kind, expect it to catch between {low:.0%} and {high:.0%} (95% interval)."
   fewer: "A model on just {features} does about as well."
+  on_frames: "The classifier shown here is {model}, and each frame within the horizon before a crossing counts as one departure."
 rule:
   f1: best F1 on validation rows
   cost: "cheapest on validation rows when a miss costs {ratio:g} times a false alarm"

@@ -227,6 +227,10 @@ drives:
     speed_unit: "车速是日志中 {witness} 所推算值的 {factor:.2f} 倍（3.6 倍对应 km/h，2.24 倍对应 mph）。请设置 log_format.columns.speed 的 unit；若是另一信号有误，请将其所在列列入 log_format.ignore。"
     system_name: "车载预警“{name}”与参与比较的系统重名。请在 log_format.warnings 中换一个名称。"
     not_a_file: "找不到文件 {file}。"
+    other_clock: "行程 {drive} 中，{names} 的读数与车道线的读数在时间上相隔数小时以上。同一行程的各文件必须使用相同的时间零点，且时间单位要与映射一致。"
+    changes_outside: "lane_changes 中行程 {drive} 的变道时刻为 {time:.1f} s，而该行程的时间范围是 {first:.1f} 至 {last:.1f} s。请使用与日志相同的时钟；若单位不是秒，请在 lane_changes.time 中说明，例如 {{column: time, unit: ms}}。"
+    always_warning: "车辆在车道中央行驶时，日志中的预警信号有 {share:.0%} 的时间处于开启状态，其某个取值很可能表示“待命”。请在 log_format.warnings 下用 on_values 列出真正表示报警的取值。"
+    part_absent: "以下行程缺少其他行程都有的文件 {files}：{drives}。请补上该文件，或将这些行程移出日志目录。"
   run:
     logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
     standard: "适用范围内、在余量 {margin} m 之前报警的偏离：{counts}。"

@@ -55,6 +55,7 @@ finding:
   counts: "在未参与训练的测试集上，{positives:,} 条偏离样本检出 {hits:,} 条，其余 {negatives:,} 条误报 {false_alarms:,} 条；AUC 为 {auc}（随机猜测为 0.5，完全正确为 1）。"
   sure: "在同类数据上，其召回率预计在 {low:.0%} 至 {high:.0%} 之间（95% 置信区间）。"
   fewer: "只用{features}建模，效果基本相同。"
+  on_frames: "此处以{model}为例，越线前预测时域内的每一帧都计为一条偏离样本。"
 rule:
   f1: 验证集上 F1 最高
   cost: "漏报代价为误报的 {ratio:g} 倍时，验证集上代价最小"

@@ -1,0 +1,110 @@
+"""Holds what a finished run draws and prints against the tables on disk."""
+
+import re
+
+import numpy as np
+import openpyxl
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle, StepPatch
+
+from lane_departure.core.storage import StoredTables
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.figures.render import draw
+from lane_departure.figures.style import house_style
+
+# For each figure: its table, the rows that it shows, and the columns that must be on the page.
+TEST, CHOSEN = "part == 'test'", "model == @chosen"
+PLOTTED = {
+    "fig1_pca_scatter": ("pca_scores", "row > 0", "pc1 pc2"),
+    "fig2_scree": ("pca", "component > 0", "explained cumulative"),
+    "fig3_mutual_information": ("mutual_information", "share >= 0", "share"),
+    "fig4_roc": ("curves", "model != 'majority'", "recall false_positive_rate"),
+    "fig5_learning_curve": ("learning_curve", "metric == 'auc'", "size value"),
+    "fig6_confusion_matrix": ("confusion", f"{TEST} and model == 'tree'", "tp fp fn tn"),
+    "fig7_tree_importance": ("tree_importance", "share >= 0", "share low high"),
+    "fig8_threshold": ("threshold_sweep", CHOSEN, "threshold f1 precision recall"),
+    "overview": ("confusion", f"{TEST} and {CHOSEN}", "tp fp fn tn"),
+    "folds": ("fold_sizes", "rows > 0", "rows"),
+    "class_balance": ("class_balance", "rows > 0", "positives"),
+    "distributions": ("distributions", "share > 0", "share left right"),
+    "correlations": ("correlations", "correlation < 2", "correlation"),
+    "metrics": ("metrics", f"{TEST} and metric != 'brier'", "value low high"),
+    "precision_recall": ("curves", TEST, "recall precision"),
+    "overfitting": ("models", "train_auc > 0", "train_auc validation_auc"),
+    "calibration": ("reliability", "model != 'majority'", "predicted observed low high"),
+    "confusion_matrices": ("confusion", TEST, "tp fp fn tn"),
+    "decision_tree": ("tree_nodes", "depth <= 3", "rows"),
+    "cost_sweep": ("cost_sweep", CHOSEN, "best_threshold best_cost formula_cost"),
+    "coefficients": ("coefficients", "low <= high", "coefficient low high"),
+    "permutation_importance": ("permutation_importance", "rows > 0", "auc_loss low high"),
+    "importance": ("importance", "mean >= 0", "mutual_information tree coefficient permutation"),
+    "subsets": ("subsets", "size > 0", "size auc"),
+    "warning_tradeoff": ("warnings", "chosen == 1", "timely false_alarms_per_hour"),
+    "warning_breakdown": (
+        "warning_breakdown",
+        f"{TEST} and {CHOSEN} and factor == 'side'",
+        "false_alarms",
+    ),
+    "lead_demand": ("lead_demand", f"{TEST} and {CHOSEN}", "false_alarms_per_100km"),
+    "lead_times": ("lead_times", f"{TEST} and {CHOSEN} and lead > 0", "lead"),
+    "warning_timelines": ("warning_examples", "moment > 0", "time score"),
+    "standard": ("standard", "passed == 1 and -0.3 < margin_at_onset < 1", "margin_at_onset"),
+    "forecast": ("forecast", TEST, "rmse mae"),
+}
+_MARKS = {
+    Line2D: lambda mark: mark.get_xydata(),
+    Rectangle: lambda mark: [mark.get_width(), mark.get_height()],
+    StepPatch: lambda mark: np.concatenate(mark.get_data()[:2]),
+    PathCollection: lambda mark: mark.get_offsets(),
+    LineCollection: lambda mark: [x for segment in mark.get_segments() for x in segment.ravel()],
+    QuadMesh: lambda mark: mark.get_array().filled(np.nan),
+}
+
+
+def _on_the_page(figure):
+    found = []
+    for axes in figure.axes:
+        for mark in (*axes.lines, *axes.patches, *axes.collections):
+            found += [
+                x for k, read in _MARKS.items() if isinstance(mark, k) for x in np.ravel(read(mark))
+            ]
+        found += [int(n) for text in axes.texts for n in re.findall(r"\d+", text.get_text())]
+    return np.array(found, dtype=float)
+
+
+def _stored(results):
+    return StoredTables(list(results.glob("tables/*.csv")))
+
+
+def assert_figures_plot_their_tables(results, logs_only):
+    tables = _stored(results)
+    chosen = tables["warnings" if logs_only else "models"].query("chosen == 1")["model"].iloc[0]
+    sizes = tables["split"].groupby("fold", dropna=False).size().to_frame("rows")
+    for entry in (each for each in figures_of_run(True) if each.logs_only == logs_only):
+        name, rows, columns = PLOTTED[entry.name]
+        with house_style():
+            own = {source: tables[source] for source in entry.sources}
+            drawn = _on_the_page(draw(entry.module, entry.name, own, Words("en")))
+        table = tables.get(name, sizes).query(rows, local_dict={"chosen": chosen})
+        values = table[columns.split()].stack().dropna()
+        absent = [value for value in values if not np.isclose(drawn, value, atol=1e-7).any()]
+        assert (entry.name, len(values) > 0, absent) == (entry.name, True, [])
+
+
+def assert_captions_cite_their_numbers(results):
+    """Counts of a file's rows, and the shares of those, are worked out from it and not held."""
+    tables, checked = _stored(results), 0
+    for sheet in openpyxl.load_workbook(results / "tables.xlsx"):
+        sources = re.findall(r"tables/(\w+)\.csv", sheet["A2"].value or "")
+        held = [tables[name].select_dtypes("number").to_numpy(float).ravel() for name in sources]
+        for cell in (cell for row in sheet.iter_rows(min_row=4) for cell in row):
+            counted = sources[:1] in (["left_out"], ["missing_cells"], ["categories"])
+            if cell.data_type == "n" and cell.value is not None and not counted:
+                form = cell.number_format
+                digits = form.partition(".")[2].count("0") + 2 * ("%" in form)
+                gap = np.nanmin(np.abs(np.concatenate(held) - cell.value))
+                assert gap <= 0.5001 * 10**-digits, (sheet["A1"].value, cell.coordinate)
+                checked += 1
+    assert checked > 300

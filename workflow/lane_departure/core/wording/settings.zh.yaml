@@ -1,0 +1,127 @@
+# The reference of the settings in Chinese. `lane_departure.reference` looks each key up here.
+_run: 运行
+_table: 数据表
+_look: 呈现方式
+_logs: 行车日志
+_grids: 默认参数网格
+_header: "| 设置项 | 含义 | 默认值 |"
+_grid_header: "| 模型 | 候选值 |"
+_same: "子项同 `{key}`。"
+table: 带标签的数据表。默认为合成数据。
+models: 从 logistic、svm、tree、knn、boosting 中任选。默认用前四个，分析日志时用全部。
+grids: "替换模型的候选参数，如 `{knn: {k: [7]}}`。"
+threshold: "`f1`、`cost`，或 0 到 1 之间的数。"
+costs: "`threshold=cost` 时所用的代价。"
+costs.miss: 一次漏报的代价。
+costs.false_alarm: 一次误报的代价。
+test_share: 测试集所占比例。
+bins: 估计互信息时的分箱数。
+seed: 随机种子，决定数据划分和所有抽样。
+results: 输出目录。
+new: 供 `predict` 使用的数据表或日志。
+same_units: 即使某列的取值范围像是另一种单位，也照常预测。
+synthetic: 将结果标注为合成数据。
+paper: 原文未说明的参数。
+paper.kernel: SVM 的核函数：`linear` 或 `rbf`。
+paper.k: kNN 的近邻数。
+paper.splits: 判定论断所用的随机划分次数；数据量大时会减少。
+language: "`en` 或 `zh`。"
+title: 报告标题。
+names: "各列的显示名称，如 `{f2: 横向偏移 (m)}`。"
+classes: 两个类别的显示名称，负类在前，如 `[正常, 偏离]`。
+figure_style: "`colour`（彩色）、`grey`（灰度），或 matplotlib 样式文件的路径。"
+label: 标签列。默认取名称表明是标签的列，或唯一可能的列。
+positive: 表示偏离的标签取值，可以是列表。
+group: 分组列，同组样本在每次划分中都位于同一侧。
+features: 特征列。默认为所有不会泄漏标签的数值列和类别列。
+ignore: 不使用的列。
+missing: "表示缺失的代码：`[-999]` 适用于所有列，`{speed: [0]}` 只适用于一列。"
+not_missing: 看似缺失代码、实为测量值的数。
+independent_rows: 即使样本看似相关也逐条划分，可能造成泄漏。
+folds: 训练集内交叉验证的折数。
+read: "`table` 和 `new` 的读取方式。"
+read.header: 是否有表头。
+read.separator: 分隔符：`comma`、`semicolon`、`tab`、`bar` 或 `space`。
+read.decimal: 小数点符号：`point` 或 `comma`。
+read.encoding: 文本编码，如 `big5`。
+read.sheet: 工作表名称。
+logs: 行车日志的文件、目录或通配符，代替 `table`。
+simulate: 生成合成行程，代替 `logs`。
+simulate.vehicles: 车辆数。
+simulate.drives: 每辆车的行程数。
+simulate.duration: 每段行程的时长（s）。
+simulate.rate: 采样率（Hz）。
+simulate.seed: 生成车队所用的种子，不影响数据划分。
+log_format: 日志的格式。
+log_format.files: 只读取目录中名称符合该模式的文件。
+log_format.read: 表头、分隔符等。
+log_format.dbc: 用于解码 CAN 日志的 DBC 文件。
+log_format.columns: 各物理量所在的列。
+log_format.columns.drive: 行程；未设置时每个文件为一段行程。
+log_format.columns.vehicle: 车辆。
+log_format.columns.time: 时间（s）。
+log_format.columns.time.column: 列名或通道名，或从 1 起的列号。
+log_format.columns.time.unit: 单位。默认采用文件中注明的单位，否则为国际单位制。
+log_format.columns.time.sign: 日志的正方向相反时设为 -1。
+log_format.columns.time.full_scale: 对应于 1 的原始值。
+log_format.columns.time.missing: 表示缺失的代码。
+log_format.columns.time.valid: 原始值超出该范围即视为缺失。
+log_format.columns.time.on_values: 开关量中表示开启的取值，其余均为关闭。
+log_format.columns.left: 车辆中心到左车道线的距离（m），在车道内为正。
+log_format.columns.right: 车辆中心到右车道线的距离（m）。
+log_format.columns.offset: 相对车道中心的横向偏移（m），向左为正。
+log_format.columns.lane_width: 车道宽度（m），与 `offset` 一起代替 `left` 和 `right`。
+log_format.columns.tracking: 车道线是否有效。
+log_format.columns.heading: 相对车道的航向角（rad），向左为正。
+log_format.columns.speed: 车速（m/s）。
+log_format.columns.confidence_left: 左车道线的置信度（0 到 1）。
+log_format.columns.confidence_right: 右车道线的置信度。
+log_format.columns.yaw_rate: 横摆角速度（rad/s），向左为正。
+log_format.columns.curvature: 曲率（1/m），向左为正。
+log_format.columns.turn_signal: 转向灯，0 为关闭。
+log_format.columns.latitude: 纬度，仅用于核对车速。
+log_format.columns.longitude: 经度，仅用于核对车速。
+log_format.columns.distance: 行驶里程（m），仅用于核对车速。
+log_format.columns.lateral_acceleration: 横向加速度（m/s²），仅用于核对车速。
+log_format.warnings: "日志中记录的预警系统，如 `{stock: LDW_Active}`。"
+log_format.ignore: 名称容易引起误认的列。
+log_format.parts: 一段行程分为多个文件时，逐类描述这些文件。
+log_format.parts.files: 该类文件的名称模式。
+log_format.parts.read: 表头、分隔符等。
+log_format.parts.dbc: 用于解码 CAN 日志的 DBC 文件。
+log_format.parts.columns: 各物理量所在的列。
+log_format.parts.warnings: 日志中记录的预警系统。
+log_format.parts.ignore: 名称容易引起误认的列。
+log_format.path: "从文件路径的末几级目录取得名称，如 `{vehicle}/{drive}`。"
+log_format.drives_span_files: 若每个文件各自给行程编号，请设为 false。
+vehicle_table: 行程与车辆的对照表。
+vehicle_table.file: 路径，相对于工作目录或日志目录。
+vehicle_table.read: 表头、分隔符等。
+vehicle_table.drive: 行程列。
+vehicle_table.vehicle: 车辆列。
+lane_changes: 有意变道的行程及时刻表。
+lane_changes.file: 路径，相对于工作目录或日志目录。
+lane_changes.read: 表头、分隔符等。
+lane_changes.drive: 行程列。
+lane_changes.time: 时间列。
+new_format: "`new` 所指日志的格式，与 `log_format` 不同时才需设置。"
+standard: 目标 `standard` 所用的判据。
+standard.margin: 最迟必须报警时的余量（m）。
+standard.speeds: 适用的车速范围（km/h）。
+standard.drifts: 适用的横向速度范围（m/s）。
+cleaning: 采信车道线跟踪结果的条件。
+cleaning.min_confidence: 至少一条车道线须达到的置信度。
+cleaning.lane_width: 可信的最小和最大车道宽度（m）。
+cleaning.max_jump: 车道线在 0.1 s 内移动超过该距离即为跳变（m）。
+cleaning.frozen_after: 车道线保持不变达到该时长即为冻结（s）。
+cleaning.max_gap: 时间间隔超过该值即为中断（s）。
+cleaning.max_age: 其他信号的读数最多沿用多久（s）。
+horizon: 预测时域：在此时间内越线即为偏离（s）。
+vehicle_width: 车宽（m）。
+min_speed: 低于该车速的数据不使用（m/s）。
+signalled: 打转向灯后的越线算作 `intended`（有意）还是 `departure`（偏离）。
+signal_memory: 转向灯的有效时长（s）。
+split_by: 划分数据的单位：`vehicle` 或 `drive`。
+min_lead: 及时预警所需的提前量（s）。默认为 0.5，且不超过预测时域的一半。
+timely_share: 要求及时预警的偏离比例。
+batch_megabytes: 每个作业读取的日志大小（MB）。
