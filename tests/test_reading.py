@@ -214,6 +214,23 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit):
     assert refusal(lambda: read(content))[0] == f"too_many.{limit}"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"a": 1, "b": 2}, {"a": 3, "b": 4}]',
+        '[\n  {\n    "a": 1\n  }\n]\n',
+        '# exported today\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}\n',
+    ],
+)
+def test_json_that_is_not_one_object_a_line_is_named(read, text):
+    key, facts = refusal(lambda: read(text.encode()))
+    assert (key, facts["line"]) == ("bad_json", 1)
+
+
+def test_json_lines_may_begin_with_an_empty_line(read):
+    assert read(b'\n{"a": 1, "b": {"c": 2}}\n').cells.to_dict("records") == [{"a": "1", "b.c": "2"}]
+
+
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -1,6 +1,7 @@
 """JSON Lines: one object on each line. Nested keys are joined by dots."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,6 +9,11 @@ import pandas as pd
 
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.sheet import Sheet
+
+
+def looks_like_json(first_lines: list[str]) -> bool:
+    """Also an array, or objects below a remark, so that the message can name the fault."""
+    return re.search(r'^[\s\[]*\{\s*"', "".join(first_lines), re.MULTILINE) is not None
 
 
 def json_lines_sheet(file: str, lines: Iterable[str]) -> Sheet:
@@ -23,6 +29,8 @@ def json_lines_sheet(file: str, lines: Iterable[str]) -> Sheet:
             rows[line] = dict(_cells(json.loads(text, parse_float=str, parse_int=str).items()))
         except (ValueError, AttributeError):
             skipped[line], broken = "cut_off", line
+    if broken and not rows:
+        raise InputError("error.bad_json", file=file, line=broken)
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype="str").fillna("")
     return Sheet(file, cells, skipped=skipped)
 

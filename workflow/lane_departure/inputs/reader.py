@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.archives import is_workbook, unpack
-from lane_departure.inputs.json_lines import json_lines_sheet
+from lane_departure.inputs.json_lines import json_lines_sheet, looks_like_json
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
 from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
@@ -68,10 +68,10 @@ def _read(path: Path, options: ReadOptions, unpacked: bool = False) -> Sheet:
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return _assemble(path, workbook_records(path, options.sheet), options, separator=None)
     lines, guess = text_lines(path, options.encoding)
-    first = next(lines, "")
-    if re.match(r'\s*\{\s*"', first):
-        return json_lines_sheet(path.name, chain([first], lines))
-    records, separator = text_records(path, chain([first], lines), options.separator)
+    first = list(islice(lines, 3))
+    if looks_like_json(first):
+        return json_lines_sheet(path.name, chain(first, lines))
+    records, separator = text_records(path, chain(first, lines), options.separator)
     return replace(_assemble(path, records, options, separator), guess=guess)
 
 

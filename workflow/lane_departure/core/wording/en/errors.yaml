@@ -91,7 +91,7 @@ error:
   other_unit: "“{column}” runs from {new_low:.4g} to {new_high:.4g} in the new rows, but from {low:.4g} to {high:.4g} in the training rows. It seems to be in another unit, or to hold codes that belong under missing. Convert it or, if the unit is the same, add --config same_units=true."
   read_only: "{path} is read-only, and this run would replace it. Make it writable, or set results to another folder. Nothing was changed."
   changed_meanwhile: "{path} changed while the run was using it. Run the same command again."
-  bad_json: "{file}, line {line} is not a JSON object. In JSON Lines, each line holds one; correct or remove that line."
+  bad_json: "{file}, line {line} is not a JSON object. In JSON Lines, each line holds one whole object, with no array around them and no comments. Correct or remove that line, or export the data as JSON Lines."
   option_twice: "{option} is given twice, and Snakemake would drop the first. Give it once, with all its values after it."
   label_gaps: "In {file}, {count:,} cells of the label “{column}” hold {value}, which could be a class or a gap. If those rows have no label, add --config \"missing={{{column}: ['']}}\" with that value in the quotes. Otherwise fill in their class."
   same_name: "Under names, two columns would both be called “{name}”. Give each its own name."

@@ -91,7 +91,7 @@ error:
   other_unit: "“{column}”在新数据中的范围是 {new_low:.4g} 至 {new_high:.4g}，而在训练集中是 {low:.4g} 至 {high:.4g}，可能单位不同，或含有应列入 missing 的缺失值代码。请先换算；若单位确实相同，请加上 --config same_units=true。"
   read_only: "{path} 是只读的，而本次运行需要替换它。请取消只读，或把 results 设为其他文件夹。结果未作任何改动。"
   changed_meanwhile: "{path} 在运行过程中被修改。请重新运行同一条命令。"
-  bad_json: "{file} 第 {line} 行不是 JSON 对象。JSON Lines 的每一行应是一个对象，请改正或删除该行。"
+  bad_json: "{file} 第 {line} 行不是 JSON 对象。JSON Lines 的每一行应是一个完整的对象，外面不加数组，也不含注释。请改正或删除该行，或将数据重新导出为 JSON Lines。"
   option_twice: "{option} 出现了两次，Snakemake 会丢弃前一次的内容。请只写一次，把所有取值都写在它后面。"
   label_gaps: "{file} 的标签列“{column}”有 {count:,} 个单元格为 {value}，既可能是一个类别，也可能是漏填。若这些行没有标签，请加上 --config \"missing={{{column}: ['']}}\"，并把该取值写在引号内；否则请补上其类别。"
   same_name: "按 names 的设置，有两列都将显示为“{name}”。请为每列取不同的名称。"
