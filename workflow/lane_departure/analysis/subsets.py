@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
 from lane_departure.analysis.comparisons import paired_difference
@@ -46,7 +47,8 @@ class _Scorer:
         scores = np.empty(len(self._labels))
         for held, z, sources in self._folds:
             z = z[:, np.flatnonzero(np.isin(sources, subset))]
-            fit = LogisticRegression(max_iter=1000).fit(z[~held], self._labels[~held])
+            with config_context(skip_parameter_validation=True, assume_finite=True):
+                fit = LogisticRegression(max_iter=1000).fit(z[~held], self._labels[~held])
             scores[held] = z[held] @ fit.coef_[0] + fit.intercept_[0]
         return auc(self._labels, scores)
 

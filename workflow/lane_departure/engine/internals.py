@@ -9,6 +9,7 @@ import logging
 import os
 import shlex
 import sys
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -153,6 +154,9 @@ class Engine:
     def _hook(self, *_: object, **__: object) -> None:
         """Runs once the targets are known, and before any job is planned."""
         workflow, dag = self._workflow, self._workflow.dag
+        if self.is_main:  # Our params hold no tables, so jobs need not wait for pandas' import.
+            records = workflow.persistence
+            records._serialize_param_pandas = records._serialize_param_builtin
         for name, rule in self._rules.items():
             if rule in dag.targetrules and workflow.executor_plugin:
                 with plain_errors(self.run.settings.language):
@@ -210,6 +214,10 @@ class Engine:
     def _succeed(self, _: object) -> None:
         self._note_finished()
         self._session.succeed()
+        if self.is_main:  # The exit would wait a second for the timers that limit the job rate.
+            for thread in threading.enumerate():
+                if isinstance(thread, threading.Timer):
+                    thread.cancel()
 
     def _fail(self, _: object) -> None:
         _WORKERS.close()

@@ -54,6 +54,7 @@ class Page:
     tables: Mapping[str, pd.DataFrame]
     words: Words
     settings: dict[str, Any]
+    _records: dict[str, list[Any]] = field(default_factory=dict)
     _counts: Counter[str] = field(default_factory=Counter)
 
     @classmethod
@@ -69,10 +70,14 @@ class Page:
 
     def records(self, table: str, **equal: object) -> list[Any]:
         """The rows of a table whose columns hold these values, as named tuples."""
-        rows = self.tables[table]
-        for column, value in equal.items():
-            rows = rows[rows[column] == value]
-        return list(rows.rename(columns={"count": "n"}).itertuples(index=False))
+        if table not in self._records:
+            rows = self.tables[table].rename(columns={"count": "n"})
+            self._records[table] = list(rows.itertuples(index=False))
+        return [
+            row
+            for row in self._records[table]
+            if all(getattr(row, column) == value for column, value in equal.items())
+        ]
 
     def record(self, table: str, **equal: object) -> Any:
         return self.records(table, **equal)[0]
