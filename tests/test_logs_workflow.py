@@ -11,6 +11,9 @@ from playwright.sync_api import sync_playwright
 
 from conftest import Project, text_of
 from lane_departure.core.storage import read_table
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.figures.naming import Named
+from lane_departure.logs.features import FEATURES
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulator import simulate_drive, simulate_fleet
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
@@ -46,6 +49,15 @@ def test_the_report_opens_with_the_recommended_system_on_test_vehicles(finished)
 def test_each_figure_plots_its_tables_and_each_caption_cites_its_numbers(finished):
     assert_figures_plot_their_tables(finished.results, logs_only=True)
     assert_captions_cite_their_numbers(finished.results)
+
+
+def test_every_feature_has_a_name_that_the_logs_own_columns_do_not_get(finished):
+    assert set(Words("zh").under("drives.feature")) == set(FEATURES)
+    report = text_of(finished.results / "report.html")
+    assert "margin-to-noise ratio" in report and "margin_to_noise" not in report
+    tables = {name: finished.table(name) for name in ("columns", "log_columns")}
+    named = Named(tables, {"speed": "车速"})
+    assert "车速" in set(named["columns"]["column"]) - set(named["log_columns"]["column"])
 
 
 def test_no_vehicle_is_both_tuned_on_and_tested_and_every_departure_is_judged_once(finished):

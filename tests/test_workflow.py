@@ -90,7 +90,7 @@ def test_every_metric_follows_from_the_predictions_and_the_threshold(built):
         else:
             expected = of_alarms[metric](rows.label, rows.score >= thresholds[model])
         assert value == pytest.approx(expected, abs=1e-12)
-        is_constant = (model, metric) == ("majority", "auc")
+        is_constant = model == "majority" and metric in ("auc", "recall", "precision", "f1")
         assert pd.isna(low) if is_constant else low <= value <= high and low < high
 
 

@@ -35,8 +35,9 @@ def evaluate(
             key, threshold = {"model": model, "part": part}, threshold_of[model]
             resampled[model] = bootstrap.metrics(scores, threshold)
             found = scored_with_intervals(bootstrap, scores, threshold, resampled[model])
-            if np.ptp(scores) == 0:  # A constant has an AUC of one half on any rows.
-                found["auc"] = Estimate(0.5)
+            if np.ptp(scores) == 0:  # What a constant scores on any rows has no interval.
+                fixed = ["auc", "recall", *([] if scores[0] >= threshold else ["precision", "f1"])]
+                found |= {metric: Estimate(found[metric].value) for metric in fixed}
             values[model] = {metric: each.value for metric, each in found.items()}
             metrics += [(model, part, metric, *ends) for metric, ends in found.items()]
             cells.append(key | confusion(labels, scores, threshold))

@@ -145,14 +145,13 @@ class Run:
 
     @cached_property
     def look(self) -> dict[str, Any]:
-        """What every figure and report is made in. The paper's features have its names for them."""
+        """What every figure and report is made in. Features that we know come with names."""
         look, style = self.settings.pick(*Presentation.model_fields), self.settings.figure_style
-        if not self.settings.uses_logs and (
-            self._is_stand_in or "cumcm2013a" in self.table.name.lower()
-        ):
+        logs = self.settings.uses_logs
+        if logs or self._is_stand_in or "cumcm2013a" in self.table.name.lower():
             own = {name.lower() for name in look["names"]}
-            papers = Words(look["language"]).under("paper.feature")
-            look["names"] |= {name: shown for name, shown in papers.items() if name not in own}
+            known = Words(look["language"]).under("drives.feature" if logs else "paper.feature")
+            look["names"] |= {name: shown for name, shown in known.items() if name not in own}
         if style in OWN_STYLES:
             return look
         if not (path := Path(style).expanduser()).is_file():

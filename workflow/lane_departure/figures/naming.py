@@ -22,7 +22,9 @@ class Named(Mapping[str, pd.DataFrame]):
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._shown:
             table = self._shown[name] = self._tables[name].copy(deep=False)
-            for column in table.columns.intersection(_HOLD_NAMES if self._names else []):
+            # A log's own column is not the feature that happens to share its name.
+            renamed = _HOLD_NAMES if self._names and name != "log_columns" else []
+            for column in table.columns.intersection(renamed):
                 shown = {each: self._show(each) for each in table[column].dropna().unique()}
                 for twice in pd.Series([*shown.values()]).loc[lambda each: each.duplicated()]:
                     raise InputError("error.same_name", name=twice)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from lane_departure.analysis.findings import NOTABLE_AUC, learning_span
 from lane_departure.modelling.selection import chosen_model, tree_or_chosen
 from lane_departure.report.evidence import components, error_counts, top_shares
@@ -48,9 +50,10 @@ def body(page: Page) -> Iterator[Block]:
 def _information(page: Page) -> Iterator[Block]:
     words = page.words
     rows = sorted(page.records("mutual_information"), key=lambda row: -row.share)
+    by_chance = np.format_float_positional(rows[0].chance_nats, 2, fractional=False, trim="-")
     yield page.paragraph(
         top_shares(page, "mutual_information"),
-        words("text.chance_information", nats=rows[0].chance_nats),
+        words("text.chance_information", nats=by_chance),
     )
     yield page.figure("fig3_mutual_information")
     yield page.table(

@@ -29,7 +29,8 @@ def headline(page: Page) -> list[str]:
 
 
 def unused_names(columns: pd.DataFrame, look: Presentation, words: Words) -> list[str]:
-    known = {*map(name_key, columns["column"]), *words.under("paper.feature")}
+    ours = [*words.under("paper.feature"), *words.under("drives.feature")]
+    known = {*map(name_key, [*columns["column"], *ours])}
     unknown = [name for name in look.names if name_key(name) not in known]
     return [words("run.unused_names", names=words.series(unknown))] if unknown else []
 

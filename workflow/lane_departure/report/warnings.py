@@ -166,6 +166,8 @@ def standard_in_brief(
         f"{predictor_name(str(name), words)} {good}/{total}"
         for name, good, total in passed.itertuples()
     ]
+    if len(passed) > 1 and len(passed.drop_duplicates()) == 1:
+        counts = [f"{words('drives.run.every_system')} {'/'.join(map(str, passed.iloc[0]))}"]
     return [
         words.sentences(
             words(

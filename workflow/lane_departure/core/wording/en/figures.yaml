@@ -72,7 +72,7 @@ caption:
   confusion_matrices: Every model's confusion matrix on the test rows. Percentages are of the true class.
   decision_tree: The first three levels of the decision tree, with cuts in each feature's own unit and counts of the rows fitted.
   cost_sweep: The cheapest threshold on validation rows beside 1/(1+λ), and the cost of each.
-  coefficients: Coefficients of logistic regression on z-scores. Whiskers give their range when one fold is left out.
+  coefficients: Coefficients of logistic regression on z-scores. Whiskers give their range when one fold is left out; a fit to fewer rows is shrunk more, so the range can miss the bar.
   permutation_importance: Permutation importance in the chosen model. Bars are means over the folds, and whiskers their range.
   importance: The four measures of importance, each scaled to sum to 1.
   subsets: Validation AUC against the number of features. Diamonds are the chosen model, with the 95% margin of its difference from the dashed line.

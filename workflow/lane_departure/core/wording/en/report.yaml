@@ -42,9 +42,9 @@ finding:
   mixed: "Against {others}, AUC and average precision point opposite ways."
   threshold: "At the threshold {threshold} ({rule}), {model} catches {hits:,} of the {positives:,} departure rows in the test set, and raises a false alarm on {false_alarms:,} of the other {negatives:,}: recall {recall}, precision {precision}, F1 {f1}."
   features: "The result rests mostly on {features}, with {share:.0%} of the importance."
-  subset: "On validation rows, {size} of the {total} features do about as well as all of them: {features}."
-  subset_holds: "On the test rows these have an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, allows no loss that matters."
-  subset_open: "On the test rows these have an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, is too wide to rule out a loss."
+  subset: "On validation rows, keeping {size} of the {total} features does about as well as keeping all: {features}."
+  subset_holds: "On the test rows this subset has an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, allows no loss that matters."
+  subset_open: "On the test rows this subset has an AUC of {auc}, and all features one of {all}. The 95% interval of the difference, {span}, is too wide to rule out a loss."
   no_signal: The chosen model is not measurably better than guessing on validation rows, so no feature can be called important and none is recommended for removal.
   subset_worse: "The test rows do not bear this out: AUC {auc} against {all}, a difference of {span}."
   keep_all: "No feature can go without a measurable loss on validation rows."
@@ -70,7 +70,7 @@ account:
   column: "{column} ({role})"
   not_features: "Not used as features: {columns}."
   rows_lost: "Rows left out, as listed in the appendix: {count:,}."
-  cells_filled: "Empty cells filled with the median of the training rows: {count:,}."
+  cells_filled: "Empty cells: {count:,}, each filled with its column's median on the training rows."
   rows: "{rows:,} rows were used. The label is “{column}”, where “{positive}” means departure and “{negative}” none."
   no_header: The file has no header, so its columns are called f1, f2 and so on.
   complete: No row of this table was left out, and no cell was empty.
@@ -154,7 +154,7 @@ text:
   pca_sample: "The scatter shows a sample of {count:,} rows that favours the rarer class."
   mutual_information: "Mutual information is largest for {features}."
   mutual_information_none: By this measure, no feature holds any information about the label.
-  chance_information: "Pure noise would show about {nats:.2g} nats on as many independent rows."
+  chance_information: "Pure noise would show about {nats} nats on as many independent rows."
   tree_importance: "The tree relies most on {features}."
   tree_importance_none: The tree makes no split.
   gini_caveat: Among correlated features, the first one split on takes most of the credit.

@@ -148,13 +148,13 @@ check:
 text:
   loading: "{feature}（{value}）"
   component: "PC{number} 解释了 {share:.1%} 的方差，载荷最大的是{features}。"
-  components_needed: "累计解释率达到 90% 需要 {count} 个主成分中的 {needed} 个。"
+  components_needed: "累计解释率达到 90% 需要前 {needed} 个主成分（共 {count} 个）。"
   leading_only: 特征较多，图中只显示最主要的几个，其余见磁盘上的表格。
   pca_caveat: PCA 不使用标签，方差大并不等于判别力强。
   pca_sample: "散点图只画出抽取的 {count:,} 条样本，抽样时优先保留少数类。"
   mutual_information: "互信息最大的是{features}。"
   mutual_information_none: 按此度量，没有任何特征包含标签信息。
-  chance_information: "在同样多的独立样本上，纯噪声也会得到约 {nats:.2g} 奈特。"
+  chance_information: "在同样多的独立样本上，纯噪声也会得到约 {nats} 奈特。"
   tree_importance: "决策树最依赖{features}。"
   tree_importance_none: 决策树没有进行任何分裂。
   gini_caveat: 在彼此相关的特征中，先用于分裂的那个会占去大部分重要性。
@@ -194,8 +194,8 @@ text:
   tree_root: "决策树首先判断“{feature}”是否不超过 {value}。全树共 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
   pca_categories: "PCA 只适用于数值特征，未包含类别特征：{features}。"
   categories: "每个类别在各折内部编码为一列 0/1 指示变量；在各项排名中，同一列的各类别合计为一个特征。"
-  coefficient_category: "作用最大的是“{feature}”：其各类别对对数几率（校准前）贡献的标准差为 {value}。"
-  category_coefficients: "类别特征没有方向，图中给出的是它对对数几率贡献的标准差。"
+  coefficient_category: "作用最大的是“{feature}”：其各类别所贡献的对数几率（校准前）的标准差为 {value}。"
+  category_coefficients: "类别特征没有方向，图中给出的是其贡献的标准差。"
   tree_root_category: "决策树首先判断“{feature}”是否为{value}。它有 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
 table:
   headline: "各模型的测试集指标，首行为所选模型。方括号内为 95% 置信区间，其余指标的区间见附录。"
