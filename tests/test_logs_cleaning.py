@@ -12,6 +12,7 @@ from lane_departure.core.contracts import FATES
 from lane_departure.logs.features import FEATURES, features
 from lane_departure.logs.frames import frames_of
 from lane_departure.logs.preparation import prepare_drive
+from lane_departure.logs.reading import drives_in
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import simulate_drive
 from lane_departure.logs.units import UNITS
@@ -36,11 +37,16 @@ def during(samples, start, end):
     return samples["time"].between(start, end, inclusive="left")
 
 
+def prepared(samples, options=DEFAULTS):
+    ((name, _, logged),) = drives_in(samples)
+    return prepare_drive(name, logged, options)
+
+
 def label_drive(samples, options):
-    found = prepare_drive("a", samples, options)
-    fate = pd.Series(np.take(FATES, found.fates), found.samples.index).sort_index()
-    frames = None if found.track.empty else frames_of(found, options)
-    return SimpleNamespace(excursions=found.excursions, frames=frames, fate=fate)
+    found = prepared(samples, options)
+    fate = pd.Series(np.take(FATES, found.fates), found.samples["row"]).sort_index()
+    frames = frames_of(found, options) if len(found.track["row"]) else None
+    return SimpleNamespace(excursions=pd.DataFrame(found.excursions), frames=frames, fate=fate)
 
 
 def crossings(samples, options=DEFAULTS):
@@ -54,8 +60,8 @@ def positive_times(samples, options=DEFAULTS):
 
 
 def features_of(samples):
-    track = prepare_drive("a", samples, DEFAULTS).track
-    return features(track, np.ones(len(track), dtype=bool))
+    track = prepared(samples).track
+    return pd.DataFrame(features(track, np.ones(len(track["row"]), dtype=bool)), track["row"])
 
 
 @pytest.mark.parametrize("rate", [2, 7, 10, 25, 100])
@@ -261,13 +267,13 @@ def test_a_heading_improves_lateral_speed():
 def test_a_slow_signal_is_carried_forward_for_a_while_and_never_taken_from_the_future():
     samples = drive(speed=np.nan)
     samples.loc[[0, 10, 20, 60], "speed"] = 10, 20, 30, 40
-    speed = prepare_drive("a", samples, DEFAULTS).samples["speed"]
+    speed = prepared(samples).samples["speed"]
     assert speed[[9, 10, 19, 35]].tolist() == [10, 20, 20, 30]
-    assert speed[36:60].isna().all()
+    assert np.isnan(speed[36:60]).all()
 
 
 def test_lines_that_were_interpolated_are_as_coarse_as_their_source():
     samples = simulate_drive(Simulation(duration=120)).dropna(subset="left")
     for side in ("left", "right"):
         samples[side] = np.interp(samples["time"], samples["time"][::20], samples[side][::20])
-    assert prepare_drive("a", samples, DEFAULTS).update_interval == pytest.approx(2, abs=0.1)
+    assert prepared(samples).update_interval == pytest.approx(2, abs=0.1)

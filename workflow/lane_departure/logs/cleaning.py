@@ -1,9 +1,8 @@
 """Decide which samples of a drive to believe, from each sample and its past alone."""
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES
 from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.timeline import JITTER, last_time, next_time
@@ -11,7 +10,7 @@ from lane_departure.logs.timeline import JITTER, last_time, next_time
 SIDES = ("left", "right")
 JUMP_WINDOW = 0.1  # s
 FASTEST_SWERVE = 2.5  # m/s sideways; over a long step, only a faster move is a jump
-_TRACKED = ("time", "left", "right", "speed", "yaw_rate", "curvature", "heading")
+_TRACKED = ("row", "time", "left", "right", "speed", "yaw_rate", "curvature", "heading")
 
 
 def lines_moved(left: Floats, right: Floats) -> Mask:
@@ -20,16 +19,16 @@ def lines_moved(left: Floats, right: Floats) -> Mask:
     return moved
 
 
-def best_confidence(samples: pd.DataFrame) -> Floats:
+def best_confidence(samples: Columns) -> Floats:
     """The confidence in the better line. It is NaN, and so never too low, if neither has one."""
-    best: Floats = np.fmax(*(samples[f"confidence_{side}"].to_numpy() for side in SIDES))
+    best: Floats = np.fmax(*(samples[f"confidence_{side}"] for side in SIDES))
     return best
 
 
-def faults(samples: pd.DataFrame, settings: DriveSettings) -> np.ndarray:
+def faults(samples: Columns, settings: DriveSettings) -> np.ndarray:
     """For aligned samples, the place in FATES of the first reason not to believe each one."""
     time, left, right, speed, lane_row = (
-        samples[name].to_numpy() for name in ("time", "left", "right", "speed", "lane_row")
+        samples[name] for name in ("time", "left", "right", "speed", "lane_row")
     )
     limits = settings.cleaning
     narrowest, widest = limits.lane_width
@@ -56,20 +55,19 @@ def faults(samples: pd.DataFrame, settings: DriveSettings) -> np.ndarray:
     return np.select(list(reasons.values()), list(places[:-1]), places[-1])
 
 
-def tracked(samples: pd.DataFrame, believed: Mask, settings: DriveSettings) -> pd.DataFrame:
+def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Columns:
     """The believed samples, cut into stretches over which the lines move smoothly.
 
     Adds `jumped`, `since` (when the stretch began) and `margin_left` and `margin_right` (from
     the car's edge to each line). A dropout shorter than `max_gap` does not end a stretch.
     """
     names = (*_TRACKED, "confidence_left", "confidence_right")
-    track = {name: samples[name].to_numpy()[believed] for name in names}
+    track = {name: samples[name][believed] for name in names}
     time, left, right = track["time"], track["left"], track["right"]
     gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
     track["jumped"] = ~gap & _jumped(time, left, right, settings.cleaning)
     track["since"] = last_time(time, gap | track["jumped"])
-    track |= {f"margin_{side}": track[side] - settings.vehicle_width / 2 for side in SIDES}
-    return pd.DataFrame(track, index=samples.index[believed], copy=False)
+    return track | {f"margin_{side}": track[side] - settings.vehicle_width / 2 for side in SIDES}
 
 
 def longest_update_interval(settings: DriveSettings) -> float:

@@ -1,9 +1,8 @@
 """How often the lane signal really says something new."""
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats
+from lane_departure.core.arrays import Columns, Floats
 from lane_departure.logs.cleaning import lines_moved
 
 FEWEST_UPDATES = 3  # with fewer, the tracker is dead and has no rate
@@ -11,10 +10,10 @@ _FEWEST_BENDS = 6
 _ROWS_EXAMINED = 100_000
 
 
-def update_interval(samples: pd.DataFrame) -> float:
+def update_interval(samples: Columns) -> float:
     """The typical time between new lane readings, which a log may repeat or interpolate."""
-    time, left, right = (samples[name].to_numpy() for name in ("time", "left", "right"))
-    seen = np.flatnonzero(samples["lane_row"].to_numpy() & ~np.isnan(time + left + right))
+    time, left, right = (samples[name] for name in ("time", "left", "right"))
+    seen = np.flatnonzero(samples["lane_row"] & ~np.isnan(time + left + right))
     seen = seen[np.diff(time[seen], prepend=-np.inf) > 0]
     steps = np.diff(time[seen][lines_moved(left[seen], right[seen])])
     if len(steps) < FEWEST_UPDATES:

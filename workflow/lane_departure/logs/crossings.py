@@ -1,9 +1,8 @@
 """Find where the car's edge goes over a lane line."""
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.clocks import on_the_dial
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.timeline import JITTER, last_time
@@ -12,44 +11,44 @@ MIN_TIME_OVER = 0.25  # s; anything briefer is tracker noise
 MIN_TIME_INSIDE = 1.0  # s; a car that wobbles along a line departs once, not at every wobble
 
 
-def signal_was_on(samples: pd.DataFrame, time: Floats, settings: DriveSettings) -> Mask:
+def signal_was_on(samples: Columns, time: Floats, settings: DriveSettings) -> Mask:
     """Whether a turn signal was on within `signal_memory` before each time."""
     # Believed or not, a sample still shows the signal. It blinks, so "off now" says little.
-    blinks = samples["time"].to_numpy()[samples["turn_signal"].to_numpy() > 0]
+    blinks = samples["time"][samples["turn_signal"] > 0]
     blinks = np.append(-np.inf, blinks[~np.isnan(blinks)])
     latest = blinks[np.searchsorted(blinks, time, side="right") - 1]
     recent: Mask = time - latest <= settings.signal_memory + JITTER
     return recent
 
 
-def is_over(track: pd.DataFrame) -> Mask:
+def is_over(track: Columns) -> Mask:
     """Whether either edge of the car is beyond its line."""
-    over: Mask = (track["margin_left"].to_numpy() < 0) | (track["margin_right"].to_numpy() < 0)
+    over: Mask = (track["margin_left"] < 0) | (track["margin_right"] < 0)
     return over
 
 
-def inside_since(track: pd.DataFrame) -> Floats:
+def inside_since(track: Columns) -> Floats:
     """Since when the car has been tracked without a break, and inside its lane."""
-    last_over = last_time(track["time"].to_numpy(), is_over(track))
-    since: Floats = np.maximum(track["since"].to_numpy(), last_over)
+    last_over = last_time(track["time"], is_over(track))
+    since: Floats = np.maximum(track["since"], last_over)
     return since
 
 
 def find_excursions(
-    samples: pd.DataFrame, track: pd.DataFrame, settings: DriveSettings, intended: Floats | None
-) -> pd.DataFrame:
+    samples: Columns, track: Columns, settings: DriveSettings, intended: Floats | None
+) -> Columns:
     """Each time that the car goes over a line, with its side and its `end`, in time order.
 
     A crossing is an excursion that is `counted`: the car was tracked inside the lane for long
     enough before it, and is seen to stay over. The rest are those that the log leaves in doubt.
     Times are interpolated between samples, so they do not depend on the sample rate.
     """
-    time, since = track["time"].to_numpy(), track["since"].to_numpy()
+    time, since = track["time"], track["since"]
     calm_since = inside_since(track)
     continues = np.diff(since, append=np.inf) == 0
     found: list[tuple[float, float, str, bool]] = []
     for side in ("left", "right"):
-        margin = track[f"margin_{side}"].to_numpy()
+        margin = track[f"margin_{side}"]
         stays_over = continues & (np.roll(margin, -1) < 0)
         run_ends = np.flatnonzero(~stays_over)
         for before in np.flatnonzero((margin >= 0) & stays_over).tolist():
@@ -78,10 +77,10 @@ def find_excursions(
     columns = {
         "time": moments,
         "end": np.array(ends, dtype=float),
-        "side": pd.Index(sides, dtype="str"),
+        "side": np.array(sides, dtype=str),
     }
     flags = {"counted": counted, "signalled": signalled, "intended": meant}
-    return pd.DataFrame(columns | flags | {"departure": counted & ~meant})
+    return columns | flags | {"departure": counted & ~meant}
 
 
 def _time_of_zero(time: Floats, margin: Floats, before: int) -> float:

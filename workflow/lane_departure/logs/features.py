@@ -5,9 +5,8 @@ A departure to the right mirrors one to the left, so every signed feature points
 """
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.kalman import lateral_state
 from lane_departure.logs.signals import carried
 from lane_departure.logs.timeline import last_time, trailing_mean, trailing_slope
@@ -43,15 +42,15 @@ _BIAS_WINDOW = 20.0  # s
 _NOISE_FLOOR = 0.08  # m
 
 
-def lane_offset(track: pd.DataFrame) -> Floats:
+def lane_offset(track: Columns) -> Floats:
     """Metres to the left of the lane's centre."""
-    offset: Floats = (track["right"].to_numpy() - track["left"].to_numpy()) / 2
+    offset: Floats = (track["right"] - track["left"]) / 2
     return offset
 
 
-def turning(track: pd.DataFrame) -> Floats:
+def turning(track: Columns) -> Floats:
     """The car's acceleration to the left by the gyro; NaN where that is unknown or absurd."""
-    acceleration = track["speed"].to_numpy() * track["yaw_rate"].to_numpy()
+    acceleration = track["speed"] * track["yaw_rate"]
     return np.where(np.abs(acceleration) <= HARDEST_TURN, acceleration, np.nan)
 
 
@@ -62,15 +61,15 @@ def time_to_crossing(margin: Floats, approach: Floats) -> Floats:
     return seconds
 
 
-def features(track: pd.DataFrame, wanted: Mask | None = None) -> pd.DataFrame:
+def features(track: Columns, wanted: Mask) -> Columns:
     """FEATURES, SLOPES and `side`, which is 1 where the near line is the left one, else -1.
 
     Every sample is used, but only the `wanted` ones are given.
     """
     time, since, left, right, speed = (
-        track[name].to_numpy() for name in ("time", "since", "left", "right", "speed")
+        track[name] for name in ("time", "since", "left", "right", "speed")
     )
-    jumped = track["jumped"].to_numpy()
+    jumped = track["jumped"]
     resumed = (since == time) & ~jumped
     offset = lane_offset(track)
     turn = carried(time, turning(track), 1.0)  # over an absurd reading
@@ -88,7 +87,7 @@ def features(track: pd.DataFrame, wanted: Mask | None = None) -> pd.DataFrame:
         for line in (left, right)
     )
     steering, activity, steady_turn = _steering(time, turn, last_time(time, resumed))
-    curvature = track["curvature"].to_numpy()
+    curvature = track["curvature"]
     curvature = np.where(np.isnan(curvature), steady_turn / speed.clip(min=1) ** 2, curvature)
     columns = {
         "offset": side * offset,
@@ -113,16 +112,15 @@ def features(track: pd.DataFrame, wanted: Mask | None = None) -> pd.DataFrame:
         "side": side,
         **{name: trailing_slope(time, offset, window, since) for name, window in SLOPES.items()},
     }
-    rows = slice(None) if wanted is None else wanted
-    return pd.DataFrame({name: each[rows] for name, each in columns.items()}, track.index[rows])
+    return {name: each[wanted] for name, each in columns.items()}
 
 
-def _drift_by_heading(track: pd.DataFrame, offset: Floats) -> Floats:
+def _drift_by_heading(track: Columns, offset: Floats) -> Floats:
     """Lateral speed by the heading, less what a camera that is mounted askew adds to it."""
-    time, since, heading = (track[name].to_numpy() for name in ("time", "since", "heading"))
+    time, since, heading = (track[name] for name in ("time", "since", "heading"))
     if np.isnan(heading).all():
         return heading
-    drift = track["speed"].to_numpy() * np.sin(heading)
+    drift = track["speed"] * np.sin(heading)
     excess = np.nan_to_num(drift - trailing_slope(time, offset, 0.5, since))
     # Summed over the whole window, so that the correction starts at nothing and grows.
     seen = np.minimum(time - time[0], _BIAS_WINDOW) / _BIAS_WINDOW

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.arrays import Columns, Floats, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.logs.features import features, lane_offset
 from lane_departure.logs.preparation import FRAME_INTERVAL, SETTLING_TIME, Drive, prepare_drive
@@ -27,10 +27,12 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     """Indexed like the rows that they were taken from."""
     track, marks = drive.track, drive.marks
     picked, known = marks["frame"], features(track, marks["frame"])
-    time, since = track["time"].to_numpy(), track["since"].to_numpy()
+    time, since = track["time"], track["since"]
     ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
     settled = marks["seen_ahead"] & (time - since >= SETTLING_TIME - JITTER)
-    position = track.loc[picked, ["time", "since", "margin_left", "margin_right"]]
+    position = {
+        name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
+    }
     # The driving time that each frame stands for: the step that led to it, a gap aside.
     steps = np.diff(time[picked], prepend=-np.inf)
     outcomes = {
@@ -40,13 +42,13 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
         "offset_ahead": np.where(settled[picked], known["side"] * ahead, np.nan),
         "least_margin": _least_margin(position, settings.horizon),
     }
-    return pd.concat([position, known, pd.DataFrame(outcomes, position.index)], axis=1)
+    return pd.DataFrame({**position, **known, **outcomes}, track["row"][picked])
 
 
-def _least_margin(frames: pd.DataFrame, horizon: float) -> Floats:
+def _least_margin(frames: Columns, horizon: float) -> Floats:
     """The closest that the car comes to either line, as far as the horizon is tracked."""
-    time, since = frames["time"].to_numpy(), frames["since"].to_numpy()
-    margin = np.minimum(frames["margin_left"].to_numpy(), frames["margin_right"].to_numpy())
+    time, since = frames["time"], frames["since"]
+    margin = np.minimum(frames["margin_left"], frames["margin_right"])
     least: Floats = np.full(len(time), np.inf)
     for shift in range(1, min(len(time), int(2 * horizon / FRAME_INTERVAL))):
         now, later = slice(None, -shift), slice(shift, None)
@@ -57,9 +59,9 @@ def _least_margin(frames: pd.DataFrame, horizon: float) -> Floats:
 
 def logged_alarms(drive: Drive) -> pd.DataFrame:
     """When each logged system was on, and known. One that never was has a row without times."""
-    time, found = drive.samples["time"].to_numpy(), []
-    for name in drive.samples.columns[drive.samples.columns.str.startswith(WARNING)]:
-        values = drive.samples[name].to_numpy()[~np.isnan(time)]
+    time, found = drive.samples["time"], []
+    for name in (name for name in drive.samples if name.startswith(WARNING)):
+        values = drive.samples[name][~np.isnan(time)]
         edges = np.flatnonzero(np.diff(values > 0, prepend=False, append=False))
         spans = [(time[first], time[after - 1]) for first, after in edges.reshape(-1, 2)]
         spans = spans or ([] if np.isnan(values).all() else [(np.nan, np.nan)])
@@ -76,8 +78,8 @@ def label_drives(
     found: dict[str, list[pd.DataFrame]] = {"frames": [], "excursions": [], "logged_alarms": []}
     for name, vehicle, logged in drives_in(samples):
         drive = prepare_drive(name, logged, settings, intended.get(name))
-        if not drive.track.empty:
-            own = frames_of(drive, settings), drive.excursions, logged_alarms(drive)
+        if len(drive.track["time"]):
+            own = frames_of(drive, settings), pd.DataFrame(drive.excursions), logged_alarms(drive)
             for tables, table in zip(found.values(), own, strict=True):
                 tables.append(table.assign(drive=name, vehicle=vehicle))
     return {name: pd.concat(each) if each else pd.DataFrame() for name, each in found.items()}

@@ -7,6 +7,7 @@ any real fleet a few drives have a broken sensor.
 import numpy as np
 import pandas as pd
 
+from lane_departure.core.arrays import Columns
 from lane_departure.core.errors import InputError
 from lane_departure.logs.cleaning import (
     best_confidence,
@@ -26,20 +27,19 @@ _ROWS_EXAMINED = 200_000
 
 
 def vital_signs(
-    samples: pd.DataFrame, track: pd.DataFrame, interval: float, settings: DriveSettings
+    samples: Columns, track: Columns, interval: float, settings: DriveSettings
 ) -> dict[str, float]:
     """A summary of one drive, given its aligned samples and those that were believed."""
     time, left, right, speed, yaw_rate, signal = (
-        samples[name].to_numpy()
-        for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
+        samples[name] for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
     )
     confidence = best_confidence(samples)
     alive = lines_moved(left, right) & ~np.isnan(left + right)
     seen = alive & ~(confidence < settings.cleaning.min_confidence)
-    agreement, seconds = _gyro_agreement(track.iloc[:_ROWS_EXAMINED])
+    agreement, seconds = _gyro_agreement(_first_rows(track))
     steps = np.diff(time)
     return {
-        "rows": len(samples),
+        "rows": len(time),
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
         "update_interval": interval,
         "lines_seen": seen.sum(),
@@ -55,18 +55,20 @@ def vital_signs(
         ).sum(),
         "warned_mid_lane": max(
             (
-                (
-                    carried(time, samples[name].to_numpy(), settings.cleaning.max_gap)[mid_lane] > 0
-                ).sum()
-                for name in samples.columns
+                (carried(time, samples[name], settings.cleaning.max_gap)[mid_lane] > 0).sum()
+                for name in samples
                 if name.startswith(WARNING)
             ),
             default=0,
         ),
         "gyro_agreement": agreement * seconds,
         "gyro_seconds": seconds,
-        "askew": _median(np.abs(samples["heading"].to_numpy())),
-    } | speed_factors(samples.iloc[:_ROWS_EXAMINED], track.iloc[:_ROWS_EXAMINED])
+        "askew": _median(np.abs(samples["heading"])),
+    } | speed_factors(_first_rows(samples), _first_rows(track))
+
+
+def _first_rows(columns: Columns) -> Columns:
+    return {name: values[:_ROWS_EXAMINED] for name, values in columns.items()}
 
 
 def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
@@ -111,10 +113,11 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
             raise InputError("drives.error.speed_unit", factor=factor, witness=witness)
 
 
-def check_one_recording(name: str, samples: pd.DataFrame, settings: DriveSettings) -> None:
+def check_one_recording(name: str, samples: Columns, settings: DriveSettings) -> None:
     """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
-    lane = next((n for n in ("left", "offset") if n in samples and samples[n].count()), "time")
-    time, left = samples["time"].to_numpy(), samples[lane].to_numpy()
+    lanes = (samples[name] for name in ("left", "offset") if name in samples)
+    time = samples["time"]
+    left = next((each for each in lanes if not np.isnan(each).all()), time)
     known = ~np.isnan(time + left)
     if (np.diff(time[known]) > 0).all():
         return
@@ -132,11 +135,11 @@ def check_one_recording(name: str, samples: pd.DataFrame, settings: DriveSetting
         raise InputError("drives.error.several_recordings", drive=name)
 
 
-def _gyro_agreement(track: pd.DataFrame) -> tuple[float, float]:
+def _gyro_agreement(track: Columns) -> tuple[float, float]:
     """How the tracker's lateral acceleration correlates with the gyro's, and over how long."""
-    if len(track) < 2 or np.isnan(track["yaw_rate"].to_numpy()).all():
+    if len(track["time"]) < 2 or np.isnan(track["yaw_rate"]).all():
         return 0, 0
-    time, since, turn = track["time"].to_numpy(), track["since"].to_numpy(), turning(track)
+    time, since, turn = track["time"], track["since"], turning(track)
     by_tracker, by_gyro = lane_offset(track), np.nan_to_num(turn)
     for _ in range(2):
         by_tracker = trailing_slope(time, by_tracker, 1.0, since)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES
 from lane_departure.core.errors import InputError
 from lane_departure.logs.cleaning import faults, longest_update_interval, tracked
@@ -24,21 +23,21 @@ USED = FATES.index("used")
 
 @dataclass(frozen=True)
 class Drive:
-    samples: pd.DataFrame
-    """Every row, in time order."""
+    samples: Columns
+    """Every row, in time order. `row` is its place in the logs."""
     fates: np.ndarray
     """For each, its place in FATES: `used` as an example to learn from, or why not."""
     update_interval: float
-    track: pd.DataFrame
+    track: Columns
     """The believed samples at their own rate."""
-    excursions: pd.DataFrame
+    excursions: Columns
     marks: dict[str, Mask]
     """For the track. `frame`, `signalling` and `on_duty` follow from the past alone; `departure`,
     `seen_ahead` and `used` look ahead, and so serve only to learn from."""
 
 
 def prepare_drive(
-    name: str, logged: pd.DataFrame, settings: DriveSettings, intended: Floats | None = None
+    name: str, logged: Columns, settings: DriveSettings, intended: Floats | None = None
 ) -> Drive:
     """`intended` holds the times of lane changes that no turn signal need announce."""
     check_one_recording(name, logged, settings)
@@ -52,8 +51,8 @@ def prepare_drive(
     track = tracked(samples, fates == USED, settings)
     excursions = find_excursions(samples, track, settings, intended)
 
-    time, since = track["time"].to_numpy(), track["since"].to_numpy()
-    starts, departs, meant = (excursions[n].to_numpy() for n in ("time", "departure", "intended"))
+    time, since = track["time"], track["since"]
+    starts, departs, meant = (excursions[n] for n in ("time", "departure", "intended"))
 
     def coming(chosen: Mask | slice) -> Mask:
         return next_time(time, starts[chosen]) <= time + settings.horizon
@@ -66,7 +65,7 @@ def prepare_drive(
     # Once the car has been in its lane, a system stays on duty until the lines are lost or jump.
     armed = last_time(time, settled)
     reasons = {
-        "jump": track["jumped"].to_numpy(),
+        "jump": track["jumped"],
         "over_line": is_over(track),
         "signalled": signalling | (coming(meant) & ~departure),
         "settling": ~settled,
@@ -87,8 +86,8 @@ def prepare_drive(
     return Drive(samples, fates, interval, track, excursions, marks)
 
 
-def _check_within(name: str, time: "pd.Series[float]", intended: Floats) -> None:
-    first, last = time.min(), time.max()
+def _check_within(name: str, time: Floats, intended: Floats) -> None:
+    first, last = np.nanmin(time), np.nanmax(time)
     if (on_the_dial(intended - (first + last) / 2) > (last - first) / 2 + 60).all():
         raise InputError(
             "drives.error.changes_outside", drive=name, first=first, last=last, time=intended[0]

@@ -16,7 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lane_departure.core.arrays import Tables
+from lane_departure.core.arrays import Columns, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.progress import progress
 from lane_departure.inputs.sheet import Sheet
@@ -207,7 +207,7 @@ def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
     return samples
 
 
-def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:
     """Each drive with its vehicle and its rows.
 
     Drives that share a name between vehicles are told apart; an unknown vehicle is its drive.
@@ -217,15 +217,19 @@ def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     positions = samples.groupby(["drive", "vehicle"], observed=True).indices
     pairs: list[tuple[str, str]] = sorted(positions)  # type: ignore[arg-type]
     sharing = Counter(drive for drive, _ in pairs)
+    columns = {
+        name: samples[name].to_numpy() for name in samples.columns.drop(["drive", "vehicle"])
+    }
+    columns |= {
+        "row": samples.index.to_numpy(),
+        "has_vehicle": (samples["vehicle"] != "").to_numpy(),
+    }
     for drive, vehicle in progress(pairs):
         name = f"{vehicle}/{drive}" if sharing[drive] > 1 else drive
         rows = np.asarray(positions[drive, vehicle])
         in_one_run = rows[-1] - rows[0] == len(rows) - 1  # Then no copy is needed.
-        yield (
-            name,
-            vehicle or name,
-            samples.iloc[rows[0] : rows[-1] + 1] if in_one_run else samples.take(rows),
-        )
+        own = slice(rows[0], rows[-1] + 1) if in_one_run else rows
+        yield name, vehicle or name, {column: values[own] for column, values in columns.items()}
 
 
 def has_logged_system(log: LogFile, side_files: dict[str, str], settings: DriveSettings) -> bool:

@@ -1,9 +1,8 @@
 """Puts signals that each have their own clock onto the rows of one drive, from the past alone."""
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.logs.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
@@ -15,20 +14,20 @@ _PERIODIC_AFTER = 10  # repeated readings
 _LONG_SILENCE = 3600.0  # s
 
 
-def readings(logged: pd.DataFrame) -> dict[str, Floats]:
-    return {str(n): logged[n].to_numpy() for n, kind in logged.dtypes.items() if kind == np.float64}
+def readings(logged: Columns) -> dict[str, Floats]:
+    return {name: values for name, values in logged.items() if values.dtype == np.float64}
 
 
-def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
+def aligned(logged: Columns, limits: Cleaning) -> Columns:
     """The rows by time, each with the latest reading of every signal, and with `left` and `right`.
 
     `lane_row` marks the rows of the lane signal, which set the frames. Of rows that share a time,
     those come last, so that they see the others; else the one logged first comes first.
     """
-    columns = readings(logged)
-    if "time_of_day" in logged and logged["time_of_day"].any():
+    columns = readings(logged) | {"row": logged["row"]}
+    if np.any(logged.get("time_of_day", False)):
         columns["time"] = across_midnight(columns["time"])
-    absent = np.full(len(logged), np.nan)
+    absent = np.full(len(columns["time"]), np.nan)
     by_offset = np.isnan(columns.get("left", absent)).all()
     left, right = (
         columns.get("offset" if by_offset else "left", absent),
@@ -37,11 +36,10 @@ def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
     # Each line may come in a message of its own. Then the left one sets the frames.
     apart = not by_offset and (~np.isnan(left + right)).sum() < (~np.isnan(left)).sum() / 10
     lane_row = ~np.isnan(left if apart else np.fmax(left, right))
-    index = logged.index
     if not (np.diff(columns["time"]) > 0).all():
         order = np.lexsort([lane_row, columns["time"]])
         columns = {name: values[order] for name, values in columns.items()}
-        lane_row, index = lane_row[order], index[order]
+        lane_row = lane_row[order]
 
     time = columns["time"]
     for name, values in columns.items():
@@ -57,7 +55,7 @@ def aligned(logged: pd.DataFrame, limits: Cleaning) -> pd.DataFrame:
     if "tracking" in columns and (lost := columns.pop("tracking") == 0).any():
         columns |= {side: np.where(lost, np.nan, columns[side]) for side in ("left", "right")}
     usual = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
-    return pd.DataFrame(usual | columns | {"lane_row": lane_row}, index=index, copy=False)
+    return usual | columns | {"lane_row": lane_row}
 
 
 def carried(time: Floats, values: Floats, longest: float | Floats) -> Floats:
@@ -82,12 +80,12 @@ def _switched(time: Floats, values: Floats, max_age: float) -> Floats:
     return carried(time, values, lasts[latest])
 
 
-def check_one_clock(name: str, logged: pd.DataFrame) -> None:
+def check_one_clock(name: str, logged: Columns) -> None:
     """Stops if a long silence parts all readings of some signal from all those of the lane."""
     columns = readings(logged)
     time = np.sort(columns["time"])
     pauses = time[1:][np.diff(time) > _LONG_SILENCE]
-    if not len(pauses) or logged.get("time_of_day", pd.Series([False])).any():
+    if not len(pauses) or np.any(logged.get("time_of_day", False)):
         return
     spells = np.searchsorted(pauses, columns.pop("time"), side="right")
     heard = {each: set(np.unique(spells[~np.isnan(own)])) for each, own in columns.items()}

@@ -1,9 +1,8 @@
 """How the logged speed compares with what the other signals imply, to catch a wrong unit."""
 
 import numpy as np
-import pandas as pd
 
-from lane_departure.core.arrays import Floats
+from lane_departure.core.arrays import Columns, Floats
 from lane_departure.logs.features import lane_offset
 from lane_departure.logs.timeline import trailing_mean, trailing_slope
 
@@ -12,27 +11,25 @@ _METRES_IN_A_DEGREE = 111_195
 _CLOSE_AGREEMENT = 0.8
 
 
-def speed_factors(samples: pd.DataFrame, track: pd.DataFrame) -> dict[str, float]:
+def speed_factors(samples: Columns, track: Columns) -> dict[str, float]:
     """By each witness that the drive has: the logged speed over the true one, or NaN."""
     time, speed, yaw_rate, curvature = (
-        samples[name].to_numpy() for name in ("time", "speed", "yaw_rate", "curvature")
+        samples[name] for name in ("time", "speed", "yaw_rate", "curvature")
     )
     factors = {"curvature": _factor(speed * curvature, yaw_rate)}
     if "lateral_acceleration" in samples:
         factors["lateral_acceleration"] = abs(
-            _factor(speed * yaw_rate, samples["lateral_acceleration"].to_numpy())
+            _factor(speed * yaw_rate, samples["lateral_acceleration"])
         )
     if "distance" in samples:
-        factors["distance"] = _along(time, speed, samples[["distance"]].to_numpy())
+        factors["distance"] = _along(time, speed, samples["distance"][:, None])
     if "latitude" in samples and "longitude" in samples:
-        north, east = (samples[name].to_numpy() for name in ("latitude", "longitude"))
+        north, east = (samples[name] for name in ("latitude", "longitude"))
         places = np.column_stack([north, east * np.cos(np.radians(np.nanmax(north, initial=0)))])
         factors["position"] = _along(time, speed, places * _METRES_IN_A_DEGREE)
-    if not np.isnan(heading := track["heading"].to_numpy()).all():
-        time, since = track["time"].to_numpy(), track["since"].to_numpy()
-        by_heading = trailing_mean(
-            time, np.nan_to_num(track["speed"].to_numpy() * heading), 1, since
-        )
+    if not np.isnan(heading := track["heading"]).all():
+        time, since = track["time"], track["since"]
+        by_heading = trailing_mean(time, np.nan_to_num(track["speed"] * heading), 1, since)
         by_lines = trailing_slope(time, lane_offset(track), 1.0, since)
         factors["heading"] = _factor(by_heading, np.where(time - since >= 1, by_lines, np.nan))
     return {f"by_{name}": factors.get(name, np.nan) for name in WITNESSES}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Tables
+from lane_departure.core.arrays import Columns, Floats, Tables
 from lane_departure.core.contracts import FATES
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
@@ -36,7 +36,7 @@ def survey_drives(
         drive = prepare_drive(name, logged, settings, intended.get(name))
         counts = np.bincount(drive.fates, minlength=len(FATES))
         drives.append(
-            {"drive": name, "vehicle": vehicle, "content": _content(name, logged)}
+            {"drive": name, "vehicle": vehicle, "content": _content(name, vehicle, logged)}
             | vital_signs(drive.samples, drive.track, drive.update_interval, settings)
             | {f"rows_{fate}": count for fate, count in zip(FATES, counts, strict=True)}
         )
@@ -47,10 +47,10 @@ def survey_drives(
     return {"drives": pd.DataFrame(drives), "crossings": pd.DataFrame(crossings, columns=_CROSSING)}
 
 
-def _content(name: str, logged: pd.DataFrame) -> str:
+def _content(name: str, vehicle: str, logged: Columns) -> str:
     """The same for a copied file, whatever it is called."""
-    own_name = name if logged["named_in_log"].iloc[0] else ""
-    digest = hashlib.sha256(f"{own_name}/{logged['vehicle'].iloc[0]}".encode())
+    own_name = name if logged["named_in_log"][0] else ""
+    digest = hashlib.sha256(f"{own_name}/{vehicle if logged['has_vehicle'][0] else ''}".encode())
     for _, values in sorted(readings(logged).items()):
         digest.update(values[~np.isnan(values)].data)
     return digest.hexdigest()
