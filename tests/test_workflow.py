@@ -321,19 +321,31 @@ def survivors(processes):
     return left
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_ctrl_c_ends_the_workers_and_keeps_what_was_not_reached(finished):
-    report = (finished.results / "report.html").read_bytes()
-    (log := finished.results / "logs/fit_svm.log").unlink()
+def interrupted(project, handler, *arguments):
+    """The run, its workers and what it said, after Ctrl-C during a fit."""
+    (log := project.results / "logs/fit_svm.log").unlink()
     process = subprocess.Popen(
-        finished.command("-F"), cwd=finished.folder, start_new_session=True,
+        project.command(*arguments), cwd=project.folder, start_new_session=True,
         stderr=subprocess.PIPE, encoding="utf-8",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, handler),
     )  # fmt: skip
     while process.poll() is None and not log.exists():
         time.sleep(0.02)
     workers = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
-    said = process.communicate()[1]
+    return process, workers, process.communicate()[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_a_run_in_the_background_outlives_ctrl_c(finished):
+    process, _, said = interrupted(finished, signal.SIG_IGN, "-F", "train")
+    assert process.returncode == 0, said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_ends_the_workers_and_keeps_what_was_not_reached(finished):
+    report = (finished.results / "report.html").read_bytes()
+    _, workers, said = interrupted(finished, signal.SIG_DFL, "-F")
     assert said.endswith("The same command goes on from here.\n") and "Error" not in said
     assert workers and not survivors(workers)
     assert (finished.results / "report.html").read_bytes() == report

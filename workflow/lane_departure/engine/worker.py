@@ -19,7 +19,8 @@ _LONG_JOB_SECONDS = 8
 def serve() -> None:
     """Takes orders on standard input, and answers each on standard output."""
     _tune()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and silently.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a run in the background
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and silently.
     # The pipes get handles of their own, which nothing that a library prints or reads can touch.
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
