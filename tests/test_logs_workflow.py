@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import zipfile
 
 import pandas as pd
 import pytest
@@ -58,6 +59,12 @@ def test_every_feature_has_a_name_that_the_logs_own_columns_do_not_get(finished)
     tables = {name: finished.table(name) for name in ("columns", "log_columns")}
     named = Named(tables, {"speed": "车速"})
     assert "车速" in set(named["columns"]["column"]) - set(named["log_columns"]["column"])
+
+
+def test_the_absolute_error_is_typeset_with_real_bars(finished):
+    word = zipfile.ZipFile(finished.results / "report.docx").read("word/document.xml").decode()
+    assert word.count('<m:begChr m:val="|"/>') == 1
+    assert (finished.results / "report.html").read_text("utf-8").count("<mo>|</mo>") == 2
 
 
 def test_no_vehicle_is_both_tuned_on_and_tested_and_every_departure_is_judged_once(finished):

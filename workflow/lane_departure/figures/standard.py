@@ -49,7 +49,7 @@ def standard(tables: Source, words: Words) -> Figure:
             label=words("drives.legend.latest"),
         )
         axes.set(
-            title=short(predictor_name(model, words), 26), xlim=(0, 1.25), ylim=(floor - 0.08, 1.05)
+            title=short(predictor_name(model, words), 20), xlim=(0, 1.25), ylim=(floor - 0.08, 1.05)
         )
     grid[0].set_yticks([floor, 0, 0.5, 1], [words("drives.axis.never"), "0", "0.5", "1"])
     figure.supxlabel(words("drives.axis.drift"))

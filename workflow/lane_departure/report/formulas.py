@@ -6,11 +6,18 @@ from typing import Any, TypeAlias
 Formula: TypeAlias = list[Any]
 """Pieces in a row: a text, or a `kind` with the formulas that are its `parts`."""
 
-_MATHML = {"fraction": "mfrac", "root": "msqrt", "power": "msup", "index": "msub"}
+_MATHML = {
+    "fraction": "<mfrac>{}{}</mfrac>",
+    "root": "<msqrt>{}</msqrt>",
+    "absolute": "<mrow><mo>|</mo>{}<mo>|</mo></mrow>",
+    "power": "<msup>{}{}</msup>",
+    "index": "<msub>{}{}</msub>",
+}
 _WORD_TEXT = '<m:r><m:rPr><m:sty m:val="p"/></m:rPr><m:t xml:space="preserve">{}</m:t></m:r>'
 _WORD = {
     "fraction": "<m:f><m:num>{}</m:num><m:den>{}</m:den></m:f>",
     "root": '<m:rad><m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/><m:e>{}</m:e></m:rad>',
+    "absolute": '<m:d><m:dPr><m:begChr m:val="|"/><m:endChr m:val="|"/></m:dPr><m:e>{}</m:e></m:d>',
     "power": "<m:sSup><m:e>{}</m:e><m:sup>{}</m:sup></m:sSup>",
     "index": "<m:sSub><m:e>{}</m:e><m:sub>{}</m:sub></m:sSub>",
 }
@@ -24,7 +31,7 @@ def as_mathml(formula: Formula) -> str:
     pieces = (
         f"<mtext>{escape(each).replace(' ', '&nbsp;')}</mtext>"
         if isinstance(each, str)
-        else "<{0}>{1}</{0}>".format(_MATHML[each["kind"]], "".join(map(as_mathml, each["parts"])))
+        else _MATHML[each["kind"]].format(*map(as_mathml, each["parts"]))
         for each in formula
     )
     return f"<mrow>{''.join(pieces)}</mrow>"

@@ -93,6 +93,8 @@ def _errors(page: Page) -> Iterator[Block]:
     best = page.record("forecast", part="test", chosen=1)
     mean, error = piece("fraction", "1", f"{best.frames:,}"), piece("index", "e", "i")
     yield page.paragraph(page.words("teach.errors", frames=best.frames))
-    yield page.formula("MAE = ", mean, " Σ |", error, f"| = {number(best.mae)} m")
+    yield page.formula(
+        "MAE = ", mean, " Σ ", piece("absolute", [error]), f" = {number(best.mae)} m"
+    )
     squares = [mean, " Σ ", piece("power", [error], "2")]
     yield page.formula("RMSE = ", piece("root", squares), f" = {number(best.rmse)} m")

@@ -135,16 +135,13 @@ def _table(document: Any, block: Block) -> None:
     _caption(document, block).paragraph_format.keep_with_next = True
     rows = [block["header"], *block["rows"]]
     table = document.add_table(len(rows), len(rows[0]), "Three-line table")
-    table.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:tblHeader {nsdecls('w')}/>"))
-    longest = [
-        max(len(line.encode("gb18030")) for each in own for line in each.split("\n"))
-        for own in zip(*rows, strict=True)
-    ]
-    shares = [min(max(each, 8), 36) + 2 for each in longest]
-    widths = [Emu(_TEXT_WIDTH * each // sum(shares)) for each in shares]
+    shares = [_room_for(*column) for column in zip(*rows, strict=True)]
+    widths = [Emu(int(_TEXT_WIDTH * each / sum(shares))) for each in shares]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):
+        for flag in ("cantSplit",) if number else ("cantSplit", "tblHeader"):
+            row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {nsdecls('w')}/>"))
         for place, (element, text) in enumerate(zip(row._tr.tc_lst, texts, strict=True)):
             cell = _Cell(element, table)
             cell.width, paragraph = widths[place], cell.paragraphs[0]
@@ -156,6 +153,14 @@ def _table(document: Any, block: Block) -> None:
             paragraph.alignment = ALIGN.LEFT if place < block["text_columns"] else ALIGN.RIGHT
             paragraph.paragraph_format.keep_with_next = number < min(len(rows) - 1, 12)
     document.add_paragraph()._p.style = "Tabletext"
+
+
+def _room_for(header: str, *cells: str) -> float:
+    """In letters, a Chinese one as two. A header may wrap, but is bold; intervals are small."""
+    texts = [(header, 0.6), *((word, 1.15) for word in header.split())]
+    for cell in cells:
+        texts += zip(cell.replace("−", "-").split("\n"), (1, 0.7), strict=False)
+    return min(max(len(text.encode("gb18030")) * size for text, size in texts), 36) + 3
 
 
 def _undated(stream: io.BytesIO) -> bytes:

@@ -31,6 +31,7 @@
   let parts = piece.parts.map(formula)
   if piece.kind == "fraction" { math.frac(..parts) }
   else if piece.kind == "root" { math.sqrt(..parts) }
+  else if piece.kind == "absolute" { math.abs(..parts) }
   else if piece.kind == "power" { math.attach(parts.at(0), t: parts.at(1)) }
   else { math.attach(parts.at(0), b: parts.at(1)) }
 }).join()

@@ -7,7 +7,7 @@ caption:
     is better.
   lead_demand: "What more lead costs on the test part: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system is one point."
   warning_breakdown: "Where the recommended system, and any logged one, fail on the test part. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
-  standard: "The margin at which each system came on, for each departure that it warned of or that reached the latest margin. Below the dashed line is a failure."
+  standard: "The margin at which each system came on, for each departure that it warned of or that reached the latest margin. Below the dashed line is a failure. Values beyond an axis are drawn at its end."
 
 drives:
   name:
@@ -287,7 +287,7 @@ drives:
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
     standard: "Departures in scope that were warned of by a margin of {margin} m: {counts}."
-    every_system: "for every system"
+    every_system: "every system"
     logged_only: "Only logged systems were judged. After `snakemake warnings`, this target judges the trained ones too."
     replay: "{model}: in time for {count:,} of {departures:,} departures, with {false_alarms:,} false alarms in {kilometres:,.1f} km."
   feature:
