@@ -97,6 +97,12 @@ def test_new_words_or_a_new_style_fit_nothing_again(finished):
     assert {job for job in planned if not job.startswith("draw_")} == {"report", "office"}
 
 
+def test_a_name_for_a_column_that_the_table_lacks_is_pointed_out(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    done = project.attempt("--config", "language=en", "names={speed: Pace}")
+    assert done.returncode == 0 and "that the table lacks: speed." in done.stdout
+
+
 def test_a_style_file_given_for_one_svg_restyles_the_whole_folder(finished, tmp_path):
     project = finished.copy(tmp_path / "copy")
     (project.folder / "journal.mplstyle").write_text("axes.prop_cycle: cycler(color=['123456'])\n")

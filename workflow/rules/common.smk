@@ -72,7 +72,8 @@ def drawing(figure):
 
 def writing(name, settings):
     topics = wording("common", "figures", "report", "paper", "drives", "neutral")
-    return step(name, also=[*topics, "report/templates/*"], settings=settings, **RUN.look)
+    also, own_names = [*topics, "report/templates/*"], list(SETTINGS.names)
+    return step(name, also=also, settings=settings, own_names=own_names, **RUN.look)
 
 
 def source(wildcards):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.sheet import name_key
 from lane_departure.report import logs, warnings
@@ -28,10 +27,9 @@ def headline(page: Page) -> list[str]:
     ]
 
 
-def unused_names(columns: pd.DataFrame, look: Presentation, words: Words) -> list[str]:
-    ours = [*words.under("paper.feature"), *words.under("drives.feature")]
-    known = {*map(name_key, [*columns["column"], *ours])}
-    unknown = [name for name in look.names if name_key(name) not in known]
+def unused_names(columns: pd.DataFrame, names: list[str], words: Words) -> list[str]:
+    known = set(map(name_key, columns["column"]))
+    unknown = [name for name in names if name_key(name) not in known]
     return [words("run.unused_names", names=words.series(unknown))] if unknown else []
 
 

@@ -16,5 +16,6 @@ def run(job: Job) -> Tables:
     html.write_bytes(as_html(blocks, files, page.words).encode())
     pdf.write_bytes(as_pdf(blocks, files, look.language))
     if not page.by_paper:
-        job.notices += [*unused_names(job.tables["columns"], look, page.words), *headline(page)]
+        job.notices += unused_names(job.tables["columns"], job["own_names"], page.words)
+        job.notices += headline(page)
     return {}
