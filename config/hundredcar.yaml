@@ -18,7 +18,9 @@ log_format:
     yaw_rate: {column: 7, unit: deg/s}
     confidence_left: {column: 19, full_scale: 1024}
     confidence_right: {column: 20, full_scale: 1024}
-    turn_signal: {column: 79, valid: [0, 3]}
+    turn_signal: # 3 is both
+      left: {column: 79, valid: [0, 3], on_values: [1, 3]}
+      right: {column: 79, valid: [0, 3], on_values: [2, 3]}
 
 # Some clips overlap, so the split must be by vehicle.
 vehicle_table:

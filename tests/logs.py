@@ -11,7 +11,7 @@ from lane_departure.logs.files import plan_logs
 from lane_departure.logs.frames import gather, label_drives
 from lane_departure.logs.reading import read_batch, read_shard
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.side_tables import intended_times
+from lane_departure.logs.side_tables import listed_changes
 from lane_departure.logs.survey import account, survey_drives
 
 
@@ -36,7 +36,7 @@ def process(logs, scratch, **options):
     shards = [read_shard(stored, number) for number in range(len(stored))]
     for path in stored:
         path.unlink()
-    intended = intended_times(settings, plan.side_files)
+    intended = listed_changes(settings, plan.side_files)
     surveyed = [survey_drives(shard, settings, intended) for shard in shards]
     tables = account(by_name(read) | by_name(surveyed), settings, set(intended))
     labelled = by_name([label_drives(shard, settings, intended) for shard in shards])

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lane_departure.warning.training import fit_least_margin, try_systems
 
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.logs.features import FEATURES
@@ -20,7 +21,6 @@ from lane_departure.warning.least_margin import LEAST_MARGIN
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.scores import warning_tables
 from lane_departure.warning.standard import drift_test
-from lane_departure.warning.training import fit_least_margin, try_systems
 from lane_departure.warning.trials import Driving
 from lane_departure.warning.uncertainty import Resampler, Tally
 

@@ -1,3 +1,3 @@
 """Lane-departure analysis: from a table or drive logs to models, figures and a report."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

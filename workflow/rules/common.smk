@@ -112,11 +112,12 @@ def standard_inputs(wildcards):
     if ENGINE.targets == {"standard"} and not Path(SYSTEMS).exists():
         with plain_errors(SETTINGS.language):
             if RUN.has_logged_system():
-                return of_logs("tracks", "excursions", "logged_alarms")
+                return [*of_logs("tracks", "excursions", "logged_alarms"), *tables("log_drives")]
     return [*of_logs("trained_standard"), *tables("drift_test")]
 
 
 def logs_to_replay(wildcards):
     logs, drives = RUN.new_logs, RUN.new_settings.pick(*DriveSettings.model_fields)
     files = [asdict(log) for batch in logs.batches for log in batch]
-    return {"files": files, "side_files": logs.side_files, "drives": drives} | new_files(wildcards)
+    files = {"files": files, "side_files": logs.side_files, "lane_changes": RUN.new_lane_changes}
+    return files | {"drives": drives} | new_files(wildcards)

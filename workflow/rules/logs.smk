@@ -1,7 +1,7 @@
 # From drive logs to frames. Files are read in batches, and drives are labelled in as many shards.
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
-LABELLING += ("lane_changes",)
+LABELLING += ("lane_changes", "line_offset", "skip_drives")
 FORMAT = ("log_format", "vehicle_table") if SETTINGS.logs else ()
 SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
 GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "vehicles")
@@ -40,7 +40,8 @@ rule survey_drives:
         samples=expand(rules.read_logs.output.samples, batch=PARTS),
     output:
         drives=work("shards/{shard}/drives.parquet"),
-        crossings=work("shards/{shard}/crossings.parquet"),
+        excursions=work("shards/{shard}/surveyed_excursions.parquet"),
+        fingerprints=work("shards/{shard}/fingerprints.parquet"),
     wildcard_constraints:
         shard="|".join(PARTS),
     resources:
@@ -52,16 +53,17 @@ rule survey_drives:
 
 
 rule crossings:
-    """Check that the logs make sense, list their crossings, and account for every row."""
+    """Check that the logs make sense, list their excursions, and account for every row."""
     input:
         columns=expand(rules.read_logs.output.columns, batch=PARTS),
         lines=expand(rules.read_logs.output.lines, batch=PARTS),
         drives=expand(rules.survey_drives.output.drives, shard=PARTS),
-        crossings=expand(rules.survey_drives.output.crossings, shard=PARTS),
+        excursions=expand(rules.survey_drives.output.excursions, shard=PARTS),
+        fingerprints=expand(rules.survey_drives.output.fingerprints, shard=PARTS),
     output:
-        tables("crossings", "log_summary", "log_rows", "log_columns", "log_drives"),
+        tables("crossings", "excursions", "log_summary", "log_rows", "log_columns", "log_drives"),
     params:
-        job=step("crossings", *LABELLING, more=side_files, summary=SUMMARY),
+        job=step("crossings", *LABELLING, *FORMAT, more=side_files, summary=SUMMARY),
     script:
         STEP
 

@@ -11,7 +11,7 @@ rule predict:
         RUN.prediction.as_posix(),
         [
             f"{RUN.prediction.with_suffix('').as_posix()}_{name}.csv"
-            for name in ("events", "warnings")
+            for name in ("events", "warnings", "excursions")
         ],
     params:
         job=step("replay", more=logs_to_replay),

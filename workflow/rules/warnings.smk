@@ -23,6 +23,7 @@ rule warnings:
     """Tune every warning system, recommend one, and judge them all beside the logged ones."""
     input:
         of_logs(*GATHERED, "vehicle_split"),
+        tables("log_drives"),
         rules.least_margin.output.scores,
         least_margin=rules.least_margin.output.model,
         models=MODEL_FILES,
@@ -32,6 +33,7 @@ rule warnings:
         SYSTEMS,
         tables("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff"),
         tables("events", "warning_breakdown", "lead_demand", "lead_times", "warning_examples"),
+        tables("warning_folds"),
         of_logs("alarms", "trained_standard"),
     priority: 2
     params:
@@ -64,17 +66,17 @@ rule drift_test:
     output:
         tables("drift_test"),
     params:
-        job=step("drift_test", "horizon", "vehicle_width", "standard"),
+        job=step("drift_test", "horizon", "vehicle_width", "line_offset", "standard"),
     script:
         STEP
 
 
 rule standard:
-    """The margin at which each system came on, against the regulation's line."""
+    """A verdict on each approach to a line, by the regulation's latest margin."""
     input:
         standard_inputs,
     output:
-        tables("standard"),
+        tables("standard", "standard_coverage"),
     params:
         job=step("standard", *JUDGING),
     script:

@@ -29,21 +29,24 @@ JOINER = " + "
 
 # Everything that can become of a line of a log, in the order in which it is decided.
 FATES = (
-    *("not_data", "cut_off", "copy", "no_time", "other_signal", "repeated_time", "line_lost"),
-    *(
-        "frozen",
-        "low_confidence",
-        "lane_width",
-        "no_speed",
-        "slow",
-        "coarse",
-        "jump",
-        "over_line",
-        "signalled",
-        "settling",
-    ),
-    *("outcome_unknown", "thinned", "used"),
+    *("not_data", "cut_off", "copy", "skipped", "no_time", "other_signal", "repeated_time"),
+    *("line_lost", "frozen", "low_confidence", "lane_width", "no_speed", "slow", "coarse", "jump"),
+    *("over_line", "signalled", "settling", "outcome_unknown", "thinned", "used"),
 )
+# Of the reasons why an excursion is not counted, those that leave open whether it was a departure.
+IN_DOUBT = (
+    *("touch", "lines_lost", "found_over_line", "jump", "unsettled"),
+    *("no_speed", "coarse", "signal_unknown"),
+)
+
+# Why an approach gets each verdict under the regulation.
+_VERDICT_REASONS = {
+    "passed": ("in_time",),
+    "failed": ("late", "wrong_side", "silent"),
+    "not_judged": (*IN_DOUBT, "never_seen", "not_logged"),
+    "out_of_scope": ("intended", "speed", "bend", "turned_back", "drift"),
+}
+VERDICTS = {reason: verdict for verdict, own in _VERDICT_REASONS.items() for reason in own}
 
 CONTRACTS = {
     "dataset": Contract(
@@ -148,29 +151,40 @@ CONTRACTS = {
     ),
     "appendix": Contract("What the paper's appendix would print", "quantity value"),
     "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),
+    "excursions": Contract(
+        "Each time that the car went over a line or may have, and why it is `counted` or not",
+        "drive vehicle time end side closest speed drift reason counted in_doubt signalled "
+        "departure",
+    ),
     "log_summary": Contract(
         "The logs in one row",
-        "drives vehicles hours update_interval speed horizon vehicle_width signalled "
-        "files_passed_over synthetic",
+        "drives vehicles hours update_interval speed drives_with_signal lane_changes_unmatched "
+        "horizon vehicle_width line_offset signalled files_passed_over synthetic",
     ),
     "log_rows": Contract("What became of the rows of the logs", "fate rows share"),
     "log_columns": Contract("The column that gave each quantity", "quantity column files"),
     "log_drives": Contract(
         "Each drive, and what became of its rows",
-        "drive vehicle copy_of rows seconds update_interval speed "
-        + " ".join(f"rows_{fate}" for fate in FATES[2:]),
+        "drive vehicle copy_of overlaps overlap_start overlap_end start rows seconds blind_seconds "
+        "update_interval speed " + " ".join(f"rows_{fate}" for fate in FATES[2:]),
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",
         "model part kind timely± false_alarms_per_hour± false_alarms_per_100km± ratio± lead± "
         "departures late missed false_alarms excused unverifiable alarms alarms_per_hour "
         "alarms_per_100km departures_per_hour departures_per_100km alarm_share duty_share vehicles "
-        "hours kilometres constant threshold smoothing release on_at off_at chosen best_of_kind "
-        "target min_lead unit",
+        "hours kilometres constant threshold smoothing release on_at off_at chosen headline "
+        "best_of_kind target min_lead unit",
     ),
     "warning_comparisons": Contract(
-        "False alarms of one system over another's, at the same timely `share`",
-        "model against part share ratio low high verdict",
+        "False alarms of one system over another's, at the same timely `share` unless both are "
+        "logged; and the difference of their timely shares",
+        "model against part paired share ratio low high verdict verdict_with_unverifiable "
+        "timely_difference± timely_verdict",
+    ),
+    "warning_folds": Contract(
+        "Each system as it was tuned for the vehicles of a `fold`, on the others",
+        "fold model chosen constant threshold smoothing release on_at off_at",
     ),
     "events": Contract(
         "Each departure and each alarm. Speeds are in m/s, margins in m and curvature in 1/km",
@@ -186,15 +200,20 @@ CONTRACTS = {
         "model part margin lead departures false_alarms_per_100km",
     ),
     "standard": Contract(
-        "The margin at which each system came on for each departure; speeds in m/s",
-        "model drive time side speed drift margin_at_onset in_scope passed latest_margin",
+        "The regulation's verdict on each system for each approach to a line; speeds in m/s",
+        "model drive time side speed drift margin_at_onset verdict reason in_scope passed "
+        "latest_margin",
+    ),
+    "standard_coverage": Contract(
+        "The speeds (km/h) and drifts of the judged runs, and whether they cover the test",
+        "model side runs slowest fastest gentlest steepest test_runs test_drifts covered",
     ),
     "drift_test": Contract(
-        "The same on synthetic, steady drifts", "model speed side drift margin_at_onset passed"
+        "Each trained system on synthetic drifts", "model speed side drift margin_at_onset passed"
     ),
     "warnings_by_vehicle": Contract(
         "The counts behind `warnings`",
-        "model part vehicle hours alarm_hours false_alarms departures warned",
+        "model part vehicle fold hours alarm_hours false_alarms departures warned",
     ),
     "warning_tradeoff": Contract(
         "Timely share against false alarms",

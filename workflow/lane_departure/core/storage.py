@@ -12,7 +12,7 @@ import pyarrow.csv
 TEXT_COLUMNS = frozenset(
     {"feature", "features", "other", "column", "file", "drive", "vehicle"}
     | {"label_column", "group_column", "positive", "negative", "sha256"}
-    | {"category", "encoding", "subject", "copy_of", "model", "against", "level"}
+    | {"category", "encoding", "subject", "copy_of", "overlaps", "model", "against", "level"}
 )
 _FORMULA_START = r"[=+\-@\t\r']"
 _SIGNED_NUMBER = r"[+-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?"

@@ -9,18 +9,27 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from lane_departure import __version__
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.locations import refuse_braces, refuse_generated
-from lane_departure.logs.files import LogFile, Logs, plan_logs
+from lane_departure.logs.files import LogFile, Logs, files_named, plan_logs
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, Settings, parse_settings
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
 # These hold for one command, and are no part of the study.
-_PASSING = {"results", "new", "new_format", "same_units", "paper", "batch_megabytes"}
+_PASSING = {
+    "results",
+    "new",
+    "new_format",
+    "new_lane_changes",
+    "same_units",
+    "paper",
+    "batch_megabytes",
+}
 _MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 
 
@@ -67,14 +76,25 @@ class Run:
     @cached_property
     def new_settings(self) -> Settings:
         """For the logs under `new`, whose vehicles need not be known."""
-        update: dict[str, object] = {
-            "logs": self.settings.new,
-            "vehicle_table": None,
-            "simulate": None,
+        settings = self.settings
+        changes = {"own": settings.new_lane_changes, "study": settings.lane_changes}
+        update = {
+            **dict.fromkeys(("vehicle_table", "simulate", "new_lane_changes")),
+            "logs": settings.new,
+            "log_format": settings.new_format or settings.log_format,
+            "lane_changes": changes.get(self.new_lane_changes),
+            "skip_drives": [],
         }
-        if self.settings.new_format:
-            update |= {"log_format": self.settings.new_format, "lane_changes": None}
-        return self.settings.model_copy(update=update)
+        return settings.model_copy(update=update)
+
+    @cached_property
+    def new_lane_changes(self) -> str:
+        """Whose list serves the logs under `new`. The study's is only for the study's own files."""
+        if self.settings.new_lane_changes or not self.settings.lane_changes:
+            return "own"
+        studied = set(self.checksums(*self.logs.paths()).values())
+        new = {checksum(path) for path in files_named(self.new)}
+        return "study" if new <= studied else "needed"
 
     @cached_property
     def new_logs(self) -> Logs:
@@ -87,9 +107,9 @@ class Run:
     def has_logged_system(self) -> bool:
         from lane_departure.logs.reading import has_logged_system  # slow to import
 
-        first = self.logs.batches[0][0]
+        logs = (log for batch in self.logs.batches for log in batch)
         return bool(self.settings.logs) and has_logged_system(
-            first, self.logs.side_files, self.settings
+            logs, self.logs.side_files, self.settings
         )
 
     def checksums(self, *paths: Path) -> dict[str, str]:
@@ -113,7 +133,7 @@ class Run:
             *self.logs.paths() if self.settings.logs else [self.table]
         ).values()
         joined = hashlib.sha256("".join(digests).encode()).hexdigest()
-        return [joined, self.libraries["scikit-learn"]]
+        return [joined, self.libraries["scikit-learn"], __version__]
 
     @cached_property
     def _is_stand_in(self) -> bool:
@@ -172,9 +192,7 @@ class Run:
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
         settings = self.settings
-        hidden = {"results", "new", "new_format", "same_units", "batch_megabytes", "synthetic"} | (
-            set() if paper else {"paper"}
-        )
+        hidden = (_PASSING | {"synthetic"}) - ({"paper"} if paper else set())
         hidden |= (
             {"table", "independent_rows"} if settings.uses_logs else {*DriveSettings.model_fields}
         )

@@ -1,11 +1,14 @@
 """Each warning against the regulation's line."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
+    SKY,
     VERMILION,
     Source,
     legend_above,
@@ -14,6 +17,13 @@ from lane_departure.figures.style import (
     short,
 )
 from lane_departure.warning.names import predictor_name
+
+_LOOKS: dict[str, dict[str, Any]] = {
+    "out_of_scope": {"color": "none", "edgecolors": "#C3CAD1"},
+    "not_judged": {"color": "none", "edgecolors": SKY, "marker": "s"},
+    "passed": {"color": INK},
+    "failed": {"color": VERMILION, "marker": "x"},
+}
 
 
 @declared("standard", ["standard"], logs_only=True)
@@ -27,20 +37,15 @@ def standard(tables: Source, words: Words) -> Figure:
     )
     floor = latest - 0.35
     for axes, model in zip(grid, models, strict=True):
-        own = table[(table["model"] == model) & table["passed"].notna()]
+        own = table[(table["model"] == model) & table["drift"].notna()]
+        # A run without a warning is drawn at "never" only if one may have been due.
+        own = own[own["margin_at_onset"].notna() | (own["in_scope"] == 1)]
         margins = own["margin_at_onset"].clip(floor + 0.08, 1).fillna(floor)
-        for in_scope, fill, edge in ((0, "none", "#A7B0B9"), (1, INK, INK)):
-            shown = own["in_scope"] == in_scope
-            name = words(f"drives.legend.scope_{in_scope}")
-            axes.scatter(
-                own["drift"][shown].clip(0, 1.2),
-                margins[shown],
-                12,
-                linewidths=0.7,
-                label=name,
-                color=fill,
-                edgecolors=edge,
-            )
+        for verdict, look in _LOOKS.items():
+            shown = own["verdict"] == verdict
+            name = words(f"drives.column.{verdict}")
+            drifts = own["drift"][shown].clip(0, 1.2)
+            axes.scatter(drifts, margins[shown], 12, linewidths=0.7, label=name, **look)
         axes.axhline(
             latest,
             color=VERMILION,

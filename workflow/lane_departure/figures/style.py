@@ -44,6 +44,7 @@ _MODEL_LOOKS: tuple[tuple[str, Any, str], ...] = (
 _OTHER_LOOKS: dict[str, tuple[str, Any, str]] = {
     "majority": (MUTED, (0, (1, 3)), "x"),
     "least_margin": (SKY, _LONG, "P"),
+    "selected": (VERMILION, "-", "p"),
     "tlc": (INK, (0, (3, 3)), "X"),
     "tlc_kalman": (MUTED, (0, (1, 1)), "<"),
     "margin": ("#A7B0B9", (0, (7, 2, 1, 2)), ">"),

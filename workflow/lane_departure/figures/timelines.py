@@ -28,7 +28,7 @@ _LONGEST_STEP = 0.65  # s; no line is drawn across a longer gap
 @declared("warnings", ["warning_examples", "warnings"], logs_only=True)
 def warning_timelines(tables: Source, words: Words) -> Figure:
     examples, points = tables["warning_examples"], tables["warnings"]
-    model = points.loc[points["chosen"] == 1, "model"].iloc[0]
+    model = points.query("part == 'test' and headline == 1")["model"].iloc[0]
     figure = Figure((WIDE, 4.2), layout="constrained")
     grid = figure.subplots(2, 3, sharex=True, sharey="row", height_ratios=(3, 2))
     for example, (above, below) in zip(_EXAMPLES, grid.T, strict=True):
@@ -65,7 +65,7 @@ def _timeline(above: Axes, below: Axes, timeline: pd.DataFrame, colour: str) -> 
     above.axhspan(-0.6, 0, color=FAINT, linewidth=0, zorder=0)
     above.set_ylim(-0.6, 1.4)
     below.plot(time, score, ".-", color=colour, markersize=2)
-    below.axhline(timeline["threshold"].iloc[0], color=MUTED, linestyle="--", linewidth=1)
+    below.axhline(timeline["threshold"].max(), color=MUTED, linestyle="--", linewidth=1)
     # The alarm is on from a frame until the next one.
     sounding = np.column_stack([time[:-1], np.diff(time)])[alarm[:-1] == 1]
     for axes in (above, below):

@@ -35,10 +35,10 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
             curve = curves[(curves["model"] == model) & (curves["part"] == part)]
             # Past its peak, a lower threshold only sounds earlier and for longer.
             curve = curve.iloc[: int(np.argmax(curve["timely"].fillna(0))) + 1]
-            width = 2 if point["chosen"] else 1.1
+            width = 2 if point["headline"] else 1.1
             (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **look)
             line.set(marker="", linewidth=width)
-            with_interval = point["chosen"] or point["kind"] == "logged"
+            with_interval = point["headline"] or point["kind"] == "logged"
             axes.errorbar(
                 point["false_alarms_per_hour"],
                 point["timely"],
@@ -47,19 +47,19 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
                 markersize=7,
                 elinewidth=0.9,
                 capsize=2,
-                zorder=3 + point["chosen"],
+                zorder=3 + point["headline"],
                 **look,
             )
             axes.plot([], [], label=predictor_name(model, words), linewidth=width, **look)
         axes.axhline(points["target"].iloc[0], color=MUTED, linewidth=0.6)
-        axes.set(title=words(f"part.{part}"), xlabel=words("drives.axis.false_alarms"))
+        axes.set(title=words(f"drives.part.{part}"), xlabel=words("drives.axis.false_alarms"))
     shown = points[
-        (points["chosen"] == 1) | (points["model"] == TLC) | (points["kind"] == "logged")
+        (points["headline"] == 1) | (points["model"] == TLC) | (points["kind"] == "logged")
     ]
     grid[0].set_xlim(0, max(1, 2 * shown["false_alarms_per_hour"].max()))
     grid[0].set(ylim=(0, 1.02), ylabel=words("drives.axis.timely"))
     grid[0].yaxis.set_major_formatter(PercentFormatter(1))
-    legend_above(figure, grid[0], handlelength=3.5)
+    legend_above(figure, grid[1], handlelength=3.5)
     return figure
 
 
@@ -85,7 +85,7 @@ def lead_demand(tables: Source, words: Words) -> Figure:
 @declared("warnings", ["warning_breakdown", "warnings"], logs_only=True)
 def warning_breakdown(tables: Source, words: Words) -> Figure:
     table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
-    models = list(points.query("chosen == 1 or kind == 'logged'")["model"])
+    models = list(points.query("headline == 1 or kind == 'logged'")["model"])
     table = table[table["model"].isin(models)]
     worst = table[table["factor"] == "vehicle"].groupby("level")["false_alarms"].sum().nlargest(4)
     table = table[(table["factor"] != "vehicle") | table["level"].isin(worst.index)]
@@ -161,4 +161,4 @@ def _test(table: pd.DataFrame) -> pd.DataFrame:
 
 def _featured(warnings: pd.DataFrame) -> pd.DataFrame:
     """A dozen curves would hide each other; the tables hold them all."""
-    return warnings.query(f"best_of_kind == 1 or kind == 'logged' or model == '{TLC}'")
+    return warnings.query(f"best_of_kind + headline > 0 or kind == 'logged' or model == '{TLC}'")

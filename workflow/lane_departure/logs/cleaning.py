@@ -5,9 +5,10 @@ import numpy as np
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES
 from lane_departure.logs.settings import Cleaning, DriveSettings
-from lane_departure.logs.timeline import JITTER, last_time, next_time
+from lane_departure.logs.sides import SIDES
+from lane_departure.logs.timeline import JITTER, centred_mean, last_time, next_time
 
-SIDES = ("left", "right")
+SMOOTHING = 0.2  # s; enough to halve white noise at 10 Hz, and too little to flatten a swerve
 JUMP_WINDOW = 0.1  # s
 FASTEST_SWERVE = 2.5  # m/s sideways; over a long step, only a faster move is a jump
 _TRACKED = ("row", "time", "left", "right", "speed", "yaw_rate", "curvature", "heading")
@@ -25,8 +26,11 @@ def best_confidence(samples: Columns) -> Floats:
     return best
 
 
-def faults(samples: Columns, settings: DriveSettings) -> np.ndarray:
-    """For aligned samples, the place in FATES of the first reason not to believe each one."""
+def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray:
+    """For aligned samples, the place in FATES of the first reason not to believe each one.
+
+    `step` is the tracker's resolution if that is coarse, and else 0.
+    """
     time, left, right, speed, lane_row = (
         samples[name] for name in ("time", "left", "right", "speed", "lane_row")
     )
@@ -40,12 +44,15 @@ def faults(samples: Columns, settings: DriveSettings) -> np.ndarray:
     usual_step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
     between = time - last_time(time, lane_row) < 0.9 * usual_step
     between |= next_time(time, time[lane]) == time
+    frozen = time - last_time(time, moved) >= limits.frozen_after - JITTER
+    if step:
+        frozen[lane] &= ~_ends_in_one_step(left[lane], right[lane], step)
     reasons = {
         "no_time": np.isnan(time),
         "other_signal": ~lane_row & between,
         "repeated_time": repeated,
         "line_lost": ~lane_row | np.isnan(left + right),
-        "frozen": time - last_time(time, moved) >= limits.frozen_after - JITTER,
+        "frozen": frozen,
         "low_confidence": best_confidence(samples) < limits.min_confidence,
         "lane_width": (left + right < narrowest) | (left + right > widest),
         "no_speed": np.isnan(speed),
@@ -58,8 +65,9 @@ def faults(samples: Columns, settings: DriveSettings) -> np.ndarray:
 def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Columns:
     """The believed samples, cut into stretches over which the lines move smoothly.
 
-    Adds `jumped`, `since` (when the stretch began) and `margin_left` and `margin_right` (from
-    the car's edge to each line). A dropout shorter than `max_gap` does not end a stretch.
+    Adds `jumped`, `since` (when the stretch began), and for each side the `margin_` from the tyre
+    to the marking and its `smooth_` form, which looks ahead and so is only for judging. A dropout
+    shorter than `max_gap` does not end a stretch.
     """
     names = (*_TRACKED, "confidence_left", "confidence_right")
     track = {name: samples[name][believed] for name in names}
@@ -67,12 +75,23 @@ def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Column
     gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
     track["jumped"] = ~gap & _jumped(time, left, right, settings.cleaning)
     track["since"] = last_time(time, gap | track["jumped"])
-    return track | {f"margin_{side}": track[side] - settings.vehicle_width / 2 for side in SIDES}
+    for side in SIDES:
+        track[f"margin_{side}"] = margin = track[side] - settings.clearance
+        track[f"smooth_{side}"] = centred_mean(time, margin, SMOOTHING, track["since"])
+    return track
 
 
 def longest_update_interval(settings: DriveSettings) -> float:
     """Readings further apart than this cannot show a crossing coming within the horizon."""
     return min(settings.horizon / 2, settings.cleaning.max_gap, settings.cleaning.frozen_after)
+
+
+def _ends_in_one_step(left: Floats, right: Floats, step: float) -> Mask:
+    """Coarse readings stay the same while the car does. A frozen tracker leaps when it thaws."""
+    moves = np.maximum(*(np.abs(np.diff(line, append=np.inf)) for line in (left, right)))
+    changes = np.flatnonzero(moves != 0)
+    is_one: Mask = moves[changes[np.searchsorted(changes, np.arange(len(moves)))]] < 1.5 * step
+    return is_one
 
 
 def _jumped(time: Floats, left: Floats, right: Floats, limits: Cleaning) -> Mask:

@@ -1,4 +1,4 @@
-"""How often the lane signal really says something new."""
+"""How finely the lane signal is measured: in what steps, and how often."""
 
 import numpy as np
 
@@ -6,11 +6,24 @@ from lane_departure.core.arrays import Columns, Floats
 from lane_departure.logs.cleaning import lines_moved
 
 FEWEST_UPDATES = 3  # with fewer, the tracker is dead and has no rate
+_COARSE_STEPS = (0.004, 0.13)  # m
 _FEWEST_BENDS = 6
 _ROWS_EXAMINED = 100_000
 
 
-def update_interval(samples: Columns) -> float:
+def resolution(samples: Columns) -> float:
+    """The step in m, if the lines mostly move by one coarse step at a time; else 0."""
+    lines = (samples[side][:_ROWS_EXAMINED] for side in ("left", "right"))
+    moves = np.concatenate([np.abs(np.diff(line[~np.isnan(line)])) for line in lines])
+    moves = moves[moves > 1e-9]
+    if len(moves) < FEWEST_UPDATES or not _COARSE_STEPS[0] <= moves.min() <= _COARSE_STEPS[1]:
+        return 0
+    counts = moves / (step := float(moves.min()))
+    in_steps = np.abs(counts - counts.round()) < 0.1
+    return step if in_steps.mean() > 0.9 and np.median(counts) < 1.5 else 0
+
+
+def update_interval(samples: Columns, step: float) -> float:
     """The typical time between new lane readings, which a log may repeat or interpolate."""
     time, left, right = (samples[name] for name in ("time", "left", "right"))
     seen = np.flatnonzero(samples["lane_row"] & ~np.isnan(time + left + right))
@@ -18,6 +31,8 @@ def update_interval(samples: Columns) -> float:
     steps = np.diff(time[seen][lines_moved(left[seen], right[seen])])
     if len(steps) < FEWEST_UPDATES:
         return np.nan
+    if step:  # A reading that repeats is then no older than the others.
+        return float(np.median(np.diff(time[seen])))
     seen = seen[:_ROWS_EXAMINED]
     return max(float(np.median(steps)), _source_interval(time[seen], left[seen]))
 

@@ -10,19 +10,25 @@ from lane_departure.inputs.sheet import Sheet, value_keys
 from lane_departure.logs.clocks import clock_seconds, holds_clock
 from lane_departure.logs.mapping import Mapping
 from lane_departure.logs.settings import Source
+from lane_departure.logs.sides import BOTH, SIDES, side_named
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS
 
 _OFF = {"0", "off", "false", "no", "none", "inactive", "invalid", "nowarning", "关", "否", "无"}
 _ON = {"-1", "1", "2", "3", "on", "true", "yes", "active", "valid", "开", "是"}
-_ON |= {"left", "right", "l", "r", "both", "hazard", "warning", "左", "右"}
+_ON |= {"left", "right", "l", "r", "both", "hazard", "warning", "左", "右", "左转", "右转"}
 
 
 def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
     """The mapped quantities in SI units, NaN where a row has no reading, indexed like the sheet.
 
     `time_of_day` marks times without a date. `drive` and `vehicle` are "" if the log has none.
+    A switch holds the bits of the sides that it is on for.
     """
     columns: dict[str, object] = {"drive": "", "vehicle": "", "time_of_day": False}
+    columns["has_signal"] = "turn_signal" in mapping
+    columns["unit_unstated"] = any(
+        not source.unit and source.full_scale == 1 for source in mapping.get("speed", [])
+    )
     for quantity, sources in mapping.items():
         column = str(sources[0].column)
         if quantity == "time":
@@ -32,8 +38,8 @@ def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
                 columns[quantity] = identifiers(sheet, column)
         elif UNITS.get(quantity):
             columns[quantity] = _measure(sheet, quantity, sources)
-        else:  # Of several switches, any that is on counts.
-            columns[quantity] = np.fmax.reduce([_switch(sheet, quantity, s) for s in sources])
+        else:
+            columns[quantity] = _any_on([_switch(sheet, quantity, each) for each in sources])
     return pd.DataFrame(columns, index=sheet.cells.index)
 
 
@@ -70,8 +76,13 @@ def _within(raw: Floats, source: Source) -> Floats:
     return np.where((raw >= lowest) & (raw <= highest), raw, np.nan)
 
 
+def _any_on(switches: list[Floats]) -> Floats:
+    bits = np.bitwise_or.reduce(np.nan_to_num(switches).astype(np.int8))
+    return np.where(np.isnan(switches).all(axis=0), np.nan, bits)
+
+
 def _switch(sheet: Sheet, quantity: str, source: Source) -> Floats:
-    """1, 0, or NaN without a reading. A value that could mean either stops the run."""
+    """Its sides, 0, or NaN without a reading. A value that could mean either stops the run."""
     column = str(source.column)
     codes, spelt = pd.factorize(sheet.cells[column])
     keys = value_keys(pd.Series(spelt, dtype="str"), sheet.decimal or "point")
@@ -102,4 +113,6 @@ def _switch(sheet: Sheet, quantity: str, source: Source) -> Floats:
             if ":" in quantity
             else f"columns.{quantity}",
         )
-    return np.where(absent, np.nan, on)[codes]
+    own_side = SIDES.get(source.side or "", BOTH)
+    sides = [own_side if source.side else side_named(word) for word in spelt]
+    return np.where(absent, np.nan, on * np.array(sides))[codes]

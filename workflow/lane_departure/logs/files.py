@@ -3,6 +3,7 @@
 import glob
 import math
 import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -17,6 +18,7 @@ _PICTURES_AND_NOTES = re.compile(
     r"|pdf|docx?|pptx?|rtf|html?|ya?ml|ini|dbc|py)$",
     re.I,
 )
+LIST_OF = "lane changes of "
 _SMALLEST_COST_BYTES = 20_000  # Opening a file costs as much as reading so many bytes.
 
 
@@ -34,7 +36,8 @@ class Logs:
     batches: list[list[LogFile]]
     """What each job reads."""
     side_files: dict[str, str] = field(default_factory=dict)
-    """The path of each side table and DBC file, by its name in the settings."""
+    """The path of each side table and DBC file, by its name in the settings. A list of one drive's
+    lane changes goes by LIST_OF and that drive."""
     passed_over: int = 0
 
     def paths(self, *batches: list[LogFile]) -> list[Path]:
@@ -46,25 +49,51 @@ class Logs:
 def plan_logs(settings: DriveSettings, generated: list[Path]) -> Logs:
     """None may lie in the `generated` folders, which a run clears out."""
     named, form = Path(settings.logs or "").expanduser(), settings.log_format
-    tables = filter(None, [settings.vehicle_table, settings.lane_changes])
-    side_names = [*(table.file for table in tables), *(k.dbc for k in form.kinds if k.dbc)]
-    found = _files(named)
-    side_files = {name: _side_file(name, named).as_posix() for name in side_names if found}
-    sides = {Path(path).resolve() for path in side_files.values()}
+    side_names = [kind.dbc for kind in form.kinds if kind.dbc]
+    side_names += [settings.vehicle_table.file] if settings.vehicle_table else []
+    found = files_named(named)
+    side_files = {name: _side_files(name, named)[0] for name in side_names if found}
+    changes = settings.lane_changes.file if settings.lane_changes and found else ""
+    lists = _side_files(changes, named) if changes else []
+    sides = {path.resolve() for path in (*side_files.values(), *lists)}
     found = [path for path in found if not sides or path.resolve() not in sides]
     parts = {path: part for path in found if (part := _part_of(path, named, form)) is not None}
     if not parts:
         patterns = [kind.files for kind in form.kinds if kind.files]
         key = "no_matching_logs" if found and patterns else "no_logs"
         raise InputError(f"drives.error.{key}", logs=str(named), files=patterns)
-    for path in (*parts, *map(Path, side_files.values())):
+    for path in (*parts, *side_files.values(), *lists):
         refuse_braces(path)
     for parent in sorted({path.parent for path in (*parts, *sides)}):
         refuse_generated(parent, generated)
     names = _names(list(parts), form)
     logs = [LogFile(path.as_posix(), *names[path], part) for path, part in parts.items()]
     _require_all_parts(logs, form)
-    return Logs(_in_batches(logs, settings.batch_megabytes), side_files, len(found) - len(logs))
+    side_files |= _lists_by_drive(changes, lists, logs)
+    paths = {name: path.as_posix() for name, path in side_files.items()}
+    return Logs(_in_batches(logs, settings.batch_megabytes), paths, len(found) - len(logs))
+
+
+def _lists_by_drive(named: str, lists: list[Path], logs: list[LogFile]) -> dict[str, Path]:
+    """Each is for the drive that the `*` in its name stands for, or that its folder holds."""
+    if len(lists) == 1 and "*" not in named and lists[0].name == Path(named).name:
+        return {named: lists[0]}
+    drives, beside = {log.drive for log in logs}, defaultdict(set)
+    for log in logs:
+        beside[Path(log.path).parent.resolve()].add(log.drive)
+    prefix, _, suffix = Path(named).stem.partition("*") if "*" in named else ("", "", "")
+    by_drive: dict[str, Path] = {}
+    in_folder = Counter(path.parent for path in lists)
+    for path in lists:
+        name, neighbours = (
+            path.stem.removeprefix(prefix).removesuffix(suffix),
+            beside[path.parent.resolve()],
+        )
+        if name not in drives and len(neighbours) == in_folder[path.parent] == 1:
+            (name,) = neighbours
+        if (first := by_drive.setdefault(LIST_OF + name, path)) != path:
+            raise InputError("drives.error.two_lists", files=[str(first), str(path)], drive=name)
+    return by_drive
 
 
 def _require_all_parts(logs: list[LogFile], form: LogFormat) -> None:
@@ -77,7 +106,7 @@ def _require_all_parts(logs: list[LogFile], form: LogFormat) -> None:
             raise InputError("drives.error.part_absent", drives=names, files=kind.files)
 
 
-def _files(named: Path) -> list[Path]:
+def files_named(named: Path) -> list[Path]:
     """All that a file, a folder or a glob stands for, in a fixed order."""
     # Path.glob takes no absolute pattern.
     matches = [named] if named.exists() else map(Path, glob.glob(str(named), recursive=True))  # noqa: PTH207
@@ -114,11 +143,12 @@ def _is_note(path: Path) -> bool:
     )
 
 
-def _side_file(name: str, logs: Path) -> Path:
+def _side_files(name: str, logs: Path) -> list[Path]:
     """As named, or else in the logs' folder or the nearest one above it."""
     for folder in (Path(), logs, *logs.parents):
-        if (path := folder / Path(name).expanduser()).is_file():
-            return path
+        paths = files_named(folder / Path(name).expanduser())
+        if paths := [path for path in paths if not is_clutter(Path(path.name))]:
+            return paths
     raise InputError("drives.error.no_side_file", file=name, logs=str(logs))
 
 

@@ -5,22 +5,19 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns, Floats, Tables
+from lane_departure.core.arrays import Columns, Floats, Mask, Tables, stacked
 from lane_departure.core.errors import InputError
+from lane_departure.logs.copies import is_copied
 from lane_departure.logs.features import features, lane_offset
 from lane_departure.logs.preparation import FRAME_INTERVAL, SETTLING_TIME, Drive, prepare_drive
 from lane_departure.logs.reading import drives_in
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.sides import SIDES
 from lane_departure.logs.timeline import JITTER
 from lane_departure.logs.units import WARNING
 
-_SPANS = {
-    "model": "str",
-    "start": "float",
-    "end": "float",
-    "known_from": "float",
-    "known_until": "float",
-}
+LOGGING = 0
+"""As the side of a logged span: the signal was being logged, whether on or off."""
 
 
 def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
@@ -30,9 +27,8 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     time, since = track["time"], track["since"]
     ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
     settled = marks["seen_ahead"] & (time - since >= SETTLING_TIME - JITTER)
-    position = {
-        name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
-    }
+    margins = (f"{kind}_{side}" for kind in ("margin", "smooth") for side in SIDES)
+    position = {name: track[name][picked] for name in ("time", "since", *margins)}
     # The driving time that each frame stands for: the step that led to it, a gap aside.
     steps = np.diff(time[picked], prepend=-np.inf)
     outcomes = {
@@ -57,32 +53,43 @@ def _least_margin(frames: Columns, horizon: float) -> Floats:
     return np.where(np.isinf(least), margin, least)
 
 
-def logged_alarms(drive: Drive) -> pd.DataFrame:
-    """When each logged system was on, and known. One that never was has a row without times."""
-    time, found = drive.samples["time"], []
+def logged_alarms(drive: Drive) -> Columns:
+    """The `start` and `end` of each span in which a logged `model` was on for a `side`."""
+    timed = ~np.isnan(drive.samples["time"])
+    time, rows = drive.samples["time"][timed], []
+
+    def spans(during: Mask) -> list[Floats]:
+        edges = np.flatnonzero(np.diff(during, prepend=False, append=False)).reshape(-1, 2)
+        return list(time[edges - [0, 1]])
+
     for name in (name for name in drive.samples if name.startswith(WARNING)):
-        values = drive.samples[name][~np.isnan(time)]
-        edges = np.flatnonzero(np.diff(values > 0, prepend=False, append=False))
-        spans = [(time[first], time[after - 1]) for first, after in edges.reshape(-1, 2)]
-        spans = spans or ([] if np.isnan(values).all() else [(np.nan, np.nan)])
+        values, model = drive.samples[name][timed], name.removeprefix(WARNING)
+        for side in SIDES.values():
+            rows += [
+                (model, side, *span) for span in spans(np.nan_to_num(values).astype(int) & side > 0)
+            ]
         # A signal that is logged only while it is on says nothing of when it was being logged.
-        known = time[: len(values)][~np.isnan(values)] if (values == 0).any() else [-np.inf, np.inf]
-        found += [(name.removeprefix(WARNING), *span, known[0], known[-1]) for span in spans]
-    return pd.DataFrame(found, columns=list(_SPANS)).astype(_SPANS)
+        is_read = ~np.isnan(values) | ((values > 0).any() and not (values == 0).any())
+        rows += [(model, LOGGING, *span) for span in spans(is_read)]
+    kinds = {"model": object, "side": np.int64, "start": float, "end": float}
+    return {n: np.array([row[i] for row in rows], kinds[n]) for i, n in enumerate(kinds)}
 
 
 def label_drives(
-    samples: pd.DataFrame, settings: DriveSettings, intended: Mapping[str, Floats]
+    samples: pd.DataFrame, settings: DriveSettings, changes: Mapping[str, Floats]
 ) -> Tables:
     """The `frames`, `excursions` and `logged_alarms` of whole drives."""
-    found: dict[str, list[pd.DataFrame]] = {"frames": [], "excursions": [], "logged_alarms": []}
+    frames, excursions, alarms = [], {}, {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, intended.get(name))
+        drive = prepare_drive(name, logged, settings, changes.get(name))
+        excursions[name], alarms[name] = drive.excursions, logged_alarms(drive)
         if len(drive.track["time"]):
-            own = frames_of(drive, settings), pd.DataFrame(drive.excursions), logged_alarms(drive)
-            for tables, table in zip(found.values(), own, strict=True):
-                tables.append(table.assign(drive=name, vehicle=vehicle))
-    return {name: pd.concat(each) if each else pd.DataFrame() for name, each in found.items()}
+            frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
+    return {
+        "frames": pd.concat(frames) if frames else pd.DataFrame(),
+        "excursions": stacked(excursions, "drive"),
+        "logged_alarms": stacked(alarms, "drive"),
+    }
 
 
 def gather(
@@ -93,16 +100,19 @@ def gather(
     From here on `vehicle` is whatever stays together in a split. That is the drive if the
     settings say so, or if one vehicle made all the drives.
     """
-    drives = drives[drives["copy_of"] == ""]
     joined = {}
     for name, parts in shards.items():
         table = pd.concat([part for part in parts if len(part.columns)], ignore_index=True)
-        table = table[table["drive"].isin(drives["drive"])]
-        joined[name] = table.sort_values("drive", kind="stable", ignore_index=True)
-    tracks = joined.pop("frames")
+        if name == "logged_alarms":
+            copied = is_copied(table, drives, "start") & is_copied(table, drives, "end")
+        else:
+            copied = is_copied(table, drives)
+        joined[name] = table[~copied].sort_values("drive", kind="stable", ignore_index=True)
+    tracks, drives = joined.pop("frames"), drives[drives["copy_of"] == ""]
     if split_by == "drive" or tracks["vehicle"].nunique() == 1:
         tracks, drives = (table.assign(vehicle=table["drive"]) for table in (tracks, drives))
-        joined = {name: table.assign(vehicle=table["drive"]) for name, table in joined.items()}
+    for table in joined.values():
+        table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
     tracks["frame"] = tracks.index
     frames = tracks[tracks["used"]].assign(row=lambda own: np.arange(1, len(own) + 1))
     # Neither count depends on the horizon, and so the split does not.

@@ -8,6 +8,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.logs.settings import Part, Source
+from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS, WARNING, split_unit, unit_name
 
 Mapping: TypeAlias = dict[str, list[Source]]
@@ -27,7 +28,11 @@ _ALSO_CALLED = {
 def find_sources(sheet: Sheet, part: Part) -> Mapping:
     """What the settings map, and beyond that whatever a column's name makes plain."""
     given = {quantity: getattr(part.columns, quantity) for quantity in QUANTITIES}
-    given |= {WARNING + name: sources for name, sources in part.warnings.items()}
+    given |= {
+        WARNING + name: sources
+        for name, sources in part.warnings.items()
+        if any(_is_there(sheet, each.column) for each in sources)  # Drives may log other systems.
+    }
     found: Mapping = {}
     for quantity, mapped in given.items():
         setting = "log_format." + (
@@ -48,6 +53,7 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
             found[quantity] = [Source(column=name) for name in _by_name(sheet, free, quantity)]
     if found["left"] and found["right"]:
         found["offset"] = found["lane_width"] = []
+    found |= {q: _with_sides(found[q]) for q in found if q == "turn_signal" or ":" in q}
     if not found["time"]:
         raise unmapped(sheet.file, ["time"], sheet.names)
     with_units = {q: [_with_unit(sheet, q, each) for each in found[q]] for q in found}
@@ -96,6 +102,21 @@ def stated_unit(sheet: Sheet, column: str) -> str:
     return unit_name(sheet.units.get(column, "")) or split_unit(column)[1]
 
 
+def _is_there(sheet: Sheet, column: int | str) -> bool:
+    return isinstance(column, int) or column.isdecimal() or sheet.has(column)
+
+
+def _with_sides(sources: list[Source]) -> list[Source]:
+    """Columns such as `BlinkL` and `BlinkR`, if there are some for each side, are for that side."""
+    names = {bit: name for name, bit in SIDES.items()}
+    sides = [each.side or names.get(side_named(str(each.column))) for each in sources]
+    if not set(SIDES) <= set(sides):
+        return sources
+    return [
+        each.model_copy(update={"side": side}) for each, side in zip(sources, sides, strict=True)
+    ]
+
+
 def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
     def plain(name: str) -> str:
         return re.sub(r"[_.-]", "", name_key(split_unit(name.removesuffix(" (2)"))[0]))
@@ -105,6 +126,8 @@ def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
     # These must not be passed over: lane changes would count as departures, or vehicles leak.
     if quantity == "turn_signal":
         return [name for name in free if name_says(name, quantity)]
+    if quantity == LOGGED and not any(guesses):
+        return [name for name in free if plain(name) in ("warningleft", "warningright")]
     if quantity in ("drive", "vehicle") and len(sheet.cells):
         named = [name for name in free if name_says(name, quantity)]
         guesses.append([n for n in named if sheet.cells[n].nunique() <= 1 + len(sheet.cells) / 10])

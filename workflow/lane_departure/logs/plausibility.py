@@ -1,159 +1,126 @@
 """Stop when the logs cannot mean what the settings say: a wrong unit, sign or column.
 
-Each drive is boiled down to a few vital signs, and the logs are judged as a whole, because in
-any real fleet a few drives have a broken sensor.
+The same checks run on the logs as a whole, on each vehicle and on each drive. One drive has less
+to go by, and its tracker may simply have failed, so it takes a plainer symptom to stop there.
 """
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns
 from lane_departure.core.errors import InputError
-from lane_departure.logs.cleaning import (
-    best_confidence,
-    lines_moved,
-    longest_update_interval,
-)
-from lane_departure.logs.features import HARDEST_TURN, lane_offset, turning
+from lane_departure.logs.cleaning import longest_update_interval
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.signals import carried
-from lane_departure.logs.speed_checks import WITNESSES, speed_factors
-from lane_departure.logs.timeline import JITTER, trailing_mean, trailing_slope
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.speed_checks import WITNESSES
+from lane_departure.logs.timeline import JITTER
+from lane_departure.logs.vital_signs import HEADING_WINDOW, MEDIANS
 
-FASTEST_CAR = 70.0  # m/s
-_FAR = 0.6  # m from both lines, where no system warns for long
-_ROWS_EXAMINED = 200_000
+UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
+_SHORTEST_INTERVAL = 0.0005  # s; no lane tracker is faster
+_OTHER_SCALE = 1.5  # mph and km/h are 2.2 and 3.6 times m/s, and 1.6 apart
 
-
-def vital_signs(
-    samples: Columns, track: Columns, interval: float, settings: DriveSettings
-) -> dict[str, float]:
-    """A summary of one drive, given its aligned samples and those that were believed."""
-    time, left, right, speed, yaw_rate, signal = (
-        samples[name] for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
-    )
-    confidence = best_confidence(samples)
-    alive = lines_moved(left, right) & ~np.isnan(left + right)
-    seen = alive & ~(confidence < settings.cleaning.min_confidence)
-    agreement, seconds = _gyro_agreement(_first_rows(track))
-    steps = np.diff(time)
-    return {
-        "rows": len(time),
-        "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
-        "update_interval": interval,
-        "lines_seen": seen.sum(),
-        "left": _median(left[seen]),
-        "right": _median(right[seen]),
-        "speed": _median(speed),
-        "too_fast": (np.abs(speed) > FASTEST_CAR).sum(),
-        "too_confident": (confidence > 1.5).sum(),
-        "too_sharp": (np.abs(speed * (yaw_rate - _median(yaw_rate))) > HARDEST_TURN).sum(),
-        "signalling": (signal > 0).sum(),
-        "mid_lane": (
-            mid_lane := seen & (np.fmin(left, right) > settings.vehicle_width / 2 + _FAR)
-        ).sum(),
-        "warned_mid_lane": max(
-            (
-                (carried(time, samples[name], settings.cleaning.max_gap)[mid_lane] > 0).sum()
-                for name in samples
-                if name.startswith(WARNING)
-            ),
-            default=0,
-        ),
-        "gyro_agreement": agreement * seconds,
-        "gyro_seconds": seconds,
-        "askew": _median(np.abs(samples["heading"])),
-    } | speed_factors(_first_rows(samples), _first_rows(track))
-
-
-def _first_rows(columns: Columns) -> Columns:
-    return {name: values[:_ROWS_EXAMINED] for name, values in columns.items()}
+Fault: TypeAlias = tuple[str, "pd.Series[bool]", Mapping[str, object]]
+"""Its message's key, the rows that have it, and the values to quote."""
 
 
 def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
-    """Judge the vital signs of all drives, one row for each."""
-    total = signs.sum(numeric_only=True)
-    interval = _typical(signs["update_interval"], signs["rows"])
-    if interval > (longest := longest_update_interval(settings)) + JITTER:
-        raise InputError(
-            "drives.error.too_coarse",
-            interval=interval,
-            rate=1 / interval,
-            horizon=settings.horizon,
-            longest=longest,
-        )
-    left, right = (_typical(signs[side], signs["lines_seen"]) for side in ("left", "right"))
-    width = _typical(signs["left"] + signs["right"], signs["lines_seen"])
-    narrowest, widest = settings.cleaning.lane_width
-    if width < narrowest or width > widest or min(left, right) < 0:
-        raise InputError(
-            "drives.error.lane_width", left=left, right=right, narrowest=narrowest, widest=widest
-        )
-    if (share := total["warned_mid_lane"] / max(total["mid_lane"], 1)) > 0.5:
-        raise InputError("drives.error.always_warning", share=share)
-    for symptom, tolerated in (("too_fast", 0.02), ("too_confident", 0.05), ("too_sharp", 0.1)):
-        if (share := total[symptom] / total["rows"]) > tolerated:
-            raise InputError(f"drives.error.{symptom}", share=share)
-    # In a short clip the signal may well be on throughout.
-    if (share := total["signalling"] / total["rows"]) > 0.6 and total["seconds"] > 120:
-        raise InputError("drives.error.always_signalling", share=share)
-    # A correlation over n independent seconds has a standard error of 1 / sqrt(n).
-    if total["gyro_agreement"] < -4 * np.sqrt(total["gyro_seconds"]):
-        raise InputError("drives.error.yaw_sign")
-    factors = {name: _typical(signs[f"by_{name}"], signs["rows"]) for name in WITNESSES}
-    if _typical(signs["askew"], signs["rows"]) > 0.1 or abs(factors["heading"]) > 10:
-        raise InputError("drives.error.heading_unit")
-    for witness, factor in factors.items():
-        if factor < 0:
-            raise InputError(f"drives.error.{witness}_sign")
-    # The most direct witness decides. mph and km/h are 2.2 and 3.6 times m/s, and 1.6 apart.
-    for witness, factor in [(n, f) for n, f in factors.items() if 1 / 5 < f < 5][:1]:
-        if not 1 / 1.5 < factor < 1.5:
-            raise InputError("drives.error.speed_unit", factor=factor, witness=witness)
+    """`signs` has a row of vital signs for each drive."""
+    numbers = signs.select_dtypes(["number", "bool"])
+    whole = numbers.sum().to_frame().T.astype(float)
+    for name in MEDIANS:
+        weights = signs["lines_seen" if name in ("left", "right", "width") else "rows"]
+        whole[name] = _typical(signs[name], weights)
+    by_vehicle = numbers.groupby(signs["vehicle"])
+    vehicles = by_vehicle.sum().assign(**{name: by_vehicle[name].median() for name in MEDIANS})
+    levels = {"logs": whole, "drive": numbers.set_index(signs["drive"]), "vehicle": vehicles}
+    for level, table in levels.items():
+        for key, found, values in _faults(table, settings, is_part=level != "logs"):
+            if found.any():
+                first = found.idxmax()
+                own = {n: v[first] if isinstance(v, pd.Series) else v for n, v in values.items()}
+                fault = InputError(f"drives.error.{key}", **own)
+                if level == "logs":
+                    raise fault
+                of_these = signs["drive"][signs[level].isin(table.index[found])]
+                raise InputError("drives.error.in_drives", drives=list(of_these), fault=fault)
 
 
-def check_one_recording(name: str, samples: Columns, settings: DriveSettings) -> None:
-    """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
-    lanes = (samples[name] for name in ("left", "offset") if name in samples)
-    time = samples["time"]
-    left = next((each for each in lanes if not np.isnan(each).all()), time)
-    known = ~np.isnan(time + left)
-    if (np.diff(time[known]) > 0).all():
+def require_turn_signals(signs: pd.DataFrame, settings: DriveSettings) -> None:
+    """Where other drives log the signal, one without it would pass lane changes for departures."""
+    if settings.signalled != "intended" or settings.lane_changes:
         return
-    time, left = pd.DataFrame({0: time, 1: left})[known].drop_duplicates().to_numpy().T
-    order = np.argsort(time, kind="stable")
-    sorted_steps, steps = np.diff(time[order]), np.diff(time)
-    contradictions = (sorted_steps == 0) & (np.abs(np.diff(left[order])) > 0.1)
-
-    # Rows that are merely out of order make short runs. Long runs over the same time do not.
-    flowing = (steps >= 0) & (steps <= settings.cleaning.max_gap)
-    run = np.cumsum(~flowing)
-    in_long_run = flowing & (np.bincount(run)[run] >= 20)
-    covered = sorted_steps[sorted_steps <= settings.cleaning.max_gap].sum()
-    if contradictions.sum() > 10 + 0.15 * len(time) or steps[in_long_run].sum() > 1.2 * covered:
-        raise InputError("drives.error.several_recordings", drive=name)
+    # A signal that is logged only while it is on has no reading in a drive without lane changes.
+    expected = signs["signal_off"].any() | (signs["has_signal"].any() & ~signs["has_signal"])
+    lacking = expected & (signs["signal_on"] + signs["signal_off"] == 0) & (signs["departures"] > 0)
+    if lacking.any():
+        raise InputError("drives.error.signal_lacking", drives=list(signs["drive"][lacking]))
 
 
-def _gyro_agreement(track: Columns) -> tuple[float, float]:
-    """How the tracker's lateral acceleration correlates with the gyro's, and over how long."""
-    if len(track["time"]) < 2 or np.isnan(track["yaw_rate"]).all():
-        return 0, 0
-    time, since, turn = track["time"], track["since"], turning(track)
-    by_tracker, by_gyro = lane_offset(track), np.nan_to_num(turn)
-    for _ in range(2):
-        by_tracker = trailing_slope(time, by_tracker, 1.0, since)
-        by_gyro = trailing_mean(time, by_gyro, 1.0, since)
-    known = (time - since >= 2) & ~np.isnan(turn)
-    seconds = np.diff(time, prepend=time[0])[known].sum()
-    if seconds < 5 or min(by_tracker[known].std(), by_gyro[known].std()) < 1e-6:
-        return 0, 0
-    return np.corrcoef(by_tracker[known], by_gyro[known])[0, 1], seconds
+def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iterator[Fault]:
+    # A tracker that is mostly frozen seems coarse too. In one drive, that is the fate `coarse`.
+    interval = signs["row_interval" if is_part else "update_interval"]
+    longest = longest_update_interval(settings)
+    rate = {"interval": interval, "rate": 1 / interval}
+    limit = {"horizon": settings.horizon, "longest": longest}
+    yield "too_coarse", interval > longest + JITTER, rate | limit
+    yield (
+        "too_dense",
+        signs["row_interval"] < _SHORTEST_INTERVAL,
+        {"rate": 1 / signs["row_interval"]},
+    )
+
+    (narrowest, widest), width = settings.cleaning.lane_width, signs["width"]
+    no_lane = (width < narrowest) | (width > widest) | (signs[["left", "right"]].min(axis=1) < 0)
+    if is_part:  # A failing tracker reports such lanes too, but fitfully, or only a little wider.
+        is_steady = (signs["lines_seen"] > signs["lane_rows"] / 2) | (width > 10 * widest)
+        no_lane = is_steady & (signs["lines_seen"] >= 20)
+        no_lane &= (width < narrowest) | (width > _OTHER_SCALE * widest)
+    lines = {side: signs[side] for side in ("left", "right")}
+    yield "lane_width", no_lane, lines | {"narrowest": narrowest, "widest": widest}
+
+    share = signs["warned_mid_lane"] / signs["mid_lane"].clip(lower=20)
+    yield "always_warning", share > (0.9 if is_part else 0.5), {"share": share}
+    for symptom, tolerated in (("too_fast", 0.02), ("too_confident", 0.05), ("too_sharp", 0.1)):
+        share = signs[symptom] / signs["rows"]
+        yield symptom, share > (0.3 if is_part else tolerated), {"share": share}
+    # In a short clip the signal may well be on throughout.
+    share, is_long = signs["signal_on"] / signs["rows"], signs["seconds"] > 120
+    yield "always_signalling", is_long & (share > (0.9 if is_part else 0.6)), {"share": share}
+    # A correlation over n independent seconds has a standard error of 1 / sqrt(n).
+    yield "yaw_sign", signs["gyro_agreement"] < -4 * signs["gyro_seconds"] ** 0.5, {}
+    yield "curvature_sign", signs["by_curvature"] < 0, {}
+    yield "heading_unit", signs["heading_size"] > 0.1, {}
+    yield from _scale_faults(signs)
 
 
-def _median(values: np.ndarray) -> float:
-    values = values[~np.isnan(values)]
-    return float(np.median(values)) if len(values) else np.nan
+def _scale_faults(signs: pd.DataFrame) -> Iterator[Fault]:
+    """Of the speed and of the heading."""
+    has_witness = pd.Series(False, signs.index)
+    for witness in WITNESSES:  # The most direct one decides.
+        factor = signs[f"by_{witness}"]
+        decides = ~has_witness & factor.between(1 / 5, 5)
+        is_wrong = decides & ~factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)
+        yield "speed_unit", is_wrong, {"factor": factor, "witness": witness}
+        has_witness |= decides
+
+    seconds, both = signs["heading_seconds"], signs["heading_covariance"]
+    heading, lines = signs["heading_variance"], signs["lines_variance"]
+    moves = (seconds >= 5) & (lines > 0.05**2 * seconds)  # by more than the tracker's noise
+    correlation, factor = both / (heading * lines) ** 0.5, (heading / lines) ** 0.5
+    by_chance = (3 / (seconds / HEADING_WINDOW) ** 0.5).clip(upper=0.8)
+    is_related = moves & (correlation.abs() > by_chance)
+    yield "heading_sign", is_related & (correlation < 0), {}
+    # Noise in either signal bends the factor, by no more than the correlation.
+    least, most = factor * correlation, factor / correlation
+    is_wrong = is_related & ((least > _OTHER_SCALE) | (most < 1 / _OTHER_SCALE))
+    is_wrong |= moves & (seconds >= 20) & ~factor.between(1 / 10, 3)
+    yield "heading_scale", is_wrong, {"factor": factor}
+
+    is_guessed = ~(has_witness | is_related) & (signs["unit_unstated"] > 0)
+    speed = {"value": signs["speed"], "speed": 3.6 * signs["speed"]}
+    yield "speed_unusual", is_guessed & (signs["speed"] > UNUSUAL_SPEED), speed
 
 
 def _typical(values: "pd.Series[float]", weights: "pd.Series[float]") -> float:

@@ -74,7 +74,7 @@ class Reader:
             if (absent := lacking(set(mapping))) and not self.settings.log_format.parts:
                 raise unmapped(head.file, absent, head.names)
         mapping = self._mappings[layout]
-        taken = [(name, str(source.column)) for name in mapping for source in mapping[name]]
+        taken = dict.fromkeys((n, str(source.column)) for n in mapping for source in mapping[n])
         used = {column for _, column in taken}
         self.columns.update([*taken, *(("ignored", n) for n in head.names if n not in used)])
         return log, recording, mapping
@@ -167,7 +167,7 @@ def _write_shards(
     systems = {WARNING + name for kind in settings.log_format.kinds for name in kind.warnings}
     schema = pa.schema(
         dict.fromkeys(("drive", "vehicle"), pa.string())
-        | dict.fromkeys(("time_of_day", "named_in_log"), pa.bool_())
+        | dict.fromkeys(("time_of_day", "named_in_log", "has_signal", "unit_unstated"), pa.bool_())
         | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
         | {"shard": pa.int32()}
     )
@@ -232,8 +232,10 @@ def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:
         yield name, vehicle or name, {column: values[own] for column, values in columns.items()}
 
 
-def has_logged_system(log: LogFile, side_files: dict[str, str], settings: DriveSettings) -> bool:
+def has_logged_system(
+    logs: Iterable[LogFile], side_files: dict[str, str], settings: DriveSettings
+) -> bool:
     if any(kind.warnings for kind in settings.log_format.kinds):
         return True
-    recording, part = Reader(settings, side_files).open(log)
-    return LOGGED in find_sources(recording.head, part)
+    opened = map(Reader(settings, side_files).open, logs)
+    return any(LOGGED in find_sources(recording.head, part) for recording, part in opened)

@@ -25,6 +25,9 @@ class Source(Strict):
     on_values: Texts = Field(
         default=[], description="For a switch, the values that mean on; all others are off."
     )
+    side: Literal["left", "right"] | None = Field(
+        default=None, description="For a switch, the side that it is for."
+    )
 
     @model_validator(mode="after")
     def _sign_is_a_sign(self) -> Self:
@@ -39,7 +42,19 @@ def _as_sources(value: Any) -> Any:
     return [{"column": entry} if isinstance(entry, int | str) else entry for entry in entries]
 
 
+def _as_switches(value: Any) -> Any:
+    """Let `{left: A, right: B}` stand for `[{column: A, side: left}, {column: B, side: right}]`."""
+    if not (isinstance(value, dict) and value and value.keys() <= {"left", "right"}):
+        return _as_sources(value)
+    return [
+        entry | {"side": side} if isinstance(entry, dict) else entry
+        for side in value
+        for entry in _as_sources(value[side])
+    ]
+
+
 Sources = Annotated[list[Source], BeforeValidator(_as_sources)]
+Switches = Annotated[list[Source], BeforeValidator(_as_switches)]
 
 
 class LogColumns(Strict):
@@ -65,7 +80,9 @@ class LogColumns(Strict):
     confidence_right: Sources = Field(default=[], description="The same for the right line.")
     yaw_rate: Sources = Field(default=[], description="Yaw rate (rad/s), positive to the left.")
     curvature: Sources = Field(default=[], description="Curvature (1/m), positive to the left.")
-    turn_signal: Sources = Field(default=[], description="The turn signal; 0 is off.")
+    turn_signal: Switches = Field(
+        default=[], description="The turn signal; 0 is off. With sides: `{left: A, right: B}`."
+    )
     latitude: Sources = Field(default=[], description="Degrees; only to check the speed.")
     longitude: Sources = Field(default=[], description="Degrees; only to check the speed.")
     distance: Sources = Field(
@@ -94,8 +111,9 @@ class Part(Strict):
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
     dbc: Text | None = Field(default=None, description="The DBC file that decodes CAN logs.")
     columns: LogColumns = Field(default=LogColumns(), description="The column of each quantity.")
-    warnings: dict[Text, Sources] = Field(
-        default={}, description="Logged warning systems, as `{stock: LDW_Active}`."
+    warnings: dict[Text, Switches] = Field(
+        default={},
+        description="Logged systems, as `{stock: LDW_Active}` or `{stock: {left: A, right: B}}`.",
     )
     ignore: Texts = Field(default=[], description="Columns that are not what their names suggest.")
 
@@ -130,7 +148,10 @@ class LogFormat(Part):
 class LaneChanges(Strict):
     """A side table of the times at which a crossing was intended."""
 
-    file: Text = Field(description="Its path, from the working folder or from that of the logs.")
+    file: Text = Field(
+        description="Its path, from the working folder or from that of the logs. "
+        "A folder or glob stands for one file for each drive."
+    )
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
     drive: int | str = Field(default="drive", description="The column of drives.")
     time: Sources = Field(default=[Source(column="time")], description="The column of times.")
@@ -188,7 +209,15 @@ class Simulation(Strict):
     vehicles: int = Field(default=20, ge=1, description="The number of vehicles.")
     drives: int = Field(default=2, ge=1, description="Drives for each vehicle.")
     duration: float = Field(default=90.0, ge=10, description="The length of a drive (s).")
-    rate: float = Field(default=10.0, gt=0, le=100, description="Samples per second.")
+    rate: float = Field(default=10.0, gt=0, le=200, description="Samples per second.")
+    noise: float = Field(default=0.0, ge=0, description="The tracker's white noise (m).")
+    wander: float | None = Field(
+        default=None, ge=0, description="Its slower noise (m). Unset: 0.015 to 0.04, by vehicle."
+    )
+    step: float = Field(default=0.0, ge=0, description="Its resolution (m).")
+    warning: float | None = Field(
+        default=None, description="Log a warning that comes on at this true margin (m)."
+    )
     seed: int = Field(default=0, ge=0, description="Chooses the fleet, not the split.")
 
 
@@ -214,12 +243,26 @@ class DriveSettings(Strict):
     new_format: LogFormat | None = Field(
         default=None, description="How the logs under `new` are laid out, if that differs."
     )
+    new_lane_changes: Annotated[LaneChanges | None, BeforeValidator(_as_side_table)] = Field(
+        default=None, description="`lane_changes` for the logs under `new`."
+    )
+    skip_drives: Texts = Field(
+        default=[], description="Drives to leave out, such as one with a broken sensor."
+    )
     standard: Standard = Field(default=Standard(), description="What the target `standard` asks.")
     cleaning: Cleaning = Field(default=Cleaning(), description="When the tracker is believed.")
     horizon: float = Field(
         default=1.0, gt=0, le=10, description="A departure is a crossing within this time (s)."
     )
-    vehicle_width: float = Field(default=1.8, gt=0, le=3, description="The vehicle's width (m).")
+    vehicle_width: float = Field(
+        default=1.8, gt=0, le=3, description="Between the outer edges of the tyres (m)."
+    )
+    line_offset: float = Field(
+        default=0.0,
+        ge=-0.5,
+        le=0.5,
+        description="From the line that the tracker reports to the marking's inner side (m).",
+    )
     min_speed: float = Field(default=5.0, ge=0, description="Slower driving is left out (m/s).")
     signalled: Literal["intended", "departure"] = Field(
         default="intended", description="A crossing after a turn signal: `intended` or `departure`."
@@ -254,6 +297,11 @@ class DriveSettings(Strict):
     def lead_needed(self) -> float:
         """How many seconds before a crossing a warning must come to be timely."""
         return min(0.5, self.horizon / 2) if self.min_lead is None else self.min_lead
+
+    @property
+    def clearance(self) -> float:
+        """The distance to a reported line at which the tyre touches the marking."""
+        return self.vehicle_width / 2 + self.line_offset
 
     @property
     def uses_logs(self) -> bool:

@@ -1,6 +1,7 @@
 """Puts signals that each have their own clock onto the rows of one drive, from the past alone."""
 
 import numpy as np
+import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.errors import InputError
@@ -78,6 +79,28 @@ def _switched(time: Floats, values: Floats, max_age: float) -> Floats:
     lasts = np.where(repeats.cumsum() >= _PERIODIC_AFTER, np.maximum(max_age, 2 * beat), np.inf)
     latest = (np.searchsorted(known, np.arange(len(values)), side="right") - 1).clip(min=0)
     return carried(time, values, lasts[latest])
+
+
+def check_one_recording(name: str, samples: Columns, limits: Cleaning) -> None:
+    """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
+    lanes = (samples[name] for name in ("left", "offset") if name in samples)
+    time = samples["time"]
+    left = next((each for each in lanes if not np.isnan(each).all()), time)
+    known = ~np.isnan(time + left)
+    if (np.diff(time[known]) > 0).all():
+        return
+    time, left = pd.DataFrame({0: time, 1: left})[known].drop_duplicates().to_numpy().T
+    order = np.argsort(time, kind="stable")
+    sorted_steps, steps = np.diff(time[order]), np.diff(time)
+    contradictions = (sorted_steps == 0) & (np.abs(np.diff(left[order])) > 0.1)
+
+    # Rows that are merely out of order make short runs. Long runs over the same time do not.
+    flowing = (steps >= 0) & (steps <= limits.max_gap)
+    run = np.cumsum(~flowing)
+    in_long_run = flowing & (np.bincount(run)[run] >= 20)
+    covered = sorted_steps[sorted_steps <= limits.max_gap].sum()
+    if contradictions.sum() > 10 + 0.15 * len(time) or steps[in_long_run].sum() > 1.2 * covered:
+        raise InputError("drives.error.several_recordings", drive=name)
 
 
 def check_one_clock(name: str, logged: Columns) -> None:

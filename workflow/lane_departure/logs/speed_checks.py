@@ -3,15 +3,13 @@
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats
-from lane_departure.logs.features import lane_offset
-from lane_departure.logs.timeline import trailing_mean, trailing_slope
 
-WITNESSES = ("position", "distance", "curvature", "lateral_acceleration", "heading")
+WITNESSES = ("position", "distance", "curvature", "lateral_acceleration")
 _METRES_IN_A_DEGREE = 111_195
 _CLOSE_AGREEMENT = 0.8
 
 
-def speed_factors(samples: Columns, track: Columns) -> dict[str, float]:
+def speed_factors(samples: Columns) -> dict[str, float]:
     """By each witness that the drive has: the logged speed over the true one, or NaN."""
     time, speed, yaw_rate, curvature = (
         samples[name] for name in ("time", "speed", "yaw_rate", "curvature")
@@ -27,11 +25,6 @@ def speed_factors(samples: Columns, track: Columns) -> dict[str, float]:
         north, east = (samples[name] for name in ("latitude", "longitude"))
         places = np.column_stack([north, east * np.cos(np.radians(np.nanmax(north, initial=0)))])
         factors["position"] = _along(time, speed, places * _METRES_IN_A_DEGREE)
-    if not np.isnan(heading := track["heading"]).all():
-        time, since = track["time"], track["since"]
-        by_heading = trailing_mean(time, np.nan_to_num(track["speed"] * heading), 1, since)
-        by_lines = trailing_slope(time, lane_offset(track), 1.0, since)
-        factors["heading"] = _factor(by_heading, np.where(time - since >= 1, by_lines, np.nan))
     return {f"by_{name}": factors.get(name, np.nan) for name in WITNESSES}
 
 

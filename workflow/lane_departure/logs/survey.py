@@ -1,80 +1,96 @@
-"""The logs as a whole: whether they make sense, their crossings, and the fate of every row."""
+"""The logs as a whole: whether they make sense, their excursions, and the fate of every row."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns, Floats, Tables
-from lane_departure.core.contracts import FATES
+from lane_departure.core.arrays import Columns, Floats, Tables, stacked
+from lane_departure.core.contracts import CONTRACTS, FATES
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.mapping import QUANTITIES, lacking
-from lane_departure.logs.plausibility import check_logs, vital_signs
-from lane_departure.logs.preparation import prepare_drive
+from lane_departure.logs.copies import digest, fingerprints, is_copied, mark_copies
+from lane_departure.logs.mapping import QUANTITIES, lacking, near_names
+from lane_departure.logs.plausibility import check_logs, require_turn_signals
+from lane_departure.logs.preparation import Drive, prepare_drive
 from lane_departure.logs.reading import drives_in
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.signals import readings
+from lane_departure.logs.units import WARNING
+from lane_departure.logs.vital_signs import vital_signs
 
 # When no row is left, the commonest fate picks the advice.
 _REMEDIES = {
     **dict.fromkeys(("no_time", "repeated_time"), "time"),
     **dict.fromkeys(("line_lost", "frozen", "lane_width", "coarse", "jump"), "lines"),
     **dict.fromkeys(("no_speed", "slow"), "speed"),
-    **{fate: fate for fate in ("low_confidence", "over_line", "signalled")},
+    **{fate: fate for fate in ("low_confidence", "over_line", "signalled", "skipped")},
 }
-_CROSSING = ["drive", "vehicle", "time", "side", "signalled", "departure"]
+_BLIND = [*map(FATES.index, ("line_lost", "frozen", "low_confidence", "lane_width"))]
+_FLAGS = ["counted", "in_doubt", "signalled", "departure"]
 
 
 def survey_drives(
-    samples: pd.DataFrame, settings: DriveSettings, intended: Mapping[str, Floats]
+    samples: pd.DataFrame, settings: DriveSettings, changes: Mapping[str, Floats]
 ) -> Tables:
-    """A row about each of the `drives`, and their `crossings`."""
-    drives, crossings = [], []
+    """A row about each of the `drives`, and their `excursions` and `fingerprints`."""
+    drives, excursions, prints = [], {}, {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, intended.get(name))
-        counts = np.bincount(drive.fates, minlength=len(FATES))
+        drive = prepare_drive(name, logged, settings, changes.get(name))
+        excursions[name], prints[name] = drive.excursions, fingerprints(drive.samples)
+        unmatched = len(changes.get(name, ())) - drive.excursions["listed"].sum()
         drives.append(
-            {"drive": name, "vehicle": vehicle, "content": _content(name, vehicle, logged)}
+            _described(name, vehicle, logged, drive)
             | vital_signs(drive.samples, drive.track, drive.update_interval, settings)
-            | {f"rows_{fate}": count for fate, count in zip(FATES, counts, strict=True)}
+            | {"lane_changes_unmatched": unmatched}
         )
-        columns = (drive.excursions[each].tolist() for each in ("counted", *_CROSSING[2:]))
-        crossings += [
-            (name, vehicle, *row) for counted, *row in zip(*columns, strict=True) if counted
-        ]
-    return {"drives": pd.DataFrame(drives), "crossings": pd.DataFrame(crossings, columns=_CROSSING)}
+    return {
+        "drives": pd.DataFrame(drives),
+        "excursions": stacked(excursions, "drive"),
+        "fingerprints": stacked(prints, "drive"),
+    }
 
 
-def _content(name: str, vehicle: str, logged: Columns) -> str:
-    """The same for a copied file, whatever it is called."""
-    own_name = name if logged["named_in_log"][0] else ""
-    digest = hashlib.sha256(f"{own_name}/{vehicle if logged['has_vehicle'][0] else ''}".encode())
-    for _, values in sorted(readings(logged).items()):
-        digest.update(values[~np.isnan(values)].data)
-    return digest.hexdigest()
+def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
+    time, counts = drive.samples["time"], np.bincount(drive.fates, minlength=len(FATES))
+    named_vehicle = vehicle if logged["has_vehicle"][0] else ""
+    return {
+        "drive": name,
+        "vehicle": vehicle,
+        "digest": digest(name, vehicle, logged),
+        "named_as": f"{named_vehicle}/" if logged["named_in_log"][0] else "",
+        "start": np.fmin.reduce(time),
+        "end": np.fmax.reduce(time),
+        "blind_seconds": np.nansum(np.diff(time)[np.isin(drive.fates[1:], _BLIND)]),
+        "departures": drive.excursions["departure"].sum(),
+        **{flag: logged[flag].any() for flag in ("has_signal", "unit_unstated")},
+        **{f"rows_{fate}": count for fate, count in zip(FATES, counts, strict=True)},
+    }
 
 
 def account(
-    parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, intended: set[str]
+    parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, listed: set[str]
 ) -> Tables:
-    """`parts` holds each batch's `columns` and `lines`, and each shard's `drives` and `crossings`.
+    """`parts` holds each batch's `columns` and `lines`, and the survey of each shard.
 
-    `intended` names the drives in the table of lane changes.
+    `listed` names the drives in the table of lane changes.
     """
     columns = _joined(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
     columns = columns.reset_index()
-    if absent := lacking(set(columns["quantity"])):
-        raise InputError("drives.error.parts_lack", absent=absent)
-    drives = _without_copies(_joined(parts["drives"]))
-    if unknown := sorted(intended - set(drives["drive"])):
-        raise InputError(
-            "drives.error.unknown_lane_changes", drives=unknown, known=[*drives["drive"][:5]]
-        )
-    originals = drives[drives["copy_of"] == ""]
-    check_logs(originals, settings)
-    rows = pd.Series({fate: drives[f"rows_{fate}"].sum() for fate in FATES})
+    _require_columns(columns, settings)
+    drives = mark_copies(_joined(parts["drives"]), _joined(parts["fingerprints"]))
+    is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in FATES]
+    drives.loc[is_copy, fates] = 0
+    drives["rows_copy"] = drives["rows"] * is_copy
+    for setting, named in (("lane_changes", listed), ("skip_drives", set(settings.skip_drives))):
+        if unknown := sorted(named - set(drives["drive"])):
+            known = list(drives["drive"][:5])
+            raise InputError(
+                "drives.error.not_logged", setting=setting, drives=unknown, known=known
+            )
+    kept = drives[~is_copy & (drives["rows_skipped"] == 0)]
+    check_logs(kept, settings)
+    require_turn_signals(kept, settings)
+    rows = drives[fates].sum().set_axis(FATES)
     if not rows["used"]:
         own = rows.drop(["other_signal", "copy"])
         key = f"drives.error.nothing_usable.{_REMEDIES.get(str(own.idxmax()), 'too_short')}"
@@ -82,52 +98,73 @@ def account(
     for lines in parts["lines"]:
         rows[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
 
-    crossings = _joined(parts["crossings"]).reindex(columns=_CROSSING)
-    crossings = crossings[crossings["drive"].isin(originals["drive"])]
+    excursions = _listed(_joined(parts["excursions"]), drives)
+    crossings = excursions[excursions["counted"] == 1].reset_index(drop=True)
     places = {quantity: place for place, quantity in enumerate(QUANTITIES)} | {"ignored": 99}
-    described = ["drive", "vehicle", "copy_of", "rows", "seconds", "update_interval", "speed"]
     return {
-        "crossings": crossings.sort_values(["drive", "time"], ignore_index=True)
-        .astype({"time": float, "signalled": int, "departure": int})
-        .round({"time": 3}),
+        "excursions": excursions,
+        "crossings": crossings[CONTRACTS["crossings"].names()],
         "log_rows": pd.DataFrame({"fate": FATES, "rows": rows, "share": rows / rows.sum()}),
         "log_columns": columns.sort_values(
             "quantity", key=lambda names: names.map(places).fillna(98), kind="stable"
         ),
-        "log_summary": pd.DataFrame([_summary(originals, settings)]),
-        "log_drives": drives[[*described, *(f"rows_{fate}" for fate in FATES[2:])]],
+        "log_summary": pd.DataFrame([_summary(kept, settings)]),
+        "log_drives": drives[CONTRACTS["log_drives"].names()],
     }
+
+
+def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
+    if absent := lacking(set(columns["quantity"])):
+        raise InputError("drives.error.parts_lack", absent=absent)
+    for kind in settings.log_format.kinds:  # Drives may log different systems, but one must.
+        for name, sources in kind.warnings.items():
+            if WARNING + name not in set(columns["quantity"]):
+                wanted, known = str(sources[0].column), list(columns["column"])
+                near = near_names(wanted, known) or known
+                raise InputError("drives.error.no_system", name=name, column=wanted, near=near)
+
+
+def _listed(excursions: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
+    names = CONTRACTS["excursions"].names()
+    table = excursions.reindex(columns=names).sort_values(["drive", "time"], ignore_index=True)
+    table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
+    if (copied := is_copied(table, drives)).any():
+        table.loc[copied, ["reason", "counted", "in_doubt", "departure"]] = "copy", *[False] * 3
+    return table.astype(dict.fromkeys(_FLAGS, int)).round(3)
 
 
 def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
     """For the terminal."""
-    logs, crossings, columns = (
-        tables["log_summary"].iloc[0],
-        tables["crossings"],
-        tables["log_columns"],
-    )
+    logs, crossings, columns = (tables[n] for n in ("log_summary", "crossings", "log_columns"))
+    summary = logs.iloc[0]
     ignored = list(columns["column"][columns["quantity"] == "ignored"])
-    copies = int((tables["log_drives"]["copy_of"] != "").sum())
     counts = {"crossings": len(crossings), "departures": crossings["departure"].sum()}
-    sizes = {name: logs[name] for name in ("drives", "vehicles", "hours")}
+    sizes = {name: summary[name] for name in ("drives", "vehicles", "hours")}
     lines = [
-        words("drives.run.logs", speed=3.6 * logs["speed"], **sizes, **counts),
-        ignored and words("drives.text.ignored", columns=words.series(ignored, 6)),
-        logs["files_passed_over"]
-        and words("drives.text.passed_over", count=logs["files_passed_over"]),
-        copies and words("drives.text.copies", count=copies),
+        words("drives.run.logs", speed=3.6 * summary["speed"], **sizes, **counts),
+        doubts(tables, words),
+        words("drives.text.ignored", columns=words.series(ignored, 6)) if ignored else "",
+        *set_aside(tables, words),
     ]
     return [line for line in lines if line]
 
 
-def _without_copies(drives: pd.DataFrame) -> pd.DataFrame:
-    """Of drives with the same content, the one with the shortest name is the original."""
-    drives = drives.sort_values("drive", ignore_index=True)
-    by_length = drives.sort_values("drive", key=lambda names: names.str.len(), kind="stable")
-    original = by_length.groupby("content")["drive"].transform("first").sort_index()
-    is_copy = original != drives["drive"]
-    drives.loc[is_copy, [f"rows_{fate}" for fate in FATES]] = 0
-    return drives.assign(copy_of=original.where(is_copy, ""), rows_copy=drives["rows"] * is_copy)
+def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    count = tables["excursions"]["in_doubt"].sum()
+    return words("drives.text.in_doubt", count=count) if count else ""
+
+
+def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
+    """A sentence for each kind of input that does not count."""
+    summary, drives = tables["log_summary"].iloc[0], tables["log_drives"]
+    counts = {
+        "passed_over": summary.get("files_passed_over", 0),
+        "copies": (drives["copy_of"] != "").sum(),
+        "overlaps": (drives["overlaps"] != "").sum(),
+        "skipped": (drives["rows_skipped"] > 0).sum(),
+        "unmatched": summary["lane_changes_unmatched"],
+    }
+    return [words(f"drives.text.{kind}", count=count) for kind, count in counts.items() if count]
 
 
 def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]:
@@ -137,9 +174,9 @@ def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]
         "hours": drives["seconds"].sum() / 3600,
         "update_interval": drives["update_interval"].median(),
         "speed": drives["speed"][drives["rows_used"] > 0].median(),
-        "horizon": settings.horizon,
-        "vehicle_width": settings.vehicle_width,
-        "signalled": settings.signalled,
+        "drives_with_signal": (drives["signal_on"] + drives["signal_off"] > 0).sum(),
+        "lane_changes_unmatched": drives["lane_changes_unmatched"].sum(),
+        **settings.model_dump(include={"horizon", "vehicle_width", "line_offset", "signalled"}),
     }
 
 

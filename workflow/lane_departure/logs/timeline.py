@@ -26,13 +26,25 @@ def mean_between(time: Floats, values: Floats, start: Floats, end: Floats) -> Fl
     area = np.append(0, np.cumsum(np.diff(time) * (values[1:] + values[:-1]) / 2))
     length = end - start
     swept = np.interp(end, time, area) - np.interp(start, time, area)
-    means: Floats = np.divide(swept, length, out=np.interp(end, time, values), where=length > 0)
+    empty = ~(length > 0)
+    means: Floats = np.divide(swept, length, out=swept, where=~empty)
+    means[empty] = np.interp(end[empty], time, values)
     return means
 
 
 def trailing_mean(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
     """The mean over the last `window` seconds, looking no further back than `since`."""
     return mean_between(time, values, np.maximum(time - window, since), time)
+
+
+def centred_mean(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
+    """The mean over the window around each sample, which narrows at the ends of its stretch."""
+    if not len(time):
+        return values
+    is_last = np.diff(since, append=np.inf) != 0
+    until = np.minimum.accumulate(np.where(is_last, time, np.inf)[::-1])[::-1]
+    half = np.minimum(np.minimum(time - since, until - time), window / 2)
+    return mean_between(time, values, time - half, time + half)
 
 
 def trailing_slope(time: Floats, values: Floats, window: float, since: Floats) -> Floats:

@@ -36,7 +36,7 @@ _SPELLINGS = {
     "m": "meter meters metre metres 米",
     "in": "inch inches",
     "ft": "feet",
-    "km/h": "kph kmh kmph km/hr km_h 公里/小时 千米/小时",
+    "km/h": "kph kmh kmph km/hr km_h km-h 公里/小时 千米/小时",
     "m/s": "mps m/sec m_s 米/秒",
     "mph": "mi/h",
     "deg": "° degree degrees 度",
@@ -48,6 +48,10 @@ _SPELLINGS = {
     "": "- – 1 none n/a",
 }
 _NAMES = {spelt: name for name, each in _SPELLINGS.items() for spelt in each.split()}
+_KNOWN = {unit for units in UNITS.values() for unit in units}
+# Between a name and its unit: a mark, a change of case or of script, or the word "speed".
+_BOUNDARY = re.compile(r"[_ /.-]|(?<=[a-z])(?=[A-Z])|(?<=[^ -~])(?=[A-Za-z])|(?i:(?<=speed))")
+_ALSO_WORDS = {"m", "s", "g", "in", "us"}  # as in `LaneM` or `plugIn`, so they need a mark
 
 
 def unit_name(text: str) -> str:
@@ -57,10 +61,11 @@ def unit_name(text: str) -> str:
 
 
 def split_unit(column: str) -> tuple[str, str]:
-    """`speed (km/h)` and `speed_kmh` both give `speed` and `km/h`."""
+    """`speed (km/h)`, `speed_kmh`, `speed/kph` and `speedKph` all give `speed` and `km/h`."""
     if bracketed := re.fullmatch(r"(.+?)\s*[(\[（]([^\d].*|1/.*)[)\]）]", column):
         return bracketed[1], unit_name(bracketed[2])
-    suffixed = re.fullmatch(r"(.+?)[_ ]((?:km|m|deg|rad)[_/][hs]|[^_ ]+)", column)
-    if suffixed and any(unit_name(suffixed[2]) in units for units in UNITS.values()):
-        return suffixed[1], unit_name(suffixed[2])
+    for boundary in _BOUNDARY.finditer(column):
+        name, unit = column[: boundary.start()], unit_name(column[boundary.end() :])
+        if name and unit in _KNOWN and (boundary[0] or unit not in _ALSO_WORDS):
+            return name, unit
     return column, ""

@@ -20,7 +20,7 @@ def events_page(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
         "events": json.loads(events.to_json(orient="split", index=False)),
         "drives": _timelines(events, tables["tracks"], tables["alarms"]),
         "names": {model: predictor_name(model, words) for model in warnings["model"]},
-        "chosen": warnings["model"][warnings["chosen"] == 1].iloc[0],
+        "chosen": warnings.query("part == 'test' and headline == 1")["model"].iloc[0],
         "around": AROUND,
         "words": words.under("drives.events"),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lane_departure.logs.survey import set_aside
 from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
 from lane_departure.warning.names import PERSISTENCE, predictor_name
 
@@ -52,15 +53,20 @@ def forecast(page: Page) -> Iterator[Block]:
 
 def appendix(page: Page) -> Iterator[Block]:
     words, logs, columns = page.words, page.record("log_summary"), page.records("log_columns")
-    copies = sum(bool(row.copy_of) for row in page.records("log_drives"))
     yield page.heading("drives.heading.logs", level=2)
     yield page.paragraph(
         words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),
         words("drives.text.crossings", width=logs.vehicle_width),
-        words("drives.text.passed_over", count=logs.files_passed_over)
-        if logs.files_passed_over
-        else "",
-        words("drives.text.copies", count=copies) if copies else "",
+        *set_aside(page.tables, words),
+    )
+    yield page.table(
+        words("drives.table.excursions"),
+        "excursions",
+        page.columns("drives.column.fate", "drives.column.excursions"),
+        (
+            (words(f"drives.reason.{reason}"), f"{count:,}")
+            for reason, count in page.tables["excursions"]["reason"].value_counts().items()
+        ),
     )
     yield page.table(
         words("drives.table.log_rows", rows=page.tables["log_rows"]["rows"].sum()),

@@ -3,7 +3,10 @@
 from lane_departure.figures.catalogue import figures_of_run, paper_figures
 
 _OF_ANY_RUN = "dataset columns left_out missing_cells checks comparisons tuning findings"
-_OF_LOGS = "log_summary log_rows log_columns log_drives crossings warning_comparisons drift_test"
+_OF_LOGS = (
+    "log_summary log_rows log_columns log_drives crossings excursions warning_comparisons "
+    "warning_folds standard_coverage drift_test"
+)
 _OF_PAPER = "dataset claims appendix split zscore predictions"
 
 

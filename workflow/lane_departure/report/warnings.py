@@ -1,25 +1,31 @@
 """What the report and the terminal say about warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.settings import Standard
+from lane_departure.logs.survey import doubts
 from lane_departure.report.logs import logs_in_brief
-from lane_departure.report.page import NOTHING, Block, Page, estimate, number, share, with_interval
-from lane_departure.warning.names import predictor_name
+from lane_departure.report.page import Block, Page, estimate, number, share, with_interval
+from lane_departure.report.standard import standard_section
+from lane_departure.warning.names import SELECTED, predictor_name
 from lane_departure.warning.rules import TLC
 
 
 def findings(page: Page) -> list[str]:
     """One system: whether it met the target, how often it sounds, how it stands to others."""
-    words, best = page.words, _chosen(page)
-    name = predictor_name(best.model, words)
+    words, best, chosen = page.words, _headline(page), page.record("warnings", chosen=1)
+    name = predictor_name(chosen.model, words)
+    folds = [row.model for row in page.records("warning_folds", chosen=1)]
     return [
         words.sentences(
-            words(f"drives.finding.recommended.{best.kind}", model=name),
+            words(f"drives.finding.recommended.{chosen.kind}", model=name),
+            words("drives.finding.selected", count=folds.count(chosen.model), folds=len(folds))
+            if best.model == SELECTED
+            else "",
             words(
                 "drives.finding.timely",
                 tested=words(f"drives.unit.{best.unit}", count=best.vehicles),
@@ -31,14 +37,10 @@ def findings(page: Page) -> list[str]:
             words(
                 f"drives.finding.target.{page.answers('target')[best.model]}", target=best.target
             ),
-            words(
-                "drives.finding.false",
-                hourly=_rate(best.false_alarms_per_hour),
-                by_distance=_rate(best.false_alarms_per_100km),
-            ),
+            _false_alarms(best, words),
         ),
         words.sentences(
-            _formula(page, best) if best.kind == "rule" else "",
+            _formula(page, chosen) if chosen.kind == "rule" else "",
             words(
                 "drives.finding.sounds",
                 hourly=_rate(best.alarms_per_hour),
@@ -47,37 +49,34 @@ def findings(page: Page) -> list[str]:
                 duty=best.duty_share,
             ),
         ),
-        words.sentences(*_standing(page)),
+        *_standing(page),
     ]
 
 
 def limits(page: Page) -> list[str]:
-    words, best = page.words, _chosen(page)
-    files = {row.quantity: row.files for row in page.records("log_columns")}
-    unsignalled = "turn_signal" not in files or files["turn_signal"] < files.get("left", 0)
-    return [
+    words, best, logs = page.words, _headline(page), page.record("log_summary")
+    unsignalled = logs.drives_with_signal == 0 and "lane_changes" not in page.settings
+    found = [
         *(words(f"drives.finding.{answer}") for answer in page.answers("evidence").values()),
-        words("drives.finding.limits", hours=best.hours, unverifiable=best.unverifiable),
-        *(
-            [words("drives.finding.no_signal")]
-            if unsignalled and "lane_changes" not in page.settings
-            else []
-        ),
-        *([words("drives.finding.by_drive")] if best.unit == "drive" else []),
+        doubts(page.tables, words),
+        words("drives.finding.limits", hours=best.hours),
+        words("drives.finding.no_signal") if unsignalled else "",
+        words("drives.finding.by_drive") if best.unit == "drive" else "",
     ]
+    return [sentence for sentence in found if sentence]
 
 
 def headline_table(page: Page) -> Block:
     rows = [
         r
         for r in page.records("warnings", part="test")
-        if r.best_of_kind or r.kind == "logged" or r.model == TLC
+        if r.headline or r.best_of_kind or r.kind == "logged" or r.model == TLC
     ]
-    return _warnings_table(page, sorted(rows, key=lambda row: -row.chosen), "headline")
+    return _warnings_table(page, sorted(rows, key=lambda row: -row.headline), "headline")
 
 
 def sections(page: Page) -> Iterator[Block]:
-    words, best = page.words, _chosen(page)
+    words, best = page.words, _headline(page)
     horizon, rows = page.record("log_summary").horizon, page.records("warnings", part="test")
     unreached = words.series(predictor_name(model, words) for model in page.answers("reach"))
     yield page.heading("drives.heading.warnings")
@@ -90,16 +89,16 @@ def sections(page: Page) -> Iterator[Block]:
     )
     yield page.paragraph(words("drives.text.systems"))
     yield _warnings_table(page, rows, "warnings")
-    counts = ("late", "missed", "false_alarms", "excused", "unverifiable", "alarms")
+    counts = ("departures", "late", "missed", "false_alarms", "excused", "unverifiable", "alarms")
     yield page.table(
-        words("drives.table.counts", departures=best.departures),
+        words("drives.table.counts"),
         "warnings",
-        _titles(page, "system", *counts, "alarms_per_hour", "alarms_per_100km"),
+        _titles(page, "system", *counts, "alarms_per_100km"),
         (
             (
                 predictor_name(row.model, words),
                 *(f"{getattr(row, name):,}" for name in counts),
-                *map(_rate, (row.alarms_per_hour, row.alarms_per_100km)),
+                _rate(row.alarms_per_100km),
             )
             for row in rows
         ),
@@ -108,13 +107,14 @@ def sections(page: Page) -> Iterator[Block]:
     yield page.table(
         words("drives.table.comparisons"),
         "warning_comparisons",
-        _titles(page, "system", "against", "verdict", "share", "ratio"),
+        _titles(page, "system", "against", "verdict", "share", "ratio", "timely_difference"),
         (
             (
                 *(predictor_name(name, words) for name in (row.model, row.against)),
                 words(f"drives.verdict.{row.verdict}"),
                 share(row.share),
-                with_interval(row.ratio, row.low, row.high, 2),
+                with_interval(row.ratio, row.low, row.high, 2, "\n"),
+                with_interval(*estimate(row, "timely_difference"), 2, "\n"),
             )
             for row in page.records("warning_comparisons", part="test")
         ),
@@ -126,7 +126,7 @@ def sections(page: Page) -> Iterator[Block]:
     yield from map(page.figure, ("warning_breakdown", "warning_timelines", "lead_times"))
     yield page.paragraph(words("drives.text.lead_demand", target=best.target))
     yield page.figure("lead_demand")
-    yield from _standard(page)
+    yield from standard_section(page)
 
 
 def appendix(page: Page) -> Iterator[Block]:
@@ -152,35 +152,6 @@ def appendix(page: Page) -> Iterator[Block]:
     )
 
 
-def standard_in_brief(
-    table: pd.DataFrame, trained: bool, standard: Standard, words: Words
-) -> list[str]:
-    """For the terminal."""
-    scoped = table[table["in_scope"] == 1]
-    passed = (
-        scoped.groupby("model")["passed"]
-        .agg(["sum", "size"])
-        .reindex(table["model"].unique(), fill_value=0)
-    )
-    counts = [
-        f"{predictor_name(str(name), words)} {good}/{total}"
-        for name, good, total in passed.itertuples()
-    ]
-    if len(passed) > 1 and len(passed.drop_duplicates()) == 1:
-        counts = [f"{words('drives.run.every_system')} {'/'.join(map(str, passed.iloc[0]))}"]
-    return [
-        words.sentences(
-            words(
-                "drives.run.standard",
-                margin=number(standard.margin, 2),
-                counts=words.series(counts, 20) or NOTHING,
-            ),
-            words("drives.text.no_approval"),
-        ),
-        *([] if trained else [words("drives.run.logged_only")]),
-    ]
-
-
 def replay_in_brief(warnings: pd.DataFrame, words: Words) -> list[str]:
     """For the terminal."""
     rows: list[Any] = list(warnings.itertuples())
@@ -191,46 +162,25 @@ def replay_in_brief(warnings: pd.DataFrame, words: Words) -> list[str]:
             count=row.departures - row.late - row.missed,
             departures=row.departures,
             false_alarms=row.false_alarms,
+            unverifiable=row.unverifiable,
             kilometres=row.kilometres,
         )
         for row in rows
     ]
 
 
-def _standard(page: Page) -> Iterator[Block]:
-    words, standard = page.words, Standard(**page.settings["standard"])
-    scoped, drifts = page.tables["standard"].query("in_scope == 1"), page.tables["drift_test"]
+def _headline(page: Page) -> Any:
+    return page.record("warnings", part="test", headline=1)
 
-    def counts(table: pd.DataFrame, model: str) -> tuple[str, str]:
-        own = table[table["model"] == model]
-        passed = f"{own['passed'].sum():.0f} / {len(own)}" if len(own) else NOTHING
-        return passed, number(own["margin_at_onset"].min(), 2)
 
-    (slow, fast), (gentle, steep) = standard.speeds, standard.drifts
-    scope = {"slow": slow, "fast": fast, "gentle": gentle, "steep": steep}
-    models = list(dict.fromkeys(page.tables["warnings"]["model"]))
-    yield page.heading("drives.heading.standard")
-    yield page.paragraph(
-        words("drives.text.standard", margin=number(standard.margin, 2), **scope),
-        words("drives.text.regulation") if standard == Standard() else "",
+def _false_alarms(row: Any, words: Words) -> str:
+    return words(
+        "drives.finding.false",
+        count=row.false_alarms,
+        hourly=_rate(row.false_alarms_per_hour),
+        by_distance=_rate(row.false_alarms_per_100km),
+        unverifiable=row.unverifiable,
     )
-    yield page.notice(words("drives.text.no_approval"))
-    yield page.figure("standard")
-    for source, table in (("standard", scoped), ("drift_test", drifts)):
-        yield page.table(
-            words(f"drives.table.{source}"),
-            source,
-            _titles(page, "system", "passed", "least_margin"),
-            (
-                (predictor_name(m, words), *counts(table, m))
-                for m in models
-                if source == "standard" or m in set(table["model"])
-            ),
-        )
-
-
-def _chosen(page: Page) -> Any:
-    return page.record("warnings", part="test", chosen=1)
 
 
 def _formula(page: Page, rule: Any) -> str:
@@ -245,49 +195,61 @@ def _formula(page: Page, rule: Any) -> str:
 
 
 def _standing(page: Page) -> Iterator[str]:
-    """Against the classic warning, the best of the other kind, and the car's own."""
-    words, best = page.words, _chosen(page)
+    """Against the classic warning and the best of the other kind; then the car's own systems."""
+    words, best = page.words, _headline(page).model
     rows = page.records("warnings", part="test")
     model, rule = (
         next(r.model for r in rows if r.best_of_kind and r.kind == k) for k in ("model", "rule")
     )
-    pairs = [
-        (best.model, TLC),
-        (model, rule),
-        *((best.model, r.model) for r in rows if r.kind == "logged"),
-    ]
-    for one, other in dict.fromkeys(pairs):
-        for row in page.records("warning_comparisons", part="test", model=one, against=other):
-            own = page.record("warnings", part="test", model=other)
-            role = (
-                "logged"
-                if own.kind == "logged"
-                else "rule"
-                if other == rule != best.model
-                else "plain"
-            )
-            names = {
-                "model": words(
-                    f"drives.role.{'plain' if one == best.model else 'model'}",
-                    name=predictor_name(one, words),
-                ),
-                "other": words(f"drives.role.{role}", name=predictor_name(other, words)),
-            }
-            if own.kind == "logged":
-                yield words(
-                    "drives.finding.logged",
-                    timely=share(own.timely),
-                    hourly=_rate(own.false_alarms_per_hour),
-                    **names,
-                )
-            yield words(f"drives.finding.{row.verdict}", ratio=number(row.ratio, 2), **names)
+    logged = [row for row in rows if row.kind == "logged"]
+    roles = {model: "model", rule: "rule", best: "plain", TLC: "plain"}
+    roles |= {row.model: "logged" for row in logged}
+
+    def called(name: str) -> str:
+        return words(f"drives.role.{roles[name]}", name=predictor_name(name, words))
+
+    def compared(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
+        for one, other in dict.fromkeys(pairs):
+            for row in page.records("warning_comparisons", part="test", model=one, against=other):
+                yield _comparison(row, called(one), called(other), roles[one] == "logged", words)
+
+    if trained := words.sentences(*compared([(best, TLC), (model, rule)])):
+        yield trained
+    for row in logged:
+        timely = words(
+            "drives.finding.logged",
+            other=called(row.model),
+            count=row.departures - row.late - row.missed,
+            departures=row.departures,
+        )
+        yield words.sentences(timely, _false_alarms(row, words), *compared([(best, row.model)]))
+    if pairs := list(combinations([row.model for row in logged], 2)):
+        yield words.sentences(*compared(pairs))
+
+
+def _comparison(row: Any, model: str, other: str, both_logged: bool, words: Words) -> str:
+    ratio = with_interval(row.ratio, row.low, row.high, 2)
+    values = {"model": model, "other": other, "ratio": ratio}
+    values["verdict"] = words(f"drives.finding.ratio.{row.verdict}")
+    values["timely"] = words(f"drives.finding.timeliness.{row.timely_verdict}")
+    if both_logged:
+        key = "paired" if row.paired else "unpaired"
+    else:
+        key = "incomparable" if pd.isna(row.ratio) else "equal"
+    at_worst = words(f"drives.verdict.{row.verdict_with_unverifiable}")
+    return words.sentences(
+        words(f"drives.finding.compared.{key}", **values),
+        words("drives.finding.if_unverifiable", verdict=at_worst)
+        if row.verdict_with_unverifiable != row.verdict
+        else "",
+    )
 
 
 def _warnings_table(page: Page, rows: list[Any], caption: str) -> Block:
     words, first = page.words, rows[0]
     sizes = {"departures": first.departures, "hours": first.hours, "kilometres": first.kilometres}
     return page.table(
-        words(f"drives.table.{caption}", part=words(f"part.{first.part}"), **sizes),
+        words(f"drives.table.{caption}", part=words(f"drives.part.{first.part}"), **sizes),
         "warnings",
         _titles(page, "system", "timely", "rate", "rate_by_distance", "to_tlc", "lead"),
         (

@@ -3,7 +3,7 @@ import joblib
 from lane_departure.core.arrays import Tables
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.steps.job import Job
-from lane_departure.warning.standard import drift_test
+from lane_departure.warning.drift_test import drift_test
 
 
 def run(job: Job) -> Tables:

@@ -3,7 +3,7 @@ import joblib
 from lane_departure.core.arrays import Tables
 from lane_departure.modelling.splits import with_folds
 from lane_departure.steps.job import Job
-from lane_departure.warning.training import fit_least_margin
+from lane_departure.warning.least_margin import fit_least_margin
 
 
 def run(job: Job) -> Tables:

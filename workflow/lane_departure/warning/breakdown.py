@@ -51,13 +51,16 @@ def lead_demand(trial: Trial, target: float, beyond: float) -> pd.DataFrame:
     has one threshold, and so has one row for each: the lead that it gives to that share.
     """
     judge, stream, rows = trial.driving.judge, trial.driving.stream, []
-    margins = stream.tracks[["margin_left", "margin_right"]].min(axis=1).to_numpy()
+    margins = stream.tracks[["smooth_left", "smooth_right"]].min(axis=1).to_numpy()
     deep = np.append(stream.clock[margins <= beyond], np.inf)
     reached = deep[np.searchsorted(deep, judge.crossed)]
     later = np.where(reached <= judge.returned + 1e-3, reached - judge.crossed, np.nan)
-    rates = trial.curve.false_alarms[None] * 100 / trial.driving.kilometres.sum()
+    tally = trial.driving.tally(trial.curve, trial.scope)
+    rates = tally.false_alarms.sum(axis=0)[None] * 100 / max(tally.kilometres.sum(), 1e-9)
+    before_line = np.array([each.leads for each in trial.curve])
     for margin, extra in ((0.0, np.zeros(len(later))), (beyond, later)):
-        leads = np.nan_to_num((trial.curve.leads + extra)[:, ~np.isnan(extra)], nan=-np.inf)
+        leads = (before_line + extra)[:, trial.departures & ~np.isnan(extra)]
+        leads = np.nan_to_num(leads, nan=-np.inf)
         if not leads.size:
             continue
         own = [np.quantile(leads[0], 1 - target, method="lower")]

@@ -1,56 +1,36 @@
 """A system's timely share and false alarms over a range of thresholds."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 
 from lane_departure.core.arrays import Floats
-from lane_departure.warning.judge import AlarmJudge, Outcomes
+from lane_departure.warning.judge import AlarmJudge
+from lane_departure.warning.stream import Scores
 
 # With a few dozen departures, the count at one share is too noisy to go by.
 _AROUND = np.array([-0.1, -0.05, 0.0, 0.05, 0.1])
 NEVER = 1.001
-"""No score reaches this threshold, so the alarm sounds only at the line."""
+"""No score reaches this threshold."""
 
 
 def shares_around(target: float) -> Floats:
     return np.asarray(np.clip(target + _AROUND, 0.01, 1))
 
 
-@dataclass(frozen=True)
-class Curve:
-    thresholds: Floats
-    """Highest first."""
-    outcomes: list[Outcomes]
-
-    @classmethod
-    def of(cls, judge: AlarmJudge, scores: Floats, release: float, thresholds: Floats) -> Self:
-        stream = judge.stream
-        alarms = (stream.alarm(scores, threshold, release) for threshold in thresholds)
-        return cls(thresholds, [judge.outcomes(stream.spans(on)) for on in alarms])
-
-    @property
-    def leads(self) -> Floats:
-        """A row for each threshold, and a column for each departure."""
-        return np.array([each.leads for each in self.outcomes])
-
-    @property
-    def false_alarms(self) -> Floats:
-        return np.array([len(each.false_onsets) for each in self.outcomes], dtype=np.float64)
-
-
-def telling_thresholds(judge: AlarmJudge, scores: Floats, lead: float, shares: Floats) -> Floats:
-    """Those that so many of the departures just reach, `lead` seconds before the line."""
+def peak_scores(judge: AlarmJudge, scores: Scores, lead: float) -> Floats:
+    """For each departure, the highest score from one horizon to `lead` seconds before it."""
     clock = judge.stream.frame_clock
     firsts = np.searchsorted(clock, judge.crossed - judge.horizon)
     afters = np.searchsorted(clock, judge.crossed - lead, side="right")
-    peaks = [
-        scores[first:after].max(initial=0) for first, after in zip(firsts, afters, strict=True)
-    ]
-    levels = np.quantile(peaks or [0], 1 - shares.clip(0, 1), method="lower")
+    bounds = np.column_stack([firsts, afters]).ravel()
+    peaks = np.fmax.reduceat(np.append(scores.values, 0), bounds)[::2]
+    return np.where(afters > firsts, np.nan_to_num(peaks), 0)
+
+
+def thresholds_reached(peaks: Floats, shares: Floats) -> Floats:
+    """For each share, the threshold that so many of the peaks just reach."""
+    levels = np.quantile(peaks if len(peaks) else [0], 1 - shares.clip(0, 1), method="lower")
     # A hair lower, so that the last digits of a score cannot decide an alarm.
-    return np.asarray(np.unique([NEVER, *(np.floor(levels * 1e7 - 0.5) / 1e7).clip(min=0)])[::-1])
+    return np.asarray((np.floor(levels * 1e7 - 0.5) / 1e7).clip(min=0))
 
 
 def read_at(timely: Floats, false_alarms: Floats, shares: Floats) -> Floats:

@@ -15,12 +15,11 @@ def example_timelines(trial: Trial, events: pd.DataFrame) -> pd.DataFrame:
     A departure has the median lead of its kind, and the false alarm the median closest approach.
     A kind that did not occur has no rows.
     """
-    assert trial.system and trial.scores is not None
+    assert trial.scores
     stream, columns = trial.driving.stream, CONTRACTS["warning_examples"].names()
-    on = trial.system.alarm(stream, trial.scores)
-    tracks = stream.tracks.join(
-        pd.DataFrame({"score": trial.scores, "alarm": on * 1}, stream.frames.index)
-    )
+    alarm = stream.is_on(trial.alarms) * 1
+    live = {"score": trial.scores.values, "threshold": trial.threshold, "alarm": alarm}
+    tracks = stream.tracks.join(pd.DataFrame(live, stream.frames.index))
     own = events[(events["model"] == trial.name) & (events["part"] == "test")]
     timelines = []
     for example, outcomes in _OUTCOMES.items():
@@ -34,5 +33,4 @@ def example_timelines(trial: Trial, events: pd.DataFrame) -> pd.DataFrame:
             timelines.append(
                 around.assign(example=example, moment=moment, time=around["time"] - moment)
             )
-    table = pd.concat(timelines) if timelines else pd.DataFrame(columns=columns)
-    return table.assign(threshold=trial.system.threshold)
+    return pd.concat(timelines) if timelines else pd.DataFrame(columns=columns)

@@ -9,7 +9,7 @@ FEW_DEPARTURES = 30
 
 def judge_warnings(warnings: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
     """Each question, what it is about, and the answer. Comparisons have their own verdicts."""
-    best = warnings.query("part == 'test' and chosen == 1").iloc[0]
+    best = warnings.query("part == 'test' and headline == 1").iloc[0]
     short = "missed" if best["timely_high"] < best["target"] else "near"
     yield "target", best["model"], "met" if best["timely"] >= best["target"] - 1e-9 else short
     if pd.isna(best["timely_low"]):

@@ -1,4 +1,9 @@
-"""What came of each alarm and each departure. Trained and logged systems are judged alike."""
+"""What came of each alarm and each departure. Trained and logged systems are judged alike.
+
+An alarm is *false* if the log shows that the car crossed no line on the alarm's side within two
+horizons of its start. It is *excused* if the driver signalled to that side, or meant the crossing
+that followed. It is *unverifiable* if the log leaves a crossing possible.
+"""
 
 from typing import NamedTuple
 
@@ -7,91 +12,139 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.sides import SIDES
 from lane_departure.logs.timeline import JITTER
-from lane_departure.warning.alarms import Spans, Stream
+from lane_departure.warning.stream import Alarms, Stream
 
 SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm
 COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single false alarm
 GRACE_HORIZONS = 2.0  # an alarm is for a crossing that follows its start within so many horizons
+UNSEEN_DRIFT = 1.0  # m/s; how fast the car may move sideways while the lines are lost
+FALSE, EXCUSED, UNVERIFIABLE = range(3)
+KIND_NAMES = ("false_alarm", "excused", "unverifiable")
 
 
 class Outcomes(NamedTuple):
     leads: Floats
     """How long before each departure its alarm began: negative after it, NaN without one."""
     onsets: Floats
-    """Of all other alarms."""
-    kinds: np.ndarray
-    """For each of those: `false_alarm`, `excused` or `unverifiable`."""
+    """Of the alarms that are for no departure. The rest describes these."""
+    sides: Integers
+    frames: Integers
+    kinds: Integers
 
-    @property
-    def false_onsets(self) -> Floats:
-        return np.asarray(self.onsets[self.kinds == "false_alarm"])
+
+class Periods:
+    """Spells on the clock, each on one side of the lane."""
+
+    def __init__(self, starts: Floats, ends: Floats, sides: Integers) -> None:
+        self._by_side = {}
+        for side in SIDES.values():
+            own = np.flatnonzero(sides == side)
+            own = own[np.argsort(starts[own])]
+            self._by_side[side] = np.append(starts[own], np.inf), np.maximum.accumulate(ends[own])
+
+    def meet(self, moments: Floats, sides: Integers, within: float) -> Mask:
+        """Whether one is under way on one of those sides at each moment, or begins `within`."""
+        found = np.zeros(len(moments), dtype=bool)
+        for side, (starts, ends) in self._by_side.items():
+            following = starts[np.searchsorted(ends, moments - JITTER)]
+            found |= (sides & side > 0) & (following <= moments + within + JITTER)
+        return found
 
 
 class AlarmJudge:
     """An alarm is judged by its start, so leaving it on until a crossing comes gains nothing."""
 
     def __init__(self, stream: Stream, excursions: pd.DataFrame, settings: DriveSettings) -> None:
+        """The `excursions` are in order, with `start_clock`, `end_clock` and `side_bit`."""
         self.stream, self.min_lead = stream, settings.lead_needed
         self.horizon, self.grace = settings.horizon, GRACE_HORIZONS * settings.horizon
-        own = excursions[excursions["drive"].isin(stream.tracks["drive"].unique())]
-        clocks = {
-            f"{end}_clock": stream.on_clock(own["drive"], own[end]) for end in ("time", "end")
-        }
-        own = own.assign(**clocks).sort_values("time_clock", ignore_index=True)
-        self.departures, self._others = own[own["departure"]], own[~own["departure"]]
-        self.crossed, self.returned = self._times(self.departures)
-        self._other_times, self._intended = (
-            self._times(self._others),
-            self._others["intended"].to_numpy(),
-        )
-        stretches = pd.Series(stream.clock).groupby(stream.begins_stretch.cumsum())
-        self.tracked_until = stretches.transform("max").to_numpy()
+        self.departures = excursions[excursions["departure"]]
+        self.crossed, self.returned, self._sides = _columns(self.departures)
+        self.departure_frames = stream.frame_at(self.crossed)
+        self._departing = Periods(self.crossed, self.returned, self._sides)
+        # A touch of the line is no crossing, and the far side of a lane change no new one.
+        others = excursions[~excursions["departure"] & (excursions["reason"] != "touch")]
+        is_meant = others["intended"] | (others["reason"] == "new_lane")
+        self._meant = Periods(*_columns(others[is_meant]))
+        possible = zip(_columns(others[~is_meant]), *_unseen(stream), strict=True)
+        self._possible = Periods(*map(np.concatenate, possible))
         self._signalling = stream.tracks["signalling"].to_numpy()
 
-    @staticmethod
-    def _times(excursions: pd.DataFrame) -> Spans:
-        ends = np.maximum.accumulate(excursions["end_clock"].to_numpy())
-        return Spans(excursions["time_clock"].to_numpy(), ends)
+    def outcomes(self, alarms: Alarms) -> Outcomes:
+        leads, credited = self._leads(alarms)
+        onsets, sides, is_repeat = _as_heard(alarms, credited)
+        others = ~self._departing.meet(onsets, sides, self.grace)
+        onsets, sides, is_repeat = onsets[others], sides[others], is_repeat[others]
 
-    def outcomes(self, spans: Spans) -> Outcomes:
-        starts, ends = spans
-        # The alarm that sounds within the horizon is the departure's, unless it began too early.
-        after_too_early = np.searchsorted(starts, self.crossed - self.grace - JITTER)
-        first = np.maximum(
-            np.searchsorted(ends, self.crossed - self.horizon - JITTER), after_too_early
-        )
-        began = np.append(starts, np.inf)[first]
-        warned = (began <= self.returned + JITTER) & (
-            began > np.append(-np.inf, self.returned[:-1])
-        )
-        leads, first = np.where(warned, self.crossed - began, np.nan), first[warned]
-
-        begins = starts - np.append(-np.inf, ends[:-1]) >= SAME_ALARM_WITHIN - JITTER
-        begins[first] = True
-        stops = ends[np.roll(begins, -1)]
-        rounds = ((stops - starts[begins] + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
-        again = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
-        onsets = np.repeat(starts[begins], rounds) + COUNTS_AGAIN_AFTER * again
-        is_other = self._concerned(onsets, Spans(self.crossed, self.returned)) < 0
-        onsets, again = onsets[is_other], again[is_other]
-        kinds = self._kinds(onsets)
-        listed = (again == 0) | (kinds == "false_alarm")
-        return Outcomes(leads, onsets[listed], kinds[listed])
+        frames = self.stream.frame_at(onsets)
+        is_recent = onsets - self.stream.clock[frames] <= self.grace
+        is_signalled = is_recent & (self._signalling[frames] & sides > 0)
+        kinds = np.full(len(onsets), FALSE)
+        kinds[self._possible.meet(onsets, sides, self.grace)] = UNVERIFIABLE
+        kinds[is_signalled | self._meant.meet(onsets, sides, self.grace)] = EXCUSED
+        listed = ~is_repeat | (kinds == FALSE)
+        return Outcomes(leads, onsets[listed], sides[listed], frames[listed], kinds[listed])
 
     def timely(self, leads: Floats) -> Mask:
         return leads >= self.min_lead - JITTER
 
-    def _concerned(self, onsets: Floats, excursions: Spans) -> Integers:
-        """The excursion that is under way at each onset, or follows within the grace; else -1."""
-        following = np.searchsorted(excursions.ends, onsets - JITTER)
-        wait = np.append(excursions.starts, np.inf)[following] - onsets
-        return np.where(wait <= self.grace + JITTER, following, -1)
+    def _leads(self, alarms: Alarms) -> tuple[Floats, Mask]:
+        """Each departure's lead, and which alarms were theirs."""
+        leads, credited = np.full(len(self.crossed), np.nan), np.zeros(len(alarms.starts), bool)
+        for side in SIDES.values():
+            own, same = np.flatnonzero(self._sides == side), np.flatnonzero(alarms.sides & side)
+            crossed, returned = self.crossed[own], self.returned[own]
+            starts, ends = alarms.starts[same], alarms.ends[same]
+            # The first alarm that sounds within the horizon, did not begin too early, and did not
+            # begin before the last departure to this side was over.
+            earliest = np.maximum(
+                crossed - self.grace, np.append(-np.inf, returned[:-1] + 2 * JITTER)
+            )
+            first = np.maximum(
+                np.searchsorted(ends, crossed - self.horizon - JITTER),
+                np.searchsorted(starts, earliest - JITTER),
+            )
+            began = np.append(starts, np.inf)[first]
+            warned = began <= returned + JITTER
+            leads[own[warned]] = (crossed - began)[warned]
+            credited[same[first[warned]]] = True
+        return leads, credited
 
-    def _kinds(self, onsets: Floats) -> np.ndarray:
-        other = self._concerned(onsets, self._other_times)
-        frame, tracked = self.stream.frame_at(onsets)
-        excused = np.append(self._intended, False)[other] | (tracked & self._signalling[frame])
-        # The log may leave a crossing in doubt, or lose the lines before it could show one.
-        seen = tracked & (self.tracked_until[frame] >= onsets + self.grace - JITTER) & (other < 0)
-        return np.select([excused, ~seen], ["excused", "unverifiable"], "false_alarm")
+
+def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Mask]:
+    """The onsets and sides, with beeps joined and long alarms repeated; and which are repeats."""
+    starts, ends, sides = alarms
+    begins = credited.copy()
+    begins[:1] = True
+    begins[1:] |= (starts[1:] - ends[:-1] >= SAME_ALARM_WITHIN - JITTER) | (sides[1:] != sides[:-1])
+    firsts = np.flatnonzero(begins)
+    stops = np.append(ends[firsts[1:] - 1], ends[-1:])
+    rounds = ((stops - starts[firsts] + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
+    again = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
+    firsts = np.repeat(firsts, rounds)
+    return starts[firsts] + COUNTS_AGAIN_AFTER * again, sides[firsts], again > 0
+
+
+def _columns(excursions: pd.DataFrame) -> tuple[Floats, Floats, Integers]:
+    starts, ends = (excursions[name].to_numpy(float) for name in ("start_clock", "end_clock"))
+    return starts, ends, excursions["side_bit"].to_numpy(np.int64)
+
+
+def _unseen(stream: Stream) -> list[tuple[Floats, Floats, Integers]]:
+    """For each side, when the car could have been over the line without the tracker seeing it.
+
+    It takes time to reach the line from where the lines were lost, and to return to where they
+    were found. So a brief loss in mid-lane leaves no such time.
+    """
+    firsts = np.flatnonzero(stream.begins_stretch)
+    lasts = np.append(firsts[1:], len(stream.clock)) - 1
+    found = []
+    for side, bit in SIDES.items():
+        travel = stream.tracks[f"smooth_{side}"].to_numpy().clip(min=0) / UNSEEN_DRIFT
+        starts = np.append(-np.inf, (stream.clock + travel)[lasts])
+        ends = np.append((stream.clock - travel)[firsts], np.inf)
+        possible = starts <= ends
+        found.append((starts[possible], ends[possible], np.full(possible.sum(), bit)))
+    return found

@@ -3,6 +3,8 @@
 from lane_departure.core.wording.catalogue import Words
 
 PARTS = ("validation", "test")
+SELECTED = "selected"
+"""For each vehicle, the system that the other folds recommend."""
 PERSISTENCE = "persistence"
 
 

@@ -1,6 +1,7 @@
 """The warning rules. To add one, give it an entry in `RULES`, and a name and a formula to print.
 
-Each gives a quantity that shrinks with danger. Its constant is tuned like a model's parameters.
+Each gives, for the left and the right line, a quantity that shrinks with danger. Its constant is
+tuned like a model's parameters.
 """
 
 from collections.abc import Callable
@@ -18,14 +19,14 @@ TLC = "tlc"
 
 @dataclass(frozen=True)
 class Rule:
-    quantity: Callable[[pd.DataFrame, float], Floats]
+    quantities: Callable[[pd.DataFrame, float], tuple[Floats, Floats]]
     unit: Literal["m", "s"]
     constants: tuple[float, ...] = (0.0,)
 
 
-def _time_left(frames: pd.DataFrame, drift: Floats) -> Floats:
-    margin = np.where(drift > 0, frames["margin_left"], frames["margin_right"])
-    return time_to_crossing(margin, np.abs(drift))
+def _times_left(frames: pd.DataFrame, drift: Floats) -> tuple[Floats, Floats]:
+    left, right = (frames[f"margin_{side}"].to_numpy() for side in ("left", "right"))
+    return time_to_crossing(left, drift), time_to_crossing(right, -drift)
 
 
 def filtered_drift(frames: pd.DataFrame) -> Floats:
@@ -33,21 +34,21 @@ def filtered_drift(frames: pd.DataFrame) -> Floats:
     return np.asarray(frames["side"] * frames["lateral_speed"])
 
 
-def margin_ahead(frames: pd.DataFrame, seconds: float) -> Floats:
-    """To the nearer line after so long, if the car keeps its lateral speed."""
+def margins_ahead(frames: pd.DataFrame, seconds: float) -> tuple[Floats, Floats]:
+    """After so long, if the car keeps its lateral speed."""
     shift = seconds * filtered_drift(frames)
-    return np.asarray(np.minimum(frames["margin_left"] - shift, frames["margin_right"] + shift))
+    return frames["margin_left"].to_numpy() - shift, frames["margin_right"].to_numpy() + shift
 
 
 RULES = {
     # The classic warning, with the lateral speed taken from the lane positions over a window.
     TLC: Rule(
-        lambda frames, window: _time_left(frames, np.asarray(frames[f"slope_{window:g}s"])),
+        lambda frames, window: _times_left(frames, np.asarray(frames[f"slope_{window:g}s"])),
         "s",
         tuple(SLOPES.values()),
     ),
     # The same with the filter that the models get, which shows how much of their gain is its own.
-    "tlc_kalman": Rule(lambda frames, _: _time_left(frames, filtered_drift(frames)), "s"),
-    "margin": Rule(margin_ahead, "m"),
-    "future_offset": Rule(margin_ahead, "m", (0.3, 0.5, 0.7, 1.0, 1.4)),
+    "tlc_kalman": Rule(lambda frames, _: _times_left(frames, filtered_drift(frames)), "s"),
+    "margin": Rule(margins_ahead, "m"),
+    "future_offset": Rule(margins_ahead, "m", (0.3, 0.5, 0.7, 1.0, 1.4)),
 }

@@ -1,4 +1,4 @@
-"""At which margin each system came on, against the latest that a regulation allows.
+"""A verdict on each approach to a line, against the latest warning that a regulation allows.
 
 This is no type approval, which takes a test track, reference instruments and a technical service.
 """
@@ -9,101 +9,168 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lane_departure.logs.crossings import MIN_TIME_INSIDE
-from lane_departure.logs.frames import label_drives
-from lane_departure.logs.settings import DriveSettings, Standard
-from lane_departure.warning.alarms import System
-from lane_departure.warning.events import margin_at, of_departures
-from lane_departure.warning.trials import Driving, Trial
+from lane_departure.core.arrays import Floats
+from lane_departure.core.contracts import CONTRACTS, VERDICTS
+from lane_departure.logs.settings import Standard
+from lane_departure.logs.sides import BOTH, SIDES
+from lane_departure.logs.timeline import JITTER
+from lane_departure.warning.driving import Driving
+from lane_departure.warning.judge import UNSEEN_DRIFT
+from lane_departure.warning.stream import Alarms, Stream
+from lane_departure.warning.trials import Trial
 
 STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
-COLUMNS = [
-    "model",
-    "drive",
-    "time",
-    "side",
-    "speed",
-    "drift",
-    "margin_at_onset",
-    "in_scope",
-    "passed",
-    "latest_margin",
-]
-_LANE_WIDTH = 3.5  # m, in the drift test
-_RATE = 50  # Hz
+HIDES_A_RUN = 4.0  # s of lost lines, in which a car can drift over a line and back
+# The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
+TEST_SPEED, TEST_TOLERANCE, TEST_DRIFTS = 70, 3, 2
+_OTHER_DRIFT = 0.05  # m/s; drifts that differ by less are the same
+_FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach the tracker saw
 
 
-def against_standard(trial: Trial, standard: Standard) -> pd.DataFrame:
-    """A row for each departure; without a verdict if it turned back unwarned, but in time."""
-    judge, (starts, ends) = trial.driving.judge, trial.spans
-    table = of_departures(judge)
-    # However early it began: the regulation sets no earliest moment.
-    began = np.append(starts, np.inf)[np.searchsorted(ends, judge.crossed - judge.horizon)]
-    since_return = np.append(-np.inf, judge.returned[:-1]) + judge.stream.max_gap
-    began = np.where(began <= judge.returned, np.maximum(began, since_return), np.nan)
-    is_left = (table["side"] == "left").to_numpy()
-    margin = margin_at(judge, began, is_left)
-    # One that was on before the lines were found is judged where they are certain to be known.
-    margin = np.where(
-        np.isnan(margin) & (began < judge.crossed),
-        margin_at(judge, judge.crossed - 0.9 * MIN_TIME_INSIDE, is_left),
-        margin,
-    )
-    passed, deep_enough = margin >= standard.margin, table["closest"] <= standard.margin
-    in_scope = (
-        (3.6 * table["speed"]).round().between(*standard.speeds)
-        & table["drift"].round(2).between(*standard.drifts)
-        & ~(table["curvature"] > STRAIGHT)
-        & deep_enough
-    )
-    verdicts = pd.Series(passed, dtype="Int64").where(passed | deep_enough)
+def against_standard(
+    trials: Iterable[Trial],
+    driving: Driving,
+    standard: Standard,
+    drives: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """A row for each system and approach. With `drives`, also for a run that was never seen."""
+    runs = _approaches(driving, standard)
+    if drives is not None:
+        runs = pd.concat([runs, _unseen_runs(drives, runs, standard)], ignore_index=True)
+    logging, tables = driving.logged.groupby("model")["drive"].unique(), []
+    for trial in trials:
+        own = runs
+        if trial.system is None:  # A drive that logs other systems is theirs alone.
+            is_ours = runs["drive"].isin(logging[trial.name])
+            own = runs[is_ours | ~runs["drive"].isin(driving.logged["drive"])]
+        tables.append(_judged(trial, own).assign(model=trial.name))
+    names = CONTRACTS["standard"].names()
+    if not tables:
+        return pd.DataFrame(columns=names)
+    table = pd.concat([each.sort_values(["drive", "time"]) for each in tables], ignore_index=True)
+    verdicts = table["reason"].map(VERDICTS)
     return table.assign(
-        model=trial.name,
-        margin_at_onset=margin,
-        in_scope=in_scope * 1,
-        passed=verdicts,
+        verdict=verdicts,
+        in_scope=(verdicts != "out_of_scope") * 1,
+        passed=(verdicts == "passed") * 1,
         latest_margin=standard.margin,
-    )[COLUMNS]
+    )[names].round(3)
 
 
-def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFrame:
-    """Each system on synthetic, steady drifts over a straight road, seen by a perfect tracker."""
-    standard = settings.standard
-    runs = pd.DataFrame(
-        (f"{speed:g} {side} {drift:g}", speed / 3.6, side, drift)
-        for speed in np.unique(np.linspace(*standard.speeds, 3))
-        for side in ("left", "right")
-        for drift in np.unique(np.linspace(*standard.drifts, 5).round(3))
-    ).set_axis(["drive", "speed", "side", "drift"], axis=1)
-    # The limits of the user's tracker, and the user's notion of an intended crossing, do not apply.
-    plain = DriveSettings(
-        horizon=max(1, settings.horizon), vehicle_width=settings.vehicle_width, min_speed=0
-    )
-    samples = [_drift(run, plain, standard) for _, run in runs.iterrows()]
-    found = label_drives(pd.concat(samples, ignore_index=True), plain, {})
-    driving = Driving(found["frames"], found["excursions"], plain, seed=0)
-    results = pd.concat(against_standard(Trial.of(each, driving), standard) for each in systems)
-    table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
-    columns = ["model", "speed", "side", "drift", "margin_at_onset", "passed"]
-    return table[columns].round({"speed": 3})
+def coverage(table: pd.DataFrame) -> pd.DataFrame:
+    """For each system and side: the runs that were judged, and whether they make up the test."""
+    rows = []
+    for model, own in table.groupby("model", sort=False):
+        for side in SIDES:
+            runs = own[(own["side"] == side) & own["verdict"].isin(["passed", "failed"])]
+            speeds, drifts = 3.6 * runs["speed"], runs["drift"]
+            tested = drifts[(speeds.round() - TEST_SPEED).abs() <= TEST_TOLERANCE]
+            distinct, last = 0, -np.inf
+            for drift in sorted(tested):
+                if drift - last >= _OTHER_DRIFT:
+                    distinct, last = distinct + 1, drift
+            ranges = speeds.min(), speeds.max(), drifts.min(), drifts.max()
+            counts = len(tested), distinct, int(distinct >= TEST_DRIFTS)
+            rows.append((model, side, len(runs), *ranges, *counts))
+    return pd.DataFrame(rows, columns=CONTRACTS["standard_coverage"].names()).round(3)
 
 
-def _drift(run: "pd.Series[Any]", settings: DriveSettings, standard: Standard) -> pd.DataFrame:
-    """Five seconds in the lane's centre, one of steering, and then straight on."""
-    name, speed, side, drift = run
-    room = (_LANE_WIDTH - settings.vehicle_width) / 2 - min(standard.margin, 0)
-    time = np.arange(0, 7 + (room + 0.1) / drift, 1 / _RATE)
-    sign = 1 if side == "left" else -1
-    lateral_speed = sign * drift * np.clip(time - 5, 0, 1)
-    # A millimetre of wander, or the lines would count as frozen.
-    offset = lateral_speed.cumsum() / _RATE + 0.001 * np.sin(3 * time)
-    signals = {
-        "left": _LANE_WIDTH / 2 - offset,
-        "right": _LANE_WIDTH / 2 + offset,
-        "heading": lateral_speed / speed,
-        "yaw_rate": np.gradient(lateral_speed, time) / speed,
-        "speed": speed,
-        "curvature": 0.0,
-        **dict.fromkeys(("confidence_left", "confidence_right"), 1.0),
+def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
+    """All that is the same for every system, and as `excluded` why none can be judged on it."""
+    stream, runs = driving.stream, driving.excursions.query("reason != 'new_lane'")
+    earlier_end = runs.groupby("side")["end_clock"].shift(fill_value=-np.inf) + 2 * JITTER
+    set_out = np.maximum(runs["start_clock"] - (runs["time"] - runs["approach"]), earlier_end)
+    runs = runs.assign(set_out=set_out, earlier_end=earlier_end)
+    courses = [_course(stream, run, standard.margin) for run in runs.itertuples()]
+    safe_until, beyond_at, curvature = np.reshape(courses, (-1, 3)).T
+    (gentle, steep), tolerance = standard.drifts, runs["drift_error"].clip(0.005, 0.08)
+    is_followed = runs["reason"].isin(_FOLLOWED)
+    reasons = {
+        "intended": runs["intended"],
+        "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
+        "bend": np.abs(curvature) > STRAIGHT,
+        "turned_back": is_followed & np.isinf(safe_until),
+        "drift": is_followed
+        & ((runs["drift"] < gentle - tolerance) | (runs["drift"] > steep + tolerance)),
+        "lines_lost": is_followed & runs["drift"].isna(),
+        "": is_followed,
     }
-    return pd.DataFrame({"drive": name, "vehicle": "", "time": time, **signals})
+    excluded = np.select(list(reasons.values()), list(reasons), runs["reason"].to_numpy(str))
+    return runs.assign(safe_until=safe_until, beyond_at=beyond_at, excluded=excluded)
+
+
+def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, float]:
+    """Until when the car is known to be short of the latest margin, when it is known to be beyond
+    it, and how the road bends. Both times are infinite if the car was seen to turn back."""
+    first, start, last = stream.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
+    clock, margins = stream.clock, stream.tracks[f"smooth_{run.side}"].to_numpy()
+    bends = np.prod(
+        [stream.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
+    )
+    curvature = float(np.nanmean(bends)) if np.isfinite(bends).any() else np.nan
+    if latest > 0:
+        start = first
+    own = margins[start : last + 1]
+    if run.closest <= latest:  # Frames may miss the very peak.
+        at = start + int((own <= max(latest, own.min())).argmax())
+        if stream.begins_stretch[at]:
+            return clock[max(at - 1, 0)], clock[at], curvature
+        moment = np.interp(-latest, -margins[at - 1 : at + 1], clock[at - 1 : at + 1])
+        return moment, moment, curvature
+    for at in range(start, last + 1):
+        if at + 1 == len(clock):
+            return clock[at], np.inf, curvature
+        travel = (margins[at] + margins[at + 1] - 2 * latest) / UNSEEN_DRIFT
+        if stream.begins_stretch[at + 1] and travel <= clock[at + 1] - clock[at]:
+            return clock[at], np.inf, curvature
+    return np.inf, np.inf, curvature
+
+
+def _unseen_runs(drives: pd.DataFrame, runs: pd.DataFrame, standard: Standard) -> pd.DataFrame:
+    """A drive with no approach may be a run on which the camera was blind."""
+    blind = drives[(drives["blind_seconds"] >= HIDES_A_RUN) & (drives["copy_of"] == "")]
+    blind = blind[~blind["drive"].isin(runs["drive"])]
+    excluded = np.where(_is_other_speed(blind["speed"], standard), "speed", "never_seen")
+    return blind[["drive", "speed"]].assign(time=blind["start"], side="", excluded=excluded)
+
+
+def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series[bool]":
+    return speed.notna() & ~(3.6 * speed).round().between(*standard.speeds)
+
+
+def _judged(trial: Trial, runs: pd.DataFrame) -> pd.DataFrame:
+    """The regulation sets no earliest moment, so any warning of the approach counts."""
+    stream, seen = trial.driving.stream, runs[runs["side"] != ""]
+    sides, set_out, safe_until, beyond_at, until = (
+        seen[name].to_numpy(float)
+        for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")
+    )
+    began, opposite = (_first_on(trial.alarms, each, set_out) for each in (sides, BOTH - sides))
+    is_logged = trial.scope[stream.frame_at(set_out)] & trial.scope[stream.frame_at(until)]
+    is_beyond = np.isfinite(beyond_at)
+    reasons = {
+        "in_time": began <= safe_until + JITTER,
+        "not_logged": ~is_logged,
+        "lines_lost": ~is_beyond | (began <= beyond_at),
+        "late": began <= until,
+        "wrong_side": opposite <= until,
+    }
+    reason = pd.Series(np.select(list(reasons.values()), list(reasons), "silent"), seen.index)
+    # One that was on already is placed where this approach began.
+    onset = np.where(began < set_out - 1, set_out, np.maximum(began, seen["earlier_end"]))
+    margin = stream.margin_at(np.minimum(onset, until), (seen["side"] == "left").to_numpy())
+    return runs.assign(
+        reason=runs["excluded"].mask(runs["excluded"] == "", reason),
+        margin_at_onset=pd.Series(np.where(began <= until, margin, np.nan), seen.index),
+    )
+
+
+def _first_on(alarms: Alarms, sides: Floats, since: Floats) -> Floats:
+    """For each side and moment, the start of the first such alarm that is on then or later."""
+    began = np.full(len(since), np.inf)
+    for side in SIDES.values():
+        starts, ends, _ = alarms.to(side)
+        began[sides == side] = np.append(starts, np.inf)[
+            np.searchsorted(ends, since[sides == side])
+        ]
+    return began

@@ -24,14 +24,19 @@ from lane_departure.core.resampling import (
 from lane_departure.warning.curves import read_at, shares_around
 
 FEWEST_DEPARTURES = 10  # for a comparison at equal timeliness
+_SPREAD = np.array([0, -1, 1])
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts with a row for each block of driving, and a column for each threshold."""
+    """A row for each block of driving. The last three have a column for each threshold."""
 
+    departures: Floats
+    hours: Floats
+    kilometres: Floats
     timely: Floats
     false_alarms: Floats
+    unverifiable: Floats
 
 
 def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
@@ -44,10 +49,10 @@ def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
 
 
 class Resampler:
-    def __init__(self, vehicles: Integers, departures: Floats, seed: int) -> None:
-        """For each block: its vehicle, and its count of departures."""
+    def __init__(self, vehicles: Integers, seed: int) -> None:
+        """Given the vehicle of each block."""
         rng, (codes, distinct) = np.random.default_rng(seed), pd.factorize(vehicles)
-        self.departures, self._vehicles = departures, codes
+        self._vehicles = codes
         self._by_vehicle = resample_groups(len(distinct), RESAMPLES, rng)[:, codes]
         self._by_block = resample_groups(len(codes), RESAMPLES, rng)
 
@@ -65,14 +70,12 @@ class Resampler:
         freedom = degrees_of_freedom(held)
         return value, max(by_vehicle * np.sqrt(1 + 1 / freedom), by_block), t_quantile(freedom)
 
-    def share(self, hits: Floats) -> Estimate:
+    def share(self, hits: Floats, departures: Floats) -> Estimate:
         """Of the departures. Never narrower than the exact binomial interval."""
-        value, error, quantile = self._reach(
-            lambda w: (w @ hits) / (w @ self.departures), self.departures
-        )
+        value, error, quantile = self._reach(lambda w: (w @ hits) / (w @ departures), departures)
         if np.isnan(error):
             return Estimate(value)
-        count, rest = hits.sum(), (self.departures - hits).sum()
+        count, rest = hits.sum(), (departures - hits).sum()
         low = betaincinv(count, rest + 1, 0.025) if count else 0.0
         exact = Estimate(value, low, betaincinv(count + 1, rest, 0.975) if rest else 1.0)
         return (
@@ -112,7 +115,7 @@ class Resampler:
             return np.where(passed[:, -1] > 0, middle, np.nan)
 
         _, error, quantile = self._reach(
-            median, np.bincount(blocks, minlength=len(self.departures)).astype(float)
+            median, np.bincount(blocks, minlength=len(self._vehicles)).astype(float)
         )
         value = float(np.median(values))
         return Estimate(value, value - quantile * error, value + quantile * error)
@@ -123,9 +126,10 @@ class Resampler:
         Both thresholds are read anew in every resample. A logged system has just one, so the
         comparison is then at its share; otherwise it is around the target.
         """
+        departures = one.departures
 
         def read(weights: Floats) -> tuple[Floats, Floats]:
-            total = (weights @ self.departures)[:, None]
+            total = (weights @ departures)[:, None]
             curves = [(weights @ t.timely / total, weights @ t.false_alarms) for t in (one, other)]
             fixed = [timely for timely, _ in curves if timely.shape[1] == 1]
             reach = np.minimum(*(timely.max(axis=1, keepdims=True) for timely, _ in curves))
@@ -136,14 +140,55 @@ class Resampler:
                 shares.max(axis=1) > 0, np.log(top / bottom), np.nan
             )
 
-        if not self.departures.any():
+        if not departures.any():
             return np.nan, Estimate(np.nan)
-        share = float(read(np.ones((1, len(self.departures))))[0][0])
-        value, error, quantile = self._reach(lambda weights: read(weights)[1], self.departures)
-        if self.departures.sum() < FEWEST_DEPARTURES or np.isnan(error):
+        share = float(read(np.ones((1, len(departures))))[0][0])
+        value, error, quantile = self._reach(lambda weights: read(weights)[1], departures)
+        if departures.sum() < FEWEST_DEPARTURES or np.isnan(error):
             return share, Estimate(float(np.exp(value)))
         # Where the two never disagree, one more alarm on either side could still turn up.
         error = max(
             error, 1 / (1 + min(each.false_alarms.sum(axis=0).mean() for each in (one, other)))
         )
-        return share, Estimate(*np.exp(value + quantile * error * np.array([0, -1, 1])))
+        return share, Estimate(*np.exp(value + quantile * error * _SPREAD))
+
+    def rate_ratio(self, one: Tally, other: Tally, paired: bool) -> Estimate:
+        """Of the false alarms per km, each system at its own threshold."""
+
+        def log_rate(tally: Tally) -> Callable[[Floats], Floats]:
+            return lambda w: np.log((w @ tally.false_alarms[:, 0] + 0.5) / (w @ tally.kilometres))
+
+        counts = [each.false_alarms.sum() + 1 for each in (one, other)]
+        # Paired, the systems share their alarms in part; unpaired, each count has Poisson's error.
+        least = [1 / min(counts)] if paired else [count**-0.5 for count in counts]
+        sides = [(log_rate(each), each.kilometres) for each in (one, other)]
+        return Estimate(*np.exp(self._difference(sides, least)))
+
+    def timely_difference(self, one: Tally, other: Tally, paired: bool) -> Estimate:
+        """Of the timely shares, each system at its own threshold."""
+
+        def share(tally: Tally) -> Callable[[Floats], Floats]:
+            return lambda w: (w @ tally.timely[:, 0]) / (w @ tally.departures)
+
+        counts = np.array([each.departures.sum() + 2 for each in (one, other)])
+        shares = np.array([each.timely.sum() + 1 for each in (one, other)]) / counts
+        least = [2 / counts[0]] if paired else list(np.sqrt(shares * (1 - shares) / counts))
+        sides = [(share(each), each.departures) for each in (one, other)]
+        value, low, high = self._difference(sides, least)
+        return Estimate(value, float(np.maximum(low, -1)), float(np.minimum(high, 1)))
+
+    def _difference(
+        self, sides: list[tuple[Callable[[Floats], Floats], Floats]], least_errors: list[float]
+    ) -> Floats:
+        """The first statistic less the second, and its interval. Each comes with its evidence.
+
+        One least error says that they are paired, and two that they are independent.
+        """
+        (first, evidence), (second, others) = sides
+        if len(least_errors) == 1:
+            reaches = [self._reach(lambda w: first(w) - second(w), evidence)]
+        else:
+            reaches = [self._reach(first, evidence), self._reach(lambda w: -second(w), others)]
+        values, errors, quantiles = np.array(reaches).T
+        reach = np.linalg.norm(quantiles * np.maximum(errors, least_errors))
+        return np.array([values.sum(), values.sum() - reach, values.sum() + reach])

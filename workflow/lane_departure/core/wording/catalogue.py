@@ -115,6 +115,7 @@ class Words:
             name: self.series(value) if isinstance(value, list | tuple) else value
             for name, value in error.values.items()
         }
+        values |= {n: self.explain(v) for n, v in values.items() if isinstance(v, InputError)}
         return self(error.key, **values)
 
 

@@ -78,12 +78,12 @@ log_format.columns.confidence_left: 左车道线的置信度（0 到 1）。
 log_format.columns.confidence_right: 右车道线的置信度。
 log_format.columns.yaw_rate: 横摆角速度（rad/s），向左为正。
 log_format.columns.curvature: 曲率（1/m），向左为正。
-log_format.columns.turn_signal: 转向灯，0 为关闭。
+log_format.columns.turn_signal: "转向灯，0 为关闭。区分左右：`{left: A, right: B}`。"
 log_format.columns.latitude: 纬度，仅用于核对车速。
 log_format.columns.longitude: 经度，仅用于核对车速。
 log_format.columns.distance: 行驶里程（m），仅用于核对车速。
 log_format.columns.lateral_acceleration: 横向加速度（m/s²），仅用于核对车速。
-log_format.warnings: "日志中记录的预警系统，如 `{stock: LDW_Active}`。"
+log_format.warnings: "日志中记录的预警系统，如 `{stock: LDW_Active}` 或 `{stock: {left: A, right: B}}`。"
 log_format.ignore: 名称容易引起误认的列。
 log_format.parts: 一段行程分为多个文件时，逐类描述这些文件。
 log_format.parts.files: 该类文件的名称模式。
@@ -100,7 +100,7 @@ vehicle_table.read: 表头、分隔符等。
 vehicle_table.drive: 行程列。
 vehicle_table.vehicle: 车辆列。
 lane_changes: 有意变道的行程及时刻表。
-lane_changes.file: 路径，相对于工作目录或日志目录。
+lane_changes.file: "路径，相对于工作目录或日志目录。文件夹或通配符表示每个行程一个文件。"
 lane_changes.read: 表头、分隔符等。
 lane_changes.drive: 行程列。
 lane_changes.time: 时间列。
@@ -117,7 +117,7 @@ cleaning.frozen_after: 车道线保持不变达到该时长即为冻结（s）�
 cleaning.max_gap: 时间间隔超过该值即为中断（s）。
 cleaning.max_age: 其他信号的读数最多沿用多久（s）。
 horizon: 预测时域：在此时间内越线即为偏离（s）。
-vehicle_width: 车宽（m）。
+vehicle_width: "两侧轮胎外缘之间的宽度（m）。"
 min_speed: 低于该车速的数据不使用（m/s）。
 signalled: 打转向灯后的越线算作 `intended`（有意）还是 `departure`（偏离）。
 signal_memory: 转向灯的有效时长（s）。
@@ -125,3 +125,11 @@ split_by: 划分数据的单位：`vehicle` 或 `drive`。
 min_lead: 及时预警所需的提前量（s）。默认为 0.5，且不超过预测时域的一半。
 timely_share: 要求及时预警的偏离比例。
 batch_megabytes: 每个作业读取的日志大小（MB）。
+log_format.columns.time.side: "开关量所对应的一侧。"
+new_lane_changes: "`new` 所指日志的 `lane_changes`。"
+skip_drives: "要排除的行程，例如传感器损坏者。"
+line_offset: "跟踪器所报车道线到标线内侧的距离（m）。"
+simulate.noise: "跟踪器的白噪声（m）。"
+simulate.wander: "缓慢变化的噪声（m）。默认因车而异，为 0.015 至 0.04。"
+simulate.step: "跟踪器的分辨率（m）。"
+simulate.warning: "记录一个在该真实余量（m）处报警的车载预警。"

@@ -1,13 +1,13 @@
 caption:
-  warning_tradeoff: "Departures warned of in time against false alarms, as the threshold falls; up and to the left is better. The best model, the best rule and time to crossing are shown. Markers are the thresholds that validation set to reach the horizontal line, and whiskers 95% intervals."
-  lead_times: "How long before each departure in the test part the alarm began; one that began after the crossing is drawn at 0. Diamonds are medians with 95% intervals, and the dashed line is the lead that counts as timely."
-  warning_timelines: "Three typical cases of the recommended system, from the test part. Each departure has the median lead of its kind, and the false alarm the median closest approach. Time 0 is the crossing, or the start of the false alarm."
+  warning_tradeoff: "Departures warned of in time against false alarms, as the threshold falls; up and to the left is better. The best model, the best rule and time to crossing are shown. Markers are the thresholds that were tuned to reach the horizontal line, and whiskers 95% intervals. The right panel is the fair one."
+  lead_times: "How long before each departure the alarm began; one that began after the crossing is drawn at 0. Diamonds are medians with 95% intervals, and the dashed line is the lead that counts as timely."
+  warning_timelines: "Three typical cases of the recommended system. Each departure has the median lead of its kind, and the false alarm the median closest approach. Time 0 is the crossing, or the start of the false alarm."
   forecast: >-
     Error in forecasting the lateral offset one horizon ahead, with 95% intervals. Further left
     is better.
-  lead_demand: "What more lead costs on the test part: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system is one point."
-  warning_breakdown: "Where the recommended system, and any logged one, fail on the test part. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
-  standard: "The margin at which each system came on, for each departure that it warned of or that reached the latest margin. Below the dashed line is a failure. Values beyond an axis are drawn at its end."
+  lead_demand: "What more lead costs: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system is one point."
+  warning_breakdown: "Where the recommended system, and any logged one, fail. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
+  standard: "The margin at which each system came on, for each approach that it warned of or that is in scope. Below the dashed line is too late. Values beyond an axis are drawn at its end."
 
 drives:
   name:
@@ -20,6 +20,7 @@ drives:
     future_offset: "Future offset"
     least_margin: "Least-margin model"
     logged: "Logged warning"
+    selected: "Each fold's choice"
   axis:
     false_alarms: False alarms per hour
     timely: Departures warned of in time
@@ -45,8 +46,6 @@ drives:
     threshold: Threshold
     alarm: Alarm on
     over: Over the line
-    scope_1: "In scope"
-    scope_0: "Out of scope"
     latest: "Latest margin"
   example:
     caught: Warned in time
@@ -63,13 +62,10 @@ drives:
     events: "Where does it fail?"
     standard: "Does it warn by the regulation's line?"
   unit:
-    vehicle: "{count:,} test vehicles"
-    drive: "{count:,} test drives"
+    vehicle: "{count:,} vehicles, each judged by a system that the others made,"
+    drive: "{count:,} drives, each judged by a system that the others made,"
   finding:
-    few: "With so few departures in the test, these figures are rough."
-    fewer: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: measurably fewer."
-    more: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: measurably more."
-    alike: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}, which could be chance."
+    few: "With so few departures, these figures are rough."
     forecast: >-
       {model} forecasts the offset {horizon:g} s ahead with an RMSE of {rmse} m, {ratio} times that
       of assuming no change.
@@ -77,27 +73,41 @@ drives:
       On validation rows no forecast of the offset {horizon:g} s ahead beat assuming no change,
       whose test RMSE is {rmse} m.
     logs: "The logs hold {drives:,} drives and {hours:,.1f} h. Of {crossings:,} line crossings, {signalled:,} were signalled or listed as intended, and {departures:,} count as departures."
-    no_signal: Where a log has no turn signal, intended lane changes count as departures too.
+    no_signal: "The logs have no turn signal, so intended lane changes count as departures too."
     by_drive: The split is by drive, so the results may not hold for other vehicles.
-    limits: "The test covers {hours:,.2f} h. Its crossings come from the same lane tracker as the warnings, so the tracker's errors are in both; {unverifiable:,} alarms could not be verified."
+    limits: "The systems were judged on {hours:,.2f} h. The crossings come from the same lane tracker as the warnings, so the tracker's errors are in both."
     recommended:
-      rule: "The recommended system is the rule “{model}”, since no model measurably beat it on the validation vehicles."
-      model: "The recommended system is “{model}”, which measurably beat every rule on the validation vehicles."
+      rule: "The recommended system is the rule “{model}”, since no model measurably beat it."
+      model: "The recommended system is “{model}”, which measurably beat the best rule."
     timely: "On {tested} it warned of {count:,} of the {departures:,} departures ({timely:.0%}) at least {lead:g} s ahead."
     target:
       met: "That meets the target of {target:.0%}."
       near: "That is short of the target of {target:.0%}, though chance could explain it."
       missed: "That is measurably short of the target of {target:.0%}."
-    false: "It raised {hourly} false alarms per hour, or {by_distance} per 100 km."
+    false: "Its false alarms were {count:,}: {hourly} per hour, or {by_distance} per 100 km. Another {unverifiable:,} alarms could not be verified."
     sounds: "In all it would sound {hourly} times per hour, or {by_distance} times per 100 km, against {departures} departures per 100 km. It could act during {duty:.0%} of the driving."
-    unknown: "The test data cannot say whether {model} does better than {other}."
-    logged: "{other!c} was in time for {timely}, with {hourly} false alarms per hour."
-    few_vehicles: "Fewer than three test vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
+    logged: "{other!c} was in time for {count:,} of {departures:,} departures."
+    few_vehicles: "Fewer than three vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
+    selected: "With one of {folds} folds held out at a time, the others made that choice {count} times, so the figures here are those of each fold's choice."
+    compared:
+      equal: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: {verdict}."
+      incomparable: "{model!c} cannot be compared with {other} at equal timeliness. As they are set, it is {timely}."
+      paired: "On the same drives, {model} raises {ratio} times the false alarms of {other}: {verdict}. It is {timely}."
+      unpaired: "On different drives, {model} raises {ratio} times the false alarms per km of {other}: {verdict}. It is {timely}."
+    ratio:
+      fewer: "measurably fewer"
+      more: "measurably more"
+      alike: "about as many"
+      unknown: "which has fewer is not known"
+    timeliness:
+      higher: "measurably more often in time"
+      lower: "measurably less often in time"
+      alike: "about as often in time"
+      unknown: "not known to be more or less often in time"
+    if_unverifiable: "Counting the unverifiable alarms as false would change that verdict to “{verdict}”."
   text:
-    timely: "Every system is run on all live frames, from the past alone. A warning is timely if it sounds within {horizon:g} s of the crossing, and began {lead:g} to {grace:g} s before it; one that began after that is late. An alarm is false if no crossing follows within {grace:g} s of its start, even if it stays on until one comes. It is excused if the crossing was intended, and unverifiable if the log leaves that in doubt. Alarms less than 2 s apart are one, and a false one that goes on counts again every 5 s."
-    operating_point: >-
-      Each threshold is the highest that warns of {target:.0%} of departures in time on validation rows,
-      and was then applied unchanged to the test rows.
+    timely: "Every system is run on all live frames, from the past alone. A warning is timely if it is for the right side, sounds within {horizon:g} s of the crossing, and began {lead:g} to {grace:g} s before it; one that began after that is late. An alarm is false if the log shows that no crossing on its side follows within {grace:g} s of its start, even if it stays on until one comes. It is excused if the crossing was intended, and unverifiable if the log leaves one possible. Alarms less than 2 s apart are one, and a false one that goes on counts again every 5 s."
+    operating_point: "The vehicles are judged fold by fold. The other folds choose the constant, the alarm logic, the system to recommend, and the highest threshold that warns of {target:.0%} of their departures in time."
     intervals:
       vehicle: Intervals resample whole vehicles.
       drive: Intervals resample whole drives.
@@ -107,28 +117,36 @@ drives:
       {horizon:g} s later. Persistence assumes that the offset stays as it is, and constant velocity
       that the filtered lateral speed does. The others learn from the features.
     sanity: "As a check on the units: the lines are typically updated at {rate:.3g} Hz, and the typical speed is {speed:.0f} km/h."
-    crossings: Crossings are those of a vehicle {width:g} m wide, and are listed in tables/crossings.csv.
+    crossings: "Crossings are those of a vehicle {width:g} m wide."
     ignored: "Columns not read: {columns}."
     passed_over: "Files passed over as no logs, such as pictures and notes: {count:,}."
     copies: "Drives that are copies of others, and count only once: {count:,}."
-    systems: "Time to crossing is the margin over the lateral speed; its filtered form takes that speed from the models' Kalman filter. The margin rule watches the margin alone, and future offset the margin that is expected shortly. The least-margin model predicts how close the car will come. The others are classifiers. All are tuned alike, and all warn at the line at the latest."
-    comparisons: "Fewer false alarms are no gain if they are bought with fewer warnings. So each pair is compared where both are equally timely: around the target share, or at the share of a logged system. The intervals allow for reading those thresholds off the same data."
+    systems: "Time to crossing is the margin over the lateral speed; its filtered form takes that speed from the models' Kalman filter. The margin rule watches the margin alone, and future offset the margin that is expected shortly. The least-margin model predicts how close the car will come. The others are classifiers. All are tuned alike."
+    comparisons: "Fewer false alarms are no gain if they are bought with fewer warnings. So each pair is compared where both are equally timely: around the target share, or at the share of a logged system. Two logged systems are compared as they are set. “Alike” means that the whole interval lies between 0.8 and 1.25."
     events: "tables/events.csv lists each departure and each alarm. They can be filtered, and seen second by second, on this page:"
     lead_demand: "The lead that is demanded can matter more than the system. Here each is read at {target:.0%} timely, for warnings before the line and before a point beyond it."
-    standard: "A system passes if it comes on at a margin of {margin} m or more. A departure is in scope at {slow:g} to {fast:g} km/h and a drift of {gentle:g} to {steep:g} m/s, on a straight road, if it goes that far."
+    standard: "A system passes an approach to a line if it warns, to that side, at a margin of {margin} m or more. An approach is in scope at {slow:g} to {fast:g} km/h and a drift of {gentle:g} to {steep:g} m/s, on a straight road, unless it was intended or the car was seen to turn back sooner. One that the log leaves open is not judged, and is no pass."
     regulation: "These are the figures of Regulation (EU) 2021/646."
     no_approval: "This is no type approval: the margins are the car's own tracker's, not those of reference instruments on a test track."
+    covered: "The judged runs cover the regulation's test: 70 ± 3 km/h, at two drifts, to each side."
+    not_covered: "The judged runs do not cover the regulation's test, which takes two drifts at 70 ± 3 km/h, to the {sides}."
+    in_doubt: "Excursions in doubt, which do not count as departures: {count:,}; excursions.csv gives the reasons."
+    overlaps: "Drives that overlap another, whose shared part counts only once: {count:,}."
+    skipped: "Drives left out by skip_drives: {count:,}."
+    unmatched: "Listed lane changes with no excursion near them: {count:,}."
   table:
-    warnings: "Every system on the {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
+    warnings: "Every system on {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
     forecast: Forecast errors on test rows, with 95% intervals.
     log_rows: What became of each of the {rows:,} lines. The first reason that applies counts.
     log_columns: The column that each quantity was read from.
-    logic: "How each alarm was set on the validation vehicles."
-    headline: "The leading systems on the test vehicles, the recommended one first. Brackets are 95% intervals."
-    counts: "What came of the {departures:,} test departures, and of all alarms."
-    comparisons: "False alarms at equal timeliness on the test vehicles, with 95% intervals."
-    standard: "The departures in scope, of all vehicles. No model had seen the vehicle that it is judged on."
+    logic: "How each stored system is set, from all vehicles. tables/warning_folds.csv has the settings that each fold was judged with."
+    headline: "The leading systems, the recommended one first. Brackets are 95% intervals."
+    counts: "What came of the departures, and of all alarms."
+    comparisons: "False alarms at equal timeliness, and the difference in timely share at each system's own threshold, with 95% intervals."
+    standard: "The verdicts on every approach to a line. No system had seen the vehicle that it is judged on."
     drift_test: "The drift test: synthetic, steady drifts over those speeds and drifts, to both sides, with a perfect tracker."
+    coverage: "The conditions of the runs that were judged. The last two columns count those at the test speed."
+    excursions: "Each time that the car went over a line, or may have."
   column:
     timely: In time
     rate: False alarms per hour
@@ -153,7 +171,6 @@ drives:
     excused: "Excused"
     unverifiable: "Unverifiable"
     alarms: "All alarms"
-    alarms_per_hour: "Per hour"
     alarms_per_100km: "Per 100 km"
     watches: "Watches"
     constant: "Window or look-ahead (s)"
@@ -161,6 +178,18 @@ drives:
     off_at: "Off at"
     passed: "Passed"
     least_margin: "Least margin at onset (m)"
+    departures: "Departures"
+    timely_difference: "Timely share, difference"
+    excursions: "Excursions"
+    failed: "Failed"
+    not_judged: "Not judged"
+    out_of_scope: "Out of scope"
+    side: "Side"
+    runs: "Runs"
+    speeds: "Speeds (km/h)"
+    drifts: "Drifts (m/s)"
+    test_runs: "Runs at 70 km/h"
+    test_drifts: "Different drifts"
   fate:
     not_data: Title, remark or empty line
     cut_off: Last row, cut short
@@ -182,6 +211,7 @@ drives:
     used: "A frame to learn from"
     copy: "In a copy of another log"
     other_signal: "A reading of another signal, carried on to the next frame"
+    skipped: "In a drive under skip_drives"
 
   error:
     no_logs: No logs were found at {logs}. Set logs to a file, a folder or a glob such as "drives/*.csv".
@@ -248,6 +278,7 @@ drives:
       too_short: >-
         No row of the logs is usable, because the lines are never tracked for much longer than the
         horizon. Check the unit of log_format.columns.time, and log_format.columns.drive.
+      skipped: "No row of the logs is usable; {share:.0%} are in drives under skip_drives. Shorten that list."
     nothing_to_score: >-
       No row of {file} can be scored. That takes half a second of tracked driving inside the lane,
       above min_speed and with no turn signal. Give a longer stretch of the drive.
@@ -273,7 +304,6 @@ drives:
     damaged: "{file} is cut short or damaged, and cannot be read as {kind}. Copy it again from the logger, repair it with the program that wrote it, or move it out of the logs."
     two_buses: "In {file}, the message {name} occurs on several buses ({buses}), where it may mean different things. Export the one bus that the DBC file describes."
     silent_channel: "{file} holds no reading of {names}. Check that the DBC file and the mapping are those of this recording."
-    unknown_lane_changes: "The table lane_changes names drives that the logs do not have: {drives}. Spell them as the logs do, such as {known}."
     heading_unit: "The heading is far too large for an angle to the lane in rad. Set the unit of log_format.columns.heading. If it is a compass heading, list the column under log_format.ignore."
     heading_sign: "When the heading points left, the lines say that the car moves right. Reverse the sign of log_format.columns.heading."
     curvature_sign: "When the yaw rate says that the car turns left, the curvature says that the road bends right. Both must be positive to the left: reverse the sign of log_format.columns.curvature."
@@ -284,12 +314,22 @@ drives:
     changes_outside: "lane_changes puts a crossing of the drive {drive} at {time:.1f} s, but that drive runs from {first:.1f} to {last:.1f} s. Give the times on the log’s own clock, and any unit as lane_changes.time, such as {{column: time, unit: ms}}."
     always_warning: "A logged warning is on for {share:.0%} of the driving in the middle of the lane, so one of its codes probably means “ready”. Under log_format.warnings, list the values that mean a warning as on_values."
     part_absent: "These drives have no file {files}, which the others have: {drives}. Add it, or move them out of the logs."
+    in_drives: "In the drive {drives}: {fault} If these files differ from the rest, state the unit in the column's name, as in left (cm), or leave them out with skip_drives."
+    too_dense: "The lane positions come at {rate:,.0f} Hz, which no tracker does. Set the unit of log_format.columns.time."
+    signal_lacking: "The drive {drives} has no valid reading of log_format.columns.turn_signal, which other drives have, so its lane changes would count as departures. Add the signal, list the lane changes under lane_changes, or leave the drive out with skip_drives."
+    heading_scale: "By the heading, the car moves sideways {factor:.3g} times as fast as by the lines; 57 would mean degrees, and 3.6 a speed in km/h. Set the unit of log_format.columns.heading or of log_format.columns.speed, or list the heading's column under log_format.ignore."
+    speed_unusual: "The speed is typically {value:.0f}, and no unit is stated. In m/s that is {speed:.0f} km/h, which is unusual for a road. Set the unit of log_format.columns.speed to km/h, mph or m/s."
+    not_logged: "{setting} names drives that the logs do not have: {drives}. Spell them as the logs do, such as {known}."
+    no_system: "No log has the column or channel “{column}”, which log_format.warnings.{name} names. The nearest are {near}; `lane-departure inspect FILE` lists all."
+    two_lists: "{files} are both lists of lane changes for the drive {drive}. Name each list after its drive, or narrow the glob under lane_changes."
+    new_lane_changes: "The study needed a list of lane changes, and the logs in {logs} have no turn signal either, so theirs would count as departures. Set new_lane_changes to their list, which may be empty."
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
-    standard: "Departures in scope that were warned of by a margin of {margin} m: {counts}."
-    every_system: "every system"
+    standard: "Approaches in scope that were warned of by a margin of {margin} m:"
     logged_only: "Only logged systems were judged. After `snakemake warnings`, this target judges the trained ones too."
-    replay: "{model}: in time for {count:,} of {departures:,} departures, with {false_alarms:,} false alarms in {kilometres:,.1f} km."
+    replay: "{model}: in time for {count:,} of {departures:,} departures, with {false_alarms:,} false and {unverifiable:,} unverifiable alarms in {kilometres:,.1f} km."
+    verdicts: "{systems}: {passed}/{total}. Failed: {failed}; not judged: {not_judged}. Out of scope: {out_of_scope}."
+    no_approaches: "Nothing was judged: the logs hold no approach to a line, or no reading of a warning."
   feature:
     offset: "offset"
     curvature: "curvature"
@@ -322,10 +362,10 @@ drives:
     rule: "the best rule, “{name}”"
     logged: "the car's own “{name}”"
   formula:
-    future_offset: "It warns when margin − {constant:g} s × lateral speed ≤ {on} m, with the speed from a Kalman filter, and at the line at the latest."
-    margin: "It warns when the margin to either line is ≤ {on} m, and at the line at the latest."
-    tlc: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed taken over the last {constant:g} s, and at the line at the latest."
-    tlc_kalman: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed from a Kalman filter, and at the line at the latest."
+    future_offset: "It warns when margin − {constant:g} s × lateral speed ≤ {on} m, with the speed from a Kalman filter."
+    margin: "It warns when the margin to either line is ≤ {on} m."
+    tlc: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed taken over the last {constant:g} s."
+    tlc_kalman: "It warns when margin ÷ lateral speed ≤ {on} s, with the speed from a Kalman filter."
     smoothing: "That quantity is first averaged over {seconds:g} s."
     release: "The alarm stops above {off} {unit}."
   watches:
@@ -338,8 +378,8 @@ drives:
   verdict:
     fewer: "fewer"
     more: "more"
-    alike: "cannot be told apart"
-    unknown: "too little data"
+    alike: "alike"
+    unknown: "not known"
   events:
     title: "Every departure and alarm"
     all: "All"
@@ -358,8 +398,8 @@ drives:
     closest: "Closest (m)"
     margin: "Margin (m)"
     seconds: "Seconds from the event; bars are alarms"
-    part_test: "test"
-    part_validation: "validation"
+    part_test: "held out"
+    part_validation: "tuned on all"
     side_left: "left"
     side_right: "right"
     outcome_timely: "timely"
@@ -375,3 +415,21 @@ drives:
     rate: "Hz"
     range: "Values"
     starter: "A mapping for config/config.yaml, guessed from the names. Check each line, its unit and its sign."
+  part:
+    validation: "the vehicles that it was tuned on"
+    test: "vehicles that had no part in it"
+  reason:
+    departure: "Counted: a departure"
+    signalled: "Counted: signalled to that side"
+    listed: "Counted: a listed lane change"
+    touch: "In doubt: too brief or shallow to tell from noise"
+    lines_lost: "In doubt: the lines were lost on the way"
+    found_over_line: "In doubt: already over the line when it was found"
+    jump: "In doubt: the line jumped"
+    unsettled: "In doubt: the tracker had only just found the lines"
+    no_speed: "In doubt: the speed is unknown"
+    coarse: "In doubt: the lines are updated too seldom"
+    signal_unknown: "In doubt: the turn signal had no reading"
+    new_lane: "The same lane change, seen from the new lane"
+    slow: "Below the minimum speed"
+    copy: "Also in another drive"

@@ -1,11 +1,11 @@
 caption:
-  warning_tradeoff: "阈值降低时及时预警率与误报率的变化，越靠左上越好。图中给出最优模型、最优规则和越线时间法；标记点为在验证集上按水平线要求确定的阈值，误差线为 95% 置信区间。"
-  lead_times: "测试集中每次车道偏离的预警提前量，越线后才报警者画在 0 处。菱形为中位数及其 95% 置信区间，虚线为及时预警所需的提前量。"
-  warning_timelines: "推荐系统在测试集上的三个典型案例。两次偏离各取同类中提前量居中的一例，误报取最小余量居中的一例。时间 0 为越线时刻或误报开始时刻。"
+  warning_tradeoff: "阈值降低时及时预警率与误报率的变化，越靠左上越好。图中给出最优模型、最优规则和越线时间法；标记点为按水平线要求确定的阈值，误差线为 95% 置信区间。应以右图为准。"
+  lead_times: "每次车道偏离的预警提前量，越线后才报警者画在 0 处。菱形为中位数及其 95% 置信区间，虚线为及时预警所需的提前量。"
+  warning_timelines: "推荐系统的三个典型案例。两次偏离各取同类中提前量居中的一例，误报取最小余量居中的一例。时间 0 为越线时刻或误报开始时刻。"
   forecast: 对一个预测时域之后横向偏移的预测误差及其 95% 置信区间，越小越好。
-  lead_demand: "测试集上提前量的代价：按不同提前量达到目标及时预警率所需的误报。曲线在任何阈值都达不到目标处终止；车载系统只有一个点。"
-  warning_breakdown: "推荐系统及车载系统在测试集上的失误分布。浅色条为全部偏离次数；车辆只列出误报最多的四辆。"
-  standard: "各系统在每次偏离中开始报警时的余量（只画出已报警或已到达最迟报警线的偏离）。低于虚线即不合格。超出坐标范围的点画在边缘。"
+  lead_demand: "提前量的代价：按不同提前量达到目标及时预警率所需的误报。曲线在任何阈值都达不到目标处终止；车载系统只有一个点。"
+  warning_breakdown: "推荐系统及车载系统的失误分布。浅色条为全部偏离次数；车辆只列出误报最多的四辆。"
+  standard: "各系统在每次接近车道线时开始报警的余量（只画出已报警或在适用范围内者）。低于虚线即为过迟。超出坐标范围的点画在边缘。"
 
 drives:
   name:
@@ -18,6 +18,7 @@ drives:
     future_offset: "前视偏移规则"
     least_margin: "最小余量模型"
     logged: "车载预警"
+    selected: "各折所选系统"
   axis:
     false_alarms: 每小时误报次数
     timely: 及时预警率
@@ -43,8 +44,6 @@ drives:
     threshold: 阈值
     alarm: 报警中
     over: 已越线
-    scope_1: "适用范围内"
-    scope_0: "适用范围外"
     latest: "最迟报警线"
   example:
     caught: 及时预警
@@ -61,63 +60,84 @@ drives:
     events: "失误出现在哪里？"
     standard: "是否在法规要求的界线前报警？"
   unit:
-    vehicle: "{count:,} 辆测试车辆"
-    drive: "{count:,} 个测试行程"
+    vehicle: "全部 {count:,} 辆车（每辆车都由其他车辆确定的系统评价）"
+    drive: "全部 {count:,} 个行程（每个行程都由其他行程确定的系统评价）"
   finding:
-    few: "测试集中的偏离次数很少，上述数字仅供粗略参考。"
-    fewer: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，显著更少。"
-    more: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，显著更多。"
-    alike: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍，差异不显著。"
+    few: "偏离次数很少，上述数字仅供粗略参考。"
     forecast: "{model}预测 {horizon:g} s 后横向偏移的均方根误差为 {rmse} m，是“保持不变”假设的 {ratio} 倍。"
     no_forecast: 在验证集上，对 {horizon:g} s 后横向偏移的各种预测都不优于“保持不变”假设，后者在测试集上的均方根误差为 {rmse} m。
     logs: "日志共含 {drives:,} 个行程、{hours:,.1f} h。共检出越线 {crossings:,} 次，其中 {signalled:,} 次打了转向灯或被列为主动变道，{departures:,} 次计为车道偏离。"
-    no_signal: 对没有转向灯信号的日志，主动变道也计为车道偏离。
+    no_signal: "日志中没有转向灯信号，因此主动变道也计为车道偏离。"
     by_drive: 数据按行程划分，结果未必适用于其他车辆。
-    limits: "测试共 {hours:,.2f} h。越线记录与预警来自同一个车道线跟踪器，其误差会同时影响两者；另有 {unverifiable:,} 次报警无法核实。"
+    limits: "评价共涵盖 {hours:,.2f} h。越线记录与预警来自同一个车道线跟踪器，其误差会同时影响两者。"
     recommended:
-      rule: "推荐使用“{model}”：在验证车辆上，没有任何模型显著优于这条规则。"
-      model: "推荐使用“{model}”：在验证车辆上，它显著优于各条规则。"
+      rule: "推荐使用“{model}”：没有任何模型显著优于这条规则。"
+      model: "推荐使用“{model}”：它显著优于最优规则。"
     timely: "在 {tested}的 {departures:,} 次车道偏离中，它有 {count:,} 次（{timely:.0%}）提前至少 {lead:g} s 报警。"
     target:
       met: "达到了 {target:.0%} 的目标。"
       near: "未达到 {target:.0%} 的目标，但差距可能出于偶然。"
       missed: "显著低于 {target:.0%} 的目标。"
-    false: "误报为每小时 {hourly} 次，即每百公里 {by_distance} 次。"
+    false: "误报共 {count:,} 次，即每小时 {hourly} 次、每百公里 {by_distance} 次；另有 {unverifiable:,} 次报警无法核实。"
     sounds: "它每小时共报警 {hourly} 次，即每百公里 {by_distance} 次，而每百公里发生偏离 {departures} 次。系统可工作的时间占行驶时间的 {duty:.0%}。"
-    unknown: "测试数据不足以判断{model}是否优于{other}。"
-    logged: "{other}的及时预警率为 {timely}，每小时误报 {hourly} 次。"
-    few_vehicles: "出现偏离的测试车辆不足三辆，无法推及其他车辆，因此不给出置信区间。"
+    logged: "{other}在 {departures:,} 次偏离中及时预警 {count:,} 次。"
+    few_vehicles: "出现偏离的车辆不足三辆，无法推及其他车辆，因此不给出置信区间。"
+    selected: "将 {folds} 折逐一留出时，其余各折有 {count} 次作出同样的选择，因此以下是各折所选系统的结果。"
+    compared:
+      equal: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍：{verdict}。"
+      incomparable: "{model}与{other}无法在相同的及时预警率下比较。按各自的设置，前者{timely}。"
+      paired: "在相同的行程上，{model}的误报是{other}的 {ratio} 倍：{verdict}；前者{timely}。"
+      unpaired: "在不同的行程上，{model}每公里的误报是{other}的 {ratio} 倍：{verdict}；前者{timely}。"
+    ratio:
+      fewer: "显著更少"
+      more: "显著更多"
+      alike: "大致相当"
+      unknown: "尚不能判断孰多孰少"
+    timeliness:
+      higher: "及时预警率显著更高"
+      lower: "及时预警率显著更低"
+      alike: "及时预警率大致相当"
+      unknown: "及时预警率是高是低尚不能判断"
+    if_unverifiable: "若把无法核实的报警也计为误报，该结论将变为“{verdict}”。"
   text:
-    timely: "各系统只依据过去的数据，在全部实时帧上运行。报警在越线前 {lead:g} 至 {grace:g} s 开始、且在越线前 {horizon:g} s 内仍有效，即为及时预警；开始得更晚为迟报。报警开始后 {grace:g} s 内没有越线即为误报，即使它一直持续到下一次越线。若随后是主动变道，记为可免责；若日志无法说明是否越线，记为无法核实。间隔不足 2 s 的报警算作一次，持续的误报每 5 s 重新计一次。"
-    operating_point: 各阈值取验证集上及时预警率达到 {target:.0%} 的最高值，再原样用于测试集。
+    timely: "各系统只依据过去的数据，在全部实时帧上运行。报警方向正确、在越线前 {lead:g} 至 {grace:g} s 开始、且在越线前 {horizon:g} s 内仍有效，即为及时预警；开始得更晚为迟报。若日志表明报警开始后 {grace:g} s 内该侧没有越线，即为误报，即使它一直持续到下一次越线。若随后是主动变道，记为可免责；若日志不能排除越线，记为无法核实。间隔不足 2 s 的报警算作一次，持续的误报每 5 s 重新计一次。"
+    operating_point: "车辆逐折接受评价：常数、报警逻辑、推荐的系统，以及及时预警率达到 {target:.0%} 的最高阈值，都由其余各折确定。"
     intervals:
       vehicle: 置信区间按车辆整体重抽样得到。
       drive: 置信区间按行程整体重抽样得到。
     out_of_reach: "{models}在任何阈值下都达不到该比例，因为许多偏离之前缺少可用的行驶数据。"
     forecast: 测试涵盖 {horizon:g} s 后仍在跟踪同一车道的 {frames:,} 帧，不论是否打了转向灯。“保持不变”假设偏移不变，“匀速外推”假设滤波后的横向速度不变，其余方法由特征学习得到。
     sanity: 供核对单位：车道线的典型更新频率为 {rate:.3g} Hz，典型车速为 {speed:.0f} km/h。
-    crossings: 越线按车宽 {width:g} m 判定，明细见 tables/crossings.csv。
+    crossings: "越线按车宽 {width:g} m 判定。"
     ignored: 未读取的列：{columns}。
     passed_over: "有 {count:,} 个文件（图片、说明等）不是日志，已略过。"
     copies: "有 {count:,} 个行程是其他行程的副本，只计一次。"
-    systems: "越线时间法用余量除以横向速度，其滤波版本的速度取自模型所用的卡尔曼滤波器。余量规则只看当前余量，前视偏移规则看片刻之后的预计余量，最小余量模型预测车辆将离车道线多近，其余为分类器。各系统按相同方式调优，且最迟都在到达车道线时报警。"
-    comparisons: "以少报警换来的低误报并无意义，因此每对系统都在及时预警率相同处比较：取目标值附近，或取车载系统实际达到的比例。置信区间已计入从同一批数据读取阈值的不确定性。"
+    systems: "越线时间法用余量除以横向速度，其滤波版本的速度取自模型所用的卡尔曼滤波器。余量规则只看当前余量，前视偏移规则看片刻之后的预计余量，最小余量模型预测车辆将离车道线多近，其余为分类器。各系统按相同方式调优。"
+    comparisons: "以少报警换来的低误报并无意义，因此每对系统都在及时预警率相同处比较：取目标值附近，或取车载系统实际达到的比例；两个车载系统则按各自的设置比较。“相当”指整个置信区间都在 0.8 至 1.25 之间。"
     events: "tables/events.csv 列出了每次偏离和每次报警。可在以下页面中筛选，并逐秒查看："
     lead_demand: "对提前量的要求可能比系统的选择影响更大。下图在及时预警率为 {target:.0%} 处读取各系统的误报，分别以车道线和线外某处为界。"
-    standard: "开始报警时余量不小于 {margin} m 即为合格。适用范围：直道，车速 {slow:g} 至 {fast:g} km/h，横向速度 {gentle:g} 至 {steep:g} m/s，且偏离深度达到该界线。"
+    standard: "车辆接近车道线时，系统在余量不小于 {margin} m 时向该侧报警即为合格。适用范围：直道，车速 {slow:g} 至 {fast:g} km/h，横向速度 {gentle:g} 至 {steep:g} m/s，主动变道或中途折返者除外。日志不足以判定的记为未能判定，不算合格。"
     regulation: "上述数值取自欧盟法规 (EU) 2021/646。"
     no_approval: "这不是型式认证：余量来自车辆自身的跟踪器，而非试验场的基准仪器。"
+    covered: "已判定的试次覆盖了法规的试验条件：70 ± 3 km/h，左右两侧各两种横向速度。"
+    not_covered: "已判定的试次未覆盖法规的试验条件（70 ± 3 km/h 下两种横向速度），不足的方向：{sides}。"
+    in_doubt: "另有 {count:,} 次疑似越线存疑，未计为车道偏离；原因见 excursions.csv。"
+    overlaps: "有 {count:,} 个行程与其他行程部分重叠，重叠部分只计一次。"
+    skipped: "有 {count:,} 个行程按 skip_drives 排除。"
+    unmatched: "所列的变道中有 {count:,} 次在附近找不到越线。"
   table:
     warnings: "各系统在{part}上的表现及 95% 置信区间：工作时间 {hours:,.2f} h、{kilometres:,.0f} km，共 {departures:,} 次偏离。"
     forecast: 测试集上的预测误差及 95% 置信区间。
     log_rows: 全部 {rows:,} 行的去向。同时符合多个原因的，计入最靠前的一个。
     log_columns: 各物理量所取自的列。
-    logic: "在验证车辆上确定的报警参数。"
-    headline: "主要系统在测试车辆上的表现，第一行为推荐系统。方括号内为 95% 置信区间。"
-    counts: "测试集中 {departures:,} 次偏离及全部报警的结果。"
-    comparisons: "测试车辆上及时预警率相同时的误报之比及 95% 置信区间。"
-    standard: "全部车辆中适用范围内的偏离。评价每辆车所用的模型都未在该车上训练。"
+    logic: "由全部车辆确定、随结果保存的报警参数。评价各折所用的参数见 tables/warning_folds.csv。"
+    headline: "主要系统的表现，第一行为推荐系统。方括号内为 95% 置信区间。"
+    counts: "各次偏离及全部报警的结果。"
+    comparisons: "及时预警率相同时的误报之比，以及各自阈值下的及时预警率之差，附 95% 置信区间。"
+    standard: "对每次接近车道线的判定。评价每辆车所用的系统都未使用该车的数据。"
     drift_test: "漂移测试：在上述车速和横向速度范围内向两侧匀速漂移的合成数据，跟踪器无误差。"
+    coverage: "已判定试次的条件。最后两列只统计试验车速下的试次。"
+    excursions: "每次越线或疑似越线的去向。"
   column:
     timely: 及时预警率
     rate: 每小时误报次数
@@ -142,7 +162,6 @@ drives:
     excused: "可免责"
     unverifiable: "无法核实"
     alarms: "全部报警"
-    alarms_per_hour: "每小时"
     alarms_per_100km: "每百公里"
     watches: "监测量"
     constant: "窗口或前视时间（s）"
@@ -150,6 +169,18 @@ drives:
     off_at: "解除值"
     passed: "合格"
     least_margin: "报警时的最小余量（m）"
+    departures: "偏离"
+    timely_difference: "及时预警率之差"
+    excursions: "次数"
+    failed: "不合格"
+    not_judged: "未能判定"
+    out_of_scope: "适用范围外"
+    side: "方向"
+    runs: "试次"
+    speeds: "车速（km/h）"
+    drifts: "横向速度（m/s）"
+    test_runs: "70 km/h 的试次"
+    test_drifts: "横向速度种数"
   fate:
     not_data: 标题、备注或空行
     cut_off: 末行不完整
@@ -171,6 +202,7 @@ drives:
     used: "用于训练的帧"
     copy: "属于另一份日志的副本"
     other_signal: "其他信号的读数，已沿用到下一帧"
+    skipped: "属于 skip_drives 所列的行程"
 
   error:
     no_logs: 在 {logs} 没有找到行车日志。请把 logs 设为文件、文件夹或通配符，例如 "drives/*.csv"。
@@ -203,6 +235,7 @@ drives:
       over_line: 日志中没有可用的行：{share:.0%} 的行车辆已越线。请检查 vehicle_width，并确认 left 与 right 从车辆中心线量起。
       signalled: 日志中没有可用的行：{share:.0%} 的行紧随转向灯之后。请检查 log_format.columns.turn_signal，或设置 signalled=departure。
       too_short: 日志中没有可用的行：车道线的连续跟踪时间从未明显超过预测时域。请检查 log_format.columns.time 的 unit 以及 log_format.columns.drive。
+      skipped: "日志中没有可用的行：{share:.0%} 的行属于 skip_drives 所列的行程。请缩短该列表。"
     nothing_to_score: "{file} 中没有可以评分的行。评分要求车辆已在车道内被连续跟踪半秒，车速不低于 min_speed，且未打转向灯。请提供更长的一段行程。"
     features_unavailable: 模型用到的 {missing} 无法由 {file} 算出，因为它缺少训练日志中具有的列。请补上横摆角速度、曲率或置信度，或改用不含这些列的日志训练。
     no_departures: "日志中没有可供学习的车道偏离（打了转向灯的越线有 {signalled} 次）。请增加行程、检查 vehicle_width（{width:g} m），或用 signalled=departure 把打灯越线也计入。运行 crossings 目标可查看日志的可用程度。"
@@ -220,7 +253,6 @@ drives:
     damaged: "{file} 不完整或已损坏，无法按 {kind} 格式读取。请从记录仪重新复制、用生成它的软件修复，或将其移出日志文件夹。"
     two_buses: "{file} 中的报文 {name} 出现在多条总线（{buses}）上，含义可能不同。请只导出 DBC 文件所描述的那条总线。"
     silent_channel: "{file} 中没有 {names} 的任何数据。请确认 DBC 文件和映射与这份记录相符。"
-    unknown_lane_changes: "lane_changes 表中的行程在日志中不存在：{drives}。请使用日志中的名称，例如 {known}。"
     heading_unit: "航向角过大，不像是以 rad 计的相对车道的夹角。请设置 log_format.columns.heading 的 unit；若它是罗盘航向，请将该列列入 log_format.ignore。"
     heading_sign: "航向角指向左侧时，车道线却显示车辆右移。请反转 log_format.columns.heading 的 sign。"
     curvature_sign: "横摆角速度显示车辆左转时，曲率却显示道路右弯。两者都应以向左为正：请反转 log_format.columns.curvature 的 sign。"
@@ -231,12 +263,22 @@ drives:
     changes_outside: "lane_changes 中行程 {drive} 的变道时刻为 {time:.1f} s，而该行程的时间范围是 {first:.1f} 至 {last:.1f} s。请使用与日志相同的时钟；若单位不是秒，请在 lane_changes.time 中说明，例如 {{column: time, unit: ms}}。"
     always_warning: "车辆在车道中央行驶时，日志中的预警信号有 {share:.0%} 的时间处于开启状态，其某个取值很可能表示“待命”。请在 log_format.warnings 下用 on_values 列出真正表示报警的取值。"
     part_absent: "以下行程缺少其他行程都有的文件 {files}：{drives}。请补上该文件，或将这些行程移出日志目录。"
+    in_drives: "行程 {drives}：{fault}若只是这些文件与其他文件不同，可在列名中写明单位，如 left (cm)，或用 skip_drives 将其排除。"
+    too_dense: "车道线位置的频率为 {rate:,.0f} Hz，没有跟踪器能如此之快。请设置 log_format.columns.time 的 unit。"
+    signal_lacking: "其他行程都有转向灯信号（log_format.columns.turn_signal），而行程 {drives} 没有有效读数，其主动变道会被计为车道偏离。请补上该信号、在 lane_changes 中列出变道，或用 skip_drives 排除该行程。"
+    heading_scale: "由航向角推算的横向速度是由车道线推算的 {factor:.3g} 倍（57 倍对应角度制，3.6 倍对应车速为 km/h）。请设置 log_format.columns.heading 或 log_format.columns.speed 的 unit，或将航向角所在列列入 log_format.ignore。"
+    speed_unusual: "车速的典型值为 {value:.0f}，但未注明单位。若为 m/s，即 {speed:.0f} km/h，在道路上并不常见。请把 log_format.columns.speed 的 unit 设为 km/h、mph 或 m/s。"
+    not_logged: "{setting} 中的行程在日志中不存在：{drives}。请使用日志中的名称，例如 {known}。"
+    no_system: "没有任何日志含有 log_format.warnings.{name} 所指的列或通道“{column}”。名称相近的有 {near}；`lane-departure inspect 文件` 可列出全部。"
+    two_lists: "{files} 都是行程 {drive} 的变道表。请以行程名命名各表，或收窄 lane_changes 的通配符。"
+    new_lane_changes: "训练用的日志需要变道表，而 {logs} 中的日志也没有转向灯信号，其主动变道会被计为车道偏离。请把 new_lane_changes 设为它们的变道表（可以是空表）。"
   run:
     logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
-    standard: "适用范围内、在余量 {margin} m 之前报警的偏离：{counts}。"
-    every_system: "各系统均为"
+    standard: "适用范围内、在余量 {margin} m 之前报警的试次："
     logged_only: "本次只评价了车载系统。运行 `snakemake warnings` 之后，此目标也会评价训练得到的系统。"
-    replay: "{model}：{departures:,} 次偏离中及时预警 {count:,} 次，{kilometres:,.1f} km 内误报 {false_alarms:,} 次。"
+    replay: "{model}：{departures:,} 次偏离中及时预警 {count:,} 次，{kilometres:,.1f} km 内误报 {false_alarms:,} 次，另有 {unverifiable:,} 次无法核实。"
+    verdicts: "{systems}：{passed}/{total}。不合格 {failed} 次，未能判定 {not_judged} 次；另有 {out_of_scope} 次在适用范围外。"
+    no_approaches: "没有可判定的试次：日志中车辆从未接近车道线，或预警信号没有读数。"
   feature:
     offset: "横向偏移"
     curvature: "曲率"
@@ -269,10 +311,10 @@ drives:
     rule: "最优规则“{name}”"
     logged: "车载系统“{name}”"
   formula:
-    future_offset: "当“余量 − {constant:g} s × 横向速度”≤ {on} m 时报警（横向速度由卡尔曼滤波得到），最迟在到达车道线时报警。"
-    margin: "当距任一车道线的余量 ≤ {on} m 时报警，最迟在到达车道线时报警。"
-    tlc: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度取最近 {constant:g} s），最迟在到达车道线时报警。"
-    tlc_kalman: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度由卡尔曼滤波得到），最迟在到达车道线时报警。"
+    future_offset: "当“余量 − {constant:g} s × 横向速度”≤ {on} m 时报警（横向速度由卡尔曼滤波得到）。"
+    margin: "当距任一车道线的余量 ≤ {on} m 时报警。"
+    tlc: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度取最近 {constant:g} s）。"
+    tlc_kalman: "当“余量 ÷ 横向速度”≤ {on} s 时报警（横向速度由卡尔曼滤波得到）。"
     smoothing: "该量先取 {seconds:g} s 的滑动平均。"
     release: "该量超过 {off} {unit} 时解除报警。"
   watches:
@@ -285,8 +327,8 @@ drives:
   verdict:
     fewer: "更少"
     more: "更多"
-    alike: "差异不显著"
-    unknown: "数据不足"
+    alike: "相当"
+    unknown: "尚不能判断"
   events:
     title: "全部偏离与报警事件"
     all: "全部"
@@ -305,8 +347,8 @@ drives:
     closest: "最小余量（m）"
     margin: "余量（m）"
     seconds: "相对事件的时间（s）；横条为报警"
-    part_test: "测试集"
-    part_validation: "验证集"
+    part_test: "留出评价"
+    part_validation: "全部调优"
     side_left: "左"
     side_right: "右"
     outcome_timely: "及时"
@@ -322,3 +364,21 @@ drives:
     rate: "Hz"
     range: "取值"
     starter: "以下映射根据名称推测，可放入 config/config.yaml。请逐行核对通道、单位和正负号。"
+  part:
+    validation: "参与调优的车辆"
+    test: "未参与调优的车辆"
+  reason:
+    departure: "计入：车道偏离"
+    signalled: "计入：已向该侧打转向灯"
+    listed: "计入：所列的主动变道"
+    touch: "存疑：太短或太浅，无法与噪声区分"
+    lines_lost: "存疑：接近途中车道线丢失"
+    found_over_line: "存疑：找回车道线时已经越线"
+    jump: "存疑：车道线跳变"
+    unsettled: "存疑：跟踪器刚刚找到车道线"
+    no_speed: "存疑：缺少车速"
+    coarse: "存疑：车道线更新过慢"
+    signal_unknown: "存疑：转向灯没有读数"
+    new_lane: "同一次变道在新车道中的延续"
+    slow: "低于最低车速"
+    copy: "已计入另一行程"

@@ -1,0 +1,69 @@
+"""The driving that systems are judged on, in blocks that can be resampled."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.sides import SIDES
+from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
+from lane_departure.warning.stream import Stream
+from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
+
+
+class Driving:
+    def __init__(
+        self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
+    ) -> None:
+        """From the `tracks`, `excursions` and `logged_alarms` of the same drives."""
+        excursions, logged = tables["excursions"], tables["logged_alarms"]
+        others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
+        tracks = _with_blind_drives(tables["tracks"], others)
+        self.stream = stream = Stream(tracks, settings.cleaning.max_gap, others)
+        self.excursions = excursions.assign(
+            start_clock=stream.on_clock(excursions["drive"], excursions["time"]),
+            end_clock=stream.on_clock(excursions["drive"], excursions["end"]),
+            side_bit=excursions["side"].map(SIDES),
+        ).sort_values("start_clock", ignore_index=True)
+        self.logged = logged.assign(
+            **{end: stream.on_clock(logged["drive"], logged[end]) for end in ("start", "end")}
+        )
+        self.judge = AlarmJudge(stream, self.excursions, settings)
+        self.blocks, vehicles = blocks_of(stream.tracks)
+        self.resampler = Resampler(vehicles, seed)
+        self.everywhere: Mask = np.ones(len(stream.tracks), dtype=bool)
+        """A scope says for each frame whether what happens there counts."""
+        self.hours: Floats = (stream.tracks["duration"] * stream.on_duty / 3600).to_numpy()
+        self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
+
+    def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
+        def count(frames: Integers) -> Floats:
+            return np.bincount(self.blocks[frames], scope[frames], self.blocks.max() + 1)
+
+        def of_kind(kind: int) -> Floats:
+            return np.column_stack([count(each.frames[each.kinds == kind]) for each in curve])
+
+        departures = self.judge.departure_frames
+        timely = [count(departures[self.judge.timely(each.leads)]) for each in curve]
+        return Tally(
+            departures=count(departures),
+            hours=np.bincount(self.blocks, self.hours * scope),
+            kilometres=np.bincount(self.blocks, self._kilometres * scope),
+            timely=np.column_stack(timely),
+            false_alarms=of_kind(FALSE),
+            unverifiable=of_kind(UNVERIFIABLE),
+        )
+
+
+def _with_blind_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
+    """A drive that was never tracked gets a frame without lines, so that its alarms are listed."""
+    known = tracks["drive"].unique()
+    blind = pd.concat([each[["drive", "vehicle", "time"]] for each in others])
+    blind = blind[~blind["drive"].isin(known)].drop_duplicates("drive")
+    if blind.empty:
+        return tracks
+    margins = {f"{kind}_{side}": 0.0 for kind in ("margin", "smooth") for side in SIDES}
+    off = {"on_duty": False, "signalling": 0, "duration": 0.0, "frame": -1}
+    return pd.concat([tracks, blind.assign(**margins, **off)], ignore_index=True)
