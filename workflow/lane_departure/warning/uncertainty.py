@@ -24,6 +24,9 @@ from lane_departure.core.resampling import (
 from lane_departure.warning.curves import read_at, shares_around
 
 FEWEST_DEPARTURES = 10  # for a comparison at equal timeliness
+# Near the highest share that a system reaches, each further point costs any number of alarms.
+# Comparisons stay this far below it, or they would flatter whichever system reaches further.
+_FLAT_END = 0.05
 _SPREAD = np.array([0, -1, 1])
 
 
@@ -133,7 +136,7 @@ class Resampler:
             curves = [(weights @ t.timely / total, weights @ t.false_alarms) for t in (one, other)]
             fixed = [timely for timely, _ in curves if timely.shape[1] == 1]
             reach = np.minimum(*(timely.max(axis=1, keepdims=True) for timely, _ in curves))
-            shares = fixed[0] if fixed else np.minimum(shares_around(target), reach)
+            shares = fixed[0] if fixed else np.minimum(shares_around(target), reach - _FLAT_END)
             # Half an alarm more on each side keeps the ratio finite.
             top, bottom = (read_at(*curve, shares).mean(axis=1) + 0.5 for curve in curves)
             return shares.mean(axis=1), np.where(
