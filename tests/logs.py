@@ -13,6 +13,7 @@ from lane_departure.logs.reading import read_batch, read_shard
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.side_tables import listed_changes
 from lane_departure.logs.survey import account, survey_drives
+from lane_departure.warning.driving import Driving
 
 
 def preset(name):
@@ -40,6 +41,7 @@ def process(logs, scratch, **options):
     surveyed = [survey_drives(shard, settings, intended) for shard in shards]
     tables = account(by_name(read) | by_name(surveyed), settings, set(intended))
     labelled = by_name([label_drives(shard, settings, intended) for shard in shards])
+    tables["listed"] = tables["excursions"]  # The table for users; the next has every field.
     tables |= gather(labelled, tables["log_drives"], settings.split_by)
     return tables | {"passed_over": plan.passed_over}
 
@@ -50,3 +52,15 @@ def refusal(action, *arguments, **options):
         action(*arguments, **options)
     assert all(Words(language).explain(caught.value) for language in LANGUAGES)
     return caught.value.key.removeprefix("drives.error.")
+
+
+def driven(samples, settings=None):
+    """From samples that are in our units and codes already, to what the judge works on."""
+    settings = settings or DriveSettings()
+    samples = samples.assign(vehicle=samples.get("vehicle", "v"), drive=samples.get("drive", "a"))
+    switches = [name for name in samples if name.startswith(("turn_signal", "warning"))]
+    samples = samples.astype(dict.fromkeys(switches, float)).reset_index(drop=True)
+    vehicles = samples.groupby("drive")["vehicle"].first()
+    found = label_drives(samples, settings, {})
+    tables = {name: own.assign(vehicle=own["drive"].map(vehicles)) for name, own in found.items()}
+    return Driving(tables | {"tracks": tables["frames"]}, settings)

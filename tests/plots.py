@@ -53,6 +53,7 @@ PLOTTED = {
     "standard": ("standard", "passed == 1 and -0.3 < margin_at_onset < 1", "margin_at_onset"),
     "forecast": ("forecast", TEST, "rmse mae"),
 }
+_COUNTED = ("left_out", "missing_cells", "categories", "standard", "excursions")
 _MARKS = {
     Line2D: lambda mark: mark.get_xydata(),
     Rectangle: lambda mark: [mark.get_width(), mark.get_height()],
@@ -100,7 +101,7 @@ def assert_captions_cite_their_numbers(results):
         sources = re.findall(r"tables/(\w+)\.csv", sheet["A2"].value or "")
         held = [tables[name].select_dtypes("number").to_numpy(float).ravel() for name in sources]
         for cell in (cell for row in sheet.iter_rows(min_row=4) for cell in row):
-            counted = sources[:1] in (["left_out"], ["missing_cells"], ["categories"])
+            counted = sources[:1] in ([name] for name in _COUNTED)
             if cell.data_type == "n" and cell.value is not None and not counted:
                 form = cell.number_format
                 digits = form.partition(".")[2].count("0") + 2 * ("%" in form)

@@ -128,7 +128,7 @@ def test_a_tracker_that_leaps_over_the_line_gives_no_crossing():
 
 def test_a_signalled_crossing_is_intended_unless_the_settings_say_otherwise():
     samples = drive()
-    samples["turn_signal"] = during(samples, 9, 9.4) * 1.0  # one blink, 3.7 s before
+    samples["turn_signal"] = during(samples, 9, 9.4) * 3.0  # one blink, 3.7 s before
     assert crossings(samples)[["signalled", "departure"]].values.tolist() == [[True, False]]
     assert positive_times(samples).empty
     assert len(positive_times(samples, DriveSettings(signalled="departure"))) >= 10
@@ -169,14 +169,16 @@ def test_lines_count_as_frozen_after_a_second_at_any_rate(rate):
     assert (frozen.min(), frozen.max()) == pytest.approx((6, 9))
 
 
-def test_a_brief_dropout_does_not_lose_the_crossing_but_a_gap_does():
+def test_a_dropout_loses_no_crossing_and_a_long_one_leaves_it_in_doubt():
     samples = drive(rate=100)
-    assert crossings(samples[~during(samples, 12.8, 13.1)])["time"][0] == pytest.approx(13)
-    assert crossings(samples[~during(samples, 12, 13.5)]).empty
+    for start, end in ((12.8, 13.1), (12, 13.5)):
+        assert crossings(samples[~during(samples, start, end)])["time"][0] == pytest.approx(13)
+    found = label_drive(samples[~during(samples, 11, 14)], DEFAULTS).excursions
+    assert found[["reason", "in_doubt"]].to_numpy().tolist() == [["lines_lost", True]]
 
 
 def test_a_coarse_drive_among_fine_ones_is_left_out():
-    held = drive({0: 0, 20: 0.8})
+    held = drive({0: 0, 7: 0.5, 13: -0.3, 20: 0.8})
     held[["left", "right"]] = held[["left", "right"]].iloc[::8].reindex(held.index).ffill()
     assert set(label_drive(held, DEFAULTS).fate) == {"coarse"}
 

@@ -17,7 +17,7 @@ from lane_departure.logs.files import plan_logs
 from lane_departure.logs.inspection import inspect_log
 from lane_departure.logs.reading import Reader
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import simulate_drive
+from lane_departure.logs.simulator import sides_in_words, simulate_drive
 from logs import preset, process, refusal
 
 DBC = """VERSION ""
@@ -48,6 +48,7 @@ def write(log, path, every=2):
     lines = log.assign(left=100 * log["left"], right=100 * log["right"])
     if path.suffix == ".mf4":
         words = {"val_0": 0, "text_0": "Off", "val_1": 1, "text_1": "Left"}
+        words |= {"val_2": 2, "text_2": "Right"}
         blinker = slow["turn_signal"].to_numpy("u1")
         with MDF(version="4.10") as file:
             for rows, unit, names in ((lines, "cm", ("left", "right")), (slow, "km/h", ("speed",))):
@@ -124,7 +125,7 @@ def test_100_car_clips_give_the_same_crossings_in_the_fields_formats(shared, tmp
         (tmp_path / form).mkdir()
     for name, clip in samples.groupby("drive"):
         clip = clip[list(LOG.columns)].drop_duplicates("time").dropna(subset="time")
-        clip.to_csv(tmp_path / f"csv/{name}.csv", index=False)
+        sides_in_words(clip).to_csv(tmp_path / f"csv/{name}.csv", index=False)
         write(clip, tmp_path / kind / f"{name}.{kind}", every=3)
     expected = process(tmp_path / "csv", tmp_path)["crossings"]
     form = mapping(tmp_path / f"any.{kind}")

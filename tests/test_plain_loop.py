@@ -171,13 +171,11 @@ def check_one_alarm(fleet, drive, alarm):
     check_outcomes(fleet, plain, fleet.as_product(plain))
 
 
-@pytest.mark.xfail(strict=True, reason="the product takes the first frame for the latest one")
 def test_a_signal_at_the_first_frame_does_not_excuse_an_alarm_before_it():
     # The drive's first frame is at 1.7 s, after a signal for both sides.
     check_one_alarm(fleet_of(119), "synthetic-03-1", Alarm(1.4, 1.4, BOTH))
 
 
-@pytest.mark.xfail(strict=True, reason="the product lets no touch excuse an alarm, intended or not")
 def test_an_alarm_before_an_intended_touch_is_excused():
     # The driver signals left at 98.3 s and touches the left line at 98.55 s.
     check_one_alarm(fleet_of(157), "synthetic-01-1", Alarm(97.3, 97.3, LEFT))

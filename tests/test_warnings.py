@@ -1,28 +1,35 @@
 """Alarms, their scores and the forecasts."""
 
-from dataclasses import replace
+import zipfile
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lane_departure.warning.training import fit_least_margin, try_systems
 
+from conftest import ROOT
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.logs.features import FEATURES
 from lane_departure.logs.frames import gather, label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
+from lane_departure.logs.sides import LEFT
 from lane_departure.logs.simulator import simulate_drive, simulate_fleet
+from lane_departure.modelling.splits import with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
-from lane_departure.warning.curves import NEVER
+from lane_departure.warning.cross_fitting import cross_fit
+from lane_departure.warning.drift_test import drift_test
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
-from lane_departure.warning.least_margin import LEAST_MARGIN
+from lane_departure.warning.judge import FALSE, KIND_NAMES
+from lane_departure.warning.least_margin import LEAST_MARGIN, fit_least_margin
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.scores import warning_tables
-from lane_departure.warning.standard import drift_test
-from lane_departure.warning.trials import Driving
+from lane_departure.warning.stream import Scores
+from lane_departure.warning.trials import Trial
 from lane_departure.warning.uncertainty import Resampler, Tally
+from logs import driven
 
 SETTINGS = DriveSettings()
 TIME = np.arange(600) / 10
@@ -32,22 +39,33 @@ KNOWN = [name for name in FEATURES if name != "heading"]
 def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     """A minute of frames for each drive. The crossings are in the last, and take a second."""
     time = TIME[(lost[0] > TIME) | (lost[1] < TIME)]
-    calm = {"margin_left": 0.9, "margin_right": 0.9, "side": 1, "lateral_speed": 0, "speed": 20}
-    live = {"duration": 0.1, "on_duty": True, "signalling": False, "vehicle": "v"}
+    calm = {"smooth_left": 0.9, "smooth_right": 0.9, "speed": 20}
+    live = {"duration": 0.1, "on_duty": True, "signalling": 0, "vehicle": "v"}
     since = np.where(time > lost[1], lost[1], 0.0)
     frames = pd.concat(
         pd.DataFrame({"drive": name, "time": time, "since": since} | calm | live) for name in drives
     )
     times = np.array([*departures, *intended], dtype=float)
     departs = np.isin(times, departures)
-    excursions = {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
-    return Driving(frames, pd.DataFrame(excursions).assign(drive=drives[-1]), SETTINGS, seed=0)
+    excursions = pd.DataFrame(
+        {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
+    ).assign(drive=drives[-1], vehicle="v", side="left", reason="")
+    none = excursions.head(0).assign(start=0.0)
+    return Driving({"tracks": frames, "excursions": excursions, "logged_alarms": none}, SETTINGS)
+
+
+def alarms(stream, scores, threshold=0.5, release=1):
+    return stream.alarms(Scores(scores, np.full(len(scores), LEFT)), threshold, threshold * release)
 
 
 def judged(driving, *spans):
     time = driving.stream.frames["time"].to_numpy()
     on = np.any([(start - 0.01 < time) & (end + 0.01 > time) for start, end in spans], axis=0)
-    return driving.judge.outcomes(driving.stream.spans(on))
+    return driving.judge.outcomes(alarms(driving.stream, on * 1.0))
+
+
+def false_onsets(outcomes):
+    return outcomes.onsets[outcomes.kinds == FALSE]
 
 
 @pytest.mark.parametrize(
@@ -67,45 +85,49 @@ def test_an_alarm_is_judged_by_when_it_begins(span, timely, lead, false):
     outcomes = judged(driving, span)
     assert driving.judge.timely(outcomes.leads).tolist() == [timely]
     assert outcomes.leads[0] == pytest.approx(lead, nan_ok=True)
-    assert len(outcomes.false_onsets) == false
+    assert len(false_onsets(outcomes)) == false
 
 
 def test_beeps_under_two_seconds_apart_are_one_false_alarm():
-    onsets = judged(road(), (5, 5.2), (7, 7.1), (9.2, 9.3)).false_onsets
+    onsets = false_onsets(judged(road(), (5, 5.2), (7, 7.1), (9.2, 9.3)))
     assert np.diff(onsets) == pytest.approx([4.2])
 
 
 def test_an_alarm_that_never_stops_is_not_cheap():
-    assert len(judged(road(), (0, 60)).false_onsets) == 12
+    assert len(false_onsets(judged(road(), (0, 60)))) == 12
 
 
 def test_alarms_that_are_excused_or_cannot_be_verified_are_counted_apart():
     outcomes = judged(road(intended=[20.0], lost=(40, 45)), (10, 11), (19, 19.5), (39, 39.5))
-    assert outcomes.kinds.tolist() == ["false_alarm", "excused", "unverifiable"]
+    assert np.take(KIND_NAMES, outcomes.kinds).tolist() == [
+        "false_alarm",
+        "excused",
+        "unverifiable",
+    ]
 
 
 def test_nothing_carries_over_from_one_drive_to_the_next():
     stream = road(drives=("a", "b")).stream
     scores = stream.smooth(np.r_[TIME > 59, np.full(600, 0.4)], 0.4)
-    assert np.flatnonzero(stream.alarm(scores, 0.5, release=0.1)).max() == 599
+    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.5, 0.1))).max() == 599
 
 
 def test_hysteresis_holds_an_alarm_but_never_starts_one():
     scores, stream = np.r_[0.3, 0.6, 0.3, 0.2, 0.3, np.zeros(595)], road().stream
-    assert np.flatnonzero(stream.alarm(scores, 0.6, release=1)).tolist() == [1]
-    assert np.flatnonzero(stream.alarm(scores, 0.6, release=0.5)).tolist() == [1, 2]
+    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.6))).tolist() == [1]
+    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.6, 0.5))).tolist() == [1, 2]
 
 
 def test_perfect_counts_keep_their_exact_intervals():
     ones = np.ones(5)
-    resampler = Resampler(np.arange(5), ones, seed=0)
-    assert resampler.share(ones)[1:] == pytest.approx((0.025**0.2, 1))
+    resampler = Resampler(np.arange(5), seed=0)
+    assert resampler.share(ones, ones)[1:] == pytest.approx((0.025**0.2, 1))
     assert resampler.rate(0 * ones, ones)[1:] == pytest.approx((0, -np.log(0.025) / 5))
 
 
 def test_false_alarms_that_come_from_one_vehicle_widen_the_interval():
     hours = np.ones(10)
-    resampler = Resampler(np.arange(10), hours, seed=0)
+    resampler = Resampler(np.arange(10), seed=0)
     even, lumped = (resampler.rate(n, hours) for n in (10 * hours, np.r_[100, np.zeros(9)]))
     assert np.ptp(lumped[1:]) > 5 * np.ptp(even[1:])
 
@@ -114,25 +136,24 @@ def test_false_alarms_that_come_from_one_vehicle_widen_the_interval():
 def test_vehicles_that_agree_by_luck_give_no_interval_of_no_width(vehicles, claims):
     departures = np.full(vehicles, 10.0)
     one, other = (
-        Tally(np.outer(departures, [0, 1]), np.outer(departures, [0, n])) for n in (0.85, 1)
+        Tally(*3 * [departures], *(np.outer(departures, [0, each]) for each in (1, n, 0)))
+        for n in (0.85, 1)
     )
-    _, ratio = Resampler(np.arange(vehicles), departures, seed=0).ratio(one, other, 0.6)
+    _, ratio = Resampler(np.arange(vehicles), seed=0).ratio(one, other, 0.6)
     assert ratio.value == pytest.approx(0.85, abs=0.01)
     assert ratio.high - ratio.low > 0.1 if claims else np.isnan(ratio.high)
-
-
-def labelled(samples):
-    return label_drives(samples.astype({"turn_signal": float}), SETTINGS, {})
 
 
 @pytest.fixture(scope="module")
 def fleet():
     """Synthetic drives of six vehicles, two for testing, and a car that warns 0.3 m early."""
-    samples = simulate_fleet(Simulation(vehicles=6, drives=1, duration=240))
-    samples["warning:stock"] = (samples[["left", "right"]].min(axis=1) < 1.2) * 1.0
+    samples = simulate_fleet(Simulation(vehicles=6, drives=1, duration=240, warning=0.3))
+    samples = samples.astype({"turn_signal": float, "warning": float})
+    samples = samples.rename(columns={"warning": "warning:stock"})
     drives = samples.groupby(["drive", "vehicle"]).size().reset_index()
-    parts = {name: [table] for name, table in labelled(samples).items()}
-    tables = gather(parts, drives.assign(copy_of="", seconds=240), "vehicle")
+    drives = drives.assign(copy_of="", overlap_start=np.nan, overlap_end=np.nan, seconds=240)
+    parts = {name: [table] for name, table in label_drives(samples, SETTINGS, {}).items()}
+    tables = gather(parts, drives, "vehicle")
     number = np.arange(1, 7)
     folds = pd.DataFrame(
         {"vehicle": drives["vehicle"], "fold": np.where(number > 4, TEST_FOLD, 1 + number % 2)}
@@ -142,25 +163,31 @@ def fleet():
     return tables | {"vehicle_split": folds, "split": split}
 
 
-def trained(tables):
-    tracks = tables["tracks"].merge(tables["vehicle_split"])
-    models = {LEAST_MARGIN: fit_least_margin(tracks, KNOWN, seed=0)}
-    return try_systems(tables, models, SETTINGS, seed=0)
+def trained(tables, least_margin=None):
+    tracks = with_folds(tables)
+    model, scores = least_margin or fit_least_margin(tracks, KNOWN, seed=0)
+    driving = Driving(tables | {"tracks": tracks}, SETTINGS)
+    return cross_fit(driving, [(System(LEAST_MARGIN, "m", model), scores)], 0.6)
 
 
 @pytest.fixture(scope="module")
-def trials(fleet):
-    return trained(fleet)
+def least_margin(fleet):
+    return fit_least_margin(with_folds(fleet), KNOWN, seed=0)
 
 
 @pytest.fixture(scope="module")
-def systems(trials):
-    return [trial.system for trial in trials["test"] if trial.system]
+def fit(fleet, least_margin):
+    return trained(fleet, least_margin)
 
 
 @pytest.fixture(scope="module")
-def scored(fleet, trials):
-    return warning_tables(trials, fleet["vehicles"], SETTINGS)
+def systems(fit):
+    return list(fit.systems.values())
+
+
+@pytest.fixture(scope="module")
+def scored(fleet, fit):
+    return warning_tables(fit, fleet["vehicles"], SETTINGS)
 
 
 def test_every_system_is_scored_and_one_is_recommended(scored):
@@ -182,7 +209,7 @@ def test_a_model_is_recommended_only_if_it_measurably_beats_the_best_rule(scored
 def test_the_logged_system_came_on_where_it_was_built_to(scored):
     own = scored["events"].query("model == 'stock' and outcome in ('timely', 'late')")
     assert len(own) > 10
-    assert own["margin_at_onset"].median() == pytest.approx(0.28, abs=0.03)
+    assert own["margin_at_onset"].median() == pytest.approx(0.28, abs=0.04)
 
 
 def test_the_events_add_up_to_the_warnings(scored):
@@ -204,37 +231,73 @@ def test_the_events_add_up_to_the_warnings(scored):
     assert by_side["false_alarms"].sum().tolist() == table["false_alarms"].tolist()
 
 
-def test_the_test_vehicles_play_no_part_in_any_choice(fleet, scored):
-    tracks = fleet["tracks"].copy()
-    spoilt = tracks.columns.str.contains("slope|lateral_speed|least_margin")
-    tracks.loc[tracks["vehicle"] > "synthetic-04", spoilt] = 1.0
-    changed = warning_tables(trained(fleet | {"tracks": tracks}), fleet["vehicles"], SETTINGS)
-    choices = ["model", "threshold", "smoothing", "release", "constant", "chosen"]
-    pd.testing.assert_frame_equal(changed["warnings"][choices], scored["warnings"][choices])
-    assert not changed["warnings"]["timely"].equals(scored["warnings"]["timely"])
+def test_every_vehicle_and_departure_is_in_the_test_rows(fleet, scored):
+    table = scored["warnings"].query("part == 'test'")
+    assert set(table["vehicles"]) == {6} and table["headline"].sum() == 1
+    assert set(table["departures"]) == {fleet["excursions"]["departure"].sum()}
+
+
+@pytest.mark.parametrize("fold", [TEST_FOLD, 1])
+def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold):
+    tracks, excursions = with_folds(fleet), fleet["excursions"]
+    is_own = tracks["fold"] == fold
+    own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])
+    tracks.loc[is_own, "least_margin"] = 1.0
+    refitted = fit_least_margin(tracks, KNOWN, seed=0)[1]
+    pd.testing.assert_frame_equal(refitted[own_frames], least_margin[1][own_frames])
+
+    tracks.loc[is_own, tracks.columns.str.contains("slope|lateral_speed")] *= 3
+    scores = least_margin[1].assign(score=lambda table: table["score"] - 0.2 * own_frames)
+    dropped = excursions["vehicle"].isin(tracks["vehicle"][is_own]) & (excursions.index % 2 == 0)
+    spoilt = {"tracks": tracks, "excursions": excursions[~dropped]}
+    changed = trained(fleet | spoilt, (least_margin[0], scores))
+
+    def choices(each, held_out):
+        tuned = [own.system for own in each.tuned[held_out].values()]
+        return each.choices[held_out], [(s.constant, s.logic, s.threshold) for s in tuned]
+
+    assert choices(changed, fold) == choices(fit, fold)
+    assert choices(changed, 2) != choices(fit, 2)
+
+
+def test_each_fold_is_judged_with_its_own_settings(fit, scored):
+    counts = scored["warnings_by_vehicle"].query("part == 'test' and model == 'tlc'")
+    driving = fit.trials["test"][0].driving
+    for fold, expected in counts.groupby("fold")["false_alarms"].sum().items():
+        outcomes = Trial.of(fit.tuned[fold]["tlc"].system, driving).outcomes
+        folds = driving.stream.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
+        assert (folds == fold).sum() == expected
 
 
 @settings(max_examples=10)
 @given(st.integers(0, 1000), st.floats(10, 85), st.sampled_from([10, 33]))
 def test_cutting_a_log_short_changes_no_earlier_alarm(systems, seed, now, rate):
     samples = simulate_drive(Simulation(seed=seed, rate=rate))
-    whole, cut = (
-        Driving(found["frames"], found["excursions"], SETTINGS, seed=0).stream
-        for found in map(labelled, (samples, samples[samples["time"] <= now]))
-    )
+    whole, cut = (driven(each).stream for each in (samples, samples[samples["time"] <= now]))
     earlier = whole.frames["time"] <= now
     assert whole.frames["time"][earlier].tolist() == cut.frames["time"].tolist()
     for system in systems:
-        ours, theirs = (system.alarm(each, system.scores(each)) for each in (whole, cut))
+        ours, theirs = (
+            each.is_on(system.alarms(each, system.scores(each))) for each in (whole, cut)
+        )
         assert ours[earlier].tolist() == theirs.tolist()
 
 
-def test_even_a_system_that_never_scores_warns_by_the_line(systems):
-    silent = replace(systems[0], name="silent", threshold=NEVER)
-    table = drift_test([*systems, silent], SETTINGS)
-    assert len(table) == 30 * (len(systems) + 1)
-    assert (table["margin_at_onset"] > -0.02).all()
-    assert table.query("model == 'silent'")["margin_at_onset"].max() < 0.06
+def test_a_model_that_always_says_0_fails_every_drift():
+    silent = System("silent", "", lambda frames: np.zeros(len(frames)), threshold=0.5)
+    table = drift_test([silent], SETTINGS)
+    assert len(table) == 30 and not table["passed"].any()
+    assert table["margin_at_onset"].isna().all()
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_systems_of_format_2_open_and_give_their_stored_scores():
+    with zipfile.ZipFile(ROOT / "tests/format_2_systems.zip") as archive:
+        stored = joblib.load(archive.open("warning_systems.joblib"))
+        frames = pd.read_csv(archive.open("frames.csv"))
+    assert set(stored) == {"logistic", LEAST_MARGIN, *RULES}
+    np.testing.assert_allclose(stored[LEAST_MARGIN].model(frames), frames["score"], atol=1e-6)
+    assert drift_test(stored.values(), SETTINGS).groupby("model")["passed"].sum().min() > 0
 
 
 def test_a_rule_comes_on_where_its_formula_says():

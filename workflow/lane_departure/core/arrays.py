@@ -25,4 +25,8 @@ def stacked(parts: Mapping[str, Columns], key: str) -> pd.DataFrame:
     columns = {name: np.concatenate([part[name] for part in parts.values()]) for name in names}
     rows = np.repeat(np.arange(len(parts)), [len(part[names[0]]) for part in parts.values()])
     texts = {name: "str" for name, values in columns.items() if values.dtype.kind in "OU"}
-    return pd.DataFrame(columns).astype(texts).assign(**{key: pd.array(list(parts), dtype="str").take(rows)})
+    return (
+        pd.DataFrame(columns)
+        .astype(texts)
+        .assign(**{key: pd.array(list(parts), dtype="str").take(rows)})
+    )

@@ -78,7 +78,7 @@ class Run:
         """For the logs under `new`, whose vehicles need not be known."""
         settings = self.settings
         changes = {"own": settings.new_lane_changes, "study": settings.lane_changes}
-        update = {
+        update: dict[str, object] = {
             **dict.fromkeys(("vehicle_table", "simulate", "new_lane_changes")),
             "logs": settings.new,
             "log_format": settings.new_format or settings.log_format,

@@ -64,24 +64,32 @@ def mark_copies(drives: pd.DataFrame, prints: pd.DataFrame) -> pd.DataFrame:
     pairs = _likely_pairs(prints, marked.index[marked["copy_of"] == ""])
     by_drive = dict(iter(prints.groupby("drive"))) if pairs else {}
     for name, other, shift in pairs:
-        own, theirs = marked.loc[name], marked.loc[other]
+        own, theirs = (marked.loc[each].to_dict() for each in (name, other))
         is_whole = shift >= 0 and shift + own["lane_rows"] <= theirs["lane_rows"]
         # A log that gives the very same run two names, for one vehicle, is taken at its word.
         is_repeat = own["named_as"] == theirs["named_as"] != ""
         if own["copy_of"] or (is_repeat and is_whole and own["lane_rows"] == theirs["lane_rows"]):
             continue
-        times = _shared_times(by_drive[name], by_drive[other], shift, theirs["lane_rows"])
-        if times and is_whole:
+        lag = _lag(by_drive[name], by_drive[other], shift, theirs["lane_rows"])
+        if lag is not None and is_whole:
             marked.loc[name, ["copy_of", "overlaps"]] = other, ""
-        elif times and not own["overlaps"]:
-            start, end = (own["start"], times[1]) if shift >= 0 else (times[0], own["end"])
-            marked.loc[name, ["overlaps", "overlap_start", "overlap_end"]] = other, start, end
+        elif lag is not None and not own["overlaps"]:
+            start, end = (
+                max(own["start"], theirs["start"] + lag),
+                min(own["end"], theirs["end"] + lag),
+            )
+            marked.loc[name, "overlaps"] = other
+            marked.loc[name, "overlap_start"], marked.loc[name, "overlap_end"] = start, end
     return marked.sort_index().reset_index()
 
 
 def is_copied(table: pd.DataFrame, drives: pd.DataFrame, time: str = "time") -> "pd.Series[bool]":
     """For each row, whether another drive holds that moment of its drive too."""
-    marks = drives.set_index("drive")[["copy_of", "overlap_start", "overlap_end"]].loc[table["drive"]].set_axis(table.index)
+    marks = (
+        drives.set_index("drive")[["copy_of", "overlap_start", "overlap_end"]]
+        .loc[table["drive"]]
+        .set_axis(table.index)
+    )
     is_shared = table[time].between(marks["overlap_start"], marks["overlap_end"])
     return is_shared | (marks["copy_of"] != "")
 
@@ -99,16 +107,14 @@ def _likely_pairs(prints: pd.DataFrame, ranked: "pd.Index[str]") -> list[tuple[s
     return [pair for pair, count in pairs.to_dict().items() if count >= 3]  # type: ignore[misc]
 
 
-def _shared_times(
-    own: pd.DataFrame, theirs: pd.DataFrame, shift: int, their_rows: int
-) -> tuple[float, float] | None:
-    """If the two agree wherever they would overlap. Runs that only begin alike are no copies."""
+def _lag(own: pd.DataFrame, theirs: pd.DataFrame, shift: int, their_rows: int) -> float | None:
+    """Between the two clocks, if the drives agree wherever they would overlap.
+
+    Runs that only begin alike are no copies.
+    """
     inside = own[(own["place"] + shift).between(0, their_rows - _RUN - 1)]
-    there = (inside["place"] + shift).map(theirs.set_index("place")["hash"].astype("UInt64"))
-    agrees = (there == inside["hash"]).fillna(False) | (
-        inside["time"] < inside["time"].min() + _WARM_UP
-    )
-    if not agrees.all() or np.ptp(inside["turns"]) < _FEWEST_TURNS:
+    same = inside.assign(place=inside["place"] + shift).merge(theirs, on=["place", "hash"])
+    must_agree = inside["place"][inside["time"] >= inside["time"].min() + _WARM_UP] + shift
+    if not must_agree.isin(same["place"]).all() or np.ptp(inside["turns"]) < _FEWEST_TURNS:
         return None
-    last_run = own[own["place"] <= inside["place"].iloc[-1] + _RUN]
-    return inside["time"].iloc[0], last_run["time"].iloc[-1]
+    return float((same["time_x"] - same["time_y"]).median())

@@ -66,7 +66,7 @@ class _Line:
     def __init__(self, track: Columns, side: str) -> None:
         self.side, self.time, self.since = side, track["time"], track["since"]
         self.raw, self.margin = track[f"margin_{side}"], track[f"smooth_{side}"]
-        self.jumped = track["jumped"]
+        self.left, self.right, self.jumped = track["left"], track["right"], track["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
         self.breaks: Mask = np.diff(self.since, append=np.inf) != 0
         """The last sample of each stretch."""
@@ -144,7 +144,10 @@ class _Line:
         stretch = self.since[np.searchsorted(self.time, moment)]
         stretch_end = self.time[np.searchsorted(self.since, stretch, side="right") - 1]
         latest = min(stretch_end, max(self.time[deepest], moment))
-        return drift_around(self.time, self.raw, moment, self.since[sample], latest)
+        # Noise that wanders passes for drift, but shows in the lane's width.
+        nearby = slice(*np.searchsorted(self.time, [moment - RECENT, moment + RECENT]))
+        noise = float((self.left[nearby] + self.right[nearby]).std() / np.sqrt(2))
+        return drift_around(self.time, self.raw, moment, self.since[sample], latest, noise)
 
     def _seconds_tracked(self, sample: int) -> float:
         first = int(np.searchsorted(self.time, self.time[sample] - RECENT))

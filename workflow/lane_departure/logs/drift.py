@@ -20,7 +20,7 @@ def drift_before(time: Floats, margin: Floats, since: Floats, samples: Integers)
 
 
 def drift_around(
-    time: Floats, margin: Floats, moment: float, earliest: float, latest: float
+    time: Floats, margin: Floats, moment: float, earliest: float, latest: float, noise: float
 ) -> tuple[float, float]:
     """The speed towards the line in m/s, and by how much the tracker's noise may have bent it.
 
@@ -34,7 +34,7 @@ def drift_around(
             return np.nan, np.nan
         t, m = (each[first:after] - each[first:after].mean() for each in (time, margin))
         slope = (t @ m) / (t @ t)
-        return float(-slope), float(3 * (m - slope * t).std() / np.ptp(t))
+        return float(-slope), float(4 * max(noise, (m - slope * t).std()) / np.ptp(t))
 
     rough, _ = line_through(_SHORTEST)
     return line_through(float(np.clip(_REACH / np.fmax(rough, 0.01), _SHORTEST, _LONGEST)))

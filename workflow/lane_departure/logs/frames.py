@@ -60,7 +60,7 @@ def logged_alarms(drive: Drive) -> Columns:
 
     def spans(during: Mask) -> list[Floats]:
         edges = np.flatnonzero(np.diff(during, prepend=False, append=False)).reshape(-1, 2)
-        return list(time[edges - [0, 1]])
+        return list(time[edges - np.array([0, 1])])
 
     for name in (name for name in drive.samples if name.startswith(WARNING)):
         values, model = drive.samples[name][timed], name.removeprefix(WARNING)

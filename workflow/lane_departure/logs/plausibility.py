@@ -34,17 +34,22 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
         whole[name] = _typical(signs[name], weights)
     by_vehicle = numbers.groupby(signs["vehicle"])
     vehicles = by_vehicle.sum().assign(**{name: by_vehicle[name].median() for name in MEDIANS})
-    levels = {"logs": whole, "drive": numbers.set_index(signs["drive"]), "vehicle": vehicles}
-    for level, table in levels.items():
-        for key, found, values in _faults(table, settings, is_part=level != "logs"):
-            if found.any():
-                first = found.idxmax()
-                own = {n: v[first] if isinstance(v, pd.Series) else v for n, v in values.items()}
-                fault = InputError(f"drives.error.{key}", **own)
-                if level == "logs":
-                    raise fault
-                of_these = signs["drive"][signs[level].isin(table.index[found])]
-                raise InputError("drives.error.in_drives", drives=list(of_these), fault=fault)
+    drives = numbers.set_index(signs["drive"])
+    levels = (_faults(each, settings, each is not whole) for each in (whole, drives, vehicles))
+    for of_all, of_drives, of_vehicles in zip(*levels, strict=True):
+        odd = signs["drive"][of_drives[1].to_numpy() | signs["vehicle"].map(of_vehicles[1])]
+        if of_all[1].any() and not 0 < len(odd) <= len(signs) / 2:
+            raise _error(of_all)
+        if len(odd):
+            fault = _error(of_drives if of_drives[1].any() else of_vehicles)
+            raise InputError("drives.error.in_drives", drives=list(odd), fault=fault)
+
+
+def _error(fault: Fault) -> InputError:
+    """With the values of the first row that has it."""
+    key, found, values = fault
+    own = {n: v[found].iloc[0] if isinstance(v, pd.Series) else v for n, v in values.items()}
+    return InputError(f"drives.error.{key}", **own)
 
 
 def require_turn_signals(signs: pd.DataFrame, settings: DriveSettings) -> None:
@@ -52,7 +57,7 @@ def require_turn_signals(signs: pd.DataFrame, settings: DriveSettings) -> None:
     if settings.signalled != "intended" or settings.lane_changes:
         return
     # A signal that is logged only while it is on has no reading in a drive without lane changes.
-    expected = signs["signal_off"].any() | (signs["has_signal"].any() & ~signs["has_signal"])
+    expected = (~signs["has_signal"] & any(signs["has_signal"])) | any(signs["signal_off"])
     lacking = expected & (signs["signal_on"] + signs["signal_off"] == 0) & (signs["departures"] > 0)
     if lacking.any():
         raise InputError("drives.error.signal_lacking", drives=list(signs["drive"][lacking]))

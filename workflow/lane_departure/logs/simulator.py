@@ -74,7 +74,7 @@ def true_drive(
     habits = np.random.default_rng([simulation.seed, vehicle])
     favourite, restlessness = habits.normal(0, 0.15), habits.uniform(0.14, 0.22)
     rng = np.random.default_rng([simulation.seed, vehicle, drive])
-    time = np.arange(round(simulation.duration / _STEP) + 1) * _STEP
+    time: Floats = np.arange(round(simulation.duration / _STEP) + 1.0) * _STEP
     width = rng.uniform(3.2, 3.7)
     speed = rng.uniform(14, 30) + wandering(rng, time, 1.5, 20)
     curvature = wandering(rng, time, 0.001, 10)

@@ -129,7 +129,8 @@ def _listed(excursions: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
     table = excursions.reindex(columns=names).sort_values(["drive", "time"], ignore_index=True)
     table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
     if (copied := is_copied(table, drives)).any():
-        table.loc[copied, ["reason", "counted", "in_doubt", "departure"]] = "copy", *[False] * 3
+        table.loc[copied, ["counted", "in_doubt", "departure"]] = False
+        table.loc[copied, "reason"] = "copy"
     return table.astype(dict.fromkeys(_FLAGS, int)).round(3)
 
 

@@ -38,10 +38,11 @@ def trailing_mean(time: Floats, values: Floats, window: float, since: Floats) ->
 
 
 def centred_mean(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
-    """The mean over the window around each sample, which narrows at the ends of its stretch."""
+    """The mean over the window around each sample, which narrows at a break or a long step."""
     if not len(time):
         return values
-    is_last = np.diff(since, append=np.inf) != 0
+    is_last = (np.diff(since, append=np.inf) != 0) | (np.diff(time, append=np.inf) > window)
+    since = last_time(time, np.roll(is_last, 1))
     until = np.minimum.accumulate(np.where(is_last, time, np.inf)[::-1])[::-1]
     half = np.minimum(np.minimum(time - since, until - time), window / 2)
     return mean_between(time, values, time - half, time + half)

@@ -46,7 +46,7 @@ def compare(one: Trial, other: Trial, target: float) -> dict[str, object]:
 
     share, false = ratio(*curves)
     _, at_worst = ratio(*(replace(t, false_alarms=t.false_alarms + t.unverifiable) for t in curves))
-    timely = resampler.timely_difference(*own, paired=paired)
+    timely = resampler.timely_difference(own[0], own[1], paired)
     return {
         "paired": int(paired),
         "share": share,

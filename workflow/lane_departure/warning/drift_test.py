@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFra
         min_speed=0,
         cleaning={"lane_width": (0, 10)},  # type: ignore[arg-type]
     )
-    samples = [_drift(*run, plain.clearance, standard) for run in runs.itertuples(index=False)]
+    samples = [_drift(run, plain.clearance, standard) for run in runs.itertuples(index=False)]
     found = label_drives(pd.concat(samples, ignore_index=True), plain, {})
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
@@ -44,10 +45,9 @@ def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFra
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
 
 
-def _drift(
-    speed: float, side: str, drift: float, name: str, clearance: float, standard: Standard
-) -> pd.DataFrame:
+def _drift(run: Any, clearance: float, standard: Standard) -> pd.DataFrame:
     """Five seconds in the lane's centre, one of steering, and then straight on."""
+    speed, side, drift, name = run
     way = _ROOM - min(standard.margin, 0) + 0.1
     time = np.arange(0, 6 + way / drift, 1 / _RATE)
     lateral_speed = (1 if side == "left" else -1) * drift * np.clip(time - 5, 0, 1)

@@ -39,8 +39,10 @@ class Driving:
         self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
 
     def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
+        size = self.blocks.max() + 1
+
         def count(frames: Integers) -> Floats:
-            return np.bincount(self.blocks[frames], scope[frames], self.blocks.max() + 1)
+            return np.bincount(self.blocks[frames], scope[frames], size).astype(float)
 
         def of_kind(kind: int) -> Floats:
             return np.column_stack([count(each.frames[each.kinds == kind]) for each in curve])
@@ -49,8 +51,8 @@ class Driving:
         timely = [count(departures[self.judge.timely(each.leads)]) for each in curve]
         return Tally(
             departures=count(departures),
-            hours=np.bincount(self.blocks, self.hours * scope),
-            kilometres=np.bincount(self.blocks, self._kilometres * scope),
+            hours=np.bincount(self.blocks, self.hours * scope).astype(float),
+            kilometres=np.bincount(self.blocks, self._kilometres * scope).astype(float),
             timely=np.column_stack(timely),
             false_alarms=of_kind(FALSE),
             unverifiable=of_kind(UNVERIFIABLE),

@@ -64,11 +64,12 @@ class AlarmJudge:
         self.crossed, self.returned, self._sides = _columns(self.departures)
         self.departure_frames = stream.frame_at(self.crossed)
         self._departing = Periods(self.crossed, self.returned, self._sides)
-        # A touch of the line is no crossing, and the far side of a lane change no new one.
-        others = excursions[~excursions["departure"] & (excursions["reason"] != "touch")]
+        # The far side of a lane change is no new crossing, and a touch of the line none at all.
+        others = excursions[~excursions["departure"]]
         is_meant = others["intended"] | (others["reason"] == "new_lane")
         self._meant = Periods(*_columns(others[is_meant]))
-        possible = zip(_columns(others[~is_meant]), *_unseen(stream), strict=True)
+        in_doubt = others[~is_meant & (others["reason"] != "touch")]
+        possible = zip(_columns(in_doubt), *_unseen(stream), strict=True)
         self._possible = Periods(*map(np.concatenate, possible))
         self._signalling = stream.tracks["signalling"].to_numpy()
 
@@ -79,7 +80,8 @@ class AlarmJudge:
         onsets, sides, is_repeat = onsets[others], sides[others], is_repeat[others]
 
         frames = self.stream.frame_at(onsets)
-        is_recent = onsets - self.stream.clock[frames] <= self.grace
+        age = onsets - self.stream.clock[frames]
+        is_recent = (age >= -JITTER) & (age <= self.grace + JITTER)
         is_signalled = is_recent & (self._signalling[frames] & sides > 0)
         kinds = np.full(len(onsets), FALSE)
         kinds[self._possible.meet(onsets, sides, self.grace)] = UNVERIFIABLE

@@ -28,7 +28,7 @@ class Alarms(NamedTuple):
     sides: Integers
 
     def take(self, which: Mask | Integers) -> Self:
-        return type(self)(*(each[which] for each in self))
+        return type(self)(self.starts[which], self.ends[which], self.sides[which])
 
     def to(self, side: int) -> Self:
         return self.take(self.sides & side > 0)
