@@ -16,7 +16,7 @@ from unittest import mock
 from lane_departure.core.metrics import auc
 from lane_departure.core.rows import Rows
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.models import MODELS
 from lane_departure.modelling.pipelines import Recipe, raw_scores

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 
 HERE = Path(__file__).resolve().parent
 PEERS = {

@@ -10,14 +10,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from hypothesis import HealthCheck, settings
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
 from lane_departure.core.schema import TableSettings
+from lane_departure.core.stand_in import stand_in
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.inputs.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
 
@@ -75,11 +76,11 @@ class Project:
         return done.stdout
 
     def refusal(self, *arguments):
-        """The last line of a run that must fail with no traceback, and no error block."""
+        """What is said by a run that must fail with no traceback, and no error block."""
         done = self.attempt(*arguments)
         assert done.returncode != 0
         assert not re.search("Traceback|Error in rule|Exception", done.stdout), done.stdout[-4000:]
-        return done.stdout.strip().splitlines()[-1]
+        return done.stdout
 
     def planned(self, *arguments):
         """The jobs of a dry run, with `fit_knn` for the rule `fit` on kNN."""
@@ -143,6 +144,11 @@ def message(action):
     text = Words("en").explain(caught.value)
     assert Words("zh").explain(caught.value) != text
     return text
+
+
+def answers(action):
+    """The lines that a stop prints for config.yaml, as settings."""
+    return yaml.safe_load(message(action).rpartition("\n\n")[2])
 
 
 def text_of(report):

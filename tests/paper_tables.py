@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.paper.all_rows import AllRows
 
 

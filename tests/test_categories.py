@@ -9,7 +9,7 @@ import pytest
 import sklearn
 
 from conftest import Project, message, text_of
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.prediction import load_model
 
 
@@ -97,3 +97,14 @@ def test_a_table_of_nothing_but_categories_gets_its_report(project):
     weather()[["天气", "in_lane"]].to_csv(project.folder / "data/table.csv", index=False)
     project.run("--config", "table=data/table.csv", "models=tree")
     assert not re.search(r"\bnan\b", text_of(project.results / "report.html"))
+
+
+def test_an_absent_or_empty_feature_stops_and_a_filled_cell_is_noted(built):
+    model, new = load_model(built.results), weather(20, seed=2).set_axis(range(40, 0, -2))
+    assert "lacks what the model needs: f2" in message(
+        lambda: model.predict(new.drop(columns="f2"))
+    )
+    assert "“f2” is empty" in message(lambda: model.predict(new.assign(f2=np.nan)))
+    new.loc[40, ["f2", "天气"]] = np.nan, "雪"
+    notes = model.predict(new)["prediction_note"]
+    assert notes[notes != ""].to_dict() == {40: "new_category: 天气; filled: f2"}

@@ -9,12 +9,12 @@ import yaml
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.contracts import CONTRACTS, check_columns
+from lane_departure.core.stand_in import stand_in
 from lane_departure.engine import fingerprint
 from lane_departure.engine.orders import REFUSAL, Order
 from lane_departure.engine.typed import as_typed
 from lane_departure.engine.workers import Workers
 from lane_departure.figures.catalogue import figures_of_run
-from lane_departure.inputs.stand_in import stand_in
 from lane_departure.report.sources import paper_tables, report_tables
 
 

@@ -18,7 +18,7 @@ from lane_departure.analysis.learning import growth_order
 from lane_departure.analysis.pca import pca_tables, principal_axes
 from lane_departure.analysis.subsets import subset_tables
 from lane_departure.analysis.tree import tree_tables
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.pipelines import Recipe
 
 CLEAN = stand_in()

@@ -125,6 +125,8 @@ def test_100_car_clips_give_the_same_crossings_in_the_fields_formats(shared, tmp
         (tmp_path / form).mkdir()
     for name, clip in samples.groupby("drive"):
         clip = clip[list(LOG.columns)].drop_duplicates("time").dropna(subset="time")
+        # Both files hold the turn signal of every third sample.
+        clip["turn_signal"] = clip["turn_signal"][::3].reindex(clip.index).ffill()
         sides_in_words(clip).to_csv(tmp_path / f"csv/{name}.csv", index=False)
         write(clip, tmp_path / kind / f"{name}.{kind}", every=3)
     expected = process(tmp_path / "csv", tmp_path)["crossings"]

@@ -14,7 +14,7 @@ from conftest import make_rows
 from lane_departure.core.metrics import auc, average_precision
 from lane_departure.core.rows import TEST_FOLD, Rows
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.models import EXACT_SVM_ROWS, MODELS
 from lane_departure.modelling.pipelines import Recipe, calibrate, raw_scores

@@ -190,7 +190,7 @@ def test_a_run_that_was_never_seen_or_never_logged_is_not_judged(run):
     tables = run({"blind": log.assign(left=np.nan), ODD: log.assign(warning=np.nan)})
     driving = Driving(tables, DriveSettings())
     standard = DriveSettings().standard
-    table = against_standard(logged_trials(driving), driving, standard, tables["log_drives"])
+    table = against_standard(logged_trials(driving), driving, standard)
     assert table.query("drive == 'blind'")["reason"].tolist() == ["never_seen"]
     assert "not_logged" in set(table.query("drive == @ODD")["reason"])
     assert not table.query("drive == @ODD")["verdict"].isin(["passed", "failed"]).any()

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from conftest import message, roles
+from conftest import answers, message, roles
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import split_table
 
@@ -39,10 +39,9 @@ def test_the_column_that_is_named_for_it_is_the_label_wherever_it_stands(load, n
 @pytest.mark.parametrize(
     "columns",
     [
-        {"event": DEPARTS, "night": NIGHT},
+        {"event": DEPARTS, "price": CLEAN.f1 + 1},
         {"departure": DEPARTS, "label": NIGHT},
-        {"departure_warning": NIGHT, "event": DEPARTS},
-        {"event": DEPARTS.mask(DEPARTS.index == 5, 11), "night": NIGHT},
+        {"night": NIGHT, "event": DEPARTS.mask(DEPARTS.index == 5, 11)},
         {"night": NIGHT, "event": SIDES},
         {"night": NIGHT, "event": 0},
     ],
@@ -124,19 +123,19 @@ def test_a_column_that_only_rises_beside_a_sorted_label_is_asked_about(load, dir
     assert roles(load(table, features=["f2", "fuel"]))["fuel"] == "feature"
 
 
-def test_a_column_that_only_rises_through_a_series_is_a_clock(load):
-    assert roles(load(frames(1, 0.9).assign(km=random().random(1800).cumsum())))["km"] == "clock"
+def test_a_rising_column_that_changes_no_result_stays_a_feature(load):
+    assert roles(load(frames(1, 0.9).assign(km=random().random(1800).cumsum())))["km"] == "feature"
 
 
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("keys", [np.arange(20) + 1001, random().permutation(900)[:20]])
-def test_a_number_that_names_the_trip_is_the_group_and_no_feature(load, keys, shuffled):
+def test_a_number_that_names_the_trip_is_asked_about(load, keys, shuffled):
     trip, rng = np.repeat(np.arange(20), 20), random()
-    label = (rng.normal(size=20)[trip] + rng.normal(size=400) / 2 > 0) * 1
+    label = (np.resize([1, -1, -1, 1, -1], 20)[trip] + rng.normal(size=400) / 2 > 0) * 1
     table = CLEAN.assign(tour=keys[trip], label=label)
-    assert (
-        roles(load(table.sample(frac=1, random_state=0) if shuffled else table))["tour"] == "group"
-    )
+    table = table.sample(frac=1, random_state=0) if shuffled else table
+    assert answers(lambda: load(table)) == {"group": "tour"}
+    assert roles(load(table, categories=["tour"]))["tour"] == "category"
 
 
 @pytest.mark.parametrize("codes", [[-999], [9999], [-999, 255], [-1]])

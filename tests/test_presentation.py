@@ -14,7 +14,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from conftest import Project, text_of
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 
 SETTINGS = {

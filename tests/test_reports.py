@@ -8,9 +8,9 @@ from pylopdf_fonts_zh_cn import sans_path, serif_path
 from pypdf import PdfReader
 
 from conftest import ROOT, cells_of
+from lane_departure.core.stand_in import stand_in
 from lane_departure.core.wording.catalogue import Words, entries
 from lane_departure.figures.catalogue import figures_of_run, paper_figures
-from lane_departure.inputs.stand_in import stand_in
 from lane_departure.reference import PAGES, with_reference
 
 LIBRARY = ROOT / "workflow/lane_departure"

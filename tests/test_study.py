@@ -10,7 +10,7 @@ import pytest
 from pypdf import PdfReader
 
 from conftest import ROOT, Project, text_of
-from lane_departure.inputs.stand_in import stand_in
+from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.prediction import load_model
 
 STUDY = ["--config", "table=data/mine.csv", "models=logistic", "language=zh"]
@@ -134,3 +134,10 @@ def test_a_folder_of_format_1_opens_and_serves_predict(project):
     assert list(scored["departure"]) == list(expected["departure"])
     assert before.items() <= kept(project).items()
     assert json.loads((project.results / "work/manifest.json").read_text())["format"] == 2
+
+
+def test_real_data_saved_over_the_stand_in_is_not_synthetic_and_its_study_is_kept(project):
+    for seed in (1, 2):
+        stand_in(seed=seed).to_csv(project.folder / "data/stand_in.csv", index=False)
+        assert "synthetic" not in project.run("load")
+    assert "tables/dataset.csv" in kept(project)

@@ -186,6 +186,32 @@ def test_each_approach_has_its_reason(reason, depth, drift, options):
     assert table["reason"].tolist() == [reason]
 
 
+@pytest.mark.parametrize(
+    ("lines", "seconds", "onset"),
+    [(["left", "right"], 0.9, -0.36), (["left"], 1.8, -0.45), (["left"], 3.7, -2)],
+)
+def test_a_frozen_line_passes_no_late_warning_and_hides_no_run(lines, seconds, onset):
+    path = there_and_back([0.6], 0.3)
+    log = seen(path, Sensor(50, 0.003), warning=onset)
+    start = path.excursions()["time"][0] + 0.4
+    log.loc[log["time"].between(start, start + seconds), lines] = np.nan
+    assert verdicts(log.ffill())["verdict"].isin(["failed", "not_judged"]).tolist() == [True]
+
+
+def test_a_run_that_was_driven_blind_or_without_a_reading_of_the_warning_is_not_judged():
+    path = there_and_back([0.6, 0.6, 0.6], 0.3)
+    _, second, third = path.excursions()["time"]
+    log = seen(path, Sensor(50, 0.003, dropouts=[(second - 3.5, second + 8)]), warning=0)
+    log.loc[log["time"].between(third - 2, third + 2), "warning:car"] = np.nan
+    assert verdicts(log)["reason"].tolist() == ["in_time", "never_seen", "not_logged"]
+
+
+def test_a_blip_of_noise_does_not_take_the_warning_from_its_approach():
+    log = seen(there_and_back([0.6], 0.3), Sensor(100, 0.003), warning=0.5, seconds=0.3)
+    log.loc[(log["left"] < LINE + 0.07).idxmax(), "left"] = LINE - 0.01
+    assert verdicts(log)["verdict"].tolist() == ["passed"]
+
+
 def test_a_beep_before_the_approach_began_is_not_its_warning():
     log = seen(there_and_back([0.6], 0.3), Sensor(50, 0.003))
     assert verdicts(log.assign(**{"warning:car": 3 * log["time"].between(3, 4)}))["passed"][0] == 0

@@ -51,7 +51,8 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
         {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
     ).assign(drive=drives[-1], vehicle="v", side="left", reason="")
     none = excursions.head(0).assign(start=0.0)
-    return Driving({"tracks": frames, "excursions": excursions, "logged_alarms": none}, SETTINGS)
+    tables = {"excursions": excursions, "logged_alarms": none, "blind_spells": none}
+    return Driving(tables | {"tracks": frames}, SETTINGS)
 
 
 def alarms(stream, scores, threshold=0.5, release=1):

@@ -10,8 +10,8 @@ import pytest
 import xlwt
 
 from conftest import message, roles
+from lane_departure.core.stand_in import stand_in
 from lane_departure.inputs.limits import LIMITS
-from lane_departure.inputs.stand_in import stand_in
 
 CLEAN = stand_in()
 ROWS = [list(CLEAN), *CLEAN.astype(object).to_numpy().tolist()]

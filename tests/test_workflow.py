@@ -25,8 +25,8 @@ from sklearn.metrics import (
 )
 
 from conftest import ROOT, Project, cells_of, text_of
+from lane_departure.core.stand_in import stand_in
 from lane_departure.figures.catalogue import figures_of_run, paper_figures
-from lane_departure.inputs.stand_in import stand_in
 
 REPORTS = {"report", "office"}
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}

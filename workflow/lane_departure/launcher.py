@@ -14,10 +14,10 @@ _STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
 _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init
-       lane-departure inspect LOG [--dbc FILE] [--language zh]
+       lane-departure inspect FILE [--config KEY=VALUE ...] [--dbc FILE] [--language zh]
 
 With no arguments, writes results/report.html for the table in config/config.yaml, or for a
-synthetic one. `init` writes a starter config, and `inspect` lists what a drive log holds.
+synthetic one. `init` writes a starter config, and `inspect` lists what a table or log holds.
 `snakemake --help` lists Snakemake's options.
 Unlike `snakemake`, it also takes `--cores` without a number, and keys such as costs.miss=10."""
 
@@ -45,10 +45,11 @@ def init(folder: Path) -> None:
 def inspect(arguments: list[str]) -> None:
     from lane_departure.core.errors import InputError, plain_os_errors
     from lane_departure.core.wording.catalogue import LANGUAGES, Words
-    from lane_departure.logs.inspection import inspect_log
+    from lane_departure.engine.inspection import inspect_file
 
     parser = argparse.ArgumentParser("lane-departure inspect")
-    parser.add_argument("log", type=Path)
+    parser.add_argument("file", type=Path, help="a table or a drive log")
+    parser.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE")
     parser.add_argument("--dbc", type=Path, help="the DBC file that decodes a CAN log")
     parser.add_argument("--language", choices=LANGUAGES, default="en")
     options = parser.parse_args(arguments)
@@ -56,7 +57,7 @@ def inspect(arguments: list[str]) -> None:
     sys.unraisablehook = lambda _: None  # asammdf fails again as it lets go of a damaged file
     try:
         with plain_os_errors():
-            listing = inspect_log(options.log, options.dbc, words)
+            listing = inspect_file(options.file, options.config, options.dbc, words)
     except InputError as error:
         sys.exit(words.explain(error))
     # A console on Windows may lack a character of a channel's name.

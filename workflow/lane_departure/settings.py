@@ -7,15 +7,16 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_validator
 
 from lane_departure.core.errors import InputError
+from lane_departure.core.locations import refuse_braces
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.inputs.locations import refuse_braces
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings
 
 STAND_IN = "data/stand_in.csv"
+STAND_IN_SHA256 = "e66495c1921516717dc781dafdcdcbf443bbd0ebc8ba214c2fd9303aba459985"
 
 
 class Costs(Strict):
@@ -64,7 +65,8 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
                 if isinstance(own[key][0], int) and any(value % 1 for value in values):
                     raise InputError("error.whole_parameter", model=name, name=key)
         if self.uses_logs:
-            for key in ("table", "label", "positive", "group", "missing", "not_missing"):
+            of_tables = "table label positive group categories clusters missing not_missing"
+            for key in of_tables.split():
                 if getattr(self, key) != Settings.model_fields[key].default:
                     raise InputError("error.table_or_logs", name=key)
         forms = filter(None, [self.log_format, self.new_format])

@@ -71,7 +71,7 @@ def drawing(figure):
 
 
 def writing(name, settings):
-    topics = wording("common", "figures", "report", "paper", "drives", "neutral")
+    topics = wording("common", "figures", "report", "paper", "drives", "neutral", "errors")
     also, own_names = [*topics, "report/templates/*"], list(SETTINGS.names)
     return step(name, also=also, settings=settings, own_names=own_names, **RUN.look)
 
@@ -112,7 +112,7 @@ def standard_inputs(wildcards):
     if ENGINE.targets == {"standard"} and not Path(SYSTEMS).exists():
         with plain_errors(SETTINGS.language):
             if RUN.has_logged_system():
-                return [*of_logs("tracks", "excursions", "logged_alarms"), *tables("log_drives")]
+                return of_logs("tracks", "excursions", "logged_alarms", "blind_spells")
     return [*of_logs("trained_standard"), *tables("drift_test")]
 
 

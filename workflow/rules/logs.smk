@@ -4,7 +4,7 @@ LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "
 LABELLING += ("lane_changes", "line_offset", "skip_drives")
 FORMAT = ("log_format", "vehicle_table") if SETTINGS.logs else ()
 SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
-GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "vehicles")
+GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "blind_spells", "vehicles")
 PARTS = [str(number) for number in range(len(RUN.logs.batches))]
 
 
@@ -77,6 +77,7 @@ rule label_drives:
         frames=work("shards/{shard}/frames.parquet"),
         excursions=work("shards/{shard}/excursions.parquet"),
         logged_alarms=work("shards/{shard}/logged_alarms.parquet"),
+        blind_spells=work("shards/{shard}/blind_spells.parquet"),
     wildcard_constraints:
         shard="|".join(PARTS),
     resources:
@@ -94,6 +95,7 @@ rule frames:
         frames=expand(rules.label_drives.output.frames, shard=PARTS),
         excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
         logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=PARTS),
+        blind_spells=expand(rules.label_drives.output.blind_spells, shard=PARTS),
     output:
         [work(f"{name}.parquet") for name in GATHERED],
     params:

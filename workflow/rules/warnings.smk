@@ -23,7 +23,6 @@ rule warnings:
     """Tune every warning system, recommend one, and judge them all beside the logged ones."""
     input:
         of_logs(*GATHERED, "vehicle_split"),
-        tables("log_drives"),
         rules.least_margin.output.scores,
         least_margin=rules.least_margin.output.model,
         models=MODEL_FILES,

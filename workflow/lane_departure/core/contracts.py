@@ -52,10 +52,11 @@ CONTRACTS = {
     "dataset": Contract(
         "What was read, and how, in one row",
         "rows positives feature_count label_column positive negative means_departure grouping "
-        "group_column groups has_header encoding file sha256 from_logs synthetic method",
+        "group_column groups has_header encoding hidden_rows file sha256 from_logs synthetic "
+        "method",
         paper_adds="seed kernel k splits svm_rows test_rows paper_rows categories filled_cells",
     ),
-    "columns": Contract("The use of each column of the file", "column role missing legible"),
+    "columns": Contract("The use of each column, and why", "column role reason missing legible"),
     "left_out": Contract("Each line that was not used", "line reason"),
     "missing_cells": Contract("Each cell that is filled with a median", "row line feature"),
     "split": Contract("Where each row went; `fold` is empty for test rows", "row part fold"),
@@ -165,8 +166,8 @@ CONTRACTS = {
     "log_columns": Contract("The column that gave each quantity", "quantity column files"),
     "log_drives": Contract(
         "Each drive, and what became of its rows",
-        "drive vehicle copy_of overlaps overlap_start overlap_end start rows seconds blind_seconds "
-        "update_interval speed " + " ".join(f"rows_{fate}" for fate in FATES[2:]),
+        "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
+        "speed " + " ".join(f"rows_{fate}" for fate in FATES[2:]),
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",

@@ -3,6 +3,7 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, Self
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -14,6 +15,12 @@ class InputError(Exception):
         super().__init__(key)
         self.key = key
         self.values = values
+        self.proposed: dict[str, Any] = {}
+
+    def proposing(self, **settings: object) -> Self:
+        """With the settings that would most likely mend it."""
+        self.proposed = settings
+        return self
 
     def __str__(self) -> str:
         from lane_departure.core.wording.catalogue import Words  # which imports this module

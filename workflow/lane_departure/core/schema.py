@@ -52,7 +52,7 @@ class TableSettings(Strict):
 
     label: Text | None = Field(
         default=None,
-        description="The label column. Unset: the one that is named so, or the only possible one.",
+        description="The label column. Unset: the one that is named so, or else the last.",
     )
     positive: Names | None = Field(
         default=None,
@@ -63,8 +63,9 @@ class TableSettings(Strict):
     )
     features: Names | None = Field(
         default=None,
-        description="The feature columns. Unset: all numbers and categories that cannot leak.",
+        description="The feature columns. Unset: all numbers and categories.",
     )
+    categories: Texts = Field(default=[], description="Columns of numbers that are codes.")
     ignore: Texts = Field(default=[], description="Columns to leave out.")
     missing: dict[Text, Texts] | Texts = Field(
         default=[],
@@ -72,6 +73,11 @@ class TableSettings(Strict):
     )
     not_missing: Annotated[list[float], BeforeValidator(_as_list)] = Field(
         default=[], description="Values that look like such codes, but were really measured."
+    )
+    clusters: int | None = Field(
+        default=None,
+        ge=4,
+        description="Without a `group`, keep so many clusters of similar rows together.",
     )
     independent_rows: bool = Field(
         default=False, description="Split row by row even if the rows look related. It may leak."

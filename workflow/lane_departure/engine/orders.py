@@ -1,5 +1,6 @@
 """A job as plain data, and what it says back through its log."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,8 +35,10 @@ class Order:
     def tell(self, kind: str, sentences: list[str]) -> None:
         """By way of the log, which also reaches Snakemake from another machine."""
         with suppress(OSError), self.log.open("a", encoding="utf-8") as stream:  # a full disk
-            stream.writelines(f"{kind}{' '.join(each.splitlines())}\n" for each in sentences)
+            stream.writelines(
+                f"{kind}{json.dumps(each, ensure_ascii=False)}\n" for each in sentences
+            )
 
     def told(self, kind: str) -> list[str]:
-        lines = self.log.read_text("utf-8", "replace").splitlines() if self.log.is_file() else []
-        return [line.removeprefix(kind) for line in lines if line.startswith(kind)]
+        lines = self.log.read_text("utf-8", "replace").split("\n") if self.log.is_file() else []
+        return [json.loads(line.removeprefix(kind)) for line in lines if line.startswith(kind)]

@@ -34,7 +34,8 @@ def perform(order: Order) -> bool:
         return False
     except Exception:
         traceback.print_exc()
-        order.tell("", traceback.format_exc().splitlines())
+        logging.basicConfig(filename=order.log, encoding="utf-8", force=True)
+        logging.exception("The job failed.")
         return False
     order.tell(NOTICE, job.notices)
     return True

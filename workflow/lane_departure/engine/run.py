@@ -12,12 +12,12 @@ from typing import Any
 from lane_departure import __version__
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
+from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.core.presentation import OWN_STYLES, Presentation
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.inputs.locations import refuse_braces, refuse_generated
 from lane_departure.logs.files import LogFile, Logs, files_named, plan_logs
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.settings import STAND_IN, Settings, parse_settings
+from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
 # These hold for one command, and are no part of the study.
@@ -137,9 +137,8 @@ class Run:
 
     @cached_property
     def _is_stand_in(self) -> bool:
-        """A copy of it is synthetic under any name."""
-        stand_in = self.root / STAND_IN
-        return stand_in.is_file() and checksum(stand_in) in self.checksums(self.table).values()
+        """By content: a copy is synthetic under any name, and real data saved over it is not."""
+        return STAND_IN_SHA256 in self.checksums(self.table).values()
 
     @cached_property
     def source(self) -> dict[str, Any]:

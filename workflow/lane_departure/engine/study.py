@@ -26,7 +26,7 @@ from lane_departure.engine.receipts import (
     receipt_name,
 )
 from lane_departure.engine.run import Run
-from lane_departure.settings import parse_settings
+from lane_departure.settings import STAND_IN_SHA256, parse_settings
 
 MANIFEST = "work/manifest.json"
 FORMAT = 2
@@ -57,6 +57,11 @@ class Study:
         self.is_format_1 = "files" in self.manifest
         if self.is_format_1:
             self._migrate()
+        if self.manifest.get("data") == [] and "simulate" not in self.manifest["settings"]:
+            dataset = self.folder / "tables/dataset.csv"
+            # Format 2 took whatever lay at the stand-in's path for the stand-in.
+            if dataset.is_file() and STAND_IN_SHA256.encode() not in dataset.read_bytes():
+                self.manifest["data"] = ["unknown"]
         self.settings: dict[str, Any] = self.manifest.get("settings", {})
 
     def _migrate(self) -> None:

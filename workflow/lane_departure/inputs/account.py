@@ -1,6 +1,6 @@
 """The checked rows, and the tables that account for every row and column."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.fonts import can_draw
 from lane_departure.core.rows import FEATURE_PREFIX
 from lane_departure.core.schema import TableSettings
-from lane_departure.core.wording.catalogue import Words
-from lane_departure.inputs.columns import FEATURE_KINDS
+from lane_departure.inputs.columns import Role
 from lane_departure.inputs.grouping import Grouping
 from lane_departure.inputs.labels import Label
 
@@ -30,8 +29,9 @@ def load_frames(frames: pd.DataFrame, usual: Sequence[str], settings: TableSetti
     label = Label("departure", "1", "0", True, frames["departure"].to_numpy(np.float64))
     grouping = Grouping("given", np.asarray(pd.factorize(frames["vehicle"])[0]), "vehicle")
     roles |= {"departure": "label", "vehicle": "group"}
-    tables = account(features, label, grouping, numbers, roles, {}, settings.folds)
-    tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="")
+    made = {name: Role(role, "from_logs") for name, role in roles.items()}
+    tables = account(features, label, grouping, numbers, made, {}, settings.folds)
+    tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="", hidden_rows=0)
     return tables
 
 
@@ -40,7 +40,7 @@ def account(
     label: Label,
     grouping: Grouping,
     numbers: Integers,
-    roles: dict[str, str],
+    roles: dict[str, Role],
     left_out: dict[int, str],
     folds: int,
 ) -> Tables:
@@ -64,17 +64,17 @@ def account(
         "means_departure": label.means_departure,
         "grouping": grouping.kind,
         "group_column": grouping.column,
-        "groups": rows["group"].nunique(),
+        "groups": np.count_nonzero(np.bincount(grouping.groups)),
     }
     return {
         "rows": rows.join(features.add_prefix(FEATURE_PREFIX).reset_index(drop=True)),
         "dataset": pd.DataFrame([dataset]),
         "columns": pd.DataFrame(
             [
-                (name, role, gaps.get(name, 0), can_draw(name + words.get(name, "")))
+                (name, *role, gaps.get(name, 0), can_draw(name + words.get(name, "")))
                 for name, role in roles.items()
             ],
-            columns=["column", "role", "missing", "legible"],
+            columns=["column", "role", "reason", "missing", "legible"],
         ),
         "left_out": pd.DataFrame(sorted(left_out.items()), columns=["line", "reason"]),
         "missing_cells": pd.DataFrame(
@@ -87,47 +87,13 @@ def account(
     }
 
 
-def what_was_read(tables: Tables, words: Words) -> list[str]:
-    """The account in a few lines, for the terminal."""
-    data, columns = tables["dataset"].iloc[0], tables["columns"]
-    words = Words.about(data, words.language)
-    values = {str(key): value for key, value in data.items()}
-    aside = [
-        words("account.column", column=column, role=words(f"role.{role}"))
-        for column, role in columns[["column", "role"]].to_numpy()
-        if role not in (*FEATURE_KINDS, "label", "group", "not_listed")
-    ]
-    unlabelled = int((tables["left_out"]["reason"] == "no_label").sum())
-    lines = [
-        words("run.read", **values | {"file": data["file"] or words("run.simulated")}),
-        data["synthetic"] and words("run.synthetic"),
-        not data["from_logs"] and words("finding.label", column=data["label_column"], **values),
-        words(f"run.grouping.{data['grouping']}", **values),
-        aside and words("account.not_features", columns=words.series(aside, 8)),
-        unlabelled and words("run.unlabelled", count=unlabelled),
-        *reading_notices(tables, words),
-    ]
-    return [line for line in lines if line]
-
-
-def reading_notices(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
-    """What the user must be told about how the names were read, and can be shown."""
-    data, columns = tables["dataset"].iloc[0], tables["columns"]
-    illegible = list(columns.loc[~columns["legible"], "column"])
-    notices = [
-        data["encoding"] and words("input.encoding", file=data["file"], encoding=data["encoding"]),
-        illegible and words("input.illegible", columns=words.series(illegible)),
-    ]
-    return [notice for notice in notices if notice]
-
-
 def _require_enough(label: Label, labels: Labels, grouping: Grouping, folds: int) -> None:
     """Each class must reach the test rows and every fold."""
     for value, spelt in ((1, label.positive), (0, label.negative)):
         where = {"column": label.column, "value": spelt, "folds": folds}
         if (count := int((labels == value).sum())) < 2 * folds:
             raise InputError("error.few_rows", count=count, needed=2 * folds, **where)
-        if (count := len(np.unique(grouping.groups[labels == value]))) <= folds:
-            in_blocks = grouping.kind in ("blocks", "copies")
+        if (count := len(pd.unique(grouping.groups[labels == value]))) <= folds:
+            in_blocks = grouping.kind in ("blocks", "clusters", "copies")
             key = "error.few_blocks" if in_blocks else "error.few_groups"
             raise InputError(key, count=count, needed=folds + 1, **where)

@@ -1,12 +1,14 @@
-"""What each column holds, judged by its own name and cells, and its values as a feature."""
+"""The role of each column, by its own name and cells alone, and its values as a feature."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.inputs.names import name_says
-from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
-from lane_departure.inputs.sheet import Sheet
+from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.sheet import Sheet, text_keys
 
 FEATURE_KINDS = ("feature", "category")
 MAX_CATEGORIES = 30
@@ -19,24 +21,33 @@ _DATE_OR_TIME = r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?([T ].*)?|\d\d?:\d\d.*"
 _SWITCHES = ({"true": 1.0, "false": 0.0}, {"yes": 1.0, "no": 0.0}, {"是": 1.0, "否": 0.0})
 
 
-def kind_of(sheet: Sheet, name: str) -> str:
-    """`feature` (of numbers) or `category`; else `empty`, `counter`, `identifier` or `text`."""
+class Role(NamedTuple):
+    role: str
+    reason: str
+
+
+def role_of(sheet: Sheet, name: str) -> Role:
     values, is_word = sheet.parse(name)
-    numbers, words = values[np.isfinite(values)], sheet.cells[name][is_word]
-    if not len(numbers) and words.empty:
-        return "empty"
-    if _counts_rows(numbers, unnamed=name == "(1)"):
-        return "counter"
+    numbers = values[np.isfinite(values)]
+    if not len(numbers) and not is_word.any():
+        return Role("empty", "empty")
+    if _numbers_rows(numbers, unnamed=name == "(1)") and not is_word.any():
+        return Role("counter", "row_order")
     if name_says(name, "vehicle", "drive", "order", "identifier"):
-        return "identifier"
+        return Role("identifier", "name")
+    if name_says(name, "remark"):
+        return Role("text", "name")
+    if name in sheet.categories and not is_word.any():
+        return Role("category", "type")
     if holds_numbers(sheet, name):
-        return "feature"
-    distinct = sheet.keys(name)[is_word | np.isfinite(values)].nunique()
-    if words.str.fullmatch(_DATE_OR_TIME).mean() > 0.5 or _are_serials(words, distinct):
-        return "identifier"
-    repeats = (len(numbers) + len(words)) / distinct
-    few = distinct <= MAX_CATEGORIES and repeats >= 3
-    return "category" if few and not name_says(name, "remark") else "text"
+        return Role("feature", "numbers")
+    text = sheet.text(name)
+    if text[is_word].str.fullmatch(_DATE_OR_TIME).mean() > 0.5:
+        return Role("identifier", "dates")
+    filled = text_keys(text[text != ""])
+    if filled.nunique() <= min(MAX_CATEGORIES, len(filled) / 3):
+        return Role("category", "few_texts")
+    return Role("text", "many_texts")
 
 
 def holds_numbers(sheet: Sheet, name: str) -> bool:
@@ -44,14 +55,13 @@ def holds_numbers(sheet: Sheet, name: str) -> bool:
     values, is_word = sheet.parse(name)
     if not is_word.any() or _as_switch(sheet, name) is not None:
         return True
-    numbers, words = values[np.isfinite(values)], sheet.cells[name][is_word]
+    numbers, words = values[np.isfinite(values)], sheet.text(name)[is_word]
     filled, distinct = len(numbers) + len(words), np.unique(numbers)
     if len(words) < _STRAY_SHARE * filled or words.str.fullmatch(_NUMBER_WITH_UNIT).mean() > 0.5:
         return True
-    has_fractions = bool((distinct % 1).any())
-    if words.nunique() > max(5, len(words) / 4) or words.nunique() > MAX_CATEGORIES:
-        return has_fractions and len(numbers) > len(words)  # else notes, or codes like 1207, 12B7
-    return len(distinct) > FEW_VALUES  # else levels, such as 1, 2, 3 and 4+
+    if words.nunique() > min(max(5, len(words) / 4), MAX_CATEGORIES):  # notes, or codes like 12B7
+        return bool((distinct % 1).any()) and len(numbers) > len(words)
+    return len(distinct) + words.nunique() > MAX_CATEGORIES  # else levels, such as 1, 2, 3 and 4+
 
 
 def feature_values(sheet: Sheet, name: str) -> Floats:
@@ -61,40 +71,24 @@ def feature_values(sheet: Sheet, name: str) -> Floats:
 
 
 def category_values(sheet: Sheet, name: str) -> "pd.Categorical[str]":
-    """Each category under its first spelling. Cells without a value form the category ""."""
-    keys = sheet.keys(name)
-    cells = sheet.cells[name].mask(keys.isin(MISSING_WORDS - NOTHING_WORDS), "")
-    spelt = cells.groupby(keys.mask(cells == "", "")).first()
-    return pd.Categorical(keys.map(spelt).fillna(""), categories=spelt.to_list())
+    """Each category under its first spelling. Empty cells are the category ""."""
+    keys = text_keys(text := sheet.text(name))
+    spelt = text.groupby(keys).first()
+    return pd.Categorical(keys.map(spelt), categories=spelt.to_list())
 
 
 def _as_switch(sheet: Sheet, name: str) -> Floats | None:
-    if sheet.cells[name].head(1000).nunique() > 20:
+    if sheet.cells[name].head(1000).nunique() > 20 or not sheet.parse(name)[1].any():
         return None
     keys = sheet.keys(name)
     found = set(keys.unique()) - MISSING_WORDS
-    for switch in _SWITCHES:
-        if found and found <= set(switch):
-            return np.asarray(keys.map(switch), dtype=np.float64)
-    return None
+    switch = next((each for each in _SWITCHES if found <= set(each)), None)
+    return None if switch is None else np.asarray(keys.map(switch), dtype=np.float64)
 
 
-def _are_serials(words: "pd.Series[str]", distinct: int) -> bool:
-    """Many values that differ in their digits alone, such as T01 to T20."""
-    stems = pd.Series(words.unique(), dtype="str").str.replace(r"\d+", "0", regex=True)
-    return distinct > FEW_VALUES and stems.nunique() == 1
-
-
-def _counts_rows(values: Floats, unnamed: bool) -> bool:
-    """Evenly spaced in any order, or whole numbers that count, or that never repeat."""
-    if len(values) < 10:
+def _numbers_rows(values: Floats, unnamed: bool) -> bool:
+    """Whole numbers that count up, though rows may have been deleted; or a library's row index."""
+    if len(values) < 10 or (values[:1000] % 1).any() or (values % 1).any():
         return False
-    whole = bool((values == np.round(values)).all())
     steps = np.diff(values)
-    if whole and (unnamed or (steps > 0).all() or (steps < 0).all() or (steps == 1).mean() > 0.8):
-        return True
-    gaps = np.diff(np.sort(values))
-    # Whole measurements packed this closely would repeat ten times over; serial numbers never do.
-    if whole and gaps.min() > 0 and np.median(gaps) < len(values) / 30:
-        return True
-    return bool(gaps.min() > 0 and np.isclose(gaps, gaps.min(), rtol=1e-6, atol=0).mean() > 0.8)
+    return unnamed or bool(steps.min() > 0 and np.median(steps) == 1)

@@ -8,10 +8,10 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.columns import FEW_VALUES
+from lane_departure.inputs.columns import FEW_VALUES, MAX_CATEGORIES, role_of
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.numbers import MISSING_WORDS
-from lane_departure.inputs.sheet import Codes, Sheet, codes_of, value_keys
+from lane_departure.inputs.sheet import Codes, Sheet, as_text, codes_of, value_keys
 
 DEPARTS = frozenset({"departure", "departed", "偏离", "偏離"})
 YES = DEPARTS | {"1", "true", "t", "yes", "y", "positive", "wahr", "ja", "vrai", "oui"}
@@ -35,64 +35,82 @@ class Label:
     """1, 0, or NaN where the row has no label."""
 
 
-def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> Label:
-    """`taken` holds the columns that the settings give another role."""
+def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[Label, str]:
+    """The label, and why it is. `taken` holds the columns that the settings give another role."""
     if settings.label is not None:
-        column = sheet.find(settings.label, "label")
+        column, why = sheet.find(settings.label, "label"), "setting"
     else:
-        column = _evident_label(
-            sheet, [name for name in sheet.names if name not in taken], settings
-        )
-    keys = _classes(sheet, column, settings.missing)
-    counts = keys.value_counts()
-    spelt = sheet.cells[column].groupby(keys).first().replace("", '""')
-    where = {"file": sheet.file, "column": column, "values": sorted(spelt)}
+        column, why = _evident_label(sheet, [n for n in sheet.names if n not in taken], settings)
+    where: dict[str, object] = {"file": sheet.file, "column": column}
+    if (count := sheet.cells[column].nunique()) > MAX_CATEGORIES or (
+        count > FEW_VALUES and not settings.positive and sheet.keys(column).nunique() > FEW_VALUES
+    ):
+        kind = "many_valued" if sheet.parse(column)[1].mean() > 0.5 else "continuous"
+        raise InputError(f"error.label_{kind}", count=count, **where)
+    classes, keys = _classes(sheet, column, settings.missing)
+    counts, spelt = classes["rows"], classes["spelt"].replace("", '""')
+    where["values"] = sorted(spelt)
     if len(counts) < 2:
         raise InputError("error.label_one_value" if len(counts) else "error.label_empty", **where)
 
     positive = _positive_classes(set(counts.index), settings.positive)
     negative = counts.drop(positive)
-    # Beside one positive value, or as a rarity, a third value may be a class or a typing error.
-    if len(counts) > 2 and (len(positive) < 2 < len(counts) or counts.min() < _FEWEST_IN_CLASS):
-        raise InputError(
-            "error.label_many_values",
-            count=len(counts),
-            line=int(keys.index[keys == counts.index[-1]][0]),
-            **where,
-        )
-    if not positive or negative.empty:
-        key = "error.which_positive" if settings.positive is None else "error.no_such_positive"
-        raise InputError(key, positive=settings.positive, **where)
-    if len(negative) > 1 and (gaps := sorted(set(negative.index) & MISSING_WORDS - {"none"})):
-        raise InputError("error.label_gaps", value=spelt[gaps[0]], count=counts[gaps[0]], **where)
+    if len(counts) > 2 and len(slips := counts.index[counts < _FEWEST_IN_CLASS]):
+        line = int(classes["line"][slips[-1]])
+        error = InputError("error.label_slips", count=len(counts), line=line, **where)
+        raise error.proposing(missing={column: spelt[slips].replace('""', "").tolist()})
+    if settings.positive and (not positive or negative.empty):
+        raise InputError("error.no_such_positive", positive=settings.positive, **where)
+    gaps = sorted(set(negative.index) & MISSING_WORDS - {"none"}) if len(negative) > 1 else []
+    as_missing = {column: [spelt[gap].strip('"') for gap in gaps]}
+    # Beside one positive value, a third may be one too.
+    if len(positive) < min(2, len(counts) - 1):
+        key = "error.label_classes" if len(counts) > 2 else "error.which_positive"
+        error = InputError(key, count=len(counts), **where)
+        if settings.positive and gaps:
+            raise error.proposing(missing=as_missing)
+        usual = [each for each in counts.index if each in NO | MISSING_WORDS] or counts.index
+        raise error.proposing(positive=spelt.drop(usual[0]).tolist())
+    if gaps:
+        error = InputError("error.label_gaps", value=spelt[gaps[0]], count=counts[gaps[0]], **where)
+        raise error.proposing(missing=as_missing)
     said = settings.positive is not None or name_says(column, "departure")
-    return Label(
+    label = Label(
         column,
         positive=" / ".join(spelt[positive]),
         negative=" / ".join(spelt[negative.index]),
         means_departure=said or positive[0] in DEPARTS,
-        values=np.where(keys.isna(), np.nan, keys.isin(positive)),
+        values=np.where(keys.isin(counts.index), keys.isin(positive), np.nan),
     )
+    return label, why
 
 
-def _classes(sheet: Sheet, column: str, missing: Codes) -> "pd.Series[str]":
-    """Each row's class, or NaN if it has no label.
+def _classes(
+    sheet: Sheet, column: str, missing: Codes
+) -> tuple[pd.DataFrame, "pd.Categorical[str]"]:
+    """Each class with its `rows`, and its first `spelt` and `line`; and each row's value.
 
     A cell such as `NA`, `-` or an empty one could be either. It is a class, unless it stands
     beside a yes and a no, or `missing` lists it, or it is rarer than each of two other values.
     """
-    keys = sheet.keys(column)
-    counts = keys.value_counts()
+    codes, distinct = pd.factorize(sheet.cells[column], use_na_sentinel=False)
+    firsts = pd.Series(codes).drop_duplicates().index
+    values = pd.DataFrame({"spelt": as_text(pd.Series(distinct)), "rows": np.bincount(codes)})
+    keys = value_keys(values["spelt"], sheet.decimal or "point")
+    found = values.assign(line=sheet.cells.index[firsts]).groupby(keys, sort=False)
+    classes = found.agg({"spelt": "first", "line": "first", "rows": "sum"})
+    classes = classes.sort_values("rows", ascending=False, kind="stable")
+    counts, by_row = classes["rows"], pd.Categorical(keys).take(codes)
     listed = counts.index.isin(value_keys(pd.Series(codes_of(column, missing), dtype="str")))
     doubtful = counts.index.isin(MISSING_WORDS) | listed
     plain = counts[~doubtful]
     if len(plain) < 2:
         # No code of the features may take a class of the label with it.
         needed = counts[doubtful].head(2 - len(plain)) if len(plain) or listed.any() else plain
-        return keys.where(keys.isin([*plain.index, *needed.index]))
+        return classes[classes.index.isin([*plain.index, *needed.index])], by_row
     complete = len(plain) == 2 and plain.index.isin(YES).any() and plain.index.isin(NO).any()
     rare = (counts < plain.min()) & (counts.index != "none")
-    return keys.mask(keys.isin(counts.index[doubtful & (listed | rare | complete)]))
+    return classes[~(doubtful & (listed | rare | complete))], by_row
 
 
 def _positive_classes(classes: set[str], wanted: list[str] | None) -> list[str]:
@@ -111,34 +129,30 @@ def _positive_classes(classes: set[str], wanted: list[str] | None) -> list[str]:
     return sorted(set().union(*matches)) if all(len(match) == 1 for match in matches) else []
 
 
-def _evident_label(sheet: Sheet, columns: list[str], settings: TableSettings) -> str:
-    """The one column that says it is the label or, if none does, the only one that could be."""
-    counts = {
-        name: _classes(sheet, name, settings.missing).value_counts()
+def _evident_label(sheet: Sheet, columns: list[str], settings: TableSettings) -> tuple[str, str]:
+    """The column whose name or values say so; else the last with content, if it has two values."""
+    few = {
+        name: classes
         for name in columns
-        if sheet.cells[name].head(1000).nunique() <= 5 * FEW_VALUES
+        if sheet.cells[name].head(1000).nunique() <= MAX_CATEGORIES
+        if 0 < len(classes := set(_classes(sheet, name, settings.missing)[0].index)) <= FEW_VALUES
     }
-    counts = {name: each for name, each in counts.items() if len(each) <= FEW_VALUES}
-    last = columns[-1] if columns else ""
-    by_name = [name for name in counts if name_says(name, "departure")]
-    by_value = [name for name in counts if counts[name].index.isin(DEPARTS).any()]
-    by_place = [name for name in counts if name == last and name_says(name, "outcome")]
-    # A label with a few typing errors, or a faulty last column, must not be passed over.
-    could_be = [name for name, each in counts.items() if _mostly_two_valued(each)]
-    if last in counts and last not in could_be and (len(counts[last]) <= 3 or not could_be):
-        could_be.append(last)
-    if settings.positive:  # The label must hold it.
-        holds = [n for n in could_be if _positive_classes(set(counts[n].index), settings.positive)]
-        could_be = holds or could_be
-    # The car's own warning may hold the word "departure" too, so a name counts as much.
-    candidates = [*dict.fromkeys((by_name or by_place) + by_value)] or could_be
-    if len(candidates) != 1:
-        key = "error.which_label" if candidates else "error.no_label"
-        raise InputError(key, file=sheet.file, columns=candidates or sheet.names)
-    return candidates[0]
-
-
-def _mostly_two_valued(counts: "pd.Series[int]") -> bool:
-    if len(counts) < 2 or (len(counts) == 2 and "" in counts):  # such as a rare remark
-        return False
-    return bool(counts.iloc[2:].sum() <= max(0.02 * counts.sum(), 1))
+    by_name = [name for name in few if name_says(name, "departure")]
+    by_name = by_name or [
+        name for name in few if name_says(name, "outcome") and len(few[name]) == 2
+    ]
+    # The car's own warning may hold the word "departure" too, so its values compete with a name.
+    said = list(dict.fromkeys([*by_name, *(name for name in few if few[name] & DEPARTS)]))
+    said = said or [name for name in columns if name_says(name, "departure")]
+    if len(said) == 1:
+        return said[0], "values" if few.get(said[0]) and not by_name else "name"
+    with_content = (n for n in columns[::-1] if role_of(sheet, n).role != "empty")
+    last = next((name for name in with_content if not name_says(name, "remark")), "")
+    if not said and len(few.get(last, ())) == 2:
+        return last, "last"
+    likely = said or [name for name in few if len(few[name]) > 1 and not name_says(name, "remark")]
+    if not likely:
+        raise InputError("error.no_label", file=sheet.file, columns=sheet.names)
+    listed = ", ".join(f"{name} ({len(few.get(name, ())) or '…'})" for name in likely)
+    error = InputError("error.which_label", file=sheet.file, columns=listed)
+    raise error.proposing(label=(by_name or likely)[-1])

@@ -122,9 +122,19 @@ def extent(cells: list[str]) -> int:
 def _first_data_row(rows: list[Record]) -> int:
     counts = [sum(map(looks_numeric, cells)) for _, cells in rows]
     usual = median_high([count for count in counts if count] or [0])
-    return next(
-        (index for index, count in enumerate(counts) if count > usual / 2), min(1, len(rows) - 1)
+    start = next((n for n, count in enumerate(counts) if count > usual / 2), min(1, len(rows) - 1))
+    # A row of placeholders such as `.`, or with a few numbers among its gaps, is data too.
+    while start > 1 and _is_gappy_data(rows[start - 1][1], rows[start][1]):
+        start -= 1
+    return start
+
+
+def _is_gappy_data(cells: list[str], below: list[str]) -> bool:
+    pairs = zip(cells, below, strict=False)
+    names_a_number = any(
+        looks_like_text(cell) and not looks_like_text(other) for cell, other in pairs
     )
+    return not names_a_number and (set(cells) - {"-", ""} != set() and len(cells) >= extent(below))
 
 
 def _first_unnamed_line(rows: list[Record], start: int, width: int) -> int:

@@ -15,8 +15,6 @@ MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "\\n", "缺失"}
     | {".", "-", "--", "–", "—", "?", "/"}
 )
-# In a column of words, these may well be an answer: no turn signal, no rain.
-NOTHING_WORDS = frozenset({"none", "-", "--", "–", "—", "/"})
 _PLAIN = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?"
 _ANY_NUMBER = re.compile(
     r"'?[+\-−－(]?([.,]?\d+([.,．'’\u00a0\u202f]\d+| \d{3}(?!\d))*\.?(e[+-]?\d+)? ?[%)-]?|inf)",

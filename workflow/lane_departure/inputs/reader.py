@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -15,7 +14,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
@@ -25,8 +23,9 @@ from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layou
 from lane_departure.inputs.limits import within_limits
 from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.inputs.text_files import text_lines, text_records
-from lane_departure.inputs.workbooks import workbook_records
+from lane_departure.inputs.text_files import plain_rows, text_bytes, text_lines, text_records
+from lane_departure.inputs.typed import parquet_sheet
+from lane_departure.inputs.workbooks import read_workbook
 
 _CHUNK_CELLS = 500_000
 _RECOGNISE_ALL = ReadOptions()
@@ -59,78 +58,80 @@ def _read(path: Path, options: ReadOptions, unpacked: bool = False) -> Sheet:
     with path.open("rb") as stream:
         magic = stream.read(4)
     if magic == b"PAR1":
-        return _read_parquet(path)
+        return parquet_sheet(path)
     if magic == b"PK\x03\x04" and not is_workbook(path):
         if unpacked:
             raise zipfile.BadZipFile("an archive inside an archive")
         with tempfile.TemporaryDirectory() as folder:
             return _read(unpack(path, Path(folder)), options, unpacked=True)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        return _assemble(path, workbook_records(path, options.sheet), options, separator=None)
-    lines, guess = text_lines(path, options.encoding)
+        return _workbook_sheet(path, options)
+    data, encoding, guess = text_bytes(path, options.encoding)
+    lines = text_lines(data, encoding)
     first = list(islice(lines, 3))
     if looks_like_json(first):
         return json_lines_sheet(path.name, chain(first, lines))
     records, separator = text_records(path, chain(first, lines), options.separator)
-    return replace(_assemble(path, records, options, separator), guess=guess)
+    layout, names, skipped, rows = _laid_out(path, records, options, padded=False)
+    # Only the lines above the table are gone through, if the rest is plain.
+    rows = chain(head := list(islice(rows, 1)), rows)
+    table = plain_rows(data, encoding, separator, head[0][0], names) if head else None
+    if table is not None and _is_all_data(table, layout):
+        numbers = np.arange(len(table)) + head[0][0]
+    else:
+        table, numbers = _row_by_row(path, rows, names)
+    cells = table.to_pandas().set_axis(pd.Index(numbers))
+    decimal = options.decimal or decimal_mark(_spread_sample(table))
+    doubtful = "" if decimal else ",." if separator == "semicolon" else ","
+    how = decimal, doubtful, skipped, dict(zip(names, layout.units, strict=False)), separator, guess
+    return Sheet(path.name, cells, bool(layout.header), *how)
 
 
-def _read_parquet(path: Path) -> Sheet:
-    with path.open("rb") as stream:
-        file = pq.ParquetFile(stream)
-        meta = file.metadata
-        within_limits(
-            path,
-            rows=meta.num_rows,
-            columns=meta.num_columns,
-            cells=meta.num_rows * meta.num_columns,
-            bytes=sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups)),
-        )
-        table = file.read()
-    columns = [_as_text(column) for column in table.columns]
-    cells = pa.table(columns, names=unique_names(table.column_names, len(columns))).to_pandas()
-    return Sheet(path.name, cells.set_axis(pd.RangeIndex(1, len(cells) + 1)))
+def _workbook_sheet(path: Path, options: ReadOptions) -> Sheet:
+    page = read_workbook(path, options.sheet)
+    layout, names, skipped, rows = _laid_out(path, page.records(), options, padded=True)
+    if not (lines := [line for line, _ in rows]):
+        raise InputError("error.empty_file", file=path.name)
+    cells = page.columns(lines, layout.width).set_axis(names, axis="columns")
+    units, hidden = dict(zip(names, layout.units, strict=False)), len(page.hidden & set(lines))
+    return Sheet(path.name, cells, bool(layout.header), skipped=skipped, units=units, hidden=hidden)
 
 
-def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
-        column = pa.array([str(value) for value in column.to_pylist()])
-    return pc.utf8_trim_whitespace(pc.cast(column, pa.large_string()).fill_null(""))
+def _is_all_data(table: pa.Table, layout: Layout) -> bool:
+    """Whether no row could be empty, a remark or the header again."""
+    first, last = table.column(0), table.column(layout.width - 1)
+    is_header = pc.any(pc.equal(first, layout.header[0])).as_py() if layout.header else False
+    return layout.width > 1 and not is_header and not pc.any(pc.equal(last, "")).as_py()
 
 
-def _assemble(
-    path: Path, records: Iterator[Record], options: ReadOptions, separator: str | None
-) -> Sheet:
-    sample = list(islice(records, SAMPLE_ROWS))
-    within_limits(path, columns=max((len(cells) for _, cells in sample), default=0))
-    layout = find_layout(path.name, sample, options.header, padded=separator is None)
-    names = unique_names(layout.header, layout.width)
-    skipped: dict[int, str] = {}
-    rows = _data_rows(path.name, chain(sample, records), layout, separator is None, skipped)
-    lines, chunks = [], []
-    count = 0
-    while chunk := list(islice(rows, max(1, _CHUNK_CELLS // layout.width))):
+def _row_by_row(
+    path: Path, rows: Iterator[Record], names: list[str]
+) -> tuple[pa.Table, np.ndarray]:
+    lines, chunks, count, width = [], [], 0, len(names)
+    while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
         count += len(chunk)
-        within_limits(path, rows=count, cells=count * layout.width)
+        within_limits(path, rows=count, cells=count * width)
         lines.append(np.array([line for line, _ in chunk]))
         flat = pc.utf8_trim_whitespace(pa.array([c for _, c in chunk]).flatten())
-        starts = np.arange(len(chunk)) * layout.width
-        chunks.append(pa.table([flat.take(starts + i) for i in range(layout.width)], names=names))
+        starts = np.arange(len(chunk)) * width
+        chunks.append(pa.table([flat.take(starts + i) for i in range(width)], names=names))
     if not chunks:
         raise InputError("error.empty_file", file=path.name)
-    cells = pa.concat_tables(chunks).to_pandas().set_axis(pd.Index(np.concatenate(lines)))
-
-    # A workbook's numbers arrive with points, whatever the locale that saved it.
-    decimal: str | None = "point" if separator is None else options.decimal
-    decimal = decimal or decimal_mark(_spread_sample(chunks))
-    doubtful = "" if decimal else ",." if separator == "semicolon" else ","
-    units = dict(zip(names, layout.units, strict=False))
-    has_header = layout.header is not None
-    return Sheet(path.name, cells, has_header, decimal, doubtful, skipped, units, separator or "")
+    return pa.concat_tables(chunks), np.concatenate(lines)
 
 
-def _spread_sample(chunks: list[pa.Table]) -> set[str]:
-    table = pa.concat_tables(chunks)
+def _laid_out(
+    path: Path, records: Iterator[Record], options: ReadOptions, padded: bool
+) -> tuple[Layout, list[str], dict[int, str], Iterator[Record]]:
+    """The layout, the names, the lines that are no data, and the rows whose reading finds those."""
+    sample = list(islice(records, SAMPLE_ROWS))
+    within_limits(path, columns=max((len(cells) for _, cells in sample), default=0))
+    layout, skipped = find_layout(path.name, sample, options.header, padded), dict[int, str]()
+    rows = _data_rows(path.name, chain(sample, records), layout, padded, skipped)
+    return layout, unique_names(layout.header, layout.width), skipped, rows
+
+
+def _spread_sample(table: pa.Table) -> set[str]:
     picks = np.linspace(0, len(table) - 1, min(len(table), 1 + 2000 // table.num_columns))
     return {cell for column in table.take(picks.astype(int)) for cell in column.to_pylist()}
 

@@ -10,6 +10,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 from charset_normalizer import CharsetMatch, from_bytes
 
 from lane_departure.core.errors import InputError
@@ -62,8 +65,8 @@ def open_bytes(path: Path) -> io.BufferedIOBase:
     return gzip.GzipFile(path) if gzipped else path.open("rb")
 
 
-def text_lines(path: Path, encoding: str | None) -> tuple[Iterator[str], str]:
-    """The lines, and the encoding if that is a guess."""
+def text_bytes(path: Path, encoding: str | None) -> tuple[bytes, str, str]:
+    """The content, its encoding, and that again if it is a guess."""
     with open_bytes(path) as stream:
         _measure(path, stream)
     with open_bytes(path) as stream:
@@ -74,8 +77,32 @@ def text_lines(path: Path, encoding: str | None) -> tuple[Iterator[str], str]:
         raise InputError("error.not_text", file=path.name)
     used = "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
     used = used.replace("gb2312", "gb18030")
-    text = io.TextIOWrapper(io.BytesIO(data), encoding=used, newline="")
-    return (line.lstrip("\ufeff") for line in text), "" if encoding or "utf" in used else used
+    return data, used, "" if encoding or "utf" in used else used
+
+
+def text_lines(data: bytes, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding=encoding, newline="")
+    return (line.lstrip("\ufeff") for line in text)
+
+
+def plain_rows(
+    data: bytes, encoding: str, separator: str, first_line: int, names: list[str]
+) -> pa.Table | None:
+    """Ten times as fast as `text_records`, if each line from the first is one row of full width."""
+    if separator in ("space", "wide_comma") or (encoding != "utf_8" and "utf" in encoding):
+        return None
+    if data.find(b'"', data.find(b"\n")) >= 0:  # Quoted cells may span lines.
+        return None
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False, skip_rows=first_line - 1, column_names=names, encoding=encoding
+    )
+    parsing = pyarrow.csv.ParseOptions(delimiter=SEPARATORS[separator], ignore_empty_lines=False)
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
+    try:
+        table = pyarrow.csv.read_csv(pa.py_buffer(data), reading, parsing, as_text)
+    except pa.ArrowInvalid:
+        return None
+    return pa.table([*map(pc.utf8_trim_whitespace, table.columns)], names)
 
 
 def _without_padding(data: bytes) -> bytes:
@@ -123,6 +150,8 @@ def _fit(sample: list[str], separator: str) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or widths.total() < len(rows) / 2:
         return 0
+    if separator == "space" and len(rows[0]) == 1 and len(re.findall("[,;|]", rows[0][0])) > 1:
+        return 0  # The header has another separator.
     cells = [cell.strip() for row in rows for cell in row if cell.strip()]
     numeric = (1 + sum(map(looks_numeric, cells))) / (1 + len(cells))
     # Spaces also occur inside cells, so they must do clearly better to count as the separator.

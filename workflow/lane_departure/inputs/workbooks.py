@@ -1,12 +1,15 @@
-"""A workbook (xlsx, xls or ods) to records."""
+"""A sheet of a workbook (xlsx, xls or ods), with its values as they are typed there."""
 
 import zipfile
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -17,19 +20,41 @@ from python_calamine import (
 )
 
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.formulas import Faults, hidden_faults
 from lane_departure.inputs.layout import Record
 from lane_departure.inputs.numbers import looks_numeric
 from lane_departure.inputs.sheet import name_key
+from lane_departure.inputs.workbook_xml import Extras, Range, extras_by_sheet
 
 
-def workbook_records(path: Path, wanted: str | None) -> Iterator[Record]:
-    faults = hidden_faults(path) if zipfile.is_zipfile(path) else {}
+@dataclass(frozen=True)
+class Page:
+    rows: list[list[Any]]
+    merged: list[Range]
+    hidden: set[int]
+
+    def records(self) -> Iterator[Record]:
+        """As text, which is what the header and the remarks are found in."""
+        for line, row in enumerate(self.rows, start=1):
+            cells = [*map(_as_text, row)]
+            yield line, cells[: max((n + 1 for n, cell in enumerate(cells) if cell), default=0)]
+
+    def columns(self, lines: list[int], width: int) -> pd.DataFrame:
+        """These lines, with each merged range filled. A column of nothing but numbers stays so."""
+        cells = np.array([(row + [""] * width)[:width] for row in self.rows], dtype=object)
+        for (top, left), (bottom, right) in self.merged:
+            if lines[0] <= top + 1 <= len(cells) and left < width:
+                cells[top : bottom + 1, left : right + 1] = cells[top, left]
+        return pd.DataFrame(dict(enumerate(map(_column, cells[np.array(lines) - 1].T)))).set_axis(
+            lines
+        )
+
+
+def read_workbook(path: Path, wanted: str | None) -> Page:
+    extras = extras_by_sheet(path) if zipfile.is_zipfile(path) else {}
     try:
         # Given a path, the library would judge by the extension.
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            title = _choose_sheet(path, book, wanted, faults)
-            yield from enumerate(_rows(book, title, faults.get(title, {})), start=1)
+            return _page(book, _choose_sheet(path, book, wanted, extras), extras)
     except PasswordError as error:
         raise InputError("error.password", file=path.name) from error
     except CalamineError as error:
@@ -37,11 +62,11 @@ def workbook_records(path: Path, wanted: str | None) -> Iterator[Record]:
 
 
 def _choose_sheet(
-    path: Path, book: CalamineWorkbook, wanted: str | None, faults: dict[str, Faults]
+    path: Path, book: CalamineWorkbook, wanted: str | None, extras: dict[str, Extras]
 ) -> str:
     def holds_numbers(title: str) -> bool:
-        rows = islice(_rows(book, title, faults.get(title, {})), 100)
-        return any(sum(map(looks_numeric, row)) > 1 for row in rows)
+        rows = islice(_page(book, title, extras).records(), 100)
+        return any(sum(map(looks_numeric, row)) > 1 for _, row in rows)
 
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     titles = [sheet.name for sheet in sheets]
@@ -55,20 +80,32 @@ def _choose_sheet(
     return chosen[0]
 
 
-def _rows(book: CalamineWorkbook, title: str, faults: Faults) -> Iterator[list[str]]:
-    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    rows: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    for line, row in enumerate(rows, start=1):
-        cells = [_as_text(value) for value in row]
-        for position, fault in faults.get(line, {}).items():
-            cells += [""] * (position + 1 - len(cells))
-            cells[position] = fault
-        while cells and not cells[-1]:
-            cells.pop()
-        yield cells
+def _page(book: CalamineWorkbook, title: str, extras: dict[str, Extras]) -> Page:
+    own = extras.get(title, Extras())
+    sheet = book.get_sheet_by_name(title, load_merged_cells=own.merged is None)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (line, position), fault in own.faults.items():
+        rows += [[] for _ in range(line - len(rows))]
+        rows[line - 1] += [""] * (position + 1 - len(rows[line - 1]))
+        rows[line - 1][position] = fault
+    return Page(
+        rows, (sheet.merged_cell_ranges if own.merged is None else own.merged) or [], own.hidden
+    )
+
+
+def _column(values: np.ndarray) -> "pd.Series[Any]":
+    values = np.array([_plain(each) for each in values], dtype=object)
+    if all(type(each) in (float, int) for each in values[values != ""]):
+        return pd.Series(np.where(values == "", np.nan, values).astype(np.float64))
+    return pd.Series([_as_text(each).strip() for each in values], dtype="str")
+
+
+def _plain(value: object) -> object:
+    return value.total_seconds() if isinstance(value, timedelta) else value
 
 
 def _as_text(value: object) -> str:
+    value = _plain(value)
     if isinstance(value, CellError):
         return value.value
     if type(value) is date:  # Midnight, which must be spelt like the times around it.

@@ -6,9 +6,8 @@ from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES
 from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.timeline import JITTER, centred_mean, last_time, next_time
+from lane_departure.logs.timeline import JITTER, last_time, next_time
 
-SMOOTHING = 0.2  # s; enough to halve white noise at 10 Hz, and too little to flatten a swerve
 JUMP_WINDOW = 0.1  # s
 FASTEST_SWERVE = 2.5  # m/s sideways; over a long step, only a faster move is a jump
 _TRACKED = ("row", "time", "left", "right", "speed", "yaw_rate", "curvature", "heading")
@@ -66,8 +65,7 @@ def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Column
     """The believed samples, cut into stretches over which the lines move smoothly.
 
     Adds `jumped`, `since` (when the stretch began), and for each side the `margin_` from the tyre
-    to the marking and its `smooth_` form, which looks ahead and so is only for judging. A dropout
-    shorter than `max_gap` does not end a stretch.
+    to the marking. A dropout shorter than `max_gap` does not end a stretch.
     """
     names = (*_TRACKED, "confidence_left", "confidence_right")
     track = {name: samples[name][believed] for name in names}
@@ -75,10 +73,7 @@ def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Column
     gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
     track["jumped"] = ~gap & _jumped(time, left, right, settings.cleaning)
     track["since"] = last_time(time, gap | track["jumped"])
-    for side in SIDES:
-        track[f"margin_{side}"] = margin = track[side] - settings.clearance
-        track[f"smooth_{side}"] = centred_mean(time, margin, SMOOTHING, track["since"])
-    return track
+    return track | {f"margin_{side}": track[side] - settings.clearance for side in SIDES}
 
 
 def longest_update_interval(settings: DriveSettings) -> float:

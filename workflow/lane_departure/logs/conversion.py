@@ -6,7 +6,7 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.numbers import MISSING_WORDS
-from lane_departure.inputs.sheet import Sheet, value_keys
+from lane_departure.inputs.sheet import Sheet, as_text, value_keys
 from lane_departure.logs.clocks import clock_seconds, holds_clock
 from lane_departure.logs.mapping import Mapping
 from lane_departure.logs.settings import Source
@@ -34,7 +34,7 @@ def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
         if quantity == "time":
             columns["time"], columns["time_of_day"] = seconds(sheet, sources)
         elif quantity in ("drive", "vehicle"):
-            if quantity == "drive" or (sheet.cells[column] != "").any():
+            if quantity == "drive" or (sheet.text(column) != "").any():
                 columns[quantity] = identifiers(sheet, column)
         elif UNITS.get(quantity):
             columns[quantity] = _measure(sheet, quantity, sources)
@@ -46,14 +46,14 @@ def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
 def seconds(sheet: Sheet, sources: list[Source]) -> tuple[Floats, bool]:
     """And whether they are times of day."""
     column = str(sources[0].column)
-    if len(sheet.cells) and holds_clock(sheet.cells[column]):
+    if len(sheet.cells) and sheet.is_text(column) and holds_clock(sheet.cells[column]):
         return clock_seconds(sheet, column)
     return _measure(sheet, "time", sources), False
 
 
 def identifiers(sheet: Sheet, column: str) -> "pd.Series[str]":
     """A column of drive or vehicle names. `7.0`, as some exports write it, is `7`."""
-    cells = sheet.cells[column]
+    cells = sheet.text(column)
     sheet.refuse(column, (cells == "").to_numpy(), "drives.error.no_identifier")
     return cells.str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
 
@@ -84,8 +84,9 @@ def _any_on(switches: list[Floats]) -> Floats:
 def _switch(sheet: Sheet, quantity: str, source: Source) -> Floats:
     """Its sides, 0, or NaN without a reading. A value that could mean either stops the run."""
     column = str(source.column)
-    codes, spelt = pd.factorize(sheet.cells[column])
-    keys = value_keys(pd.Series(spelt, dtype="str"), sheet.decimal or "point")
+    codes, distinct = pd.factorize(sheet.cells[column], use_na_sentinel=False)
+    spelt = as_text(pd.Series(distinct))
+    keys = value_keys(spelt, sheet.decimal or "point")
     numbers = np.asarray(pd.to_numeric(keys, errors="coerce"), dtype=np.float64)
 
     def among(values: list[float | str] | list[str]) -> "pd.Series[bool]":

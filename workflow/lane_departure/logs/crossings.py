@@ -12,9 +12,9 @@ import numpy as np
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.logs.cleaning import FASTEST_SWERVE
 from lane_departure.logs.drift import approach_start, drift_around, drift_before
-from lane_departure.logs.sides import SIDES
-from lane_departure.logs.timeline import JITTER, last_time
+from lane_departure.logs.timeline import JITTER, centred_mean, last_time
 
+SMOOTHING = 0.2  # s; enough to halve white noise at 10 Hz, and too little to flatten a swerve
 # A crossing goes this deep for this long, or else stays over the line for RIDING_TIME in all.
 MIN_DEPTH, MIN_TIME_OVER, RIDING_TIME = 0.02, 0.15, 1.0  # m, s, s
 # The car is back in its lane once it is WELL_INSIDE, or has been CLEAR for CLEAR_TIME.
@@ -45,9 +45,9 @@ class Excursion(NamedTuple):
     """When the car began to move towards the line."""
 
 
-def find_excursions(track: Columns) -> Columns:
+def find_excursions(lines: list["Line"]) -> Columns:
     """The fields of `Excursion`, in time order."""
-    found = sorted(each for side in SIDES for each in _Line(track, side).excursions())
+    found = sorted(each for line in lines for each in line.excursions())
     for place in range(1, len(found)):
         before, after = found[place - 1 : place + 1]
         is_other_line = after.side != before.side and before.reason != "touch"
@@ -60,17 +60,26 @@ def find_excursions(track: Columns) -> Columns:
     }
 
 
-class _Line:
+class Line:
     """The car's margin to the line on one side."""
 
     def __init__(self, track: Columns, side: str) -> None:
         self.side, self.time, self.since = side, track["time"], track["since"]
-        self.raw, self.margin = track[f"margin_{side}"], track[f"smooth_{side}"]
+        self.raw = track[f"margin_{side}"]
+        self.margin = centred_mean(self.time, self.raw, SMOOTHING, self.since)
         self.left, self.right, self.jumped = track["left"], track["right"], track["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
         self.breaks: Mask = np.diff(self.since, append=np.inf) != 0
         """The last sample of each stretch."""
         self.lost_approaching = self._lost_approaching()
+
+    def at(self, time: Floats, otherwise: Floats) -> tuple[Floats, Mask]:
+        """The smoothed margin, and whether the line was then seen. If not, it is `otherwise`."""
+        if not len(self.time):
+            return otherwise, np.zeros(len(time), dtype=bool)
+        latest = np.searchsorted(self.time, time, side="right") - 1
+        seen = (latest >= 0) & ((self.time[latest] == time) | ~self.breaks[latest])
+        return np.where(seen, np.interp(time, self.time, self.margin), otherwise), seen
 
     def _lost_approaching(self) -> Mask:
         """The last samples before a loss of the lines, in which the car would reach this one."""
@@ -82,10 +91,12 @@ class _Line:
         return lost
 
     def excursions(self) -> Iterator[Excursion]:
-        near = (self.raw < 0) | (self.margin < 0) | self.lost_approaching
+        near = (self.raw < 1e-9) | (self.margin < 0) | self.lost_approaching
         if not near.any():
             return
-        clear_for = self.time - np.maximum(last_time(self.time, self.margin < CLEAR), self.since)
+        clear_for = self.time - np.maximum(
+            last_time(self.time, near | (self.margin < CLEAR)), self.since
+        )
         is_back = ~near & ((self.margin >= WELL_INSIDE) | (clear_for >= CLEAR_TIME))
         begins_anew = is_back | np.roll(self.steps > LONGEST_LOSS, 1)
         samples = np.flatnonzero(near)

@@ -9,8 +9,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from lane_departure.core.errors import InputError
+from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.inputs.archives import is_clutter
-from lane_departure.inputs.locations import refuse_braces, refuse_generated
 from lane_departure.logs.settings import DriveSettings, LogFormat
 
 _PICTURES_AND_NOTES = re.compile(

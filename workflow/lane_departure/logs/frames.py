@@ -27,8 +27,12 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     time, since = track["time"], track["since"]
     ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
     settled = marks["seen_ahead"] & (time - since >= SETTLING_TIME - JITTER)
-    margins = (f"{kind}_{side}" for kind in ("margin", "smooth") for side in SIDES)
-    position = {name: track[name][picked] for name in ("time", "since", *margins)}
+    position = {
+        name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
+    }
+    for line in drive.lines:
+        smooth, seen = line.at(time[picked], position[f"margin_{line.side}"])
+        position |= {f"smooth_{line.side}": smooth, f"seen_{line.side}": seen}
     # The driving time that each frame stands for: the step that led to it, a gap aside.
     steps = np.diff(time[picked], prepend=-np.inf)
     outcomes = {
@@ -78,17 +82,19 @@ def logged_alarms(drive: Drive) -> Columns:
 def label_drives(
     samples: pd.DataFrame, settings: DriveSettings, changes: Mapping[str, Floats]
 ) -> Tables:
-    """The `frames`, `excursions` and `logged_alarms` of whole drives."""
-    frames, excursions, alarms = [], {}, {}
+    """The `frames`, `excursions`, `logged_alarms` and `blind_spells` of whole drives."""
+    frames, excursions, alarms, blind = [], {}, {}, {}
     for name, vehicle, logged in drives_in(samples):
         drive = prepare_drive(name, logged, settings, changes.get(name))
         excursions[name], alarms[name] = drive.excursions, logged_alarms(drive)
+        blind[name] = drive.blind_spells
         if len(drive.track["time"]):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
     return {
         "frames": pd.concat(frames) if frames else pd.DataFrame(),
         "excursions": stacked(excursions, "drive"),
         "logged_alarms": stacked(alarms, "drive"),
+        "blind_spells": stacked(blind, "drive"),
     }
 
 

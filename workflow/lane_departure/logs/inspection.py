@@ -44,6 +44,11 @@ _WARNING = r"ldw|warn|报警|预警"
 _FEW_VALUES = 6
 
 
+def names_suggest_log(names: list[str]) -> bool:
+    has = {quantity for quantity in _HINTS if _candidates(quantity, names)}
+    return "time" in has and not lacking(has | {"speed"})
+
+
 def inspect_log(path: Path, dbc: Path | None, words: Words) -> str:
     for each in filter(None, (path, dbc)):
         if not each.is_file():
@@ -80,7 +85,7 @@ def _columns(sheet: Sheet) -> Iterator[Description]:
                 sheet, [Source(column=name, unit=unit if unit in UNITS["time"] else None)]
             )
     for name in sheet.names:
-        cells = sheet.cells[name]
+        cells = sheet.text(name)
         (numbers, is_text), filled = sheet.parse(name), (cells != "").to_numpy()
         values = cells[filled] if is_text.any() else pd.Series(numbers).dropna()
         yield name, len(values), _rate(time[filled]), _range(values)

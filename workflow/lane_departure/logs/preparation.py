@@ -7,10 +7,11 @@ import numpy as np
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES, IN_DOUBT
 from lane_departure.core.errors import InputError
+from lane_departure.logs.blindness import blind_spells, is_stale
 from lane_departure.logs.cleaning import faults, longest_update_interval, tracked
 from lane_departure.logs.clocks import on_the_dial
 from lane_departure.logs.coarseness import resolution, update_interval
-from lane_departure.logs.crossings import CROSSED, find_excursions
+from lane_departure.logs.crossings import CROSSED, Line, find_excursions
 from lane_departure.logs.intent import listed, sides_signalled, signal_unknown
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
@@ -33,7 +34,10 @@ class Drive:
     update_interval: float
     track: Columns
     """The believed samples at their own rate."""
+    lines: list[Line]
+    """Each line as it is known afterwards, for judging."""
     excursions: Columns
+    blind_spells: Columns
     marks: Columns
     """For the track. `frame`, `signalling` and `on_duty` follow from the past alone; `departure`,
     `seen_ahead` and `used` look ahead, and so serve only to learn from."""
@@ -56,8 +60,15 @@ def prepare_drive(
         fates[:] = FATES.index("skipped")
     seen, usable = np.isin(fates, _LINES_SEEN), fates == USED
     track = tracked(samples, usable, settings)
-    lines = track if (seen == usable).all() else tracked(samples, seen, settings)
-    excursions = _judged(lines, fates[seen], samples, changes, settings)
+    lines = []
+    for side in SIDES:
+        fresh = seen.copy()
+        fresh[seen] = ~is_stale(samples["time"][seen], samples[side][seen], step, settings.cleaning)
+        is_same = (fresh == usable).all()
+        lines.append(Line(track if is_same else tracked(samples, fresh, settings), side))
+    excursions = _judged(find_excursions(lines), samples, fates, changes, settings)
+    is_frozen, has_any = fates == FATES.index("frozen"), len(excursions["time"]) > 0
+    blind = blind_spells(samples, seen, is_frozen, has_any or name in settings.skip_drives)
 
     time, since = track["time"], track["since"]
     starts = excursions["time"]
@@ -93,16 +104,16 @@ def prepare_drive(
         "seen_ahead": seen_ahead,
         "used": verdicts == USED,
     }
-    return Drive(samples, fates, interval, track, excursions, marks)
+    return Drive(samples, fates, interval, track, lines, excursions, blind, marks)
 
 
 def _judged(
-    lines: Columns, fates: np.ndarray, samples: Columns, changes: Floats, settings: DriveSettings
+    found: Columns, samples: Columns, fates: np.ndarray, changes: Floats, settings: DriveSettings
 ) -> Columns:
     """The excursions, each with its final `reason`, and whether it is `counted` and `intended`."""
-    found = find_excursions(lines)
     time, reason, memory = found["time"], found["reason"], settings.signal_memory
-    at = np.searchsorted(lines["time"], time).clip(max=len(fates) - 1)
+    seen = np.flatnonzero(np.isin(fates, _LINES_SEEN))
+    at = seen[np.searchsorted(samples["time"][seen], time).clip(max=len(seen) - 1)]
     sides = np.array([SIDES[side] for side in found["side"]], dtype=np.int64)
     by_signal = sides_signalled(samples, time, memory) & sides > 0
     by_list = listed(time, ~np.isin(reason, ("touch", "new_lane")), changes, memory)
@@ -118,7 +129,7 @@ def _judged(
     reason = np.select(list(reasons.values()), list(reasons), reason)
     return found | {
         "reason": reason,
-        "speed": lines["speed"][at],
+        "speed": samples["speed"][at],
         "counted": np.isin(reason, ("departure", "signalled", "listed")),
         "in_doubt": np.isin(reason, IN_DOUBT),
         "signalled": by_signal | by_list,

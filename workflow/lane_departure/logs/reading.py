@@ -68,7 +68,13 @@ class Reader:
     def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:
         recording, part = self.open(log)
         head = recording.head
-        layout = (log.part, *head.names, *head.units.items(), head.decimal, head.doubtful_marks)
+        layout = (
+            log.part,
+            *head.cells.dtypes.items(),
+            *head.units.items(),
+            head.decimal,
+            head.doubtful_marks,
+        )
         if layout not in self._mappings:
             self._mappings[layout] = mapping = find_sources(head, part)
             if (absent := lacking(set(mapping))) and not self.settings.log_format.parts:

@@ -25,7 +25,6 @@ _REMEDIES = {
     **dict.fromkeys(("no_speed", "slow"), "speed"),
     **{fate: fate for fate in ("low_confidence", "over_line", "signalled", "skipped")},
 }
-_BLIND = [*map(FATES.index, ("line_lost", "frozen", "low_confidence", "lane_width"))]
 _FLAGS = ["counted", "in_doubt", "signalled", "departure"]
 
 
@@ -60,7 +59,6 @@ def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[s
         "named_as": f"{named_vehicle}/" if logged["named_in_log"][0] else "",
         "start": np.fmin.reduce(time),
         "end": np.fmax.reduce(time),
-        "blind_seconds": np.nansum(np.diff(time)[np.isin(drive.fates[1:], _BLIND)]),
         "departures": drive.excursions["departure"].sum(),
         **{flag: logged[flag].any() for flag in ("has_signal", "unit_unstated")},
         **{f"rows_{fate}": count for fate, count in zip(FATES, counts, strict=True)},

@@ -1,6 +1,8 @@
 """Scores new rows with the chosen model and its threshold."""
 
+import re
 import warnings
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +14,9 @@ from sklearn.exceptions import InconsistentVersionWarning
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
-from lane_departure.inputs.sheet import Sheet
+from lane_departure.inputs.new_rows import read_features
+from lane_departure.inputs.sheet import Sheet, name_key
+from lane_departure.inputs.typed import frame_sheet
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
 from lane_departure.modelling.selection import chosen_model
@@ -38,37 +42,56 @@ class Predictor:
     def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
         """For each row `score`, `departure`, `predicted_label` and `prediction_note`.
 
-        A row with no value, or with one far outside the training range, gets only the note.
-        Unless `same_units` is set, a column that seems to be in another unit raises InputError.
+        A row with no value, or with one far outside the training range, gets only the note. A
+        column that is absent or empty raises InputError; so does one that seems to be in another
+        unit, unless `same_units` is set.
         """
-        numbers = pd.DataFrame(
-            {name: self.seen.as_numbers(rows[name]) for name in self.features}, rows.index
-        )
-        if not same_units:
-            self.seen.require_same_units(numbers)
-        empty = (rows[self.features].isna() | (rows[self.features] == "")).all(axis=1)
-        far = self.seen.far_outside(numbers)
-        scored = (~empty & ~far.any(axis=1)).to_numpy()
+        wanted = set(map(name_key, self.features))
+        sheet = frame_sheet(rows.loc[:, [name_key(str(name)) in wanted for name in rows.columns]])
+        features = read_features(sheet, self.features, self.seen.categories)
+        return self.verdicts(features, same_units).set_axis(rows.index)
+
+    def verdicts(self, rows: pd.DataFrame, same_units: bool) -> pd.DataFrame:
+        """The same, for the features as `read_features` gives them."""
+        self.seen.check(rows, same_units)
+        columns = {name: self.seen.as_numbers(rows[name]) for name in self.features}
+        numbers, categories = pd.DataFrame(columns, rows.index, copy=False), [*self.seen.categories]
+        gaps, far = numbers.isna(), self.seen.far_outside(numbers)
+        blanks = gaps.assign(**{name: rows[name] == "" for name in categories})
+        empty = np.asarray(blanks.to_numpy().all(axis=1))
+        scored = ~empty & ~np.asarray(far.to_numpy().any(axis=1))
         scores = np.full(len(rows), np.nan)
         if scored.any():
             scores[scored] = self.fitted.scores(numbers.to_numpy()[scored])
         positive = pd.Series(scores >= self.threshold, rows.index, dtype="Int64").where(scored)
-        unseen = numbers[list(self.seen.categories)] == NEW_CATEGORY
-        notes = _listed("outside_range", far).where(~scored, _listed("new_category", unseen))
-        columns = {
+        flags = {
+            "outside_range": far,
+            "new_category": (numbers[categories] == NEW_CATEGORY).loc[scored],
+            "filled": gaps.loc[scored],
+        }
+        verdicts = {
             "score": scores,
             "departure" if self.means_departure else "positive": positive,
-            "predicted_label": positive.map(dict(enumerate(self.classes))).astype("str"),
-            "prediction_note": notes.mask(empty, "no_values"),
+            "predicted_label": pd.array(self.classes, "str").take(
+                positive.fillna(-1).to_numpy(int), allow_fill=True
+            ),
+            "prediction_note": _notes(flags, rows.index).mask(empty, "no_values"),
         }
-        return pd.DataFrame(columns, index=rows.index)
+        return pd.DataFrame(verdicts, index=rows.index, copy=False)
 
 
-def _listed(note: str, flags: pd.DataFrame) -> "pd.Series[str]":
-    names = pd.Series("", flags.index, dtype="str")
-    for name in flags.columns[flags.any()]:
-        names = names.mask(flags[name], names + f", {name}")
-    return names.mask(names != "", f"{note}: " + names.str.removeprefix(", "))
+def _notes(flags: dict[str, pd.DataFrame], index: "pd.Index[int]") -> "pd.Series[str]":
+    """Such as `new_category: road; filled: offset, speed`."""
+    notes = pd.Series("", index, dtype="str")
+    for note, table in flags.items():
+        table = table.loc[np.asarray(table.to_numpy().any(axis=1))]
+        if len(table):
+            names = pd.Series("", table.index, dtype="str")
+            for name in table.columns[table.any()]:
+                names = names.mask(table[name], names + f", {name}")
+            own = notes[table.index] + f"; {note}: " + names.str.removeprefix(", ")
+            notes[table.index] = own.str.removeprefix("; ")
+    return notes
 
 
 def load_model(results: str | Path = "results", model: str | None = None) -> Predictor:
@@ -122,10 +145,14 @@ def what_was_scored(
     count = int((verdicts["predicted_label"] == positive).sum())
     where = {"file": sheet.file, "column": column, "positive": positive}
     lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]
-    notes = verdicts["prediction_note"].str.partition(": ")
-    for note, details in notes[notes[0] != ""].groupby(0)[2]:
-        columns = dict.fromkeys(name for each in details.unique() for name in each.split(", "))
-        lines.append(words(f"run.{note}", count=len(details), columns=words.series(columns)))
+    counts, columns = Counter[str](), defaultdict[str, dict[str, None]](dict)
+    for text, rows in verdicts["prediction_note"].value_counts().items():
+        for note, names in re.findall(r"(?:^|; )([a-z_]+)(?:: (.*?))?(?=; [a-z_]+: |$)", str(text)):
+            counts[note] += rows
+            columns[note] |= dict.fromkeys(names.split(", "))
+    lines += [words(f"run.{n}", count=counts[n], columns=words.series(columns[n])) for n in counts]
+    if sheet.hidden:
+        lines.append(words("input.hidden_rows", count=sheet.hidden))
     if sheet.guess:
         lines.append(words("input.encoding", file=sheet.file, encoding=sheet.guess))
     return lines

@@ -9,8 +9,8 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
-from lane_departure.inputs.numbers import MISSING_WORDS, NOTHING_WORDS
-from lane_departure.inputs.sheet import value_keys
+from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.sheet import text_keys, value_keys
 
 NEW_CATEGORY = -1.0
 _ROWS_TO_JUDGE_A_UNIT = 5
@@ -39,7 +39,11 @@ class Seen:
             if name in training.categories:
                 codes = np.unique(column)
                 spelt = pd.Series(training.categories[name]).iloc[codes.astype(int)]
-                categories[name] = dict(zip(_keys(spelt), codes.tolist(), strict=True))
+                categories[name] = {
+                    key: code
+                    for keys in (_loose_keys(spelt), text_keys(spelt))
+                    for key, code in zip(keys, codes.tolist(), strict=True)
+                }
             elif not np.isnan(column).all():
                 spans[name] = Span(*np.nanquantile(column, [0, 0.01, 0.99, 1]).tolist())
         return cls(spans, categories)
@@ -47,8 +51,22 @@ class Seen:
     def as_numbers(self, column: "pd.Series[str]") -> Floats:
         if column.name not in self.categories:
             return np.asarray(column, dtype=np.float64)
-        codes = _keys(column).map(self.categories[str(column.name)])
+        known = self.categories[str(column.name)]
+        codes = text_keys(column).map(known).fillna(_loose_keys(column).map(known))
         return np.asarray(codes.fillna(NEW_CATEGORY), dtype=np.float64)
+
+    def check(self, rows: pd.DataFrame, same_units: bool) -> None:
+        self._require_values(rows)
+        if not same_units:
+            self._require_same_units(rows)
+
+    def _require_values(self, rows: pd.DataFrame) -> None:
+        """Stops at a column that is wholly empty, which no median can stand in for."""
+        for name, column in rows.items() if len(rows) > 1 else ():
+            known = self.categories.get(str(name), {})
+            is_empty = column.isna().all() if name in self.spans else (column == "").all()
+            if is_empty and "" not in known and (name in self.spans or known):
+                raise InputError("error.empty_feature", column=name)
 
     def far_outside(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Which cells lie beyond the training range by more than half its width."""
@@ -58,7 +76,7 @@ class Seen:
             far[name] = (rows[name] < span.least - room) | (rows[name] > span.most + room)
         return pd.DataFrame(far, index=rows.index, dtype=bool)
 
-    def require_same_units(self, rows: pd.DataFrame) -> None:
+    def _require_same_units(self, rows: pd.DataFrame) -> None:
         """Stops if most of a column lies outside the training range, or all of it is tiny."""
         for name, span in self.spans.items():
             values, width = rows[name].dropna(), span.high - span.low
@@ -66,7 +84,7 @@ class Seen:
                 continue
             outside = ~values.between(span.low - width / 10, span.high + width / 10)
             # An offset in m, where training had cm, stays inside the range.
-            shrunk = values.nunique() > 20 and values.abs().max() < width / 20
+            shrunk = values.abs().max() < width / 20 and values.nunique() > 20
             if outside.mean() > 0.5 or shrunk:
                 raise InputError(
                     "error.other_unit",
@@ -78,6 +96,7 @@ class Seen:
                 )
 
 
-def _keys(cells: "pd.Series[str]") -> "pd.Series[str]":
-    keys = value_keys(cells.astype("str").fillna("").str.strip())
-    return keys.mask(keys.isin(MISSING_WORDS - NOTHING_WORDS), "")
+def _loose_keys(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """What is left after a program has read `007` as a number, or `NA` as an empty cell."""
+    keys = value_keys(cells)
+    return keys.mask(keys.isin(MISSING_WORDS), "")

@@ -34,12 +34,12 @@ def _account(page: Page) -> Iterator[Block]:
     yield page.table(
         words("table.columns"),
         "columns",
-        page.columns("column", "role", "missing"),
+        page.columns("column", "role", "why", "missing"),
         (
-            (r.column, words(f"role.{r.role}"), f"{r.missing:,}")
+            (r.column, words(f"role.{r.role}"), words(f"why.{r.reason}"), f"{r.missing:,}")
             for r in sorted(page.records("columns"), key=lambda r: r.role in FEATURE_KINDS)
         ),
-        text_columns=2,
+        text_columns=3,
         limit=40,
     )
     if lines:

@@ -229,7 +229,7 @@ def _standing(page: Page) -> Iterator[str]:
 
 def _comparison(row: Any, model: str, other: str, both_logged: bool, words: Words) -> str:
     ratio = with_interval(row.ratio, row.low, row.high, 2)
-    values = {"model": model, "other": other, "ratio": ratio}
+    values = {"model": model, "other": other, "ratio": ratio, "share": row.share}
     values["verdict"] = words(f"drives.finding.ratio.{row.verdict}")
     values["timely"] = words(f"drives.finding.timeliness.{row.timely_verdict}")
     if both_logged:

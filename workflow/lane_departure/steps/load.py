@@ -1,10 +1,11 @@
 from lane_departure.core.arrays import Tables
 from lane_departure.core.checksums import checksum
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.account import load_frames, what_was_read
+from lane_departure.inputs.account import load_frames
 from lane_departure.inputs.table import load_table
 from lane_departure.logs.features import FEATURES
 from lane_departure.logs.frames import require_departures
+from lane_departure.report.reading import what_was_read
 from lane_departure.steps.job import Job
 
 

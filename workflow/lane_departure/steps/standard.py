@@ -14,7 +14,7 @@ def run(job: Job) -> Tables:
     else:
         driving = Driving(tables, settings)
         trials = logged_trials(driving)
-        table = against_standard(trials, driving, settings.standard, tables["log_drives"])
+        table = against_standard(trials, driving, settings.standard)
     found = {"standard": table, "standard_coverage": coverage(table)}
     job.notices += standard_in_brief(found, trained, settings.standard, job.words)
     return found

@@ -27,12 +27,12 @@ def run(job: Job) -> Tables:
         )
     ]
     least_margin = System(LEAST_MARGIN, "m", joblib.load(job.input("least_margin")))
-    driven = {name: tables[name] for name in ("excursions", "logged_alarms")}
+    driven = {name: tables[name] for name in ("excursions", "logged_alarms", "blind_spells")}
     driving = Driving(driven | {"tracks": with_folds(tables)}, settings, job["seed"])
     fit = cross_fit(
         driving, [*models, (least_margin, tables["live_scores"])], settings.timely_share
     )
     joblib.dump(fit.systems, job.outputs[0])
     trials = [trial for trial in fit.trials["test"] if trial.name != SELECTED]
-    standard = against_standard(trials, driving, settings.standard, tables["log_drives"])
+    standard = against_standard(trials, driving, settings.standard)
     return warning_tables(fit, tables["vehicles"], settings) | {"trained_standard": standard}

@@ -17,7 +17,8 @@ class Driving:
     def __init__(
         self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
     ) -> None:
-        """From the `tracks`, `excursions` and `logged_alarms` of the same drives."""
+        """From the `tracks`, `excursions`, `logged_alarms` and `blind_spells` of some drives."""
+        self.blind_spells = tables["blind_spells"]
         excursions, logged = tables["excursions"], tables["logged_alarms"]
         others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
         tracks = _with_blind_drives(tables["tracks"], others)
@@ -67,5 +68,9 @@ def _with_blind_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.D
     if blind.empty:
         return tracks
     margins = {f"{kind}_{side}": 0.0 for kind in ("margin", "smooth") for side in SIDES}
-    off = {"on_duty": False, "signalling": 0, "duration": 0.0, "frame": -1}
+    off = dict.fromkeys(("on_duty", "seen_left", "seen_right"), False) | {
+        "signalling": 0,
+        "duration": 0.0,
+        "frame": -1,
+    }
     return pd.concat([tracks, blind.assign(**margins, **off)], ignore_index=True)

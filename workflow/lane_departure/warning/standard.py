@@ -20,23 +20,17 @@ from lane_departure.warning.stream import Alarms, Stream
 from lane_departure.warning.trials import Trial
 
 STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
-HIDES_A_RUN = 4.0  # s of lost lines, in which a car can drift over a line and back
 # The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
 TEST_SPEED, TEST_TOLERANCE, TEST_DRIFTS = 70, 3, 2
 _OTHER_DRIFT = 0.05  # m/s; drifts that differ by less are the same
+_AHEAD = 100  # frames after an excursion, within which the line is looked for again
 _FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach the tracker saw
 
 
-def against_standard(
-    trials: Iterable[Trial],
-    driving: Driving,
-    standard: Standard,
-    drives: pd.DataFrame | None = None,
-) -> pd.DataFrame:
-    """A row for each system and approach. With `drives`, also for a run that was never seen."""
+def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standard) -> pd.DataFrame:
+    """A row for each system and approach, and for each spell in which one may have gone unseen."""
     runs = _approaches(driving, standard)
-    if drives is not None:
-        runs = pd.concat([runs, _unseen_runs(drives, runs, standard)], ignore_index=True)
+    runs = pd.concat([runs, _unseen_runs(driving.blind_spells, runs, standard)], ignore_index=True)
     logging, tables = driving.logged.groupby("model")["drive"].unique(), []
     for trial in trials:
         own = runs
@@ -78,20 +72,22 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
 def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     """All that is the same for every system, and as `excluded` why none can be judged on it."""
     stream, runs = driving.stream, driving.excursions.query("reason != 'new_lane'")
-    earlier_end = runs.groupby("side")["end_clock"].shift(fill_value=-np.inf) + 2 * JITTER
+    ends = runs["end_clock"].mask(runs["reason"] == "touch", -np.inf).groupby(runs["side"])
+    earlier_end = ends.cummax().groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
     set_out = np.maximum(runs["start_clock"] - (runs["time"] - runs["approach"]), earlier_end)
     runs = runs.assign(set_out=set_out, earlier_end=earlier_end)
     courses = [_course(stream, run, standard.margin) for run in runs.itertuples()]
     safe_until, beyond_at, curvature = np.reshape(courses, (-1, 3)).T
     (gentle, steep), tolerance = standard.drifts, runs["drift_error"].clip(0.005, 0.08)
     is_followed = runs["reason"].isin(_FOLLOWED)
+    # A car that was lost on its way may have sped up unseen.
+    is_too_gentle = (runs["drift"] < gentle - tolerance) & (runs["reason"] != "lines_lost")
     reasons = {
         "intended": runs["intended"],
         "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
         "bend": np.abs(curvature) > STRAIGHT,
         "turned_back": is_followed & np.isinf(safe_until),
-        "drift": is_followed
-        & ((runs["drift"] < gentle - tolerance) | (runs["drift"] > steep + tolerance)),
+        "drift": is_followed & (is_too_gentle | (runs["drift"] > steep + tolerance)),
         "lines_lost": is_followed & runs["drift"].isna(),
         "": is_followed,
     }
@@ -108,30 +104,33 @@ def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, floa
         [stream.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
     )
     curvature = float(np.nanmean(bends)) if np.isfinite(bends).any() else np.nan
-    if latest > 0:
-        start = first
-    own = margins[start : last + 1]
+    # The frames in which the line was seen, from the last before the crossing to the first after.
+    seen = np.flatnonzero(stream.tracks[f"seen_{run.side}"].to_numpy(bool)[first : last + _AHEAD])
+    seen += first
+    before = np.searchsorted(seen, first if latest > 0 else start, side="right") - 1
+    own = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
+    if not len(own):
+        return -np.inf, np.inf, curvature
+    time, margin = np.append(clock[own], np.inf), np.append(margins[own], 0)
+    is_break = np.append(stream.begins_stretch[own[1:]] | (np.diff(own) > 1), True)
     if run.closest <= latest:  # Frames may miss the very peak.
-        at = start + int((own <= max(latest, own.min())).argmax())
-        if stream.begins_stretch[at]:
-            return clock[max(at - 1, 0)], clock[at], curvature
-        moment = np.interp(-latest, -margins[at - 1 : at + 1], clock[at - 1 : at + 1])
+        at = int((margin[:-1] <= max(latest, margin[:-1].min())).argmax())
+        if not at or is_break[at - 1]:
+            return time[at - 1] if at else -np.inf, time[at], curvature
+        moment = np.interp(-latest, -margin[at - 1 : at + 1], time[at - 1 : at + 1])
         return moment, moment, curvature
-    for at in range(start, last + 1):
-        if at + 1 == len(clock):
-            return clock[at], np.inf, curvature
-        travel = (margins[at] + margins[at + 1] - 2 * latest) / UNSEEN_DRIFT
-        if stream.begins_stretch[at + 1] and travel <= clock[at + 1] - clock[at]:
-            return clock[at], np.inf, curvature
-    return np.inf, np.inf, curvature
+    travel = (margin[:-1] + margin[1:] - 2 * latest) / UNSEEN_DRIFT
+    hidden = is_break & (travel <= np.diff(time)) & (own <= last)
+    return time[hidden.argmax()] if hidden.any() else np.inf, np.inf, curvature
 
 
-def _unseen_runs(drives: pd.DataFrame, runs: pd.DataFrame, standard: Standard) -> pd.DataFrame:
-    """A drive with no approach may be a run on which the camera was blind."""
-    blind = drives[(drives["blind_seconds"] >= HIDES_A_RUN) & (drives["copy_of"] == "")]
-    blind = blind[~blind["drive"].isin(runs["drive"])]
+def _unseen_runs(blind: pd.DataFrame, runs: pd.DataFrame, standard: Standard) -> pd.DataFrame:
+    """The blind spells that no approach accounts for."""
+    pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
+    meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
+    blind = blind.drop(pairs["index"][meets].unique())
     excluded = np.where(_is_other_speed(blind["speed"], standard), "speed", "never_seen")
-    return blind[["drive", "speed"]].assign(time=blind["start"], side="", excluded=excluded)
+    return blind[["drive", "time", "speed"]].assign(side="", excluded=excluded)
 
 
 def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series[bool]":
@@ -146,7 +145,9 @@ def _judged(trial: Trial, runs: pd.DataFrame) -> pd.DataFrame:
         for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")
     )
     began, opposite = (_first_on(trial.alarms, each, set_out) for each in (sides, BOTH - sides))
-    is_logged = trial.scope[stream.frame_at(set_out)] & trial.scope[stream.frame_at(until)]
+    unlogged = np.append(0, np.cumsum(~trial.scope))
+    due = stream.frame_at(np.minimum(beyond_at, until))
+    is_logged = unlogged[due + 1] == unlogged[stream.frame_at(set_out)]
     is_beyond = np.isfinite(beyond_at)
     reasons = {
         "in_time": began <= safe_until + JITTER,

@@ -111,12 +111,14 @@ class Words:
         return self("list.space").join(filter(None, sentences))
 
     def explain(self, error: InputError) -> str:
-        values = {
-            name: self.series(value) if isinstance(value, list | tuple) else value
-            for name, value in error.values.items()
-        }
-        values |= {n: self.explain(v) for n, v in values.items() if isinstance(v, InputError)}
-        return self(error.key, **values)
+        def spelt(value: object) -> object:
+            if isinstance(value, InputError):
+                return self.explain(value)
+            if isinstance(value, list) and value and isinstance(value[0], InputError):
+                return "\n".join(f"- {spelt(each)}" for each in value)
+            return self.series(value) if isinstance(value, list | tuple) else value
+
+        return self(error.key, **{name: spelt(value) for name, value in error.values.items()})
 
 
 def caption_of(figure: str, words: Words, by_paper: bool) -> str:

@@ -30,10 +30,10 @@ title: 报告标题。
 names: "各列的显示名称，如 `{f2: 横向偏移 (m)}`。"
 classes: 两个类别的显示名称，负类在前，如 `[正常, 偏离]`。
 figure_style: "`colour`（彩色）、`grey`（灰度），或 matplotlib 样式文件的路径。"
-label: 标签列。默认取名称表明是标签的列，或唯一可能的列。
+label: "标签列。默认取名称表明是标签的列，否则取最后一列。"
 positive: 表示偏离的标签取值，可以是列表。
 group: 分组列，同组样本在每次划分中都位于同一侧。
-features: 特征列。默认为所有不会泄漏标签的数值列和类别列。
+features: "特征列。默认为全部数值列和类别列。"
 ignore: 不使用的列。
 missing: "表示缺失的代码：`[-999]` 适用于所有列，`{speed: [0]}` 只适用于一列。"
 not_missing: 看似缺失代码、实为测量值的数。
@@ -133,3 +133,5 @@ simulate.noise: "跟踪器的白噪声（m）。"
 simulate.wander: "缓慢变化的噪声（m）。默认因车而异，为 0.015 至 0.04。"
 simulate.step: "跟踪器的分辨率（m）。"
 simulate.warning: "记录一个在该真实余量（m）处报警的车载预警。"
+categories: "以数字表示类别代码的列。"
+clusters: "未设置 `group` 时，把相似样本分为这么多个簇，每簇不跨越划分。"

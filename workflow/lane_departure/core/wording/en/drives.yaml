@@ -20,7 +20,7 @@ drives:
     future_offset: "Future offset"
     least_margin: "Least-margin model"
     logged: "Logged warning"
-    selected: "Each fold's choice"
+    selected: "Recommended, fold by fold"
   axis:
     false_alarms: False alarms per hour
     timely: Departures warned of in time
@@ -90,7 +90,7 @@ drives:
     few_vehicles: "Fewer than three vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
     selected: "With one of {folds} folds held out at a time, the others made that choice {count} times, so the figures here are those of each fold's choice."
     compared:
-      equal: "At equal timeliness, {model} raises {ratio} times the false alarms of {other}: {verdict}."
+      equal: "With the threshold set so that both warn of about {share:.0%} in time, {model} raises {ratio} times the false alarms of {other}: {verdict}."
       incomparable: "{model!c} cannot be compared with {other} at equal timeliness. As they are set, it is {timely}."
       paired: "On the same drives, {model} raises {ratio} times the false alarms of {other}: {verdict}. It is {timely}."
       unpaired: "On different drives, {model} raises {ratio} times the false alarms per km of {other}: {verdict}. It is {timely}."
@@ -111,7 +111,7 @@ drives:
     intervals:
       vehicle: Intervals resample whole vehicles.
       drive: Intervals resample whole drives.
-    out_of_reach: "No threshold reaches that share for {models}, since too many departures follow too little usable driving."
+    out_of_reach: "No threshold reaches that share for {models}."
     forecast: >-
       The test covers {frames:,} frames, signalled or not, for which the same lane is still tracked
       {horizon:g} s later. Persistence assumes that the offset stays as it is, and constant velocity

@@ -66,6 +66,7 @@ grouping:
   evident: "No group was set, but “{column}” evidently marks rows that belong together, so it is no feature and each of its values stays on one side of every split: {train:,} are in training and {test:,} in the test."
   blocks: "The rows form a time series, whose neighbours would leak across a random split, so they were split in {groups} contiguous blocks. If a column names the drive or vehicle, set it as group."
   copies: Identical rows stay on one side of every split.
+  clusters: "Similar rows stay on one side of every split, in {groups} clusters. If a column names the drive or vehicle, it is the better group."
 account:
   column: "{column} ({role})"
   not_features: "Not used as features: {columns}."
@@ -84,8 +85,6 @@ role:
   empty: empty
   not_listed: not listed in features
   category: "feature (categories)"
-  key: "names a recording"
-  clock: "clock or odometer"
   ignored: "ignored, as set"
 reason:
   title: Above the table
@@ -275,6 +274,7 @@ column:
   sound_method: Sound method
   category: "Category"
   criterion: "Our test"
+  why: "Why"
 teach:
   heading: "How the models are evaluated"
   parts: "A model learns from training rows. To choose among models, parameters and thresholds, those rows are cut into {folds} folds, and each fold in turn serves as validation rows. The test rows inform no choice, so their score is a fair guide to new data."

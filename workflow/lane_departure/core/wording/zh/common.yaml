@@ -43,6 +43,7 @@ input:
   encoding: "{file} 不是 Unicode 文本，已按 {encoding} 编码读取。若列名显示有误，请设置 read.encoding，例如 --config \"read={{encoding: big5}}\"。"
   illegible: "图和 PDF 所用的字体无法显示{columns}的列名或取值，相应位置会出现方框；HTML 正文和数据表不受影响。重命名即可解决。"
   empty_category: "（空）"
+  hidden_rows: "工作簿中有 {count:,} 行被隐藏（如被筛选掉）。它们与其他行一样参与分析；若不需要，请将其删除。"
 paper:
   feature:
     f2: "横向偏移 f2"

@@ -18,7 +18,7 @@ drives:
     future_offset: "前视偏移规则"
     least_margin: "最小余量模型"
     logged: "车载预警"
-    selected: "各折所选系统"
+    selected: "逐折推荐的系统"
   axis:
     false_alarms: 每小时误报次数
     timely: 及时预警率
@@ -84,7 +84,7 @@ drives:
     few_vehicles: "出现偏离的车辆不足三辆，无法推及其他车辆，因此不给出置信区间。"
     selected: "将 {folds} 折逐一留出时，其余各折有 {count} 次作出同样的选择，因此以下是各折所选系统的结果。"
     compared:
-      equal: "及时预警率相同时，{model}的误报是{other}的 {ratio} 倍：{verdict}。"
+      equal: "把阈值调到两者的及时预警率都约为 {share:.0%} 时，{model}的误报是{other}的 {ratio} 倍：{verdict}。"
       incomparable: "{model}与{other}无法在相同的及时预警率下比较。按各自的设置，前者{timely}。"
       paired: "在相同的行程上，{model}的误报是{other}的 {ratio} 倍：{verdict}；前者{timely}。"
       unpaired: "在不同的行程上，{model}每公里的误报是{other}的 {ratio} 倍：{verdict}；前者{timely}。"
@@ -105,7 +105,7 @@ drives:
     intervals:
       vehicle: 置信区间按车辆整体重抽样得到。
       drive: 置信区间按行程整体重抽样得到。
-    out_of_reach: "{models}在任何阈值下都达不到该比例，因为许多偏离之前缺少可用的行驶数据。"
+    out_of_reach: "{models}在任何阈值下都达不到该比例。"
     forecast: 测试涵盖 {horizon:g} s 后仍在跟踪同一车道的 {frames:,} 帧，不论是否打了转向灯。“保持不变”假设偏移不变，“匀速外推”假设滤波后的横向速度不变，其余方法由特征学习得到。
     sanity: 供核对单位：车道线的典型更新频率为 {rate:.3g} Hz，典型车速为 {speed:.0f} km/h。
     crossings: "越线按车宽 {width:g} m 判定。"

@@ -66,6 +66,7 @@ grouping:
   evident: "虽未设置 group，但“{column}”显然标识了成组的样本，因此它不作为特征，且同组样本在每次划分中都位于同一侧：训练集 {train:,} 组，测试集 {test:,} 组。"
   blocks: "各行构成时间序列，随机划分会让相邻帧泄漏信息，因此改按 {groups} 个连续区段划分。如果有标识行程或车辆的列，请将其设为 group。"
   copies: 完全相同的样本在每次划分中都位于同一侧。
+  clusters: "相似的样本被分为 {groups} 个簇，每个簇在每次划分中都位于同一侧。若有表示行程或车辆的列，用它分组更好。"
 account:
   column: "{column}（{role}）"
   not_features: "未用作特征的列：{columns}。"
@@ -84,8 +85,6 @@ role:
   empty: 空列
   not_listed: 未列入 features
   category: "类别特征"
-  key: "记录编号"
-  clock: "时钟或里程"
   ignored: "按设置排除"
 reason:
   title: 位于表格上方
@@ -275,6 +274,7 @@ column:
   sound_method: 规范方法
   category: "类别"
   criterion: "检验标准"
+  why: "原因"
 teach:
   heading: "评价方法"
   parts: "训练集用于拟合模型。为选择模型、参数和阈值，再将训练集分为 {folds} 折，各折轮流充当验证集。测试集不参与任何选择，因此其结果能够反映模型在新数据上的表现。"

@@ -1,11 +1,13 @@
-"""Finds the cells of a workbook that its reader would give as empty, though they are not.
+"""What the workbook reader leaves out, found in the XML of xlsx and ods.
 
-These are formulas without a saved value and, in ods, errors. The same pass checks each sheet's
-size, since the reader reserves memory for every cell up to the farthest.
+That is formulas without a saved value, hidden rows and, in ods, errors and merged cells. The same
+pass checks each sheet's size, since the reader reserves memory for every cell up to the farthest.
 """
 
 import re
 import zipfile
+from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import IO, TypeAlias
 from xml.etree.ElementTree import Element, fromstring, iterparse
@@ -13,15 +15,22 @@ from xml.etree.ElementTree import Element, fromstring, iterparse
 from lane_departure.inputs.limits import within_limits
 from lane_departure.inputs.sheet import UNSAVED_FORMULA
 
-Faults: TypeAlias = dict[int, dict[int, str]]
-"""What a cell is to be read as, by its line (from 1) and position (from 0)."""
-
+Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""Its first and its last cell, by row and column from 0."""
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 
-def hidden_faults(path: Path) -> dict[str, Faults]:
-    """By the title of the sheet."""
+@dataclass
+class Extras:
+    faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    """What a cell is to be read as, by its line (from 1) and position (from 0)."""
+    hidden: set[int] = field(default_factory=set)
+    merged: list[Range] | None = None
+    """None where the reader gives them."""
+
+
+def extras_by_sheet(path: Path) -> dict[str, Extras]:
     with zipfile.ZipFile(path) as archive:
         if "content.xml" in archive.namelist():
             return _in_ods(path, archive.open("content.xml"))
@@ -29,21 +38,22 @@ def hidden_faults(path: Path) -> dict[str, Faults]:
         links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         parts = {link.get("Id"): link.get("Target", "") for link in links}
         recalculates = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
-        faults = {}
+        found = {}
         for sheet in book.iterfind(".//{*}sheet"):
             link = next(value for key, value in sheet.items() if key.endswith("}id"))
             part = parts[link][1:] if parts[link].startswith("/") else f"xl/{parts[link]}"
-            faults[sheet.get("name", "")] = _in_xlsx(path, archive.open(part), recalculates)
-        return faults
+            found[sheet.get("name", "")] = _in_xlsx(path, archive.open(part), recalculates)
+        return found
 
 
-def _in_xlsx(path: Path, stream: IO[bytes], recalculates: bool) -> Faults:
+def _in_xlsx(path: Path, stream: IO[bytes], recalculates: bool) -> Extras:
     saved: dict[tuple[int, int], str | None] = {}
-    line = width = 0
+    line, width, hidden = 0, 0, set()
     for _, row in iterparse(stream):
         if not row.tag.endswith("}row"):
             continue
         line, position = int(row.get("r", line + 1)), -1
+        hidden |= {line} if row.get("hidden") in ("1", "true") else set()
         for cell in row:
             position = _position(cell.get("r")) if "r" in cell.attrib else position + 1
             if len(cell):
@@ -57,11 +67,7 @@ def _in_xlsx(path: Path, stream: IO[bytes], recalculates: bool) -> Faults:
         row.clear()
     # Some writers save 0 for every formula, and leave the arithmetic to Excel.
     placeholder = "0" if recalculates and set(saved.values()) == {"0"} else None
-    faults: Faults = {}
-    for (line, position), value in saved.items():
-        if value == placeholder:
-            faults.setdefault(line, {})[position] = UNSAVED_FORMULA
-    return faults
+    return Extras({at: UNSAVED_FORMULA for at in saved if saved[at] == placeholder}, hidden)
 
 
 def _position(reference: str | None) -> int:
@@ -71,29 +77,37 @@ def _position(reference: str | None) -> int:
     return position - 1
 
 
-def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Faults]:
-    sheets: dict[str, Faults] = {}
-    faults: Faults = {}
-    line = width = 0
+def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Extras]:
+    merged: list[Range] = []
+    sheets, own, line, width = {}, Extras(), 0, 0
     for _, element in iterparse(stream):
         if element.tag == f"{_TABLE}table":
-            sheets[element.get(f"{_TABLE}name", "")], faults, line, width = faults, {}, 0, 0
+            sheets[element.get(f"{_TABLE}name", "")] = replace(own, merged=merged)
+            own, merged, line, width = Extras(), [], 0, 0
         elif element.tag == f"{_TABLE}table-row":
-            first, line, position = line + 1, line + _repeats(element, "rows"), 0
+            first, line, position = line + 1, line + _count(element, "rows-repeated"), 0
             for cell in element:
-                start, position = position, position + _repeats(cell, "columns")
+                start, position = position, position + _count(cell, "columns-repeated")
                 fault = _ods_fault(cell)
-                if fault or len(cell) or f"{_OFFICE}value-type" in cell.attrib:
-                    width = max(width, position)
-                    within_limits(path, columns=width, cells=line * width)
-                for each in range(first, line + 1) if fault else ():
-                    faults.setdefault(each, {}).update(dict.fromkeys(range(start, position), fault))
+                if not (fault or len(cell) or f"{_OFFICE}value-type" in cell.attrib):
+                    continue
+                width, lines = max(width, position), range(first, line + 1)
+                within_limits(path, columns=width, cells=line * width)
+                own.faults |= dict.fromkeys(
+                    product(lines, range(start, position)) if fault else (), fault
+                )
+                own.hidden.update(
+                    lines if element.get(f"{_TABLE}visibility", "visible") != "visible" else ()
+                )
+                down, across = (_count(cell, f"{each}-spanned") - 1 for each in ("rows", "columns"))
+                if down or across:
+                    merged.append(((first - 1, start), (first - 1 + down, start + across)))
             element.clear()
     return sheets
 
 
-def _repeats(element: Element, direction: str) -> int:
-    return int(element.get(f"{_TABLE}number-{direction}-repeated", 1))
+def _count(element: Element, what: str) -> int:
+    return int(element.get(f"{_TABLE}number-{what}", 1))
 
 
 def _ods_fault(cell: Element) -> str:

@@ -1,7 +1,7 @@
 """A synthetic table that resembles the paper's, which is not available.
 
 Its parameters were chosen to give figures like the published ones, so it can neither confirm nor
-refute them. `python -m lane_departure.inputs.stand_in data/stand_in.csv` writes it again.
+refute them. `python -m lane_departure.core.stand_in data/stand_in.csv` writes it again.
 """
 
 import sys

@@ -1,0 +1,42 @@
+"""The command `inspect`: a file as a table, as a drive log, or as both if it could be either."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.engine.typed import as_typed
+from lane_departure.inputs.names import name_says
+from lane_departure.inputs.reader import read_sheet
+from lane_departure.logs.buses import bus_format
+from lane_departure.logs.inspection import inspect_log, names_suggest_log
+from lane_departure.logs.recordings import beginning
+from lane_departure.report.reading import inspect_table
+from lane_departure.settings import parse_settings
+
+CONFIG = Path("config/config.yaml")
+
+
+def inspect_file(path: Path, pairs: list[str], dbc: Path | None, words: Words) -> str:
+    """`pairs` are settings as `key=value`."""
+    if dbc or not path.is_file() or bus_format(beginning(path)):
+        return inspect_log(path, dbc, words)
+    settings = parse_settings(_config(path, pairs))
+    sheet = read_sheet(path, settings.read)
+    has_label = settings.label or any(name_says(name, "departure") for name in sheet.names)
+    if names_suggest_log(sheet.names) and not has_label:
+        return inspect_log(path, None, words)
+    table = inspect_table(sheet, settings, words)
+    if has_label or (sheet.has_header and not any(name_says(n, "order") for n in sheet.names)):
+        return table
+    log = inspect_log(path, None, words)
+    return "\n\n".join([words("inspect.as_log"), log, words("inspect.as_table"), table])
+
+
+def _config(path: Path, pairs: list[str]) -> dict[str, Any]:
+    """What a run on this table would be given. A settings file for other data has no say."""
+    stored = (yaml.safe_load(CONFIG.read_bytes()) if CONFIG.is_file() else None) or {}
+    is_ours = "logs" not in stored and Path(stored.get("table", path)).resolve() == path.resolve()
+    typed = {key: yaml.safe_load(value) for key, _, value in (p.partition("=") for p in pairs)}
+    return as_typed((stored if is_ours else {}) | typed, [CONFIG] if stored else [], pairs)
