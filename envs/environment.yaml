@@ -8,6 +8,8 @@ dependencies:
   - pip
   - pip:
       - charset-normalizer==3.5.3
+      - editables==0.6
+      - filelock==4.7.0
       - fonttools==4.69.1
       - jinja2==3.1.6
       - joblib==1.6.0

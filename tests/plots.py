@@ -53,6 +53,19 @@ PLOTTED = {
     "standard": ("standard", "passed == 1 and -0.3 < margin_at_onset < 1", "margin_at_onset"),
     "forecast": ("forecast", TEST, "rmse mae"),
 }
+# For figures of one column against another: which is on the x axis, and which on the y axis.
+AXES = {
+    "fig1_pca_scatter": "pc1 pc2",
+    "fig2_scree": "component cumulative",
+    "fig4_roc": "false_positive_rate recall",
+    "fig5_learning_curve": "size value",
+    "fig8_threshold": "threshold f1",
+    "precision_recall": "recall precision",
+    "calibration": "predicted observed",
+    "cost_sweep": "ratio best_cost",
+    "warning_tradeoff": "false_alarms_per_hour timely",
+    "warning_timelines": "time score",
+}
 _COUNTED = ("left_out", "missing_cells", "categories", "standard", "excursions")
 _MARKS = {
     Line2D: lambda mark: mark.get_xydata(),
@@ -75,6 +88,12 @@ def _on_the_page(figure):
     return np.array(found, dtype=float)
 
 
+def _points(figure):
+    lines = [line.get_xydata() for axes in figure.axes for line in axes.lines]
+    dots = (mark for axes in figure.axes for mark in axes.collections)
+    return np.vstack([*lines, *(d.get_offsets() for d in dots if isinstance(d, PathCollection))])
+
+
 def _stored(results):
     return StoredTables(list(results.glob("tables/*.csv")))
 
@@ -87,11 +106,14 @@ def assert_figures_plot_their_tables(results, logs_only):
         name, rows, columns = PLOTTED[entry.name]
         with house_style():
             own = {source: tables[source] for source in entry.sources}
-            drawn = _on_the_page(draw(entry.module, entry.name, own, Words("en")))
+            drawn = _on_the_page(figure := draw(entry.module, entry.name, own, Words("en")))
         table = tables.get(name, sizes).query(rows, local_dict={"chosen": chosen})
         values = table[columns.split()].stack().dropna()
         absent = [value for value in values if not np.isclose(drawn, value, atol=1e-7).any()]
         assert (entry.name, len(values) > 0, absent) == (entry.name, True, [])
+        if entry.name in AXES:
+            points, pairs = _points(figure), table[AXES[entry.name].split()].dropna().to_numpy()
+            assert all(np.isclose(points, pair).all(axis=1).any() for pair in pairs), entry.name
 
 
 def assert_captions_cite_their_numbers(results):

@@ -11,11 +11,12 @@ from lane_departure.core.checksums import checksum
 from lane_departure.core.contracts import CONTRACTS, check_columns
 from lane_departure.core.stand_in import stand_in
 from lane_departure.engine import fingerprint
-from lane_departure.engine.orders import REFUSAL, Order
-from lane_departure.engine.typed import as_typed
-from lane_departure.engine.workers import Workers
+from lane_departure.engine.messages import REFUSAL, read_messages
+from lane_departure.engine.pool import Pool
+from lane_departure.engine.spelling import as_typed
 from lane_departure.figures.catalogue import figures_of_run
 from lane_departure.report.sources import paper_tables, report_tables
+from lane_departure.steps.job import Job
 
 
 @pytest.mark.parametrize(
@@ -67,21 +68,18 @@ def test_settings_keep_the_spelling_that_was_typed(tmp_path):
 def test_a_spawned_worker_refuses_a_table_edited_since_the_run_began_and_serves_on(tmp_path):
     stand_in().to_csv(table := tmp_path / "table.csv", index=False)
     source = {"file": table.name, "sha256": "", "from_logs": False, "synthetic": True}
-    values = {"step": "load", "code": "", "source": source}
-    values["checksums"] = {str(table): checksum(table)}
+    values = {"step": "data.load", "source": source, "checksums": {str(table): checksum(table)}}
     (tmp_path / "logs").mkdir()
-    order = Order(
-        [table], [tmp_path / "rows.parquet"], {}, tmp_path / "logs/load.log", values, "en"
-    )
+    files = {"table": [table]}, {"rows": [tmp_path / "rows.parquet"]}
+    job = Job("data.load", *files, tmp_path / "logs/load.log", values)
     shutil.copyfile(table, tmp_path / "first.csv")
     stand_in(300).to_csv(table, index=False)
-    workers = Workers()
+    pool = Pool()
     try:
-        with pytest.raises(ChildProcessError):
-            workers.perform(order)
-        assert "changed while the run was using it" in order.told(REFUSAL)[0]
+        assert not pool.execute(job)
+        assert "changed while the run was using it" in read_messages(job.log, REFUSAL)[0]
         shutil.copyfile(tmp_path / "first.csv", table)
-        workers.perform(order)
+        assert pool.execute(job)
     finally:
-        workers.close()
+        pool.close()
     assert len(pd.read_parquet(tmp_path / "rows.parquet")) == 200

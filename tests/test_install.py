@@ -40,7 +40,7 @@ def test_the_wheel_runs_the_default_job_outside_the_checkout(tmp_path):
     assert (folder / "results/report.pdf").is_file()
     assert list(Project(folder).table("models")["model"]) == ["logistic"]
     plan = run(command, "-n", "-f", "pca", cwd=folder, PYTHONPATH="")
-    assert "draw_fig2_scree" in plan and str(ROOT) not in plan
+    assert "fig2_scree.png" in plan and str(ROOT) not in plan
 
 
 def test_the_workflow_can_be_imported_as_a_module(project, tmp_path):

@@ -13,7 +13,7 @@ import yaml
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from conftest import Project, text_of
+from conftest import DRAWING, Project, text_of
 from lane_departure.core.stand_in import stand_in
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 
@@ -94,7 +94,7 @@ def test_the_workbook_has_numbers_as_numbers_and_the_users_text_as_text(finished
 def test_new_words_or_a_new_style_fit_nothing_again(finished):
     changes = ("title=Other", "figure_style=colour", "classes=[a,b]", "names={f4: c}")
     planned = finished.planned("--config", *changes)
-    assert {job for job in planned if not job.startswith("draw_")} == {"report", "office"}
+    assert planned == DRAWING | {"checks", "findings", "report"}
 
 
 def test_a_name_for_a_column_that_the_table_lacks_is_pointed_out(finished, tmp_path):
@@ -103,12 +103,13 @@ def test_a_name_for_a_column_that_the_table_lacks_is_pointed_out(finished, tmp_p
     assert done.returncode == 0 and "that the table lacks: speed." in done.stdout
 
 
-def test_a_style_file_given_for_one_svg_restyles_the_whole_folder(finished, tmp_path):
+def test_a_style_file_serves_one_svg_and_then_the_whole_folder(finished, tmp_path):
     project = finished.copy(tmp_path / "copy")
     (project.folder / "journal.mplstyle").write_text("axes.prop_cycle: cycler(color=['123456'])\n")
     svg = "results/figures/fig2_scree.svg"
     project.run(svg, "--config", "figure_style=journal.mplstyle")
     assert "#123456" in (project.folder / svg).read_text("utf-8")
+    project.run("--config", "figure_style=journal.mplstyle")
     assert not is_grey(project.results / "figures/overview.png")
     assert "figure_style" in project.refusal(svg, "--config", "figure_style=absent.mplstyle")
 

@@ -7,6 +7,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 from pypdf import PdfReader
 
 from conftest import ROOT, Project, text_of
@@ -48,6 +49,7 @@ def kept(project):
         (["-f", FIGURE, *STUDY[:3]], "language=zh"),
         (["paper", *STUDY[:3]], "language=zh"),
         (["train", *STUDY[:2]], "models=[logistic]"),
+        ([*STUDY[:2], "language=zh"], "models=[logistic]"),
         ([*STUDY, "seed=1", "new=data/in_cm.csv"], "“f2”"),
     ],
 )
@@ -61,7 +63,7 @@ def test_a_command_that_is_stopped_says_why_and_changes_nothing(study, arguments
 
 def test_a_new_file_of_the_same_name_keeps_the_scores_of_the_last(built, study):
     stand_in(40, seed=3).to_csv(study.folder / "data/today.csv", index=False)
-    assert "earlier" in study.run("predict", *STUDY[:3], "new=data/today.csv")
+    assert "earlier" in study.run("predict", *STUDY, "new=data/today.csv")
     assert kept(study) == {"predictions/today.csv": built.contents()["predictions/today.csv"]}
     assert len(pd.read_csv(study.results / "predictions/today.csv")) == 40
     assert (study.results / "report.html").is_file()
@@ -83,8 +85,10 @@ def test_a_study_of_data_that_has_since_changed_is_kept_whole(built, study):
     assert load_model(earlier).threshold == load_model(built.results).threshold
 
 
-def test_another_language_for_one_figure_is_one_for_all_and_keeps_nothing(study):
+def test_another_language_for_one_figure_removes_nothing_and_a_full_run_follows(study):
     study.run(FIGURE, *STUDY[:3], "language=en")
+    assert (study.results / "report.html").is_file()
+    study.run(*STUDY[:3])
     assert "Findings" in text_of(study.results / "report.html")
     assert "Recall" in PdfReader(study.results / "figures/metrics.pdf").pages[0].extract_text()
     assert kept(study) == {}
@@ -141,3 +145,78 @@ def test_real_data_saved_over_the_stand_in_is_not_synthetic_and_its_study_is_kep
         stand_in(seed=seed).to_csv(project.folder / "data/stand_in.csv", index=False)
         assert "synthetic" not in project.run("load")
     assert "tables/dataset.csv" in kept(project)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--touch",
+        "--touch --forceall",
+        "--dry-run --forceall",
+        "--summary",
+        "--list-changes code",
+        "--unlock",
+        "--cleanup-metadata results/tables/pca.csv",
+        "--delete-temp-output",
+        "--report workflow.html",
+        "pca --rerun-triggers mtime",
+    ],
+)
+def test_a_flag_that_runs_no_job_leaves_every_result_as_it_is(study, flags):
+    (study.results / "tables/pca.csv").write_text("saved by Excel")
+    (study.results / "work/receipts/empty.json").touch()
+    (study.results / "work/receipts/foreign.json").write_text("[1]")
+    before = study.contents()
+    study.run(*flags.split(), *STUDY, "seed=1")
+    assert study.contents() == before and kept(study) == {}
+
+
+@pytest.mark.parametrize(
+    "flags", ["--no-hooks", "--keep-going -p", "--quiet all", "--workflow-profile none --cores 2"]
+)
+def test_no_flag_loses_an_edited_table_or_leaves_an_old_model_beside_new_data(built, study, flags):
+    (study.results / "tables/dataset.csv").write_text("saved by Excel")
+    stand_in(seed=5).to_csv(study.folder / "data/mine.csv", index=False)
+    study.run("load", *flags.split(), *STUDY)
+    expected = built.contents() | {"tables/dataset.csv": b"saved by Excel"}
+    assert expected.items() <= kept(study).items()
+    assert not list(study.results.glob("models/*"))
+
+
+def test_deleting_all_output_does_so_but_keeps_what_was_edited(study):
+    (study.results / "tables/pca.csv").write_text("saved by Excel")
+    study.run("--delete-all-output", *STUDY)
+    assert set(study.contents()) == {"predictions/today.csv"}
+    assert kept(study) == {"tables/pca.csv": b"saved by Excel"}
+
+
+def test_a_second_run_on_the_same_folder_is_refused(study):
+    with FileLock(study.results / "work/lock"):
+        assert "另一次运行" in study.refusal(*STUDY)
+
+
+def test_a_setting_is_dropped_by_naming_its_default_or_by_editing_the_settings_file(project):
+    settings = project.folder / "config/config.yaml"
+    settings.write_text("folds: 4\n")
+    project.run("load", "--config", "label=label")
+    settings.write_text("folds: 5\n")
+    assert "--config label=label (" in project.refusal("load")
+    project.run("load", "--config", "label=null")
+    assert project.planned("load") == set()
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [(b'table: "C:\\Users\\me.csv"', "forward slashes"), ("title: 车道".encode("gbk"), "UTF-8")],
+)
+def test_a_settings_file_from_windows_gets_one_sentence(project, content, remedy):
+    (project.folder / "config/config.yaml").write_bytes(content)
+    assert remedy in project.refusal()
+
+
+def test_a_users_own_script_rule_runs(project):
+    (project.folder / "mine.py").write_text("open(snakemake.output[0], 'w').close()")
+    with (project.folder / "Snakefile").open("a") as stream:
+        stream.write("\nrule mine:\n input: ROWS\n output: 'x'\n script: 'mine.py'\n")
+    project.run("mine")
+    assert (project.folder / "x").is_file()

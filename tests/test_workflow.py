@@ -24,18 +24,11 @@ from sklearn.metrics import (
     roc_auc_score,
 )
 
-from conftest import ROOT, Project, cells_of, text_of
+from conftest import DRAWING, ROOT, Project, cells_of, text_of
 from lane_departure.core.stand_in import stand_in
-from lane_departure.figures.catalogue import figures_of_run, paper_figures
+from lane_departure.figures.catalogue import paper_figures
 
-REPORTS = {"report", "office"}
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
-DRAWS = {f"draw_{figure.name}" for figure in figures_of_run(uses_logs=False)}
-PAPER_DRAWS = {f"draw_paper_{figure.name}" for figure in paper_figures()}
-
-
-def draws_of(*steps):
-    return {f"draw_{each.name}" for each in figures_of_run(False) if each.step in steps}
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +140,12 @@ def test_the_terminal_gives_what_was_read_the_finding_and_the_file_in_a_few_line
     assert sorted(order, key=built.said.index) == order
 
 
+def test_no_job_logs_a_warning_that_a_library_will_drop_something(built):
+    logs = {path.name: path.read_text("utf-8") for path in built.results.glob("logs/*.log")}
+    assert len(logs) > 20
+    assert [name for name in logs if re.search("(Future|Deprecation)Warning", logs[name])] == []
+
+
 def test_a_second_run_does_nothing(built):
     assert built.planned("all", "paper", "pca", "train") == set()
 
@@ -154,19 +153,11 @@ def test_a_second_run_does_nothing(built):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["-f", "pca"], {"pca"} | draws_of("pca")),
-        (["-f", "train"], FITS | {"train"}),
-        (["-f", "figures"], DRAWS | {"figures"}),
-        (["-f", "results/figures/fig3_mutual_information.png"], draws_of("mutual_information")),
-        (
-            ["--config", "language=zh"],
-            DRAWS | PAPER_DRAWS | REPORTS | {"paper_report", "paper_office"},
-        ),
+        (["-f", "pca"], {"pca"}),
+        (["-f", "results/figures/fig3_mutual_information.png"], {"mutual_information"}),
+        (["--config", "language=zh"], DRAWING | {"checks", "findings", "report", "paper"}),
         (["--config", "paper={k: 7}", "models=knn,tree,svm,logistic"], set()),
-        (
-            ["--config", "costs={miss: 5}"],
-            {"threshold", "evaluate", "findings"} | REPORTS | draws_of("threshold", "evaluate"),
-        ),
+        (["--config", "costs={miss: 5}"], {"score", "threshold", "evaluate", "findings", "report"}),
     ],
 )
 def test_a_request_plans_exactly_what_depends_on_it(built, arguments, expected):
@@ -183,16 +174,16 @@ def test_changed_data_with_an_older_date_reruns_everything(finished):
     path = finished.folder / "data/stand_in.csv"
     stand_in(seed=1).to_csv(path, index=False)
     os.utime(path, (0, 0))
-    assert finished.planned() >= FITS | DRAWS | {"load", "split", "pca", "report"}
+    assert finished.planned() >= FITS | DRAWING | {"load", "report"}
 
 
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("analysis/pca.py", {"pca"} | REPORTS | draws_of("pca")),
-        ("figures/learning.py", {"draw_fig5_learning_curve"} | REPORTS),
-        ("figures/style.py", DRAWS | REPORTS),
-        ("core/wording/en/report.yaml", REPORTS),
+        ("analysis/pca.py", {"pca", "report"}),
+        ("figures/learning.py", {"learning_curve", "findings", "report"}),
+        ("figures/style.py", DRAWING | {"checks", "findings", "report"}),
+        ("core/wording/en/report.yaml", {"report"}),
         ("core/wording/zh/figures.yaml", set()),
         ("paper/arithmetic.py", set()),
     ],
@@ -205,7 +196,7 @@ def test_editing_the_library_reruns_just_what_uses_it(finished, file, expected):
 
 def test_a_deleted_figure_comes_back(built, finished):
     (finished.results / "figures/fig2_scree.pdf").unlink()
-    assert finished.planned() == {"draw_fig2_scree"} | REPORTS
+    assert finished.planned() == {"pca", "report"}
     assert f"Ready to open: {Path('results/report.html')}" in finished.run()
     assert finished.contents() == built.contents()
 
@@ -353,8 +344,8 @@ def test_ctrl_c_ends_the_workers_and_keeps_what_was_not_reached(finished):
 
 
 def test_a_step_that_crashes_shows_its_traceback_and_fails_the_run(finished):
-    path = finished.folder / "workflow/lane_departure/steps/pca.py"
-    path.write_text("def run(job):\n    raise KeyError('broken')\n")
+    path = finished.folder / "workflow/lane_departure/analysis/pca.py"
+    path.write_text("raise KeyError('broken')\n")
     done = finished.attempt("pca")
     assert done.returncode and "KeyError: 'broken'" in done.stdout
     assert "Error in rule pca" in done.stdout
@@ -381,7 +372,6 @@ def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     assert process.wait() == -signal.SIGKILL
     assert workers and not survivors(workers)
 
-    project.run("--unlock")
     project.run("--cores", "1", "all", "paper", LC_ALL="C", TZ="Asia/Shanghai")
     ours, theirs = project.contents(), built.contents()
     assert [

@@ -25,7 +25,11 @@ Unlike `snakemake`, it also takes `--cores` without a number, and keys such as c
 def workflow_root() -> Path:
     """The checkout that holds this library or, in an installed wheel, the bundled copy."""
     checkout = _PACKAGE.parents[1]
-    return checkout if _PACKAGE.parent.name == "workflow" else _PACKAGE / "bundle"
+    return (
+        checkout
+        if _PACKAGE.parent.name == "workflow"
+        else _PACKAGE.with_name("lane_departure_bundle")
+    )
 
 
 def init(folder: Path) -> None:

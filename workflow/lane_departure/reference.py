@@ -59,7 +59,7 @@ def _settings(texts: dict[str, str]) -> Iterator[str]:
         yield from _rows(model, "", seen, texts)
     yield from ("", f"## {texts['_grids']}", "", texts["_grid_header"], "|---|---|")
     for name, entry in MODELS.items():
-        values = "; ".join(f"`{key}`: {list(each)}" for key, each in entry.grid.items())
+        values = "; ".join(f"`{key}`: {list(values)}" for key, values in entry.grid.items())
         yield f"| `{name}` | {values} |"
 
 

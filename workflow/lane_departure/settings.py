@@ -58,11 +58,13 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
             if name not in MODELS:
                 raise InputError("error.no_model", name=name, models=list(MODELS))
         for name, grid in self.grids.items():
-            own = MODELS[name].grid
+            default_grid = MODELS[name].grid
             for key, values in grid.items():
-                if key not in own:
-                    raise InputError("error.no_parameter", model=name, name=key, known=list(own))
-                if isinstance(own[key][0], int) and any(value % 1 for value in values):
+                if key not in default_grid:
+                    raise InputError(
+                        "error.no_parameter", model=name, name=key, known=list(default_grid)
+                    )
+                if isinstance(default_grid[key][0], int) and any(value % 1 for value in values):
                     raise InputError("error.whole_parameter", model=name, name=key)
         if self.uses_logs:
             of_tables = "table label positive group categories clusters missing not_missing"

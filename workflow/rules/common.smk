@@ -3,121 +3,191 @@
 import os
 from dataclasses import asdict
 
+from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
-from lane_departure.engine.fingerprint import code_hash
-from lane_departure.engine.internals import start
-from lane_departure.engine.session import plain_errors
-from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.engine.session import start_session
+from lane_departure.engine.terminal import plain_errors
+from lane_departure.figures.catalogue import figures_of_run, paper_figures
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.steps import data, features, figures, logs, models, paper, predict
+from lane_departure.steps import report as reports
+from lane_departure.steps import warnings as systems
 
-ENGINE = start(workflow, config, ROOT)
-RUN, SETTINGS = ENGINE.run, ENGINE.run.settings
-MODELS = SETTINGS.model_names
+SESSION = start_session(workflow, config, NAMED, SNAKEFILE)
+RUN, SETTINGS = SESSION.run, SESSION.run.settings
+# `call(function, locals())` runs a function of workflow/lane_departure/steps/ on the rule's files
+# and params. It does so in a process that has done its imports already.
+call = SESSION.call
+
 RESULTS = RUN.results.as_posix()
-FIGURES = figures_of_run(SETTINGS.uses_logs)
-ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/tables/split.csv"]
-# Every rule's script. Locally, the engine hands the job to a warm worker instead.
-STEP = str(ROOT / "workflow/lane_departure/engine/script.py")
-
-
-def step(name, *keys, also=(), more=None, **values):
-    """A rule's `params`: the module of `steps/` that it runs, and all else that it depends on.
-
-    That is the code, the settings `keys`, the `values`, and what `more` makes of the wildcards.
-    `also` names further modules, or data files by a glob within the library. All go into one plain
-    dict, because Snakemake misses a swap of two params and any change in an object.
-    """
-
-    def job(wildcards):
-        fixed = {"step": name, "code": code_hash(f"steps.{name}", *also), **SETTINGS.pick(*keys)}
-        return fixed | values | (more(wildcards) if more else {})
-
-    return job
+PAPER = f"{RESULTS}/paper"
+ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
+MODELS = SETTINGS.model_names
+MODEL_FILES = [f"{RESULTS}/models/{model}.joblib" for model in MODELS]
+SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
+FIGURES = {figure.name: figure for figure in figures_of_run(SETTINGS.uses_logs)}
+ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/work/tables/split.txt"]
 
 
 def tables(*names, folder=RESULTS):
     return [f"{folder}/tables/{name}.csv" for name in names]
 
 
-def work(name):
-    return f"{RESULTS}/work/{name}"
+def computed(*names, folder=RESULTS):
+    """Tables as a costly rule leaves them. No such rule reads from one that draws figures."""
+    return [f"{folder}/work/tables/{name}.txt" for name in names]
+
+
+def work(*names):
+    return [f"{RESULTS}/work/{name}.parquet" for name in names]
 
 
 def of_logs(*names):
     """Work files that only a run on logs has."""
-    return [work(f"{name}.parquet") for name in names if SETTINGS.uses_logs]
+    return work(*names) if SETTINGS.uses_logs else []
 
 
-def wording(*topics):
-    return [f"core/wording/{SETTINGS.language}/{topic}.yaml" for topic in topics]
+def of_each_model(name):
+    return work(*(f"{model}/{name}" for model in MODELS))
 
 
-def figure_files(figures, folder=RESULTS):
-    return [f"{folder}/figures/{each.name}.{kind}" for each in figures for kind in ("png", "pdf")]
+def log_file(name):
+    return f"{RESULTS}/logs/{name}.log"
 
 
-def drawn(figure, folder, category):
-    """The outputs of the rule that draws a figure, marked for `snakemake --report`."""
-    png, pdf = figure_files([figure], folder)
-    caption = f"{folder}/work/captions/{figure.name}.rst"
-    labels = {"figure": figure.name}
-    marked = report(png, caption=os.path.abspath(caption), category=category, labels=labels)
-    return [marked, pdf, caption]
-
-
-def drawing(figure):
-    also = [figure.module, *wording("common", "figures", "drives", "neutral")]
-    return step("draw", also=also, module=figure.module, figure=figure.name, **RUN.look)
-
-
-def writing(name, settings):
-    topics = wording("common", "figures", "report", "paper", "drives", "neutral", "errors")
-    also, own_names = [*topics, "report/templates/*"], list(SETTINGS.names)
-    return step(name, also=also, settings=settings, own_names=own_names, **RUN.look)
-
-
-def source(wildcards):
-    checksums = {} if SETTINGS.uses_logs else RUN.checksums(RUN.table)
-    return {"source": RUN.source, "checksums": checksums}
-
-
-def model_to_fit(wildcards):
-    name = wildcards.model
-    return {"model": name, "grid": SETTINGS.grid(name), "libraries": RUN.libraries}
-
-
-def batch_to_read(wildcards):
-    batch = RUN.logs.batches[int(wildcards.batch)]
-    checksums = RUN.checksums(*RUN.logs.paths(batch)) if SETTINGS.logs else {}
-    files = {"files": [*map(asdict, batch)], "side_files": RUN.logs.side_files}
-    return files | {"checksums": checksums, "shards": len(RUN.logs.batches)}
-
-
-def side_files(wildcards):
-    files, shard = RUN.logs.side_files, dict(wildcards.items()).get("shard", 0)
-    checksums = RUN.checksums(*map(Path, files.values()))
-    return {"side_files": files, "checksums": checksums, "shard": int(shard)}
+def memory(wildcards, input, attempt):
+    """Megabytes to reserve: the imports, and a multiple of the input, which may be compressed."""
+    return attempt * int(1000 + 25 * input.size_mb)
 
 
 def shard_memory(wildcards, input, attempt):
     return attempt * int(1000 + 25 * input.size_mb / len(RUN.logs.batches))
 
 
-def new_files(wildcards):
+def figures_by(target):
+    if target == "paper":
+        return paper_figures()
+    return [figure for figure in FIGURES.values() if figure.step == target]
+
+
+def figure_files(figures, folder=RESULTS):
+    return [f"{folder}/figures/{f.name}.{kind}" for f in figures for kind in ("png", "pdf")]
+
+
+def figures_of(target):
+    """A target's figures as outputs, with captions for `snakemake --report`."""
+    folder, category = (
+        (PAPER, "By the paper's method") if target == "paper" else (RESULTS, "Figures")
+    )
+    files = []
+    for figure in figures_by(target):
+        png, pdf = figure_files([figure], folder)
+        caption, labels = f"{folder}/work/captions/{figure.name}.rst", {"figure": figure.name}
+        marked = report(png, caption=os.path.abspath(caption), category=category, labels=labels)
+        files += [marked, pdf, caption]
+    return files
+
+
+def wording(*topics):
+    return [f"core/wording/{SETTINGS.language}/{topic}.yaml" for topic in topics]
+
+
+def step(function, *settings, per_job=None, **values):
+    """A rule's params: its code, the settings that it may see, and any further values."""
+    return SESSION.params(function, SETTINGS.pick(*settings) | values, per_job)
+
+
+def drawing_step(function, target, *settings, reads=()):
+    """The same for a rule that also draws the figures of a target."""
+    drawn = {figure.name: figure.module for figure in figures_by(target)}
+    values = SETTINGS.pick(*settings) | RUN.presentation | {"figures": drawn}
+    reads = [*reads, *drawn.values(), *wording("common", "figures", "drives", "neutral")]
+    return SESSION.params(function, values, reads=reads, variant=target)
+
+
+def svg_step(variant):
+    def one_figure(wildcards):
+        return {"figures": {wildcards["figure"]: FIGURES[wildcards["figure"]].module}}
+
+    reads = ["figures/*.py", *wording("common", "figures", "drives", "neutral")]
+    return SESSION.params(figures.draw, RUN.presentation, one_figure, reads, variant)
+
+
+def writing_step(function, by_paper=False):
+    topics = wording("common", "figures", "report", "paper", "drives", "neutral", "errors")
+    values = {"settings": RUN.shown_settings(by_paper), "own_names": list(SETTINGS.names)}
+    drawn = {figure.name: figure.module for figure in paper_figures() if by_paper}
+    reads = [*topics, *drawn.values(), "report/templates/*"]
+    return SESSION.params(function, values | RUN.presentation | {"figures": drawn}, reads=reads)
+
+
+def refuse(key, **values):
+    """An input function for a target that the settings do not allow."""
+
+    def stop(wildcards):
+        with plain_errors(SETTINGS.language):
+            raise InputError(key, **values)
+
+    return stop
+
+
+def everything(wildcards):
+    asked = [rules.report.output, rules.report.input, rules.train.output, MODEL_FILES]
+    asked += [rules.warnings.output, rules.predict.output, SESSION.restyled_files()]
+    return [file for files in asked for file in files]
+
+
+def the_table(wildcards):
+    SESSION.begin()
+    return RUN.table.as_posix()
+
+
+def logs_of_batch(wildcards):
+    SESSION.begin()
+    return RUN.logs.paths(RUN.logs.batches[int(wildcards.batch)])
+
+
+def table_checksum(wildcards):
+    return {"source": RUN.source, "checksums": RUN.checksums(RUN.table)}
+
+
+def new_checksums(wildcards):
     return {"checksums": RUN.checksums(*RUN.new_files)}
 
 
-def standard_inputs(wildcards):
-    """Asked for alone, it trains nothing for logs that hold a warning of the car's own."""
-    if ENGINE.targets == {"standard"} and not Path(SYSTEMS).exists():
-        with plain_errors(SETTINGS.language):
-            if RUN.has_logged_system():
-                return of_logs("tracks", "excursions", "logged_alarms", "blind_spells")
-    return [*of_logs("trained_standard"), *tables("drift_test")]
+def model_to_fit(wildcards):
+    grid = {model: SETTINGS.grid(model) for model in MODELS}[wildcards["model"]]
+    return {"model": wildcards["model"], "grid": grid, "libraries": RUN.libraries}
+
+
+def batch_to_read(wildcards):
+    batch = RUN.logs.batches[int(wildcards["batch"])]
+    checksums = RUN.checksums(*RUN.logs.paths(batch)) if SETTINGS.logs else {}
+    files = {"files": [*map(asdict, batch)], "side_files": RUN.logs.side_files}
+    return files | {"checksums": checksums, "shards": len(RUN.logs.batches)}
+
+
+def side_files(wildcards):
+    files, shard = RUN.logs.side_files, int(wildcards.get("shard", 0))
+    checksums = RUN.checksums(*map(Path, files.values()))
+    return {"side_files": files, "checksums": checksums, "shard": shard}
+
+
+def systems_to_judge(wildcards):
+    """Asked for alone, `standard` trains nothing for logs that hold a warning of the car's own.
+
+    A job on a cluster sees no targets, but agrees: the systems exist if and only if it needs them.
+    """
+    targets = [name.endswith("standard") for name in workflow.dag_settings.targets]
+    is_alone = not workflow.is_main_process or (targets and all(targets))
+    with plain_errors(SETTINGS.language):
+        if is_alone and not Path(SYSTEMS).exists() and RUN.has_logged_system():
+            return work("tracks", "excursions", "logged_alarms", "blind_spells")
+    return [*work("trained_standard"), *tables("drift_test")]
 
 
 def logs_to_replay(wildcards):
     logs, drives = RUN.new_logs, RUN.new_settings.pick(*DriveSettings.model_fields)
     files = [asdict(log) for batch in logs.batches for log in batch]
     files = {"files": files, "side_files": logs.side_files, "lane_changes": RUN.new_lane_changes}
-    return files | {"drives": drives} | new_files(wildcards)
+    return files | {"drives": drives} | new_checksums(wildcards)

@@ -1,53 +1,82 @@
-# From the table, or the frames of the drive logs, to split and z-scored rows.
+# Split the rows once, and z-score them.
 
 
-rule load:
-    """Read and check the table, and account for every row and column."""
+rule assign_rows:
+    """Split once into test rows and training folds. Every later step reads this split."""
     input:
-        lambda wildcards: of_logs("frames", "excursions") or RUN.table.as_posix(),
+        rows=work("rows"),
+        vehicles=of_logs("frames", "vehicles"),
     output:
-        work("rows.parquet"),
-        tables("dataset", "columns", "left_out", "missing_cells"),
+        split=computed("split"),
+        vehicles=of_logs("vehicle_split"),
+    log:
+        log_file("assign_rows"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("load", *TableSettings.model_fields, "vehicle_width", more=source),
-    script:
-        STEP
+        job=step(data.assign_rows, "folds", "seed", "test_share"),
+    run:
+        call(data.assign_rows, locals())
 
 
 rule split:
-    """Split once into test rows and training folds. Every later step reads this split."""
+    """The split as a table and a figure."""
     input:
-        work("rows.parquet"),
-        of_logs("frames", "vehicles"),
+        computed=computed("split"),
+        context=tables("dataset"),
     output:
-        tables("split"),
-        of_logs("vehicle_split"),
+        tables=tables("split"),
+        figures=figures_of("split"),
+    log:
+        log_file("split"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("split", "folds", "seed", "test_share"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "split"),
+    run:
+        call(figures.publish, locals())
 
 
 rule zscore:
     """Means and deviations of the training rows, with their balance and correlations."""
     input:
-        ROWS,
+        rows=ROWS,
+        about=tables("dataset"),
     output:
-        tables("zscore", "class_balance", "distributions", "categories", "correlations"),
+        tables=tables("zscore", "class_balance", "distributions", "categories", "correlations"),
+        figures=figures_of("zscore"),
+    log:
+        log_file("zscore"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("zscore"),
-    script:
-        STEP
+        job=drawing_step(data.zscore, "zscore"),
+    run:
+        call(data.zscore, locals())
 
 
 rule checks:
     """Look for faults that would make the scores misleading."""
     input:
-        ROWS,
-        tables("dataset", "zscore", "categories", "correlations", "models"),
+        rows=ROWS,
+        tables=tables("dataset", "zscore", "categories", "correlations", "models"),
     output:
-        tables("checks"),
+        tables=tables("checks"),
+    log:
+        log_file("checks"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("checks"),
-    script:
-        STEP
+        job=step(data.checks),
+    run:
+        call(data.checks, locals())

@@ -1,71 +1,165 @@
 # What the features hold, and which of them matter.
 
+IMPORTANCES = ("permutation_importance", "coefficients", "importance")
+
 
 rule pca:
     """Principal components of the z-scored training rows."""
     input:
-        ROWS,
-        tables("zscore"),
+        rows=ROWS,
+        tables=tables("dataset", "zscore"),
     output:
-        tables("pca", "pca_loadings", "pca_scores"),
+        tables=tables("pca", "pca_loadings", "pca_scores"),
+        figures=figures_of("pca"),
+    log:
+        log_file("pca"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("pca", "seed"),
-    script:
-        STEP
+        job=drawing_step(features.pca, "pca", "seed"),
+    run:
+        call(features.pca, locals())
 
 
 rule mutual_information:
     """Information that each feature holds about the label."""
     input:
-        ROWS,
+        rows=ROWS,
+        about=tables("dataset"),
     output:
-        tables("mutual_information"),
-    priority: 1
+        tables=tables("mutual_information"),
+        figures=figures_of("mutual_information"),
+    log:
+        log_file("mutual_information"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("mutual_information", "bins"),
-    script:
-        STEP
+        job=drawing_step(features.mutual_information, "mutual_information", "bins"),
+    run:
+        call(features.mutual_information, locals())
+
+
+rule grow_tree:
+    """Fit the tuned tree, or a plain one if the run trains none."""
+    input:
+        rows=ROWS,
+        models=[file for file in MODEL_FILES if Path(file).stem == "tree"],
+    output:
+        tables=computed("tree_importance", "tree_nodes"),
+    log:
+        log_file("grow_tree"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(features.grow_tree, "seed"),
+    run:
+        call(features.grow_tree, locals())
 
 
 rule tree_importance:
-    """The tuned tree's nodes and Gini importances."""
+    """The tree's nodes and Gini importances."""
     input:
-        ROWS,
-        expand(rules.fit.output.model, model={"tree"} & set(MODELS)),
+        computed=computed("tree_importance", "tree_nodes"),
+        context=tables("dataset"),
     output:
-        tables("tree_importance", "tree_nodes"),
-    priority: 1
+        tables=tables("tree_importance", "tree_nodes"),
+        figures=figures_of("tree_importance"),
+    log:
+        log_file("tree_importance"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("tree_importance", "seed"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "tree_importance"),
+    run:
+        call(figures.publish, locals())
+
+
+rule permute_features:
+    """Measure what the chosen model loses when each feature is shuffled."""
+    input:
+        rows=ROWS,
+        models=MODEL_FILES,
+        tables=tables("models") + computed("tree_importance"),
+    output:
+        tables=computed(*IMPORTANCES),
+    log:
+        log_file("permute_features"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(features.permute_features, "bins"),
+    run:
+        call(features.permute_features, locals())
 
 
 rule importance:
     """Permutation importance and logistic coefficients, beside the other measures."""
     input:
-        ROWS,
-        MODEL_FILES,
-        tables("models", "mutual_information", "tree_importance"),
+        computed=computed(*IMPORTANCES),
+        context=tables("dataset"),
     output:
-        tables("permutation_importance", "coefficients", "importance"),
-    priority: 1
+        tables=tables(*IMPORTANCES),
+        figures=figures_of("importance"),
+    log:
+        log_file("importance"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("importance"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "importance"),
+    run:
+        call(figures.publish, locals())
+
+
+rule search_subsets:
+    """Fit the chosen model on subsets of the features."""
+    input:
+        rows=ROWS,
+        models=MODEL_FILES,
+        tables=tables("models"),
+    output:
+        tables=computed("subsets", "subset_choice"),
+    log:
+        log_file("search_subsets"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(features.search_subsets, "bins"),
+    run:
+        call(features.search_subsets, locals())
 
 
 rule subsets:
-    """Find the smallest subset of features that is not measurably worse than all."""
+    """The smallest subset of features that is not measurably worse than all."""
     input:
-        ROWS,
-        MODEL_FILES,
-        tables("models", "mutual_information"),
+        computed=computed("subsets", "subset_choice"),
+        context=tables("dataset"),
     output:
-        tables("subsets", "subset_choice"),
-    priority: 1
+        tables=tables("subsets", "subset_choice"),
+        figures=figures_of("subsets"),
+    log:
+        log_file("subsets"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("subsets"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "subsets"),
+    run:
+        call(figures.publish, locals())

@@ -1,4 +1,4 @@
-# From drive logs to frames. Files are read in batches, and drives are labelled in as many shards.
+# From drive logs to rows. Files are read in batches, and drives are labelled in as many shards.
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
 LABELLING += ("lane_changes", "line_offset", "skip_drives")
@@ -11,27 +11,39 @@ PARTS = [str(number) for number in range(len(RUN.logs.batches))]
 rule simulate:
     """Make synthetic drives, when `simulate` stands in for `logs`."""
     output:
-        work("simulated_drives.csv"),
+        drives=f"{RESULTS}/work/simulated_drives.csv",
+    log:
+        log_file("simulate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("simulate", "simulate"),
-    script:
-        STEP
+        job=step(logs.simulate, "simulate"),
+    run:
+        call(logs.simulate, locals())
 
 
 rule read_logs:
     """Read one batch of logs into SI units, and deal its drives out to the shards."""
     input:
-        lambda wildcards: RUN.logs.paths(RUN.logs.batches[int(wildcards.batch)]),
+        logs=logs_of_batch,
     output:
-        samples=work("batches/{batch}/samples.parquet"),
-        columns=work("batches/{batch}/columns.parquet"),
-        lines=work("batches/{batch}/lines.parquet"),
+        samples=work("batches/{batch}/samples"),
+        columns=work("batches/{batch}/columns"),
+        lines=work("batches/{batch}/lines"),
+    log:
+        log_file("read_logs_{batch}"),
     wildcard_constraints:
         batch="|".join(PARTS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("read_logs", *FORMAT, more=batch_to_read),
-    script:
-        STEP
+        job=step(logs.read_logs, *FORMAT, per_job=batch_to_read),
+    run:
+        call(logs.read_logs, locals())
 
 
 rule survey_drives:
@@ -39,17 +51,21 @@ rule survey_drives:
     input:
         samples=expand(rules.read_logs.output.samples, batch=PARTS),
     output:
-        drives=work("shards/{shard}/drives.parquet"),
-        excursions=work("shards/{shard}/surveyed_excursions.parquet"),
-        fingerprints=work("shards/{shard}/fingerprints.parquet"),
+        drives=work("shards/{shard}/drives"),
+        excursions=work("shards/{shard}/surveyed_excursions"),
+        fingerprints=work("shards/{shard}/fingerprints"),
+    log:
+        log_file("survey_drives_{shard}"),
     wildcard_constraints:
         shard="|".join(PARTS),
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=shard_memory,
     params:
-        job=step("survey_drives", *LABELLING, more=side_files),
-    script:
-        STEP
+        job=step(logs.survey_drives, *LABELLING, per_job=side_files),
+    run:
+        call(logs.survey_drives, locals())
 
 
 rule crossings:
@@ -61,44 +77,87 @@ rule crossings:
         excursions=expand(rules.survey_drives.output.excursions, shard=PARTS),
         fingerprints=expand(rules.survey_drives.output.fingerprints, shard=PARTS),
     output:
-        tables("crossings", "excursions", "log_summary", "log_rows", "log_columns", "log_drives"),
+        found=tables("crossings", "excursions"),
+        account=tables("log_summary", "log_rows", "log_columns", "log_drives"),
+    log:
+        log_file("crossings"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("crossings", *LABELLING, *FORMAT, more=side_files, summary=SUMMARY),
-    script:
-        STEP
+        job=step(logs.crossings, *LABELLING, *FORMAT, per_job=side_files, summary=SUMMARY),
+    run:
+        call(logs.crossings, locals())
 
 
 rule label_drives:
     """Compute the features and labels of the drives of one shard."""
     input:
-        tables("log_summary"),
+        checked=tables("log_summary"),
         samples=expand(rules.read_logs.output.samples, batch=PARTS),
     output:
-        frames=work("shards/{shard}/frames.parquet"),
-        excursions=work("shards/{shard}/excursions.parquet"),
-        logged_alarms=work("shards/{shard}/logged_alarms.parquet"),
-        blind_spells=work("shards/{shard}/blind_spells.parquet"),
+        frames=work("shards/{shard}/frames"),
+        excursions=work("shards/{shard}/excursions"),
+        logged_alarms=work("shards/{shard}/logged_alarms"),
+        blind_spells=work("shards/{shard}/blind_spells"),
+    log:
+        log_file("label_drives_{shard}"),
     wildcard_constraints:
         shard="|".join(PARTS),
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=shard_memory,
     params:
-        job=step("label_drives", *LABELLING, more=side_files),
-    script:
-        STEP
+        job=step(logs.label_drives, *LABELLING, per_job=side_files),
+    run:
+        call(logs.label_drives, locals())
 
 
 rule frames:
     """Gather the frames of all drives: all live ones, and the table that `load` reads."""
     input:
-        tables("log_drives"),
+        drives=tables("log_drives"),
         frames=expand(rules.label_drives.output.frames, shard=PARTS),
         excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
         logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=PARTS),
         blind_spells=expand(rules.label_drives.output.blind_spells, shard=PARTS),
     output:
-        [work(f"{name}.parquet") for name in GATHERED],
+        gathered=work(*GATHERED),
+    log:
+        log_file("frames"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("frames", "split_by"),
-    script:
-        STEP
+        job=step(logs.gather_frames, "split_by"),
+    run:
+        call(logs.gather_frames, locals())
+
+
+rule load:
+    """Take the frames as the rows to train on."""
+    input:
+        frames=work("frames"),
+        excursions=work("excursions"),
+    output:
+        rows=work("rows"),
+        tables=tables("dataset", "columns", "left_out", "missing_cells"),
+    log:
+        log_file("load"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(data.load_frames, *TableSettings.model_fields, "vehicle_width", source=RUN.source),
+    run:
+        call(data.load_frames, locals())
+
+
+rule paper:
+    """Needs a table, and says so."""
+    input:
+        refuse("error.paper_needs_table"),

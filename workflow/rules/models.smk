@@ -1,83 +1,151 @@
 # Train the models, set their thresholds and score them.
 
+THRESHOLDS = ("thresholds", "threshold_sweep", "cost_sweep")
+SCORES = ("metrics", "confusion", "curves", "reliability", "comparisons")
+
 
 rule fit:
     """Tune, calibrate and fit one model, and score the validation and test rows."""
     input:
-        ROWS,
-        of_logs("tracks", "vehicle_split"),
+        rows=ROWS,
+        frames=of_logs("tracks", "vehicle_split"),
     output:
         model=f"{RESULTS}/models/{{model}}.joblib",
-        scores=work("{model}/scores.parquet"),
-        others=work("{model}/other_scores.parquet"),
-        summary=work("{model}/summary.parquet"),
-        tuning=work("{model}/tuning.parquet"),
+        scores=work("{model}/scores", "{model}/other_scores"),
+        tuning=work("{model}/summary", "{model}/tuning"),
+    log:
+        log_file("fit_{model}"),
     wildcard_constraints:
         model="|".join(MODELS),
     priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("fit", "seed", more=model_to_fit),
-    script:
-        STEP
-
-
-MODEL_FILES = expand(rules.fit.output.model, model=MODELS)
-ENGINE.belongs_to("train", MODEL_FILES)
+        job=step(models.fit, "seed", per_job=model_to_fit),
+    run:
+        call(models.fit, locals())
 
 
 rule train:
     """Gather all models' predictions beside a baseline, and choose one on validation rows."""
     input:
-        scores=expand(rules.fit.output.scores, model=MODELS),
-        summaries=expand(rules.fit.output.summary, model=MODELS),
-        tunings=expand(rules.fit.output.tuning, model=MODELS),
+        scores=of_each_model("scores"),
+        summaries=of_each_model("summary"),
+        tunings=of_each_model("tuning"),
+        models=MODEL_FILES,
     output:
-        work("predictions.parquet"),
-        tables("predictions", "models", "tuning"),
+        predictions=work("predictions"),
+        tables=tables("predictions", "models", "tuning"),
+    log:
+        log_file("train"),
     priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("train"),
-    script:
-        STEP
+        job=step(models.train),
+    run:
+        call(models.train, locals())
+
+
+rule score:
+    """Choose each threshold on validation rows, and score with intervals and paired tests."""
+    input:
+        rows=work("rows", "predictions"),
+    output:
+        tables=computed(*THRESHOLDS, *SCORES),
+    log:
+        log_file("score"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(models.score, "threshold", "costs", "seed"),
+    run:
+        call(models.score, locals())
 
 
 rule threshold:
-    """Sweep the threshold and the cost ratio on validation rows."""
+    """The sweeps of the threshold and of the cost ratio."""
     input:
-        work("predictions.parquet"),
+        computed=computed(*THRESHOLDS),
+        context=tables("dataset", "models") + computed("metrics"),
     output:
-        tables("thresholds", "threshold_sweep", "cost_sweep"),
-    priority: 1
+        tables=tables(*THRESHOLDS),
+        figures=figures_of("threshold"),
+    log:
+        log_file("threshold"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("threshold", "threshold", "costs"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "threshold"),
+    run:
+        call(figures.publish, locals())
 
 
 rule evaluate:
-    """Metrics with intervals, curves, calibration and paired comparisons."""
+    """Metrics, curves, calibration and paired comparisons."""
     input:
-        work("rows.parquet"),
-        work("predictions.parquet"),
-        tables("thresholds"),
+        computed=computed(*SCORES),
+        context=tables("dataset", "models"),
     output:
-        tables("metrics", "confusion", "curves", "reliability", "comparisons"),
-    priority: 1
+        tables=tables(*SCORES),
+        figures=figures_of("evaluate"),
+    log:
+        log_file("evaluate"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("evaluate", "seed"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "evaluate"),
+    run:
+        call(figures.publish, locals())
+
+
+rule fit_learning_curve:
+    """Fit each model on more and more of the training rows."""
+    input:
+        rows=ROWS,
+        models=MODEL_FILES,
+    output:
+        tables=computed("learning_curve"),
+    log:
+        log_file("fit_learning_curve"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(models.fit_learning_curve, "seed"),
+    run:
+        call(models.fit_learning_curve, locals())
 
 
 rule learning_curve:
     """Training and validation scores as the training rows grow."""
     input:
-        ROWS,
-        MODEL_FILES,
+        computed=computed("learning_curve"),
+        context=tables("dataset"),
     output:
-        tables("learning_curve"),
-    priority: 1
+        tables=tables("learning_curve"),
+        figures=figures_of("learning_curve"),
+    log:
+        log_file("learning_curve"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("learning_curve", "seed"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "learning_curve"),
+    run:
+        call(figures.publish, locals())

@@ -6,42 +6,75 @@ from lane_departure.report.sources import report_tables
 rule findings:
     """Turn scores and intervals into the judgements that the report states."""
     input:
-        tables("models", "metrics", "comparisons", "learning_curve", "importance", "subset_choice"),
-        tables("warnings") if SETTINGS.uses_logs else [],
+        scores=tables("models", "metrics", "comparisons", "learning_curve"),
+        features=tables("importance", "subset_choice"),
+        warnings=tables("warnings") if SETTINGS.uses_logs else [],
     output:
-        tables("findings"),
+        tables=tables("findings"),
+    log:
+        log_file("findings"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("findings"),
-    script:
-        STEP
+        job=step(reports.findings),
+    run:
+        call(reports.findings, locals())
 
 
 rule report:
     """The findings, the evidence for them, and where it all came from."""
     input:
-        figure_files(FIGURES),
-        tables(*report_tables(SETTINGS.uses_logs)),
+        figures=figure_files(FIGURES.values()),
+        tables=tables(*report_tables(SETTINGS.uses_logs)),
     output:
         html=f"{RESULTS}/report.html",
         pdf=f"{RESULTS}/report.pdf",
+        docx=f"{RESULTS}/report.docx",
+        xlsx=f"{RESULTS}/tables.xlsx",
+    log:
+        log_file("report"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=writing("report", RUN.shown_settings()),
-    script:
-        STEP
+        job=writing_step(reports.report),
+    run:
+        call(reports.report, locals())
 
 
-rule office:
-    """The same report for Word, and its tables for Excel."""
+rule figures:
+    """Every figure, as PNG and PDF."""
     input:
-        figure_files(FIGURES),
-        tables(*report_tables(SETTINGS.uses_logs)),
+        figure_files(FIGURES.values()),
+
+
+rule svg:
+    """Any figure as SVG, when asked for by name."""
+    input:
+        tables=lambda wildcards: tables(*FIGURES[wildcards.figure].sources),
     output:
-        f"{RESULTS}/report.docx",
-        f"{RESULTS}/tables.xlsx",
+        figures=f"{RESULTS}/figures/{{figure}}.svg",
+    log:
+        log_file("svg_{figure}"),
+    wildcard_constraints:
+        figure="|".join(FIGURES),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=writing("office", RUN.shown_settings()),
-    script:
-        STEP
+        job=svg_step("svg"),
+    run:
+        call(figures.draw, locals())
 
 
-ENGINE.belongs_to("report", rules.office.output)
+# From an included file, it does not become the default target of a workflow that imports this one.
+if not SESSION.is_main:
+
+    rule all:
+        """Every table and figure, and the report."""
+        input:
+            everything,

@@ -1,99 +1,185 @@
 # From the live frames of drive logs to warning systems, their events, and forecasts.
 
 JUDGING = ("horizon", "min_lead", "cleaning", "standard")
-SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
+JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
+JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
+EVENTS_PAGE = [*wording("report"), "report/templates/events.html"]
 
 
 rule least_margin:
     """Fit the model of the least margin ahead, and score every live frame."""
     input:
-        of_logs("tracks", "vehicle_split"),
-        tables("columns"),
+        frames=work("tracks", "vehicle_split"),
+        features=tables("columns"),
     output:
-        model=work("least_margin/model.joblib"),
-        scores=work("least_margin/live_scores.parquet"),
+        model=f"{RESULTS}/work/least_margin/model.joblib",
+        scores=work("least_margin/live_scores"),
+    log:
+        log_file("least_margin"),
     priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("least_margin", "seed"),
-    script:
-        STEP
+        job=step(systems.least_margin, "seed"),
+    run:
+        call(systems.least_margin, locals())
+
+
+rule judge_systems:
+    """Tune every warning system, recommend one, and judge them all beside the logged ones."""
+    input:
+        drives=work(*GATHERED, "vehicle_split"),
+        least_margin=rules.least_margin.output.model,
+        margins=rules.least_margin.output.scores,
+        models=MODEL_FILES,
+        scores=of_each_model("scores"),
+        others=of_each_model("other_scores"),
+    output:
+        systems=SYSTEMS,
+        tables=computed(*JUDGED),
+        alarms=work("alarms", "trained_standard"),
+    log:
+        log_file("judge_systems"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(systems.judge_systems, *JUDGING, "seed", "timely_share"),
+    run:
+        call(systems.judge_systems, locals())
 
 
 rule warnings:
-    """Tune every warning system, recommend one, and judge them all beside the logged ones."""
+    """How each system did, and a page on which to filter the events and see each one."""
     input:
-        of_logs(*GATHERED, "vehicle_split"),
-        rules.least_margin.output.scores,
-        least_margin=rules.least_margin.output.model,
-        models=MODEL_FILES,
-        scores=expand(rules.fit.output.scores, model=MODELS),
-        others=expand(rules.fit.output.others, model=MODELS),
+        computed=computed(*JUDGED),
+        context=tables("log_summary") + work("tracks", "alarms"),
     output:
-        SYSTEMS,
-        tables("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff"),
-        tables("events", "warning_breakdown", "lead_demand", "lead_times", "warning_examples"),
-        tables("warning_folds"),
-        of_logs("alarms", "trained_standard"),
-    priority: 2
+        tables=tables(*JUDGED),
+        figures=figures_of("warnings"),
+        page=f"{RESULTS}/events.html",
+    log:
+        log_file("warnings"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("warnings", *JUDGING, "seed", "timely_share"),
-    script:
-        STEP
-
-
-rule events:
-    """One page on which to filter the events, and to see each one's timeline."""
-    input:
-        tables("events", "warnings", "log_summary"),
-        of_logs("tracks", "alarms"),
-    output:
-        f"{RESULTS}/events.html",
-    params:
-        job=step(
-            "events",
-            "language",
-            also=[*wording("common", "drives", "report"), "report/templates/events.html"],
-        ),
-    script:
-        STEP
+        job=drawing_step(systems.warnings, "warnings", reads=EVENTS_PAGE),
+    run:
+        call(systems.warnings, locals())
 
 
 rule drift_test:
     """Try the trained systems on synthetic, steady drifts."""
     input:
-        SYSTEMS,
+        systems=SYSTEMS,
     output:
-        tables("drift_test"),
+        tables=tables("drift_test"),
+    log:
+        log_file("drift_test"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("drift_test", "horizon", "vehicle_width", "line_offset", "standard"),
-    script:
-        STEP
+        job=step(systems.drift_test, "horizon", "vehicle_width", "line_offset", "standard"),
+    run:
+        call(systems.drift_test, locals())
 
 
 rule standard:
     """A verdict on each approach to a line, by the regulation's latest margin."""
     input:
-        standard_inputs,
+        systems=systems_to_judge,
+        about=tables("log_summary"),
     output:
-        tables("standard", "standard_coverage"),
+        tables=tables("standard", "standard_coverage"),
+        figures=figures_of("standard"),
+    log:
+        log_file("standard"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("standard", *JUDGING),
-    script:
-        STEP
+        job=drawing_step(systems.standard, "standard", *JUDGING),
+    run:
+        call(systems.standard, locals())
+
+
+rule fit_forecasts:
+    """Forecast the lateral offset one horizon ahead."""
+    input:
+        frames=work("frames", "tracks"),
+        split=computed("split"),
+    output:
+        tables=computed("forecast"),
+    log:
+        log_file("fit_forecasts"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(systems.fit_forecasts, "horizon", "seed"),
+    run:
+        call(systems.fit_forecasts, locals())
 
 
 rule forecast:
-    """The error in forecasting the lateral offset one horizon ahead."""
+    """The error of each forecast."""
     input:
-        of_logs("frames", "tracks"),
-        tables("split"),
+        computed=computed("forecast"),
+        context=tables("log_summary"),
     output:
-        tables("forecast"),
-    priority: 1
+        tables=tables("forecast"),
+        figures=figures_of("forecast"),
+    log:
+        log_file("forecast"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
     params:
-        job=step("forecast", "horizon", "seed"),
-    script:
-        STEP
+        job=drawing_step(figures.publish, "forecast"),
+    run:
+        call(figures.publish, locals())
 
 
-ENGINE.belongs_to("warnings", rules.events.output)
+if SETTINGS.new:
+
+    rule predict:
+        """Replay the logs under `new`: their scores, their events, and the figures of those."""
+        input:
+            chosen=computed("warnings"),
+            systems=SYSTEMS,
+            new=lambda wildcards: RUN.new_files,
+        output:
+            scores=RUN.prediction.as_posix(),
+            tables=[
+                f"{RUN.prediction.with_suffix('').as_posix()}_{name}.csv"
+                for name in ("events", "warnings", "excursions")
+            ],
+        log:
+            log_file("predict"),
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory,
+        params:
+            job=step(predict.replay_logs, per_job=logs_to_replay),
+        run:
+            call(predict.replay_logs, locals())
+
+else:
+
+    rule predict:
+        """Needs the setting `new`, and says so."""
+        input:
+            refuse("error.needs_new"),

@@ -112,7 +112,9 @@ def _duplicates(rows: Rows) -> Iterator[Finding]:
 def _match_by_chance(rows: Rows) -> bool:
     """Whether half as many rows still match once each column is shuffled on its own."""
     shuffled = np.random.default_rng(0).permuted(rows.values, axis=0)
-    seen, by_chance = (pd.DataFrame(each).duplicated().sum() for each in (rows.values, shuffled))
+    seen, by_chance = (
+        pd.DataFrame(values).duplicated().sum() for values in (rows.values, shuffled)
+    )
     return bool(2 * by_chance >= seen)
 
 

@@ -41,8 +41,8 @@ def single_feature_aucs(rows: Rows) -> Floats:
 
 def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:
     """Z-scores, with the training median in the gaps, and 0 for a constant or a category."""
-    own = zscore.set_index("feature").loc[rows.names, ["mean", "sd", "median"]]
-    mean, sd, median = own.fillna(0).to_numpy().T
+    of_features = zscore.set_index("feature").loc[rows.names, ["mean", "sd", "median"]]
+    mean, sd, median = of_features.fillna(0).to_numpy().T
     filled = np.where(np.isnan(rows.values), median, rows.values)
     return np.asarray((filled - mean) / np.where(sd > 0, sd, np.inf))
 
@@ -92,7 +92,7 @@ def _categories(training: Rows) -> pd.DataFrame:
     for name, spelt in training.categories.items():
         codes = training.values[:, training.names.index(name)]
         counts = pd.Series(training.labels).groupby(codes).agg(["size", "sum"])
-        found += [(name, spelt[int(code)], *each) for code, *each in counts.itertuples()]
+        found += [(name, spelt[int(code)], *numbers) for code, *numbers in counts.itertuples()]
     return pd.DataFrame(found, columns=["feature", "category", "rows", "positives"])
 
 

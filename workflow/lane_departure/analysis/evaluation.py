@@ -38,7 +38,7 @@ def evaluate(
             if np.ptp(scores) == 0:  # What a constant scores on any rows has no interval.
                 fixed = ["auc", "recall", *([] if scores[0] >= threshold else ["precision", "f1"])]
                 found |= {metric: Estimate(found[metric].value) for metric in fixed}
-            values[model] = {metric: each.value for metric, each in found.items()}
+            values[model] = {metric: estimate.value for metric, estimate in found.items()}
             metrics += [(model, part, metric, *ends) for metric, ends in found.items()]
             cells.append(key | confusion(labels, scores, threshold))
             if part == "test":
@@ -76,4 +76,4 @@ def reliability_curve(labels: Labels, scores: Scores) -> pd.DataFrame:
         )
     )
     ends = [wilson(*pair) for pair in zip(table["observed"], table["rows"], strict=True)]
-    return table.assign(low=[each.low for each in ends], high=[each.high for each in ends])
+    return table.assign(low=[bounds.low for bounds in ends], high=[bounds.high for bounds in ends])

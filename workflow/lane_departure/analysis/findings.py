@@ -34,8 +34,10 @@ def judge_models(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str,
 
 def learning_span(curve: pd.DataFrame, model: str) -> tuple[Any, Any]:
     """The validation AUC at about half of the largest size, and at the largest."""
-    own = (curve["model"] == model) & (curve["metric"] == "auc") & (curve["part"] == "validation")
-    held: list[Any] = list(curve[own].itertuples())
+    is_validation_auc = (
+        (curve["model"] == model) & (curve["metric"] == "auc") & (curve["part"] == "validation")
+    )
+    held: list[Any] = list(curve[is_validation_auc].itertuples())
     return min(held[:-1] or held, key=lambda row: abs(row.size - held[-1].size / 2)), held[-1]
 
 
@@ -56,7 +58,7 @@ def _standing(comparisons: pd.DataFrame, model: str) -> dict[str, str]:
             won = {(difference > 0) == (first == model)} if distinct else set()
             wins[second if first == model else first] |= won
     answers = {(): "alike", (True,): "better", (False,): "worse", (False, True): "mixed"}
-    return {other: answers[tuple(sorted(each))] for other, each in wins.items()}
+    return {other: answers[tuple(sorted(won))] for other, won in wins.items()}
 
 
 def _subset(test: Any, feature_count: int) -> str:

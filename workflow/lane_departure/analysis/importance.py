@@ -20,7 +20,10 @@ def leading_columns(information: pd.DataFrame, limit: int) -> list[int]:
 
 
 def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.DataFrame:
-    """The validation AUC that is lost when one feature is shuffled; its range over the folds."""
+    """The validation AUC that is lost when one feature is shuffled; its range over the folds.
+
+    scikit-learn's `permutation_importance` cannot keep to some of the columns, as wide tables need.
+    """
     rng = np.random.default_rng(recipe.seed)
     scored = training.sample(SCORED_ROWS, recipe.seed, favour_rare=True)
     losses = np.empty((len(training.fold_numbers), len(columns)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import mutual_info_score
 
 from lane_departure.core.arrays import Floats, Integers, Labels
 from lane_departure.core.rows import Rows
@@ -17,10 +18,8 @@ def equal_count_bins(column: Floats, bins: int) -> Integers:
 
 
 def mutual_information(bins: Integers, labels: Labels) -> float:
-    joint = np.bincount(2 * bins + labels, minlength=2 * bins.max() + 2).reshape(-1, 2) / len(bins)
-    independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
-    seen = joint > 0
-    return max(0.0, round(float(joint[seen] @ np.log(joint[seen] / independent[seen])), 14))
+    joint = np.bincount(2 * bins + labels, minlength=2 * bins.max() + 2).reshape(-1, 2)
+    return round(float(mutual_info_score(None, None, contingency=joint)), 14)
 
 
 def shares(amounts: Floats) -> Floats:

@@ -48,13 +48,16 @@ def choose_thresholds(predictions: pd.DataFrame, rule: str | float, ratio: float
         else:
             chosen.append((model, rule, "fixed", ratio, len(sweep)))
         sweeps.append(thinned(sweep, SWEEP_POINTS).assign(model=model, part="validation"))
-        for each in sorted({*COST_RATIOS, ratio}):
-            row: dict[str, str | float] = {"model": model, "ratio": each}
-            options = {"best": cheapest_threshold(sweep, each), "formula": 1 / (1 + each)}
+        for cost_ratio in sorted({*COST_RATIOS, ratio}):
+            row: dict[str, str | float] = {"model": model, "ratio": cost_ratio}
+            options = {
+                "best": cheapest_threshold(sweep, cost_ratio),
+                "formula": 1 / (1 + cost_ratio),
+            }
             for name, threshold in options.items():
                 cells = confusion(labels, scores, threshold)
                 row[f"{name}_threshold"] = threshold
-                row[f"{name}_cost"] = (each * cells["fn"] + cells["fp"]) / len(labels)
+                row[f"{name}_cost"] = (cost_ratio * cells["fn"] + cells["fp"]) / len(labels)
             costs.append(row)
     columns = ["model", "threshold", "rule", "cost_ratio", "distinct_scores"]
     return {

@@ -34,8 +34,10 @@ def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
     at_most = np.full(tree.node_count, np.nan)
     if on_number.any():
         numbers = pipeline["encode"].named_transformers_["numbers"] if rows.categories else pipeline
-        scaler, own = numbers["scale"], column[on_number]
-        at_most[on_number] = tree.threshold[on_number] * scaler.scale_[own] + scaler.mean_[own]
+        scaler, positions = numbers["scale"], column[on_number]
+        at_most[on_number] = (
+            tree.threshold[on_number] * scaler.scale_[positions] + scaler.mean_[positions]
+        )
     return pd.DataFrame(
         {
             "node": np.arange(tree.node_count),

@@ -14,14 +14,14 @@ class Contract:
     """How the table of the same name under `paper/` differs."""
 
     def names(self, by_paper: bool = False) -> list[str]:
-        own = [
+        names = [
             name.removesuffix("±") + end
             for name in self.columns.split()
             for end in (("", "_low", "_high") if name.endswith("±") else ("",))
         ]
         if not by_paper:
-            return own
-        return [n for n in own if n not in self.paper_lacks.split()] + self.paper_adds.split()
+            return names
+        return [n for n in names if n not in self.paper_lacks.split()] + self.paper_adds.split()
 
 
 JOINER = " + "
@@ -46,7 +46,7 @@ _VERDICT_REASONS = {
     "not_judged": (*IN_DOUBT, "never_seen", "not_logged"),
     "out_of_scope": ("intended", "speed", "bend", "turned_back", "drift"),
 }
-VERDICTS = {reason: verdict for verdict, own in _VERDICT_REASONS.items() for reason in own}
+VERDICTS = {reason: verdict for verdict, reasons in _VERDICT_REASONS.items() for reason in reasons}
 
 CONTRACTS = {
     "dataset": Contract(

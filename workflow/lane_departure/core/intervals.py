@@ -4,8 +4,6 @@ Each is the wider of two: a score interval that treats rows as independent, and 
 at the effective sample size that the bootstrap implies (after Korn and Graubard).
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
@@ -35,19 +33,17 @@ def wilson(share: float, count: float, z: float = Z) -> Estimate:
 def auc_interval(value: float, positives: int, negatives: int) -> Estimate:
     """Newcombe's score interval: every AUC from which the observed one is within 1.96 errors."""
 
-    def plausible(true: float) -> bool:
+    from scipy.optimize import brentq  # slow to import
+
+    def excess(true: float) -> float:
+        """Negative where `true` is plausible."""
         half = (positives + negatives) / 2 - 1
         shape = 1 + half * ((1 - true) / (2 - true) + true / (1 + true))
-        return (value - true) ** 2 <= Z**2 * true * (1 - true) * shape / (positives * negatives)
+        return (value - true) ** 2 - Z**2 * true * (1 - true) * shape / (positives * negatives)
 
-    return Estimate(value, _edge(plausible, value, 0.0), _edge(plausible, value, 1.0))
-
-
-def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
-    for _ in range(50):
-        middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
-    return inside
+    inside = min(max(value, 1e-12), 1 - 1e-12)  # At 0 and 1, the excess is exactly 0.
+    low = brentq(excess, 0, inside, xtol=1e-15) if value > 0 else 0.0
+    return Estimate(value, low, brentq(excess, inside, 1, xtol=1e-15) if value < 1 else 1.0)
 
 
 def scored_with_intervals(

@@ -51,9 +51,9 @@ class Rows:
 
     def others(self, tracks: pd.DataFrame) -> Self:
         """The live frames of drive logs that are not among these rows, numbered by `frame`."""
-        own = tracks[tracks["on_duty"] & ~tracks["used"]]
-        frames, folds = own["frame"].to_numpy(np.int64), own["fold"].to_numpy(np.int64)
-        values = own[self.names].to_numpy(np.float64)
+        unused = tracks[tracks["on_duty"] & ~tracks["used"]]
+        frames, folds = unused["frame"].to_numpy(np.int64), unused["fold"].to_numpy(np.int64)
+        values = unused[self.names].to_numpy(np.float64)
         return type(self)(self.names, values, 0 * frames, frames, folds, frames, frames)
 
     def __len__(self) -> int:
@@ -65,7 +65,7 @@ class Rows:
 
     def with_features(self, columns: list[int]) -> Self:
         names = [self.names[i] for i in columns]
-        categories = {name: each for name, each in self.categories.items() if name in names}
+        categories = {name: levels for name, levels in self.categories.items() if name in names}
         return replace(self, names=names, values=self.values[:, columns], categories=categories)
 
     @property

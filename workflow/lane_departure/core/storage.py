@@ -14,6 +14,7 @@ TEXT_COLUMNS = frozenset(
     | {"label_column", "group_column", "positive", "negative", "sha256"}
     | {"category", "encoding", "subject", "copy_of", "overlaps", "model", "against", "level"}
 )
+TABLE_SUFFIXES = (".csv", ".parquet", ".txt")  # The last is a CSV that is not meant for users.
 _FORMULA_START = r"[=+\-@\t\r']"
 _SIGNED_NUMBER = r"[+-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?"
 _FAST_FROM_ROWS = 50_000
@@ -72,7 +73,7 @@ class StoredTables(Mapping[str, pd.DataFrame]):
     """Tables by file name without its extension, each read when first asked for."""
 
     def __init__(self, paths: list[Path]) -> None:
-        self._paths = {p.stem: p for p in paths if p.suffix in (".csv", ".parquet")}
+        self._paths = {p.stem: p for p in paths if p.suffix in TABLE_SUFFIXES}
         self._read: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:

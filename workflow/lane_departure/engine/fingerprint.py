@@ -11,15 +11,25 @@ LIBRARY = Path(__file__).resolve().parents[1]
 
 
 @cache
-def code_hash(*sources: str) -> str:
-    """Each source is a module such as `steps.pca`, or a glob of data files within the library."""
+def code_hash(step: str, *sources: str) -> str:
+    """Of a step such as `features.pca`, and of all that it imports.
+
+    Each source is a further module, or a glob of data files within the library.
+    """
+    module, _, name = step.partition(".")
+    body = ast.parse(_content(LIBRARY / "steps" / f"{module}.py")).body
+    step_code = ast.Module([node for node in body if getattr(node, "name", name) == name], [])
     files = {path for source in sources if "/" in source for path in LIBRARY.glob(source)}
-    waiting = [path for s in sources if "/" not in s for path in _files(f"{LIBRARY.name}.{s}")]
+    modules = [f"{LIBRARY.name}.{source}" for source in sources if "/" not in source]
+    modules += _imports(step_code, f"{LIBRARY.name}.steps")
+    waiting = [path for module in modules for path in _files(module)]
     while waiting:
         if (path := waiting.pop()) not in files:
             files.add(path)
             waiting += _imported_files(path)
-    return hashlib.sha256(b"".join(sorted(map(_content, files)))).hexdigest()[:16]
+    return hashlib.sha256(
+        b"".join([ast.unparse(step_code).encode(), *sorted(map(_content, files))])
+    ).hexdigest()[:16]
 
 
 @cache
@@ -48,6 +58,8 @@ def _imports(node: ast.AST, package: str) -> Iterator[str]:
     elif isinstance(node, ast.ImportFrom):
         origin = resolve_name("." * node.level + (node.module or ""), package)
         yield from (f"{origin}.{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+        return
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.expr):  # No statement lies within, and most nodes do.
             yield from _imports(child, package)

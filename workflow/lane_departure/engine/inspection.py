@@ -6,7 +6,8 @@ from typing import Any
 import yaml
 
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.engine.typed import as_typed
+from lane_departure.engine.settings_file import OWN, read_settings_file
+from lane_departure.engine.spelling import as_typed
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.logs.buses import bus_format
@@ -14,8 +15,6 @@ from lane_departure.logs.inspection import inspect_log, names_suggest_log
 from lane_departure.logs.recordings import beginning
 from lane_departure.report.reading import inspect_table
 from lane_departure.settings import parse_settings
-
-CONFIG = Path("config/config.yaml")
 
 
 def inspect_file(path: Path, pairs: list[str], dbc: Path | None, words: Words) -> str:
@@ -36,7 +35,7 @@ def inspect_file(path: Path, pairs: list[str], dbc: Path | None, words: Words) -
 
 def _config(path: Path, pairs: list[str]) -> dict[str, Any]:
     """What a run on this table would be given. A settings file for other data has no say."""
-    stored = (yaml.safe_load(CONFIG.read_bytes()) if CONFIG.is_file() else None) or {}
+    stored = read_settings_file(OWN) if OWN.is_file() else {}
     is_ours = "logs" not in stored and Path(stored.get("table", path)).resolve() == path.resolve()
     typed = {key: yaml.safe_load(value) for key, _, value in (p.partition("=") for p in pairs)}
-    return as_typed((stored if is_ours else {}) | typed, [CONFIG] if stored else [], pairs)
+    return as_typed((stored if is_ours else {}) | typed, [OWN] if stored else [], pairs)

@@ -20,6 +20,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+REPORTS = ("report.html", "report.pdf", "report.docx", "tables.xlsx", "events.html")
 # These hold for one command, and are no part of the study.
 _PASSING = {
     "results",
@@ -38,6 +39,8 @@ class Run:
     settings: Settings
     named: set[str]
     """The settings that this command gives by name, even if at their defaults."""
+    settings_file: dict[str, str]
+    """The others that are given, which are those of `config/config.yaml`."""
     root: Path
     """The folder of the Snakefile."""
     _checksums: dict[Path, str] = field(default_factory=dict)
@@ -51,6 +54,10 @@ class Run:
         return [self.results / name for name in GENERATED]
 
     @property
+    def own_files(self) -> list[Path]:
+        return [*self.generated, *(self.results / name for name in (*REPORTS, "earlier"))]
+
+    @property
     def table(self) -> Path:
         path = Path(self.settings.table).expanduser()
         return self.root / STAND_IN if path == Path(STAND_IN) and not path.exists() else path
@@ -62,14 +69,14 @@ class Run:
     @property
     def prediction(self) -> Path:
         """Named after the file or folder under `new`, or a glob's last plain folder."""
-        place = next(each for each in (self.new, *self.new.parents) if each.exists()).resolve()
+        place = next(place for place in (self.new, *self.new.parents) if place.exists()).resolve()
         name = place.name if place.is_dir() else Path(re.sub(r"(?i)\.gz$", "", place.name)).stem
         return self.results / "predictions" / f"{name}.csv"
 
     @cached_property
     def logs(self) -> Logs:
         if self.settings.logs:
-            return plan_logs(self.settings, self.generated)
+            return plan_logs(self.settings, self.generated, self.own_files)
         path = self.results / "work" / "simulated_drives.csv"
         return Logs([[LogFile(path.as_posix(), "simulated")]])
 
@@ -98,7 +105,7 @@ class Run:
 
     @cached_property
     def new_logs(self) -> Logs:
-        return plan_logs(self.new_settings, self.generated)
+        return plan_logs(self.new_settings, self.generated, self.own_files)
 
     @property
     def new_files(self) -> list[Path]:
@@ -159,34 +166,29 @@ class Run:
 
     @cached_property
     def recorded(self) -> dict[str, Any]:
-        """The settings that make the study what it is, as far as they are not the defaults."""
-        return self.settings.model_dump(mode="json", exclude=_PASSING, exclude_defaults=True)
+        return recorded_settings(self.settings)
 
     @cached_property
-    def look(self) -> dict[str, Any]:
+    def presentation(self) -> dict[str, Any]:
         """What every figure and report is made in. Features that we know come with names."""
-        look, style = self.settings.pick(*Presentation.model_fields), self.settings.figure_style
+        presentation, style = (
+            self.settings.pick(*Presentation.model_fields),
+            self.settings.figure_style,
+        )
         logs = self.settings.uses_logs
         if logs or self._is_stand_in or "cumcm2013a" in self.table.name.lower():
-            own = {name.lower() for name in look["names"]}
-            known = Words(look["language"]).under("drives.feature" if logs else "paper.feature")
-            look["names"] |= {name: shown for name, shown in known.items() if name not in own}
+            renamed = {name.lower() for name in presentation["names"]}
+            known = Words(presentation["language"]).under(
+                "drives.feature" if logs else "paper.feature"
+            )
+            presentation["names"] |= {
+                name: shown for name, shown in known.items() if name not in renamed
+            }
         if style in OWN_STYLES:
-            return look
+            return presentation
         if not (path := Path(style).expanduser()).is_file():
             raise InputError("error.no_style", path=style)
-        return look | {"figure_style": path.as_posix(), "style_checksum": checksum(path)}
-
-    def require_means_for(self, target: str) -> None:
-        if target == "predict" and self.settings.new is None:
-            raise InputError("error.needs_new")
-        if target == "paper" and self.settings.uses_logs:
-            raise InputError("error.paper_needs_table")
-        if (
-            target in ("crossings", "warnings", "forecast", "standard")
-            and not self.settings.uses_logs
-        ):
-            raise InputError("error.needs_logs", target=target)
+        return presentation | {"figure_style": path.as_posix(), "style_checksum": checksum(path)}
 
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
@@ -214,8 +216,14 @@ class Run:
         return dict(sorted(shown.items()))
 
 
+def recorded_settings(settings: Settings) -> dict[str, Any]:
+    """Those that make a study what it is, as far as they are not the defaults."""
+    return settings.model_dump(mode="json", exclude=_PASSING, exclude_defaults=True)
+
+
 def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
-    run = Run(parse_settings(config), named, root)
+    from_file = {key: repr(value) for key, value in config.items() if key not in named}
+    run = Run(parse_settings(config), named, from_file, root)
     tables = [run.table, run.new] if run.settings.new else [run.table]
     for path in [] if run.settings.uses_logs else tables:
         if not path.is_file():
@@ -225,5 +233,5 @@ def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
     if run.results.is_file():
         raise InputError("error.results_is_file", path=run.settings.results)
     # Asked for now, since each may refuse what the settings name.
-    _ = run.look, run.settings.uses_logs and (run.logs, run.settings.new and run.new_logs)
+    _ = run.presentation, run.settings.uses_logs and (run.logs, run.settings.new and run.new_logs)
     return run

@@ -39,12 +39,17 @@ def to_cycle(colours: Floats) -> Floats:
 
 def recolour(figure: Figure, change: Callable[[Floats], Floats]) -> None:
     artists: list[Any] = figure.findobj()
-    artists += [each.get_bbox_patch() for each in artists if isinstance(each, Text)]
+    artists += [artist.get_bbox_patch() for artist in artists if isinstance(artist, Text)]
     for artist in filter(None, dict.fromkeys(artists)):
         if isinstance(artist, Collection) and artist.get_array() is not None:
             artist.set_cmap(ListedColormap(change(artist.get_cmap()(np.linspace(0, 1, 256)))))
             continue
-        for name in (n for kind, own in _COLOURED.items() if isinstance(artist, kind) for n in own):
+        for name in (
+            n
+            for kind, properties in _COLOURED.items()
+            if isinstance(artist, kind)
+            for n in properties
+        ):
             if (
                 len(colours := to_rgba_array(getattr(artist, f"get_{name}")()))
                 and colours[:, 3].any()

@@ -77,7 +77,7 @@ def distributions(tables: Source, words: Words) -> Figure:
     return figure
 
 
-def _class_look(label: int, words: Words) -> dict[str, Any]:
+def _class_style(label: int, words: Words) -> dict[str, Any]:
     colour = CLASS_COLOURS[label]
     name = words(f"class.{label}")
     fill = (
@@ -90,7 +90,7 @@ def _histograms(axes: Axes, table: pd.DataFrame, words: Words) -> None:
     for label in CLASS_COLOURS:
         bins = table[table["label"] == label]
         edges = [*bins["left"], bins["right"].iloc[-1]]
-        axes.stairs(bins["share"], edges, fill=True, **_class_look(label, words))
+        axes.stairs(bins["share"], edges, fill=True, **_class_style(label, words))
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
 
@@ -99,7 +99,7 @@ def _category_bars(axes: Axes, table: pd.DataFrame, words: Words) -> None:
     places = np.arange(len(shown))
     for label, counts in enumerate((table["rows"] - table["positives"], table["positives"])):
         shares = counts[shown.index] / counts.sum()
-        axes.bar(places + 0.38 * label - 0.19, shares, 0.36, **_class_look(label, words))
+        axes.bar(places + 0.38 * label - 0.19, shares, 0.36, **_class_style(label, words))
     names = [short(name or words("input.empty_category"), 10) for name in shown["category"]]
     crowded = max(map(len, names)) * len(names) > 28
     axes.set_xticks(places, names, size=7, **(_SLANTED if crowded else {}))

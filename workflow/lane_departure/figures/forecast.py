@@ -22,11 +22,11 @@ def forecast(tables: Source, words: Words) -> Figure:
     figure, grid = panels(2, 2, 1.9, sharey=True, sharex=True)
     for axes, error in zip(grid, ("rmse", "mae"), strict=True):
         for part, shift, face in zip(PARTS, (-0.15, 0.15), ("white", INK), strict=True):
-            own = table[table["part"] == part]
+            of_part = table[table["part"] == part]
             axes.errorbar(
-                own[error],
-                own["model"].map(models.index) + shift,
-                xerr=np.hstack([whisker(row, error) for _, row in own.iterrows()]),
+                of_part[error],
+                of_part["model"].map(models.index) + shift,
+                xerr=np.hstack([whisker(row, error) for _, row in of_part.iterrows()]),
                 fmt="o",
                 color=INK,
                 markerfacecolor=face,

@@ -16,7 +16,7 @@ _HOLD_NAMES = ["feature", "features", "other", "column", "subject", "label_colum
 
 class Named(Mapping[str, pd.DataFrame]):
     def __init__(self, tables: Mapping[str, pd.DataFrame], names: dict[str, str]) -> None:
-        self._tables, self._names = tables, {name_key(key): each for key, each in names.items()}
+        self._tables, self._names = tables, {name_key(key): text for key, text in names.items()}
         self._shown: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -25,14 +25,14 @@ class Named(Mapping[str, pd.DataFrame]):
             # A log's own column is not the feature that happens to share its name.
             renamed = _HOLD_NAMES if self._names and name != "log_columns" else []
             for column in table.columns.intersection(renamed):
-                shown = {each: self._show(each) for each in table[column].dropna().unique()}
-                for twice in pd.Series([*shown.values()]).loc[lambda each: each.duplicated()]:
+                shown = {stored: self._show(stored) for stored in table[column].dropna().unique()}
+                for twice in pd.Series([*shown.values()]).loc[lambda text: text.duplicated()]:
                     raise InputError("error.same_name", name=twice)
                 table[column] = table[column].map(shown)
         return self._shown[name]
 
     def _show(self, name: str) -> str:
-        several = (self._names.get(name_key(each), each) for each in name.split(JOINER))
+        several = (self._names.get(name_key(part), part) for part in name.split(JOINER))
         return self._names.get(name_key(name)) or JOINER.join(several)
 
     def __contains__(self, name: object) -> bool:
@@ -52,7 +52,9 @@ def about(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
     return tables["log_summary"].iloc[0].to_dict() | {"method": "sound", "means_departure": True}
 
 
-def words_for(tables: Mapping[str, pd.DataFrame], look: Presentation) -> Words:
-    words = Words.about(about(tables), look.language)
-    own = {f"class.{label}": name for label, name in enumerate(look.classes or [])}
-    return words.saying(own | ({"report.title": look.title} if look.title else {}))
+def words_for(tables: Mapping[str, pd.DataFrame], presentation: Presentation) -> Words:
+    words = Words.about(about(tables), presentation.language)
+    class_names = {f"class.{label}": name for label, name in enumerate(presentation.classes or [])}
+    return words.saying(
+        class_names | ({"report.title": presentation.title} if presentation.title else {})
+    )

@@ -37,20 +37,25 @@ def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
     return figure
 
 
+def styled_figure(module: str, name: str, tables: Source, presentation: Presentation) -> Figure:
+    tables = Named(tables, presentation.names)
+    with house_style(presentation.figure_style):
+        figure = draw(module, name, tables, words_for(tables, presentation))
+        if presentation.figure_style != "colour":
+            recolour(figure, to_grey if presentation.figure_style == "grey" else to_cycle)
+    return figure
+
+
 def draw_to_files(
-    module: str, name: str, tables: Source, look: Presentation, outputs: list[Path]
+    module: str, name: str, tables: Source, presentation: Presentation, outputs: list[Path]
 ) -> None:
-    tables = Named(tables, look.names)
-    words = words_for(tables, look)
-    caption = caption_of(name, words, about(tables)["method"] == "paper")
-    with house_style(look.figure_style):
-        figure = draw(module, name, tables, words)
-        if look.figure_style != "colour":
-            recolour(figure, to_grey if look.figure_style == "grey" else to_cycle)
+    figure = styled_figure(module, name, tables, presentation)
+    named = Named(tables, presentation.names)
+    caption = caption_of(name, words_for(named, presentation), about(named)["method"] == "paper")
+    with house_style(presentation.figure_style):
         for path in outputs:
-            path.write_bytes(
-                caption.encode() if path.suffix == ".rst" else _saved(figure, path.suffix)
-            )
+            content = caption.encode() if path.suffix == ".rst" else _saved(figure, path.suffix)
+            path.write_bytes(content)
 
 
 def _saved(figure: Figure, suffix: str) -> bytes:

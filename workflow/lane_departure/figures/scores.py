@@ -18,7 +18,7 @@ from lane_departure.figures.style import (
     canvas,
     legend_above,
     model_colour,
-    model_look,
+    model_style,
     panels,
     whiskers,
 )
@@ -56,12 +56,12 @@ def _line(model: object, tables: Source) -> dict[str, Any]:
     """The chosen model's is the boldest, and lies on top."""
     chosen = model == chosen_model(tables["models"])
     weight = {"linewidth": 2.2, "zorder": 3} if chosen else {"linewidth": 1.2}
-    return model_look(str(model)) | weight | {"marker": ""}
+    return model_style(str(model)) | weight | {"marker": ""}
 
 
 def _auc_bars(table: pd.DataFrame, words: Words) -> Figure:
     figure, axes = canvas(3.0)
-    names, colours = ([*map(each, table.index)] for each in (words.model, model_colour))
+    names, colours = ([*map(describe, table.index)] for describe in (words.model, model_colour))
     axes.bar_label(axes.bar(names, table["value"], 0.6, color=colours), fmt="%.3f", padding=2)
     axes.set(ylim=(0, 1.09), ylabel=words("axis.test_auc"))
     axes.grid(visible=False, axis="x")

@@ -18,7 +18,7 @@ from lane_departure.figures.style import (
 )
 from lane_departure.warning.names import predictor_name
 
-_LOOKS: dict[str, dict[str, Any]] = {
+_STYLES: dict[str, dict[str, Any]] = {
     "out_of_scope": {"color": "none", "edgecolors": "#C3CAD1"},
     "not_judged": {"color": "none", "edgecolors": SKY, "marker": "s"},
     "passed": {"color": INK},
@@ -37,15 +37,15 @@ def standard(tables: Source, words: Words) -> Figure:
     )
     floor = latest - 0.35
     for axes, model in zip(grid, models, strict=True):
-        own = table[(table["model"] == model) & table["drift"].notna()]
+        of_model = table[(table["model"] == model) & table["drift"].notna()]
         # A run without a warning is drawn at "never" only if one may have been due.
-        own = own[own["margin_at_onset"].notna() | (own["in_scope"] == 1)]
-        margins = own["margin_at_onset"].clip(floor + 0.08, 1).fillna(floor)
-        for verdict, look in _LOOKS.items():
-            shown = own["verdict"] == verdict
+        of_model = of_model[of_model["margin_at_onset"].notna() | (of_model["in_scope"] == 1)]
+        margins = of_model["margin_at_onset"].clip(floor + 0.08, 1).fillna(floor)
+        for verdict, style in _STYLES.items():
+            shown = of_model["verdict"] == verdict
             name = words(f"drives.column.{verdict}")
-            drifts = own["drift"][shown].clip(0, 1.2)
-            axes.scatter(drifts, margins[shown], 12, linewidths=0.7, label=name, **look)
+            drifts = of_model["drift"][shown].clip(0, 1.2)
+            axes.scatter(drifts, margins[shown], 12, linewidths=0.7, label=name, **style)
         axes.axhline(
             latest,
             color=VERMILION,

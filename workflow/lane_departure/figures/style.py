@@ -1,4 +1,4 @@
-"""The one look of all figures."""
+"""The one style of all figures."""
 
 import textwrap
 import unicodedata
@@ -34,14 +34,14 @@ MAX_FEATURES = 16
 fontManager.addfont(sans_path())
 
 _LONG, _DOTS_AND_DASH = (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1))
-_MODEL_LOOKS: tuple[tuple[str, Any, str], ...] = (
+_MODEL_STYLES: tuple[tuple[str, Any, str], ...] = (
     (BLUE, "-", "o"),
     (ORANGE, "--", "s"),
     (GREEN, "-.", "^"),
     (PINK, ":", "v"),
     (VERMILION, _DOTS_AND_DASH, "D"),
 )
-_OTHER_LOOKS: dict[str, tuple[str, Any, str]] = {
+_OTHER_STYLES: dict[str, tuple[str, Any, str]] = {
     "majority": (MUTED, (0, (1, 3)), "x"),
     "least_margin": (SKY, _LONG, "P"),
     "selected": (VERMILION, "-", "p"),
@@ -101,15 +101,15 @@ def house_style(style: str = "colour") -> Iterator[None]:
 
 
 def model_colour(model: str) -> str:
-    return model_look(model)["color"]  # type: ignore[no-any-return]
+    return model_style(model)["color"]  # type: ignore[no-any-return]
 
 
-def model_look(model: str) -> dict[str, Any]:
+def model_style(model: str) -> dict[str, Any]:
     """One colour, line and marker for each model or system, so that figures also read in grey."""
     if model in MODELS:
-        colour, dashes, marker = _MODEL_LOOKS[list(MODELS).index(model) % len(_MODEL_LOOKS)]
+        colour, dashes, marker = _MODEL_STYLES[list(MODELS).index(model) % len(_MODEL_STYLES)]
     else:  # A logged system goes by a name of the user's.
-        colour, dashes, marker = _OTHER_LOOKS.get(model, (INK, "-", "*"))
+        colour, dashes, marker = _OTHER_STYLES.get(model, (INK, "-", "*"))
     return {"color": colour, "linestyle": dashes, "marker": marker}
 
 
@@ -147,9 +147,9 @@ def panels(
     return figure, grid[:count]
 
 
-def legend_above(figure: Figure, source: Axes, columns: int = 4, **look: Any) -> None:
+def legend_above(figure: Figure, source: Axes, columns: int = 4, **options: Any) -> None:
     figure.legend(
-        *source.get_legend_handles_labels(), loc="outside upper center", ncols=columns, **look
+        *source.get_legend_handles_labels(), loc="outside upper center", ncols=columns, **options
     )
 
 

@@ -16,7 +16,7 @@ from lane_departure.figures.style import (
     canvas,
     legend_above,
     model_colour,
-    model_look,
+    model_style,
     panels,
     short,
     whisker,
@@ -31,12 +31,12 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
     figure, grid = panels(2, 2, 2.7, extra=0.6, sharex=True, sharey=True)
     for axes, part in zip(grid, PARTS, strict=True):
         for _, point in points[points["part"] == part].iterrows():
-            model, look = point["model"], model_look(point["model"])
+            model, style = point["model"], model_style(point["model"])
             curve = curves[(curves["model"] == model) & (curves["part"] == part)]
             # Past its peak, a lower threshold only sounds earlier and for longer.
             curve = curve.iloc[: int(np.argmax(curve["timely"].fillna(0))) + 1]
             width = 2 if point["headline"] else 1.1
-            (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **look)
+            (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **style)
             line.set(marker="", linewidth=width)
             with_interval = point["headline"] or point["kind"] == "logged"
             axes.errorbar(
@@ -48,9 +48,9 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
                 elinewidth=0.9,
                 capsize=2,
                 zorder=3 + point["headline"],
-                **look,
+                **style,
             )
-            axes.plot([], [], label=predictor_name(model, words), linewidth=width, **look)
+            axes.plot([], [], label=predictor_name(model, words), linewidth=width, **style)
         axes.axhline(points["target"].iloc[0], color=MUTED, linewidth=0.6)
         axes.set(title=words(f"drives.part.{part}"), xlabel=words("drives.axis.false_alarms"))
     shown = points[
@@ -69,13 +69,15 @@ def lead_demand(tables: Source, words: Words) -> Figure:
     margins = sorted({0.0, *table["margin"]}, reverse=True)
     figure, grid = panels(len(margins), 2, 2.5, extra=0.6, sharex=True, sharey=True)
     for axes, margin in zip(grid, margins, strict=True):
-        own = table[table["margin"] == margin]
+        at_margin = table[table["margin"] == margin]
         for model in models:
-            line = own[own["model"] == model]
+            line = at_margin[at_margin["model"] == model]
             name = predictor_name(model, words)
-            axes.plot(line["lead"], line["false_alarms_per_100km"], label=name, **model_look(model))
+            axes.plot(
+                line["lead"], line["false_alarms_per_100km"], label=name, **model_style(model)
+            )
         key = "drives.axis.before_beyond" if margin else "drives.axis.before_line"
-        axes.set_title(words(key, depth=-margin, count=max(own["departures"], default=0)))
+        axes.set_title(words(key, depth=-margin, count=max(at_margin["departures"], default=0)))
         axes.set_xlabel(words("drives.axis.lead_demanded"))
     grid[0].set(ylim=(0, None), ylabel=words("drives.axis.false_alarms_per_100km"))
     legend_above(figure, grid[0], handlelength=3.5)
@@ -94,15 +96,17 @@ def warning_breakdown(tables: Source, words: Words) -> Figure:
     figure, grid = panels(2, 2, 0.19 * len(rows), extra=0.9, sharey=True)
     for axes, count in zip(grid, ("not_timely", "false_alarms"), strict=True):
         for number, model in enumerate(models):
-            own, height = table[table["model"] == model], 0.8 / len(models)
-            places = np.array([*map(rows.index, zip(own["factor"], own["level"], strict=True))])
+            of_model, height = table[table["model"] == model], 0.8 / len(models)
+            places = np.array(
+                [*map(rows.index, zip(of_model["factor"], of_model["level"], strict=True))]
+            )
             places = places + height * (number + 0.5) - 0.4
             if count == "not_timely":
-                axes.barh(places, own["departures"], height, color=FAINT)
+                axes.barh(places, of_model["departures"], height, color=FAINT)
             name, colour = predictor_name(model, words), model_colour(model)
             axes.barh(
                 places,
-                own[count],
+                of_model[count],
                 height,
                 color=colour,
                 hatch="////" * bool(number),
@@ -136,8 +140,8 @@ def lead_times(tables: Source, words: Words) -> Figure:
     figure, axes = canvas(0.28 * len(points) + 0.9, WIDE)
     labels = []
     for place, (_, point) in enumerate(points.iterrows()):
-        own = leads.loc[leads["model"] == point["model"], "lead"]
-        seconds = own.dropna().to_numpy().clip(0, longest)
+        of_model = leads.loc[leads["model"] == point["model"], "lead"]
+        seconds = of_model.dropna().to_numpy().clip(0, longest)
         spread = 0.5 * (np.arange(len(seconds)) * 0.618 % 1 - 0.5)  # even, with no random draw
         axes.scatter(
             seconds, place + spread, 12, model_colour(point["model"]), alpha=0.55, linewidths=0
@@ -146,7 +150,9 @@ def lead_times(tables: Source, words: Words) -> Figure:
             point["lead"], place, xerr=whisker(point, "lead"), fmt="D", color=INK, capsize=3
         )
         name = predictor_name(point["model"], words)
-        labels.append(words("drives.axis.warned", name=name, count=len(seconds), total=len(own)))
+        labels.append(
+            words("drives.axis.warned", name=name, count=len(seconds), total=len(of_model))
+        )
     axes.axvline(needed, color=MUTED, linestyle="--", linewidth=1)
     axes.set_yticks(range(len(labels)), labels)
     axes.set(xlim=(0, longest * 1.02), ylim=(len(labels) - 0.5, -0.5))

@@ -1,7 +1,5 @@
 """The checked rows, and the tables that account for every row and column."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -9,30 +7,9 @@ from lane_departure.core.arrays import Integers, Labels, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.fonts import can_draw
 from lane_departure.core.rows import FEATURE_PREFIX
-from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.columns import Role
 from lane_departure.inputs.grouping import Grouping
 from lane_departure.inputs.labels import Label
-
-
-def load_frames(frames: pd.DataFrame, usual: Sequence[str], settings: TableSettings) -> Tables:
-    """The frames that the drive logs gave, as rows grouped by vehicle."""
-    for name in sorted({*(settings.features or []), *settings.ignore} - set(usual)):
-        raise InputError("error.no_log_feature", name=name)
-    names = [name for name in settings.features or usual if name not in settings.ignore]
-    roles = {name: "feature" if frames[name].notna().any() else "empty" for name in names}
-    if roles.get("heading") == "empty":  # Few logs have it, so its absence is no news.
-        names.remove("heading")
-        del roles["heading"]
-    numbers = frames["row"].to_numpy()
-    features = frames[[name for name in names if roles[name] == "feature"]].set_axis(numbers)
-    label = Label("departure", "1", "0", True, frames["departure"].to_numpy(np.float64))
-    grouping = Grouping("given", np.asarray(pd.factorize(frames["vehicle"])[0]), "vehicle")
-    roles |= {"departure": "label", "vehicle": "group"}
-    made = {name: Role(role, "from_logs") for name, role in roles.items()}
-    tables = account(features, label, grouping, numbers, made, {}, settings.folds)
-    tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="", hidden_rows=0)
-    return tables
 
 
 def account(

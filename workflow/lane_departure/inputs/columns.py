@@ -82,7 +82,7 @@ def _as_switch(sheet: Sheet, name: str) -> Floats | None:
         return None
     keys = sheet.keys(name)
     found = set(keys.unique()) - MISSING_WORDS
-    switch = next((each for each in _SWITCHES if found <= set(each)), None)
+    switch = next((switch for switch in _SWITCHES if found <= set(switch)), None)
     return None if switch is None else np.asarray(keys.map(switch), dtype=np.float64)
 
 

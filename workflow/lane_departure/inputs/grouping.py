@@ -44,7 +44,7 @@ def moments(sheet: Sheet, column: str) -> Floats:
 
 def can_split(groups: Integers, labels: Labels, folds: int) -> bool:
     """Whether each class can reach the test rows and every fold."""
-    return all(np.count_nonzero(np.bincount(groups[labels == each])) > folds for each in (0, 1))
+    return all(np.count_nonzero(np.bincount(groups[labels == label])) > folds for label in (0, 1))
 
 
 def infer_grouping(

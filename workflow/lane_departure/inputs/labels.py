@@ -69,7 +69,7 @@ def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[
         error = InputError(key, count=len(counts), **where)
         if settings.positive and gaps:
             raise error.proposing(missing=as_missing)
-        usual = [each for each in counts.index if each in NO | MISSING_WORDS] or counts.index
+        usual = [key for key in counts.index if key in NO | MISSING_WORDS] or counts.index
         raise error.proposing(positive=spelt.drop(usual[0]).tolist())
     if gaps:
         error = InputError("error.label_gaps", value=spelt[gaps[0]], count=counts[gaps[0]], **where)
@@ -119,10 +119,10 @@ def _positive_classes(classes: set[str], wanted: list[str] | None) -> list[str]:
         # 1 beside 2, or beside an empty cell, could be either class.
         found = [key for key in classes & YES if (key != "1" or classes & NO) and "" not in classes]
         return found if len(found) == 1 else []
-    wanted = [item for each in wanted for item in each.split("，")]
-    whole, *keys = value_keys(pd.Series([",".join(wanted), *wanted], dtype="str"))
-    if whole in classes:  # The value itself holds a comma.
-        return [whole]
+    wanted = [item for text in wanted for item in text.split("，")]
+    joined, *keys = value_keys(pd.Series([",".join(wanted), *wanted], dtype="str"))
+    if joined in classes:  # The value itself holds a comma.
+        return [joined]
     # YAML turns a typed `yes` or `no` into true or false.
     alike = {"true": YES, "false": NO}
     matches = [{key} & classes or alike.get(key, frozenset()) & classes for key in keys]

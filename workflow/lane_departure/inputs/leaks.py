@@ -81,7 +81,7 @@ def refuse_memory(
             raise InputError("error.key", file=file, column=name, **scores).proposing(group=name)
     if by_neighbours < 0.5 + leak or grouping.kind == "blocks":
         return
-    by_time = ((CLUSTERS[-1], each[sample]) for each in periods)
+    by_time = ((CLUSTERS[-1], tenths[sample]) for tenths in periods)
     for count, groups in chain(((n, clusters(numbers, n)) for n in CLUSTERS), by_time):
         if not can_split(groups, labels, folds):
             continue  # A class that lies in one corner cannot be learnt without that corner.
@@ -139,10 +139,12 @@ class _Memory:
             scores = np.zeros(len(self.labels))
             for known, asked in self._folds(groups):
                 # The classes count equally, or each fold's scores would shift with its base rate.
-                own = self.labels[known]
-                weighted = terms[known].T * (len(own) / np.bincount(own))[own]
+                known_labels = self.labels[known]
+                weighted = (
+                    terms[known].T * (len(known_labels) / np.bincount(known_labels))[known_labels]
+                )
                 products = weighted @ terms[known] + np.eye(terms.shape[1])
-                scores[asked] = terms[asked] @ np.linalg.solve(products, weighted @ own)
+                scores[asked] = terms[asked] @ np.linalg.solve(products, weighted @ known_labels)
             found.append(self._auc(scores))
             if max(found) >= enough:
                 return max(found)

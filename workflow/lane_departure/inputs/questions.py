@@ -18,7 +18,7 @@ class Questions:
 
     def add(self, error: InputError) -> bool:
         """Whether its proposal lets the reading go on."""
-        if not any(vars(error) == vars(each) for each in self.asked):
+        if not any(vars(error) == vars(asked) for asked in self.asked):
             self.asked.append(error)
         answers = {k: _joined(getattr(self.settings, k), v) for k, v in error.proposed.items()}
         before, self.settings = self.settings, self.settings.model_copy(update=answers)
@@ -42,7 +42,9 @@ def _joined(given: Any, proposed: Any) -> Any:
         proposed = [code for codes in proposed.values() for code in codes]
     if isinstance(proposed, dict):
         given = given or {}
-        return given | {name: _joined(given.get(name, []), own) for name, own in proposed.items()}
+        return given | {
+            name: _joined(given.get(name, []), codes) for name, codes in proposed.items()
+        }
     return (
         list(dict.fromkeys([*(given or []), *proposed])) if isinstance(proposed, list) else proposed
     )

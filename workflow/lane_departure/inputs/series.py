@@ -18,10 +18,12 @@ def is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
     """Whether rows resemble their neighbours more than their class, or sorting, explains."""
     features, labels = features.iloc[order[:_ROWS_EXAMINED]], labels[order[:_ROWS_EXAMINED]]
     # Ranks within each class, and each category that comes in runs, hide a sort by those.
-    codes = (each.cat.codes.to_numpy() for _, each in features.select_dtypes("category").items())
+    codes = (
+        column.cat.codes.to_numpy() for _, column in features.select_dtypes("category").items()
+    )
     strata = [
         labels,
-        *(each for each in codes if np.count_nonzero(np.diff(each)) <= 2 * each.max()),
+        *(column for column in codes if np.count_nonzero(np.diff(column)) <= 2 * column.max()),
     ]
     ranks = features.select_dtypes("number").groupby(strata).rank(pct=True)
     ranks = ranks.loc[:, (ranks.nunique() > FEW_VALUES) & (ranks.std() > 0.1)].fillna(0.5)
@@ -29,7 +31,7 @@ def is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
         return False
     ranks = ranks.loc[:, ~is_sorted]
     if is_sorted.any():  # That gives its relatives a smooth trend, which is no sign of a series.
-        ranks = pd.concat(_without_trend(each) for _, each in ranks.groupby(labels))
+        ranks = pd.concat(_without_trend(of_class) for _, of_class in ranks.groupby(labels))
     by_chance = 4 / np.sqrt(len(ranks))
     return bool(ranks.apply(pd.Series.autocorr).max() > max(LEAST_AUTOCORRELATION, by_chance))
 

@@ -109,8 +109,8 @@ def _without_padding(data: bytes) -> bytes:
     """A logger that loses power leaves zeros, after a last line that may stop in any cell."""
     if not data.endswith(b"\0" * 4):
         return data
-    whole, newline, last = data.rstrip(b"\0").rpartition(b"\n")
-    return whole + newline + re.sub(rb"[,;\t| ][^,;\t| ]*$", b"", last)
+    complete, newline, last = data.rstrip(b"\0").rpartition(b"\n")
+    return complete + newline + re.sub(rb"[,;\t| ][^,;\t| ]*$", b"", last)
 
 
 def _unlikeliness(match: CharsetMatch) -> tuple[bool, bool, float, int]:

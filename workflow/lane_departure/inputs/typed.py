@@ -3,6 +3,7 @@
 import uuid
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,18 +24,24 @@ def parquet_sheet(path: Path) -> Sheet:
         table = file.read()
     # Parquet has no type for numbers that are categories, so pandas notes it beside the data.
     notes = (table.schema.pandas_metadata or {}).get("columns", [])
-    categories = {each["field_name"] for each in notes if each["pandas_type"] == "categorical"}
+    categories = {note["field_name"] for note in notes if note["pandas_type"] == "categorical"}
     return _sheet(path.name, table.column_names, table.columns, categories)
 
 
-def frame_sheet(frame: pd.DataFrame, name: str = "DataFrame") -> Sheet:
-    def as_array(column: "pd.Series[float]") -> pa.Array:
-        return pa.array(
-            column.astype("str") if column.dtype == object else column, from_pandas=True
-        )
+def frame_sheet(frame: pd.DataFrame) -> Sheet:
+    table = _as_arrow(frame)
+    return _sheet("DataFrame", table.column_names, table.columns, set())
 
-    columns = [as_array(column) for _, column in frame.items()]
-    return _sheet(name, list(map(str, frame.columns)), columns, set())
+
+def save_frame(frame: pd.DataFrame, path: Path) -> None:
+    """As Parquet. An index that has a name is a column too."""
+    pq.write_table(_as_arrow(frame.reset_index() if any(frame.index.names) else frame), path)
+
+
+def _as_arrow(frame: pd.DataFrame) -> pa.Table:
+    frame = frame.set_axis(unique_names([*map(str, frame.columns)], frame.shape[1]), axis="columns")
+    mixed = dict.fromkeys(frame.columns[frame.dtypes == np.dtype(object)], "str")
+    return pa.Table.from_pandas(frame.astype(mixed), preserve_index=False)
 
 
 def _sheet(file: str, given: list[str], columns: list[pa.Array], categories: set[str]) -> Sheet:
@@ -42,8 +49,8 @@ def _sheet(file: str, given: list[str], columns: list[pa.Array], categories: set
     cells = pd.DataFrame(dict(zip(names, map(_cells, columns), strict=True)), copy=False)
     declared = frozenset(
         name
-        for name, own, column in zip(names, given, columns, strict=True)
-        if own in categories or pa.types.is_dictionary(column.type)
+        for name, stored_name, column in zip(names, given, columns, strict=True)
+        if stored_name in categories or pa.types.is_dictionary(column.type)
     )
     return Sheet(file, cells.set_axis(pd.RangeIndex(1, len(cells) + 1)), categories=declared)
 

@@ -79,11 +79,11 @@ def _position(reference: str | None) -> int:
 
 def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Extras]:
     merged: list[Range] = []
-    sheets, own, line, width = {}, Extras(), 0, 0
+    sheets, extras, line, width = {}, Extras(), 0, 0
     for _, element in iterparse(stream):
         if element.tag == f"{_TABLE}table":
-            sheets[element.get(f"{_TABLE}name", "")] = replace(own, merged=merged)
-            own, merged, line, width = Extras(), [], 0, 0
+            sheets[element.get(f"{_TABLE}name", "")] = replace(extras, merged=merged)
+            extras, merged, line, width = Extras(), [], 0, 0
         elif element.tag == f"{_TABLE}table-row":
             first, line, position = line + 1, line + _count(element, "rows-repeated"), 0
             for cell in element:
@@ -93,13 +93,15 @@ def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Extras]:
                     continue
                 width, lines = max(width, position), range(first, line + 1)
                 within_limits(path, columns=width, cells=line * width)
-                own.faults |= dict.fromkeys(
+                extras.faults |= dict.fromkeys(
                     product(lines, range(start, position)) if fault else (), fault
                 )
-                own.hidden.update(
+                extras.hidden.update(
                     lines if element.get(f"{_TABLE}visibility", "visible") != "visible" else ()
                 )
-                down, across = (_count(cell, f"{each}-spanned") - 1 for each in ("rows", "columns"))
+                down, across = (
+                    _count(cell, f"{direction}-spanned") - 1 for direction in ("rows", "columns")
+                )
                 if down or across:
                     merged.append(((first - 1, start), (first - 1 + down, start + across)))
             element.clear()

@@ -81,23 +81,25 @@ def _choose_sheet(
 
 
 def _page(book: CalamineWorkbook, title: str, extras: dict[str, Extras]) -> Page:
-    own = extras.get(title, Extras())
-    sheet = book.get_sheet_by_name(title, load_merged_cells=own.merged is None)
+    of_sheet = extras.get(title, Extras())
+    sheet = book.get_sheet_by_name(title, load_merged_cells=of_sheet.merged is None)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    for (line, position), fault in own.faults.items():
+    for (line, position), fault in of_sheet.faults.items():
         rows += [[] for _ in range(line - len(rows))]
         rows[line - 1] += [""] * (position + 1 - len(rows[line - 1]))
         rows[line - 1][position] = fault
     return Page(
-        rows, (sheet.merged_cell_ranges if own.merged is None else own.merged) or [], own.hidden
+        rows,
+        (sheet.merged_cell_ranges if of_sheet.merged is None else of_sheet.merged) or [],
+        of_sheet.hidden,
     )
 
 
 def _column(values: np.ndarray) -> "pd.Series[Any]":
-    values = np.array([_plain(each) for each in values], dtype=object)
-    if all(type(each) in (float, int) for each in values[values != ""]):
+    values = np.array([_plain(value) for value in values], dtype=object)
+    if all(type(value) in (float, int) for value in values[values != ""]):
         return pd.Series(np.where(values == "", np.nan, values).astype(np.float64))
-    return pd.Series([_as_text(each).strip() for each in values], dtype="str")
+    return pd.Series([_as_text(value).strip() for value in values], dtype="str")
 
 
 def _plain(value: object) -> object:

@@ -103,8 +103,8 @@ def _converted(raw: Any) -> tuple[np.ndarray, dict[float, str]]:
     distinct, which = np.unique(raw.samples, return_inverse=True)
     meanings = raw.conversion.convert(distinct, as_object=True).tolist()
     pairs = list(zip(distinct.tolist(), meanings, strict=True))
-    words = {code: each.decode(errors="replace") for code, each in pairs if isinstance(each, bytes)}
-    numbers = [code if code in words else each for code, each in pairs]
+    words = {code: word.decode(errors="replace") for code, word in pairs if isinstance(word, bytes)}
+    numbers = [code if code in words else word for code, word in pairs]
     return np.array(numbers, dtype=np.float64)[which], {k: v for k, v in words.items() if v}
 
 
@@ -142,7 +142,7 @@ def _read_can(path: Path, kind: str, dbc: Path | None, names: list[str]) -> dict
     import can
 
     signals = {name: pair for name, pair in _signals(path, dbc).items() if name in names}
-    wanted = {(each.frame_id, each.is_extended_frame): each for each, _ in signals.values()}
+    wanted = {(m.frame_id, m.is_extended_frame): m for m, _ in signals.values()}
     decoded: dict[str, list[tuple[float, dict[str, float]]]] = defaultdict(list)
     buses = defaultdict(set)
     _require_whole(path, kind)
@@ -160,9 +160,7 @@ def _read_can(path: Path, kind: str, dbc: Path | None, names: list[str]) -> dict
         raise InputError("drives.error.two_buses", file=path.name, name=name, buses=[*buses[name]])
     channels = {}
     for name, (message, signal) in signals.items():
-        readings = [
-            (t, each[signal.name]) for t, each in decoded[message.name] if signal.name in each
-        ]
+        readings = [(t, row[signal.name]) for t, row in decoded[message.name] if signal.name in row]
         time, values = np.array(readings, dtype=np.float64).reshape(-1, 2).T
         words = {
             signal.raw_to_scaled(code, decode_choices=False): str(word)

@@ -71,6 +71,9 @@ def _days(dates: list[str]) -> dict[str, float]:
     """Of day first and month first, the reading that fits most dates and keeps them closest."""
     plain = pd.Series([re.sub(r"[/.\s,年月]+", "-", date.strip(" ,日")) for date in dates])
     readings = [pd.to_datetime(plain, format=form, errors="coerce") for form in _DATES]
-    seconds = [(each - pd.Timestamp(0)).dt.total_seconds() for each in readings]
-    best = min(seconds, key=lambda each: (each.isna().sum(), each.max() - each.min()))
+    seconds = [(reading - pd.Timestamp(0)).dt.total_seconds() for reading in readings]
+    best = min(
+        seconds,
+        key=lambda times: (times.isna().sum(), times.max() - times.min()),
+    )
     return dict(zip(dates, best, strict=True))

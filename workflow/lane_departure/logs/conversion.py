@@ -39,7 +39,7 @@ def to_samples(sheet: Sheet, mapping: Mapping) -> pd.DataFrame:
         elif UNITS.get(quantity):
             columns[quantity] = _measure(sheet, quantity, sources)
         else:
-            columns[quantity] = _any_on([_switch(sheet, quantity, each) for each in sources])
+            columns[quantity] = _any_on([_switch(sheet, quantity, source) for source in sources])
     return pd.DataFrame(columns, index=sheet.cells.index)
 
 
@@ -66,8 +66,8 @@ def _measure(sheet: Sheet, quantity: str, sources: list[Source]) -> Floats:
         lenient = quantity in ONLY_FOR_CHECKS and not source.missing
         raw = sheet.parse(column)[0] if lenient else sheet.numbers(column, source.missing)
         factor = UNITS[quantity][source.unit] if source.unit else 1.0
-        own = _within(raw, source) * (source.sign * factor / source.full_scale)
-        values = np.where(np.isnan(values), own, values)
+        scaled = _within(raw, source) * (source.sign * factor / source.full_scale)
+        values = np.where(np.isnan(values), scaled, values)
     return values
 
 
@@ -90,7 +90,7 @@ def _switch(sheet: Sheet, quantity: str, source: Source) -> Floats:
     numbers = np.asarray(pd.to_numeric(keys, errors="coerce"), dtype=np.float64)
 
     def among(values: list[float | str] | list[str]) -> "pd.Series[bool]":
-        listed = value_keys(pd.Series([str(each) for each in values], dtype="str"))
+        listed = value_keys(pd.Series([str(value) for value in values], dtype="str"))
         return keys.str.replace("_", "").isin(listed.str.replace("_", ""))
 
     absent = keys.isin((MISSING_WORDS | {"sna"}) - _OFF) | among(source.missing)

@@ -64,19 +64,19 @@ def mark_copies(drives: pd.DataFrame, prints: pd.DataFrame) -> pd.DataFrame:
     pairs = _likely_pairs(prints, marked.index[marked["copy_of"] == ""])
     by_drive = dict(iter(prints.groupby("drive"))) if pairs else {}
     for name, other, shift in pairs:
-        own, theirs = (marked.loc[each].to_dict() for each in (name, other))
-        is_whole = shift >= 0 and shift + own["lane_rows"] <= theirs["lane_rows"]
+        ours, theirs = (marked.loc[drive_name].to_dict() for drive_name in (name, other))
+        is_whole = shift >= 0 and shift + ours["lane_rows"] <= theirs["lane_rows"]
         # A log that gives the very same run two names, for one vehicle, is taken at its word.
-        is_repeat = own["named_as"] == theirs["named_as"] != ""
-        if own["copy_of"] or (is_repeat and is_whole and own["lane_rows"] == theirs["lane_rows"]):
+        is_repeat = ours["named_as"] == theirs["named_as"] != ""
+        if ours["copy_of"] or (is_repeat and is_whole and ours["lane_rows"] == theirs["lane_rows"]):
             continue
         lag = _lag(by_drive[name], by_drive[other], shift, theirs["lane_rows"])
         if lag is not None and is_whole:
             marked.loc[name, ["copy_of", "overlaps"]] = other, ""
-        elif lag is not None and not own["overlaps"]:
+        elif lag is not None and not ours["overlaps"]:
             start, end = (
-                max(own["start"], theirs["start"] + lag),
-                min(own["end"], theirs["end"] + lag),
+                max(ours["start"], theirs["start"] + lag),
+                min(ours["end"], theirs["end"] + lag),
             )
             marked.loc[name, "overlaps"] = other
             marked.loc[name, "overlap_start"], marked.loc[name, "overlap_end"] = start, end
@@ -107,12 +107,12 @@ def _likely_pairs(prints: pd.DataFrame, ranked: "pd.Index[str]") -> list[tuple[s
     return [pair for pair, count in pairs.to_dict().items() if count >= 3]  # type: ignore[misc]
 
 
-def _lag(own: pd.DataFrame, theirs: pd.DataFrame, shift: int, their_rows: int) -> float | None:
+def _lag(ours: pd.DataFrame, theirs: pd.DataFrame, shift: int, their_rows: int) -> float | None:
     """Between the two clocks, if the drives agree wherever they would overlap.
 
     Runs that only begin alike are no copies.
     """
-    inside = own[(own["place"] + shift).between(0, their_rows - _RUN - 1)]
+    inside = ours[(ours["place"] + shift).between(0, their_rows - _RUN - 1)]
     same = inside.assign(place=inside["place"] + shift).merge(theirs, on=["place", "hash"])
     must_agree = inside["place"][inside["time"] >= inside["time"].min() + _WARM_UP] + shift
     if not must_agree.isin(same["place"]).all() or np.ptp(inside["turns"]) < _FEWEST_TURNS:

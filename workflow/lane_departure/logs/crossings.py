@@ -47,7 +47,7 @@ class Excursion(NamedTuple):
 
 def find_excursions(lines: list["Line"]) -> Columns:
     """The fields of `Excursion`, in time order."""
-    found = sorted(each for line in lines for each in line.excursions())
+    found = sorted(excursion for line in lines for excursion in line.excursions())
     for place in range(1, len(found)):
         before, after = found[place - 1 : place + 1]
         is_other_line = after.side != before.side and before.reason != "touch"
@@ -55,7 +55,7 @@ def find_excursions(lines: list["Line"]) -> Columns:
         if after.reason in ("jump", "found_over_line") and is_other_line and is_soon:
             found[place] = after._replace(reason="new_lane")
     return {
-        name: np.array([each[place] for each in found], object if kind is str else kind)
+        name: np.array([excursion[place] for excursion in found], object if kind is str else kind)
         for place, (name, kind) in enumerate(Excursion.__annotations__.items())
     }
 
@@ -100,8 +100,8 @@ class Line:
         is_back = ~near & ((self.margin >= WELL_INSIDE) | (clear_for >= CLEAR_TIME))
         begins_anew = is_back | np.roll(self.steps > LONGEST_LOSS, 1)
         samples = np.flatnonzero(near)
-        for own in np.split(samples, np.flatnonzero(np.diff(begins_anew.cumsum()[samples])) + 1):
-            yield self._excursion(own)
+        for run in np.split(samples, np.flatnonzero(np.diff(begins_anew.cumsum()[samples])) + 1):
+            yield self._excursion(run)
 
     def _excursion(self, near: Integers) -> Excursion:
         first, last = int(near[0]), int(near[-1])

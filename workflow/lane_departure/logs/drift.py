@@ -32,7 +32,7 @@ def drift_around(
         first, after = np.searchsorted(time, [max(earliest, end - 2 * seconds), end + 1e-6])
         if after - first < 2:
             return np.nan, np.nan
-        t, m = (each[first:after] - each[first:after].mean() for each in (time, margin))
+        t, m = (series[first:after] - series[first:after].mean() for series in (time, margin))
         slope = (t @ m) / (t @ t)
         return float(-slope), float(4 * max(noise, (m - slope * t).std()) / np.ptp(t))
 

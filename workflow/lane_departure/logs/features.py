@@ -112,7 +112,7 @@ def features(track: Columns, wanted: Mask) -> Columns:
         "side": side,
         **{name: trailing_slope(time, offset, window, since) for name, window in SLOPES.items()},
     }
-    return {name: each[wanted] for name, each in columns.items()}
+    return {name: column[wanted] for name, column in columns.items()}
 
 
 def _drift_by_heading(track: Columns, offset: Floats) -> Floats:

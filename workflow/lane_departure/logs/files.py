@@ -4,6 +4,7 @@ import glob
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -46,12 +47,16 @@ class Logs:
         return [*map(Path, logs), *map(Path, self.side_files.values())]
 
 
-def plan_logs(settings: DriveSettings, generated: list[Path]) -> Logs:
-    """None may lie in the `generated` folders, which a run clears out."""
+def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[Path] = ()) -> Logs:
+    """None may lie in the `generated` folders, which a run clears out.
+
+    `results` are the workflow's own files and folders, which may lie among the logs.
+    """
     named, form = Path(settings.logs or "").expanduser(), settings.log_format
     side_names = [kind.dbc for kind in form.kinds if kind.dbc]
     side_names += [settings.vehicle_table.file] if settings.vehicle_table else []
     found = files_named(named)
+    found = _without(found, results) or found
     side_files = {name: _side_files(name, named)[0] for name in side_names if found}
     changes = settings.lane_changes.file if settings.lane_changes and found else ""
     lists = _side_files(changes, named) if changes else []
@@ -72,6 +77,14 @@ def plan_logs(settings: DriveSettings, generated: list[Path]) -> Logs:
     side_files |= _lists_by_drive(changes, lists, logs)
     paths = {name: path.as_posix() for name, path in side_files.items()}
     return Logs(_in_batches(logs, settings.batch_megabytes), paths, len(found) - len(logs))
+
+
+def _without(paths: list[Path], places: Sequence[Path]) -> list[Path]:
+    """Those that are none of these files, and lie in none of these folders."""
+    real = [place.resolve() for place in places]
+    folders = {folder: folder.resolve() for folder in {path.parent for path in paths}}
+    outside = {f for f in folders if not any(map(folders[f].is_relative_to, real))}
+    return [p for p in paths if p.parent in outside and folders[p.parent] / p.name not in real]
 
 
 def _lists_by_drive(named: str, lists: list[Path], logs: list[LogFile]) -> dict[str, Path]:
@@ -111,7 +124,7 @@ def files_named(named: Path) -> list[Path]:
     # Path.glob takes no absolute pattern.
     matches = [named] if named.exists() else map(Path, glob.glob(str(named), recursive=True))  # noqa: PTH207
     found = {
-        each for match in matches for each in (match.rglob("*") if match.is_dir() else [match])
+        path for match in matches for path in (match.rglob("*") if match.is_dir() else [match])
     }
     return sorted(filter(Path.is_file, found), key=Path.as_posix)
 
@@ -181,9 +194,9 @@ def _labels(paths: list[Path]) -> dict[Path, str]:
     ]
     if len(set(labels)) < len(labels):
         parts = [path.absolute().parts for path in paths]
-        differs = (i for i, each in enumerate(zip(*parts, strict=False)) if len(set(each)) > 1)
+        differs = (i for i, names in enumerate(zip(*parts, strict=False)) if len(set(names)) > 1)
         shared = next(differs, 0)
-        labels = ["/".join(each[shared:]) for each in parts]
+        labels = ["/".join(path_parts[shared:]) for path_parts in parts]
     return dict(zip(paths, labels, strict=True))
 
 

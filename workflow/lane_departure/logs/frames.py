@@ -120,7 +120,7 @@ def gather(
     for table in joined.values():
         table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
     tracks["frame"] = tracks.index
-    frames = tracks[tracks["used"]].assign(row=lambda own: np.arange(1, len(own) + 1))
+    frames = tracks[tracks["used"]].assign(row=lambda used: np.arange(1, len(used) + 1))
     # Neither count depends on the horizon, and so the split does not.
     vehicles = tracks.groupby("vehicle")["on_duty"].sum().to_frame("frames")
     vehicles["departures"] = joined["excursions"].groupby("vehicle")["departure"].sum()

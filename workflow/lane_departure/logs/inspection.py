@@ -50,14 +50,14 @@ def names_suggest_log(names: list[str]) -> bool:
 
 
 def inspect_log(path: Path, dbc: Path | None, words: Words) -> str:
-    for each in filter(None, (path, dbc)):
-        if not each.is_file():
-            raise InputError("drives.error.not_a_file", file=str(each))
+    for file in filter(None, (path, dbc)):
+        if not file.is_file():
+            raise InputError("drives.error.not_a_file", file=str(file))
     sheet = open_recording(path, ReadOptions(), dbc, streamed=False).head
     kind = bus_format(beginning(path))
     described = list(_channels(path, kind, dbc, sheet) if kind else _columns(sheet))
     rows = [(name, stated_unit(sheet, name), *rest) for name, *rest in described]
-    heads = [words(f"drives.inspect.{each}") for each in ("name", "unit", "count", "rate", "range")]
+    heads = [words(f"drives.inspect.{key}") for key in ("name", "unit", "count", "rate", "range")]
     table = pd.DataFrame(rows, columns=heads)
     filled = [name for name, count, _, _ in described if count]
     with pd.option_context("display.unicode.east_asian_width", True):
@@ -120,10 +120,14 @@ def _starter(
     def quoted(text: object) -> str:
         return json.dumps(text, ensure_ascii=False)
 
-    found = {each: _candidates(each, names) for each in ("drive", "vehicle", *_HINTS)}
+    found = {quantity: _candidates(quantity, names) for quantity in ("drive", "vehicle", *_HINTS)}
     unwanted = ["offset", "lane_width"] if found["left"] and found["right"] else []
     unwanted += ["time"] if has_time else []
-    found = {quantity: own for quantity, own in found.items() if own and quantity not in unwanted}
+    found = {
+        quantity: sources
+        for quantity, sources in found.items()
+        if sources and quantity not in unwanted
+    }
     yield from (f"logs: {quoted(path.as_posix())}", "log_format:")
     yield from [f"  dbc: {quoted(dbc.as_posix())}"] if dbc else []
     yield "  columns:"

@@ -31,7 +31,9 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
     given |= {
         WARNING + name: sources
         for name, sources in part.warnings.items()
-        if any(_is_there(sheet, each.column) for each in sources)  # Drives may log other systems.
+        if any(
+            _is_there(sheet, source.column) for source in sources
+        )  # Drives may log other systems.
     }
     found: Mapping = {}
     for quantity, mapped in given.items():
@@ -56,7 +58,7 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
     found |= {q: _with_sides(found[q]) for q in found if q == "turn_signal" or ":" in q}
     if not found["time"]:
         raise unmapped(sheet.file, ["time"], sheet.names)
-    with_units = {q: [_with_unit(sheet, q, each) for each in found[q]] for q in found}
+    with_units = {q: [_with_unit(sheet, q, source) for source in found[q]] for q in found}
     return {q: sources for q, sources in with_units.items() if sources and all(sources)}  # type: ignore[misc]
 
 
@@ -109,11 +111,12 @@ def _is_there(sheet: Sheet, column: int | str) -> bool:
 def _with_sides(sources: list[Source]) -> list[Source]:
     """Columns such as `BlinkL` and `BlinkR`, if there are some for each side, are for that side."""
     names = {bit: name for name, bit in SIDES.items()}
-    sides = [each.side or names.get(side_named(str(each.column))) for each in sources]
+    sides = [source.side or names.get(side_named(str(source.column))) for source in sources]
     if not set(SIDES) <= set(sides):
         return sources
     return [
-        each.model_copy(update={"side": side}) for each, side in zip(sources, sides, strict=True)
+        source.model_copy(update={"side": side})
+        for source, side in zip(sources, sides, strict=True)
     ]
 
 
@@ -122,7 +125,7 @@ def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
         return re.sub(r"[_.-]", "", name_key(split_unit(name.removesuffix(" (2)"))[0]))
 
     spellings = [[quantity.replace("_", "")], _ALSO_CALLED.get(quantity, ())]
-    guesses = [[name for name in free if plain(name) in each] for each in spellings]
+    guesses = [[name for name in free if plain(name) in spelling] for spelling in spellings]
     # These must not be passed over: lane changes would count as departures, or vehicles leak.
     if quantity == "turn_signal":
         return [name for name in free if name_says(name, quantity)]

@@ -28,14 +28,16 @@ Fault: TypeAlias = tuple[str, "pd.Series[bool]", Mapping[str, object]]
 def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
     """`signs` has a row of vital signs for each drive."""
     numbers = signs.select_dtypes(["number", "bool"])
-    whole = numbers.sum().to_frame().T.astype(float)
+    overall = numbers.sum().to_frame().T.astype(float)
     for name in MEDIANS:
         weights = signs["lines_seen" if name in ("left", "right", "width") else "rows"]
-        whole[name] = _typical(signs[name], weights)
+        overall[name] = _typical(signs[name], weights)
     by_vehicle = numbers.groupby(signs["vehicle"])
     vehicles = by_vehicle.sum().assign(**{name: by_vehicle[name].median() for name in MEDIANS})
     drives = numbers.set_index(signs["drive"])
-    levels = (_faults(each, settings, each is not whole) for each in (whole, drives, vehicles))
+    levels = (
+        _faults(level, settings, level is not overall) for level in (overall, drives, vehicles)
+    )
     for of_all, of_drives, of_vehicles in zip(*levels, strict=True):
         odd = signs["drive"][of_drives[1].to_numpy() | signs["vehicle"].map(of_vehicles[1])]
         if of_all[1].any() and not 0 < len(odd) <= len(signs) / 2:
@@ -48,8 +50,10 @@ def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
 def _error(fault: Fault) -> InputError:
     """With the values of the first row that has it."""
     key, found, values = fault
-    own = {n: v[found].iloc[0] if isinstance(v, pd.Series) else v for n, v in values.items()}
-    return InputError(f"drives.error.{key}", **own)
+    first_values = {
+        n: v[found].iloc[0] if isinstance(v, pd.Series) else v for n, v in values.items()
+    }
+    return InputError(f"drives.error.{key}", **first_values)
 
 
 def require_turn_signals(signs: pd.DataFrame, settings: DriveSettings) -> None:

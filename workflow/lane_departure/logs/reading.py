@@ -47,7 +47,7 @@ class Reader:
         opened = (self._open(log) for log in progress(logs))
         # Converting costs much the same for fifty rows as for thousands, so like files are joined.
         for (_, is_whole, _), alike in groupby(enumerate(opened), key=_likeness):
-            files = [each for _, each in alike]
+            files = [log_file for _, log_file in alike]
             if is_whole and len(files) > 1:
                 yield self._joined(files)
             else:
@@ -197,13 +197,18 @@ def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
         with pq.ParquetFile(path, read_dictionary=["drive", "vehicle"]) as file:
             groups = {n: file.metadata.row_group(n) for n in range(file.num_row_groups)}
             last = file.metadata.num_columns - 1
-            own = [n for n, each in groups.items() if each.column(last).statistics.min == shard]
+            in_shard = [
+                n for n, group in groups.items() if group.column(last).statistics.min == shard
+            ]
             filled = [
                 name
                 for place, name in enumerate(file.schema.names[:last])
-                if name == "time" or any(groups[n].column(place).statistics.num_values for n in own)
+                if name == "time"
+                or any(groups[n].column(place).statistics.num_values for n in in_shard)
             ]
-            tables += [file.read_row_groups(own, filled, use_threads=False)] if own else []
+            tables += (
+                [file.read_row_groups(in_shard, filled, use_threads=False)] if in_shard else []
+            )
     if not tables:
         return pd.DataFrame()
     table = pa.concat_tables(tables, promote_options="default")
@@ -234,8 +239,8 @@ def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:
         name = f"{vehicle}/{drive}" if sharing[drive] > 1 else drive
         rows = np.asarray(positions[drive, vehicle])
         in_one_run = rows[-1] - rows[0] == len(rows) - 1  # Then no copy is needed.
-        own = slice(rows[0], rows[-1] + 1) if in_one_run else rows
-        yield name, vehicle or name, {column: values[own] for column, values in columns.items()}
+        taken = slice(rows[0], rows[-1] + 1) if in_one_run else rows
+        yield name, vehicle or name, {column: values[taken] for column, values in columns.items()}
 
 
 def has_logged_system(

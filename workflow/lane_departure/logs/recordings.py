@@ -115,12 +115,12 @@ def _channel_pieces(
     line = 1
     while channels:
         clock = next(iter(channels.values())).time
-        names = [name for name, each in channels.items() if np.array_equal(each.time, clock)]
-        own = {name: channels.pop(name) for name in names} | {"time": Channel(clock, clock)}
+        names = [name for name, channel in channels.items() if np.array_equal(channel.time, clock)]
+        on_clock = {name: channels.pop(name) for name in names} | {"time": Channel(clock, clock)}
         for start in range(0, len(clock), _PIECE_ROWS):
             rows = slice(start, start + _PIECE_ROWS)
             cells = pd.DataFrame(
-                {n: _as_text(each, rows, switches.get(n)) for n, each in own.items()}
+                {n: _as_text(channel, rows, switches.get(n)) for n, channel in on_clock.items()}
             )
             cells = cells.reindex(columns=columns, fill_value="").astype("str")
             lines = pd.RangeIndex(line, line := line + len(cells))

@@ -135,8 +135,8 @@ class LogFormat(Part):
     def kinds(self) -> list[Part]:
         """Each part, with what is set for all files wherever it does not set its own."""
         shared = self.model_dump(include={"read", "dbc", "ignore"}, exclude_defaults=True)
-        own = [part.model_dump(exclude_defaults=True) for part in self.parts]
-        return [Part(**shared | each) for each in own] or [self]
+        of_parts = [part.model_dump(exclude_defaults=True) for part in self.parts]
+        return [Part(**shared | stated) for stated in of_parts] or [self]
 
     @model_validator(mode="after")
     def _columns_are_in_one_place(self) -> Self:

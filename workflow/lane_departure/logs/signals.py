@@ -85,7 +85,7 @@ def check_one_recording(name: str, samples: Columns, limits: Cleaning) -> None:
     """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
     lanes = (samples[name] for name in ("left", "offset") if name in samples)
     time = samples["time"]
-    left = next((each for each in lanes if not np.isnan(each).all()), time)
+    left = next((lane for lane in lanes if not np.isnan(lane).all()), time)
     known = ~np.isnan(time + left)
     if (np.diff(time[known]) > 0).all():
         return
@@ -111,7 +111,11 @@ def check_one_clock(name: str, logged: Columns) -> None:
     if not len(pauses) or np.any(logged.get("time_of_day", False)):
         return
     spells = np.searchsorted(pauses, columns.pop("time"), side="right")
-    heard = {each: set(np.unique(spells[~np.isnan(own)])) for each, own in columns.items()}
+    heard = {
+        quantity: set(np.unique(spells[~np.isnan(values)])) for quantity, values in columns.items()
+    }
     lane = heard.get("left", set()) | heard.get("offset", set())
-    if lane and (apart := [each for each, own in heard.items() if own and not own & lane]):
+    if lane and (
+        apart := [quantity for quantity, numbers in heard.items() if numbers and not numbers & lane]
+    ):
         raise InputError("drives.error.other_clock", drive=name, names=apart)

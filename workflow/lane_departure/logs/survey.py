@@ -10,11 +10,13 @@ from lane_departure.core.contracts import CONTRACTS, FATES
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.copies import digest, fingerprints, is_copied, mark_copies
+from lane_departure.logs.files import LogFile
 from lane_departure.logs.mapping import QUANTITIES, lacking, near_names
 from lane_departure.logs.plausibility import check_logs, require_turn_signals
 from lane_departure.logs.preparation import Drive, prepare_drive
-from lane_departure.logs.reading import drives_in
+from lane_departure.logs.reading import Reader, drives_in
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.side_tables import listed_changes
 from lane_departure.logs.units import WARNING
 from lane_departure.logs.vital_signs import vital_signs
 
@@ -26,6 +28,20 @@ _REMEDIES = {
     **{fate: fate for fate in ("low_confidence", "over_line", "signalled", "skipped")},
 }
 _FLAGS = ["counted", "in_doubt", "signalled", "departure"]
+
+
+def read_and_survey(
+    logs: list[LogFile], side_files: dict[str, str], settings: DriveSettings, own_list: bool = True
+) -> tuple[pd.DataFrame, Tables]:
+    """All in memory: the samples, indexed by line, and the tables of `account`.
+
+    Unless the list of lane changes is these logs' own, it may name drives that they lack.
+    """
+    reader = Reader(settings, side_files, streamed=False)
+    samples, changes = pd.concat(reader.samples(logs)), listed_changes(settings, side_files)
+    surveyed = survey_drives(samples.reset_index(drop=True), settings, changes) | reader.counts()
+    parts = {name: [table] for name, table in surveyed.items()}
+    return samples, account(parts, settings, set(changes) if own_list else set())
 
 
 def survey_drives(
@@ -90,9 +106,9 @@ def account(
     require_turn_signals(kept, settings)
     rows = drives[fates].sum().set_axis(FATES)
     if not rows["used"]:
-        own = rows.drop(["other_signal", "copy"])
-        key = f"drives.error.nothing_usable.{_REMEDIES.get(str(own.idxmax()), 'too_short')}"
-        raise InputError(key, share=own.max() / own.sum())
+        causes = rows.drop(["other_signal", "copy"])
+        key = f"drives.error.nothing_usable.{_REMEDIES.get(str(causes.idxmax()), 'too_short')}"
+        raise InputError(key, share=causes.max() / causes.sum())
     for lines in parts["lines"]:
         rows[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
 

@@ -47,7 +47,7 @@ _SPELLINGS = {
     "percent": "% pct",
     "": "- – 1 none n/a",
 }
-_NAMES = {spelt: name for name, each in _SPELLINGS.items() for spelt in each.split()}
+_NAMES = {spelt: name for name, spellings in _SPELLINGS.items() for spelt in spellings.split()}
 _KNOWN = {unit for units in UNITS.values() for unit in units}
 # Between a name and its unit: a mark, a change of case or of script, or the word "speed".
 _BOUNDARY = re.compile(r"[_ /.-]|(?<=[a-z])(?=[A-Z])|(?<=[^ -~])(?=[A-Za-z])|(?i:(?<=speed))")

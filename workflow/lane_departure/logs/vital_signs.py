@@ -39,8 +39,8 @@ def vital_signs(
     )
     steps, lane_steps = np.diff(time), np.diff(time[has_lines])
     first_rows, first_tracked = (
-        {name: values[:_ROWS_EXAMINED] for name, values in each.items()}
-        for each in (samples, track)
+        {name: values[:_ROWS_EXAMINED] for name, values in table.items()}
+        for table in (samples, track)
     )
     return {
         "rows": len(time),
@@ -59,7 +59,7 @@ def vital_signs(
         "signal_on": (signal > 0).sum(),
         "signal_off": (signal == 0).sum(),
         "mid_lane": mid_lane.sum(),
-        "warned_mid_lane": max(((each[mid_lane] > 0).sum() for each in warnings), default=0),
+        "warned_mid_lane": max(((warning[mid_lane] > 0).sum() for warning in warnings), default=0),
         "heading_size": _median(np.abs(samples["heading"])),
         **_gyro_against_lines(first_tracked),
         **_heading_against_lines(first_tracked),
@@ -97,7 +97,9 @@ def _heading_against_lines(track: Columns) -> dict[str, float]:
         return dict.fromkeys(names, 0.0)
     steps = np.diff(time, prepend=time[0])
     offsets = np.cumsum(steps * np.nan_to_num(drift)), lane_offset(track)
-    spread = np.cov([trailing_slope(time, each, HEADING_WINDOW, since)[known] for each in offsets])
+    spread = np.cov(
+        [trailing_slope(time, offset, HEADING_WINDOW, since)[known] for offset in offsets]
+    )
     values = steps[known].sum() * np.array([1, spread[0, 0], spread[1, 1], spread[0, 1]])
     return dict(zip(names, values, strict=True))
 

@@ -3,6 +3,7 @@
 Builders import scikit-learn when called, because the Snakefile reads this file at every start.
 """
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -43,10 +44,16 @@ class Model:
     """Whether it is on by default only for drive logs."""
 
 
-def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
+def logistic_regression(c: float, **options: float) -> Estimator:
+    """scikit-learn 1.10 takes the penalty as `alpha`, which is 1 / C."""
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(C=parameters["C"], max_iter=1000)
+    has_alpha = "alpha" in inspect.signature(LogisticRegression).parameters
+    return LogisticRegression(**{"alpha": 1 / c} if has_alpha else {"C": c}, **options)
+
+
+def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
+    return logistic_regression(parameters["C"], max_iter=1000)
 
 
 def _svm(parameters: Parameters, context: FitContext) -> Estimator:

@@ -9,13 +9,18 @@ from scipy.special import expit, logit
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from lane_departure.core.arrays import Floats, Integers, Labels, Scores
 from lane_departure.core.rows import Rows
-from lane_departure.modelling.models import MODELS, Estimator, FitContext, Parameters
+from lane_departure.modelling.models import (
+    MODELS,
+    Estimator,
+    FitContext,
+    Parameters,
+    logistic_regression,
+)
 from lane_departure.modelling.seen import Seen
 
 _CHUNK_ROWS = 20_000
@@ -113,7 +118,7 @@ def calibrate(labels: Labels, raw: Scores) -> Calibration:
     centre, spread = float(raw.mean()), float(raw.std())
     slope, at_centre = 0.0, 0.0
     if spread > 1e-12:
-        fit = LogisticRegression(C=1e6, tol=1e-8).fit(
+        fit = logistic_regression(1e6, tol=1e-8).fit(
             np.tile((raw - centre) / spread, 2)[:, None],
             np.repeat([1, 0], len(raw)),
             sample_weight=np.concatenate([targets, 1 - targets]),

@@ -14,9 +14,9 @@ from sklearn.exceptions import InconsistentVersionWarning
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
-from lane_departure.inputs.new_rows import read_features
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.inputs.typed import frame_sheet
+from lane_departure.modelling.new_rows import read_features
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
 from lane_departure.modelling.selection import chosen_model
@@ -89,8 +89,8 @@ def _notes(flags: dict[str, pd.DataFrame], index: "pd.Index[int]") -> "pd.Series
             names = pd.Series("", table.index, dtype="str")
             for name in table.columns[table.any()]:
                 names = names.mask(table[name], names + f", {name}")
-            own = notes[table.index] + f"; {note}: " + names.str.removeprefix(", ")
-            notes[table.index] = own.str.removeprefix("; ")
+            joined = notes[table.index] + f"; {note}: " + names.str.removeprefix(", ")
+            notes[table.index] = joined.str.removeprefix("; ")
     return notes
 
 
@@ -112,7 +112,7 @@ def load_model(results: str | Path = "results", model: str | None = None) -> Pre
 def _load_fitted(path: Path) -> Fitted:
     with warnings.catch_warnings(record=True, action="always") as caught:
         fitted: Fitted = joblib.load(path)
-    other = [each.message for each in caught if each.category is InconsistentVersionWarning]
+    other = [w.message for w in caught if w.category is InconsistentVersionWarning]
     for warning in map(vars, other[:1]):
         then, now = warning["original_sklearn_version"], warning["current_sklearn_version"]
         warnings.warn(Words("en")("run.other_version", path=path, then=then, now=now), stacklevel=3)
@@ -133,8 +133,8 @@ def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
     """Every column of the sheet as it was, then the verdicts."""
     # A column that the sheet already calls score or departure is kept, as `score (2)`.
     names = [*verdicts.columns, *sheet.names]
-    own = unique_names(names, len(names))[verdicts.shape[1] :]
-    return sheet.cells.set_axis(own, axis="columns").join(verdicts)
+    carried = unique_names(names, len(names))[verdicts.shape[1] :]
+    return sheet.cells.set_axis(carried, axis="columns").join(verdicts)
 
 
 def what_was_scored(

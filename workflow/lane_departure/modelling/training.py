@@ -64,7 +64,7 @@ class _FoldFits:
             if fold not in unseen
         ]
 
-    def merit(self, *unseen: int) -> float:
+    def average_precision(self, *unseen: int) -> float:
         """Mean average precision over the folds, with the `unseen` ones playing no part."""
         return float(np.mean([average_precision(*pair) for pair in self._by_fold(unseen)]))
 
@@ -104,8 +104,10 @@ def train_model(
     )
 
     def best(*unseen: int) -> _FoldFits:
-        merits = [round(trial.merit(*unseen), 12) for trial in trials] if len(trials) > 1 else [0]
-        return finals[int(np.argmax(merits))]
+        if len(trials) == 1:
+            return finals[0]
+        precisions = [round(trial.average_precision(*unseen), 12) for trial in trials]
+        return finals[int(np.argmax(precisions))]
 
     validation, other_scores = np.empty(len(training)), np.empty(len(others))
     for fold in progress(folds):
@@ -122,7 +124,7 @@ def train_model(
         {
             "model": model,
             "parameters": [_describe(recipe) for recipe in recipes],
-            "average_precision": [trial.merit() for trial in trials],
+            "average_precision": [trial.average_precision() for trial in trials],
             "chosen": [final is chosen for final in finals],
             "rows": len(sample),
         }

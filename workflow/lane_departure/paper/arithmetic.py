@@ -69,8 +69,8 @@ class Node:
         return np.where(values[:, self.feature] <= self.at_most, low, high)
 
     def gains(self, features: int) -> Floats:
-        own = self.gain * (np.arange(features) == self.feature)
-        return np.asarray(sum((child.gains(features) for child in self.children), own))
+        weights = self.gain * (np.arange(features) == self.feature)
+        return np.asarray(sum((child.gains(features) for child in self.children), weights))
 
 
 def grow_tree(values: Floats, labels: Labels, depth: int = 0) -> Node:

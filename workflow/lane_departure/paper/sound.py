@@ -69,7 +69,7 @@ def _structure(training: Rows, tree: Recipe, bins: int, resamples: int) -> dict[
 def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dict[str, Estimate]:
     metrics = tables["metrics"].set_index(["part", "model", "metric"])[["value", "low", "high"]]
     at = {key: Estimate(*ends) for key, *ends in metrics.itertuples()}
-    scores = {model: each for model, _, each in by_model(tables["predictions"], "test")}
+    scores = {model: scored for model, _, scored in by_model(tables["predictions"], "test")}
     found = {f"{m}_{name}": at["test", m, name] for m in scores for name in ("accuracy", "auc")}
     if "logistic" in scores:
         threshold = tables["thresholds"].set_index("model")["threshold"]["logistic"]

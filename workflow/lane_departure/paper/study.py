@@ -41,11 +41,11 @@ def study(
     values, labels = filled.values, filled.labels
     count = int(np.clip(settings.splits * _ALL_SPLITS_UP_TO // len(rows), 20, settings.splits))
 
-    whole = AllRows.compute(values, labels)
+    on_all = AllRows.compute(values, labels)
     splits = holdouts(values, labels, settings, range(seed, seed + count))
     theory, true_theory = without_data()
     by_paper = {
-        name: np.array([value]) for name, value in (theory | on_all_rows(values, whole)).items()
+        name: np.array([value]) for name, value in (theory | on_all_rows(values, on_all)).items()
     }
     by_paper |= {
         str(name): column.to_numpy()
@@ -68,7 +68,7 @@ def study(
         categories=main["dataset"]["feature_count"] - len(rows.names),
         filled_cells=int(np.isnan(rows.values).sum()),
     )
-    return paper_tables(filled, whole, splits[0], seed) | {
+    return paper_tables(filled, on_all, splits[0], seed) | {
         "dataset": dataset,
         "claims": judge(claims, by_paper, sound, set(theory), bool(dataset["synthetic"].iloc[0])),
     }

@@ -13,31 +13,31 @@ from lane_departure.paper.arithmetic import own_zscores
 from lane_departure.paper.holdout import CURVE_SIZES, Holdout, learning_accuracies
 
 
-def paper_tables(rows: Rows, whole: AllRows, holdout: Holdout, seed: int) -> Tables:
+def paper_tables(rows: Rows, on_all: AllRows, holdout: Holdout, seed: int) -> Tables:
     """`rows` has no gaps."""
     components = pca_tables(rows, own_zscores(rows.values), seed)
     components["pca"] = components["pca"].assign(
-        explained=whole.explained, cumulative=whole.explained.cumsum()
+        explained=on_all.explained, cumulative=on_all.explained.cumsum()
     )
     features = pd.DataFrame({"feature": rows.names})
     parts = np.where(holdout.is_test, "test", "train")
     return {
         **components,
-        **_scores(rows, whole, holdout),
+        **_scores(rows, on_all, holdout),
         "split": pd.DataFrame({"row": rows.numbers, "part": parts, "fold": np.nan}),
         "zscore": features.assign(mean=rows.values.mean(axis=0), sd=rows.values.std(axis=0)),
-        "mutual_information": features.assign(share=whole.information),
-        "tree_importance": features.assign(share=whole.tree_importance),
+        "mutual_information": features.assign(share=on_all.information),
+        "tree_importance": features.assign(share=on_all.tree_importance),
         "learning_curve": _learning_curve(rows, seed),
         "threshold_sweep": holdout.sweep().assign(model="logistic", part="test"),
-        "appendix": pd.DataFrame(whole.printed().items(), columns=["quantity", "value"]),
+        "appendix": pd.DataFrame(on_all.printed().items(), columns=["quantity", "value"]),
     }
 
 
-def _scores(rows: Rows, whole: AllRows, holdout: Holdout) -> Tables:
+def _scores(rows: Rows, on_all: AllRows, holdout: Holdout) -> Tables:
     thresholds = dict.fromkeys(holdout.scores, 0.5) | {"logistic": holdout.peak()[0]}
     scored = [
-        ("all", rows.numbers, rows.labels, whole.scores),
+        ("all", rows.numbers, rows.labels, on_all.scores),
         ("test", rows.numbers[holdout.is_test], holdout.labels, holdout.scores),
     ]
     predictions, metrics, cells = [], [], []

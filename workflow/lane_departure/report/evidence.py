@@ -10,9 +10,9 @@ def components(page: Page) -> Iterator[Block]:
     loadings = page.tables["pca_loadings"]
 
     def heaviest(component: int) -> str:
-        each = page.records("pca_loadings", component=component)
-        each.sort(key=lambda row: -abs(row.loading))
-        heavy = [row for row in each[:3] if abs(row.loading) >= 0.6 * abs(each[0].loading)]
+        loadings = page.records("pca_loadings", component=component)
+        loadings.sort(key=lambda row: -abs(row.loading))
+        heavy = [row for row in loadings[:3] if abs(row.loading) >= 0.6 * abs(loadings[0].loading)]
         return words.series(
             words("text.loading", feature=row.feature, value=number(row.loading, 2))
             for row in heavy

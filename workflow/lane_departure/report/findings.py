@@ -85,7 +85,7 @@ def caveats(page: Page) -> list[str]:
         words.sentences(_seen(page, row), words(f"check.{row.check}.why"))
         for row in reversed(first.values())
     ]
-    return [each for each in (read, _set_aside(page), *seen) if each]
+    return [sentence for sentence in (read, _set_aside(page), *seen) if sentence]
 
 
 def standing(page: Page) -> str:
@@ -209,10 +209,10 @@ def _seen(page: Page, row: Any) -> str:
 
 def _check(page: Page, check: str, rows: list[Any]) -> str:
     words, seen = page.words, [_seen(page, row) for row in rows[:_FINDINGS_FOR_EACH_CHECK]]
-    more = len(rows) - len(seen)
+    further = len(rows) - len(seen)
     return words.sentences(
         *seen,
-        words("report.more_findings", count=more) if more else "",
+        words("report.more_findings", count=further) if further else "",
         words(f"check.{check}.why"),
         words(f"check.{check}.advice"),
     )

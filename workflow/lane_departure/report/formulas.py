@@ -24,23 +24,23 @@ _WORD = {
 
 
 def piece(kind: str, *parts: str | Formula) -> dict[str, Any]:
-    return {"kind": kind, "parts": [[each] if isinstance(each, str) else each for each in parts]}
+    return {"kind": kind, "parts": [[part] if isinstance(part, str) else part for part in parts]}
 
 
 def as_mathml(formula: Formula) -> str:
     pieces = (
-        f"<mtext>{escape(each).replace(' ', '&nbsp;')}</mtext>"
-        if isinstance(each, str)
-        else _MATHML[each["kind"]].format(*map(as_mathml, each["parts"]))
-        for each in formula
+        f"<mtext>{escape(term).replace(' ', '&nbsp;')}</mtext>"
+        if isinstance(term, str)
+        else _MATHML[term["kind"]].format(*map(as_mathml, term["parts"]))
+        for term in formula
     )
     return f"<mrow>{''.join(pieces)}</mrow>"
 
 
 def as_word_math(formula: Formula) -> str:
     return "".join(
-        _WORD_TEXT.format(escape(each))
-        if isinstance(each, str)
-        else _WORD[each["kind"]].format(*map(as_word_math, each["parts"]))
-        for each in formula
+        _WORD_TEXT.format(escape(term))
+        if isinstance(term, str)
+        else _WORD[term["kind"]].format(*map(as_word_math, term["parts"]))
+        for term in formula
     )

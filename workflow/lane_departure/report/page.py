@@ -59,10 +59,13 @@ class Page:
 
     @classmethod
     def of(
-        cls, tables: Mapping[str, pd.DataFrame], look: Presentation, settings: dict[str, Any]
+        cls,
+        tables: Mapping[str, pd.DataFrame],
+        presentation: Presentation,
+        settings: dict[str, Any],
     ) -> Self:
-        named = Named(tables, look.names)
-        return cls(named, words_for(named, look), settings)
+        named = Named(tables, presentation.names)
+        return cls(named, words_for(named, presentation), settings)
 
     @property
     def by_paper(self) -> bool:

@@ -66,13 +66,13 @@ def paper_report(page: Page) -> Iterator[Block]:
 def _verdicts(page: Page) -> Iterator[str]:
     words, claims = page.words, page.tables["claims"]
     for verdict in words.under("paper.verdict"):
-        if own := page.records("claims", verdict=verdict):
-            named = words("list.semicolon").join(_statement(page, claim) for claim in own)
+        if of_verdict := page.records("claims", verdict=verdict):
+            named = words("list.semicolon").join(_statement(page, claim) for claim in of_verdict)
             yield words.sentences(
                 words(
                     "paper.count",
                     verdict=words(f"paper.verdict.{verdict}"),
-                    count=len(own),
+                    count=len(of_verdict),
                     total=len(claims),
                 ),
                 words(f"paper.meaning.{verdict}"),

@@ -16,4 +16,6 @@ def report_tables(uses_logs: bool) -> list[str]:
 
 
 def paper_tables() -> list[str]:
-    return sorted({*_OF_PAPER.split(), *(name for each in paper_figures() for name in each.tables)})
+    return sorted(
+        {*_OF_PAPER.split(), *(name for figure in paper_figures() for name in figure.tables)}
+    )

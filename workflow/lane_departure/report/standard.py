@@ -33,7 +33,7 @@ def standard_in_brief(
         words("drives.run.standard", margin=number(standard.margin, 2))
         if results
         else words("drives.run.no_approaches"),
-        *(f"  {each}" for each in results),
+        *(f"  {result}" for result in results),
         words.sentences(
             _coverage(tables["standard_coverage"], words), words("drives.text.no_approval")
         ),
@@ -92,10 +92,10 @@ def standard_section(page: Page) -> Iterator[Block]:
         (
             (
                 predictor_name(str(model), words),
-                f"{own['passed'].sum()} / {len(own)}",
-                number(own["margin_at_onset"].min(), 2),
+                f"{of_model['passed'].sum()} / {len(of_model)}",
+                number(of_model["margin_at_onset"].min(), 2),
             )
-            for model, own in drifts.groupby("model", sort=False)
+            for model, of_model in drifts.groupby("model", sort=False)
         ),
     )
 

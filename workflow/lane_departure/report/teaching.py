@@ -26,11 +26,11 @@ def teaching(page: Page) -> Iterator[Block]:
         return float(page.record("metrics", model=of, metric=metric, part=part).value)
 
     def filled_in(name: str, top: str, bottom: str, result: float) -> Block:
-        general, own = (
-            piece("fraction", top.format(**each), bottom.format(**each))
-            for each in ({key: key for key in counts}, counts)
+        general, with_numbers = (
+            piece("fraction", top.format(**terms), bottom.format(**terms))
+            for terms in ({key: key for key in counts}, counts)
         )
-        return page.formula(f"{name} = ", general, " = ", own, f" = {number(result)}")
+        return page.formula(f"{name} = ", general, " = ", with_numbers, f" = {number(result)}")
 
     yield page.heading("teach.heading", new_page=not page.record("dataset").from_logs)
     yield page.paragraph(

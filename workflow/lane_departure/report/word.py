@@ -136,7 +136,7 @@ def _table(document: Any, block: Block) -> None:
     rows = [block["header"], *block["rows"]]
     table = document.add_table(len(rows), len(rows[0]), "Three-line table")
     shares = [_room_for(*column) for column in zip(*rows, strict=True)]
-    widths = [Emu(int(_TEXT_WIDTH * each / sum(shares))) for each in shares]
+    widths = [Emu(int(_TEXT_WIDTH * share / sum(shares))) for share in shares]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):

@@ -1,35 +1,48 @@
 """What a step is given."""
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import pandas as pd
 from pydantic import BaseModel
 
-from lane_departure.core.arrays import Tables
-from lane_departure.core.contracts import check_columns
-from lane_departure.core.rows import Rows
-from lane_departure.core.storage import StoredTables, read_table, write_table
 from lane_departure.core.wording.catalogue import Words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from lane_departure.core.rows import Rows
 
 Section = TypeVar("Section", bound=BaseModel)
 
 
 @dataclass
 class Job:
-    """A job's files, and as `job["seed"]` the settings and other values that its rule passes."""
+    """A rule's files, and as `job["seed"]` the settings and other values that it passes."""
 
-    results: Path
-    inputs: list[Path]
-    outputs: list[Path]
-    named: dict[str, list[Path]]
-    """The inputs that the rule names."""
+    step: str
+    """The function to call, such as `features.pca`."""
+    input: dict[str, list[Path]]
+    output: dict[str, list[Path]]
+    log: Path
     values: dict[str, Any]
-    words: Words
+    wildcards: dict[str, str] = field(default_factory=dict)
+    language: str = "en"
     notices: list[str] = field(default_factory=list)
     """Sentences for the terminal."""
+
+    def as_json(self) -> str:
+        return json.dumps({f.name: getattr(self, f.name) for f in fields(self)}, default=str)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        job = json.loads(text)
+        for side in ("input", "output"):
+            job[side] = {name: [*map(Path, files)] for name, files in job[side].items()}
+        return cls(**job | {"log": Path(job["log"])})
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -38,30 +51,48 @@ class Job:
         """With the defaults for whatever the rule does not pass."""
         return section(**{k: v for k, v in self.values.items() if k in section.model_fields})
 
+    @property
+    def results(self) -> Path:
+        return self.log.parents[1]
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for paths in self.input.values() for path in paths]
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [path for paths in self.output.values() for path in paths]
+
     @cached_property
-    def tables(self) -> StoredTables:
-        return StoredTables(
-            [
-                path
-                for path in self.inputs
-                if path.is_relative_to(self.results) and path not in self.named.get("new", [])
-            ]
-        )
+    def words(self) -> Words:
+        return Words(self.language)
 
-    def input(self, name: str) -> Path:
-        return self.named[name][0]
+    @cached_property
+    def tables(self) -> Mapping[str, "pd.DataFrame"]:
+        """The inputs, and the job's own tables, by name. Each is read when first asked for."""
+        from lane_departure.core.storage import StoredTables
 
-    def read_all(self, name: str) -> list[pd.DataFrame]:
-        return [read_table(path) for path in self.named[name]]
+        generated = [path for path in self.inputs if path not in self.input.get("new", [])]
+        return StoredTables([*self.output.get("tables", []), *generated])
 
-    def rows(self) -> Rows:
+    def read_all(self, name: str) -> list["pd.DataFrame"]:
+        from lane_departure.core.storage import read_table
+
+        return [read_table(path) for path in self.input[name]]
+
+    def rows(self) -> "Rows":
+        from lane_departure.core.rows import Rows
+
         return Rows.from_tables(self.tables["rows"], self.tables["split"])
 
-    def write(self, tables: Tables) -> None:
+    def write(self, tables: Mapping[str, "pd.DataFrame"]) -> None:
         """Writes each table to the outputs that bear its name."""
+        from lane_departure.core.contracts import check_columns
+        from lane_departure.core.storage import TABLE_SUFFIXES, write_table
+
         for path in self.outputs:
-            if path.stem in tables and path.suffix in (".csv", ".parquet"):
+            if path.stem in tables and path.suffix in TABLE_SUFFIXES:
                 if path.parent.name == "tables":
-                    by_paper = path.parents[1] != self.results
+                    by_paper = path.is_relative_to(self.results / "paper")
                     check_columns(path.stem, tables[path.stem].columns, by_paper)
                 write_table(tables[path.stem], path)

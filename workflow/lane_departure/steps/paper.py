@@ -1,12 +1,32 @@
-from lane_departure.core.arrays import Tables
-from lane_departure.modelling.pipelines import stored_recipes
-from lane_departure.paper.claims import read_claims
-from lane_departure.paper.settings import PaperSettings
-from lane_departure.paper.study import study
+"""The 2013A paper by its own method."""
+
 from lane_departure.steps.job import Job
 
 
-def run(job: Job) -> Tables:
-    settings = PaperSettings(**job["paper"])
-    recipes, claims = stored_recipes(job.inputs), read_claims(job.input("claims"))
-    return study(job.rows(), job.tables, recipes, claims, settings, job["seed"], job["bins"])
+def check_paper(job: Job) -> None:
+    from lane_departure.paper.settings import require_six_features
+
+    features = job.tables["columns"].query("role == 'feature'")
+    require_six_features(list(features["column"]))
+    job.write({"paper_features": features})
+
+
+def fit_as_paper(job: Job) -> None:
+    from lane_departure.analysis.description import describe
+    from lane_departure.modelling.pipelines import stored_recipes
+    from lane_departure.paper.claims import read_claims
+    from lane_departure.paper.settings import PaperSettings
+    from lane_departure.paper.study import study
+
+    rows, settings = job.rows(), PaperSettings(**job["paper"])
+    sound = describe(rows) | {path.stem: job.tables[path.stem] for path in job.input["sound"]}
+    recipes, claims = stored_recipes(job.input["models"]), read_claims(job.input["claims"][0])
+    job.write(study(rows, sound, recipes, claims, settings, job["seed"], job["bins"]))
+
+
+def paper(job: Job) -> None:
+    from lane_departure.steps.figures import publish
+    from lane_departure.steps.report import report
+
+    publish(job)
+    report(job)

@@ -1,15 +1,58 @@
-from lane_departure.core.arrays import Tables
-from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.new_rows import read_features
-from lane_departure.inputs.reader import read_sheet
-from lane_departure.modelling.prediction import load_model, scored_sheet, what_was_scored
+"""Use what was trained on a new table, or on new logs."""
+
 from lane_departure.steps.job import Job
 
 
-def run(job: Job) -> Tables:
+def check_new(job: Job) -> None:
+    from lane_departure.core.schema import TableSettings
+    from lane_departure.inputs.reader import read_sheet
+    from lane_departure.modelling.new_rows import read_features
+    from lane_departure.modelling.seen import Seen
+
+    training = job.rows().training
+    seen, settings = Seen.of(training), job.settings(TableSettings)
+    sheet = read_sheet(job.input["new"][0], settings.read)
+    features = read_features(sheet, training.names, seen.categories, settings.missing)
+    seen.check(features, job["same_units"])
+    job.write({"new_rows": features.head(0)})
+
+
+def predict(job: Job) -> None:
+    from lane_departure.core.schema import TableSettings
+    from lane_departure.inputs.reader import read_sheet
+    from lane_departure.modelling.new_rows import read_features
+    from lane_departure.modelling.prediction import load_model, scored_sheet, what_was_scored
+
     predictor, settings = load_model(job.results), job.settings(TableSettings)
-    sheet = read_sheet(job.input("new"), settings.read)
+    sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
     verdicts = predictor.verdicts(features, job["same_units"])
     job.notices += what_was_scored(sheet, verdicts, job.tables["dataset"], job.words)
-    return {job.outputs[0].stem: scored_sheet(sheet, verdicts)}
+    job.write({job.output["scores"][0].stem: scored_sheet(sheet, verdicts)})
+
+
+def replay_logs(job: Job) -> None:
+    import joblib
+
+    from lane_departure.logs.files import LogFile
+    from lane_departure.logs.reading import Reader
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.logs.survey import doubts, set_aside
+    from lane_departure.modelling.prediction import scored_sheet
+    from lane_departure.report.warnings import replay_in_brief
+    from lane_departure.warning.replay import replay
+
+    settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
+    chosen = job.tables["warnings"].query("chosen == 1")["model"].iloc[0]
+    system = joblib.load(job.input["systems"][0])[chosen]
+    found = replay(system, logs, job["side_files"], settings, job["lane_changes"])
+    scores = found.scores
+    if len(logs) == 1:  # A single table gets its scores beside its own cells.
+        recording, _ = Reader(settings, job["side_files"], streamed=False).open(logs[0])
+        if recording.is_whole:
+            verdicts = scores[["score", "departure"]].astype({"departure": "Int64"})
+            scores = scored_sheet(recording.head, verdicts)
+    job.notices += filter(None, [doubts(found.survey, job.words)])
+    job.notices += set_aside(found.survey, job.words) + replay_in_brief(found.warnings, job.words)
+    tables = scores, found.events, found.warnings, found.survey["excursions"]
+    job.write(dict(zip((path.stem for path in job.outputs), tables, strict=True)))

@@ -30,7 +30,7 @@ class AlarmLogic:
     release: float = 1.0
 
 
-LOGICS = [AlarmLogic(*each) for each in product((0.0, 0.2, 0.4), (1.0, 0.5, 0.25, 0.1, 0.01))]
+LOGICS = [AlarmLogic(*pair) for pair in product((0.0, 0.2, 0.4), (1.0, 0.5, 0.25, 0.1, 0.01))]
 
 
 @dataclass(frozen=True)

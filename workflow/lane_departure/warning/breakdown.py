@@ -57,14 +57,14 @@ def lead_demand(trial: Trial, target: float, beyond: float) -> pd.DataFrame:
     later = np.where(reached <= judge.returned + 1e-3, reached - judge.crossed, np.nan)
     tally = trial.driving.tally(trial.curve, trial.scope)
     rates = tally.false_alarms.sum(axis=0)[None] * 100 / max(tally.kilometres.sum(), 1e-9)
-    before_line = np.array([each.leads for each in trial.curve])
+    before_line = np.array([point.leads for point in trial.curve])
     for margin, extra in ((0.0, np.zeros(len(later))), (beyond, later)):
         leads = (before_line + extra)[:, trial.departures & ~np.isnan(extra)]
         leads = np.nan_to_num(leads, nan=-np.inf)
         if not leads.size:
             continue
-        own = [np.quantile(leads[0], 1 - target, method="lower")]
-        for lead in np.linspace(0, judge.horizon, 11).round(3) if trial.system else own:
+        usual_lead = [np.quantile(leads[0], 1 - target, method="lower")]
+        for lead in np.linspace(0, judge.horizon, 11).round(3) if trial.system else usual_lead:
             timely = (leads >= lead).mean(axis=1)[None]
             rate = read_at(timely, rates, np.array([[target]]))[0, 0]
             rows += [(margin, lead, leads.shape[1], rate)] if np.isfinite(lead) else []

@@ -33,11 +33,11 @@ def compare(one: Trial, other: Trial, target: float) -> dict[str, object]:
     """On the driving that both share; or, if too few vehicles have both, each on its own."""
     driving, shared = one.driving, one.scope & other.scope
     resampler, both = driving.resampler, (one, other)
-    is_tunable = any(each.system for each in both)
+    is_tunable = any(trial.system for trial in both)
     vehicles = driving.stream.tracks["vehicle"][shared & driving.stream.on_duty].nunique()
     paired = is_tunable or vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
-    own = [driving.tally([each.outcomes], shared if paired else each.scope) for each in both]
-    curves = [driving.tally(each.curve, shared) for each in both] if is_tunable else own
+    tallies = [driving.tally([trial.outcomes], shared if paired else trial.scope) for trial in both]
+    curves = [driving.tally(trial.curve, shared) for trial in both] if is_tunable else tallies
 
     def ratio(first: Tally, second: Tally) -> tuple[float, Estimate]:
         if is_tunable:
@@ -46,7 +46,7 @@ def compare(one: Trial, other: Trial, target: float) -> dict[str, object]:
 
     share, false = ratio(*curves)
     _, at_worst = ratio(*(replace(t, false_alarms=t.false_alarms + t.unverifiable) for t in curves))
-    timely = resampler.timely_difference(own[0], own[1], paired)
+    timely = resampler.timely_difference(tallies[0], tallies[1], paired)
     return {
         "paired": int(paired),
         "share": share,

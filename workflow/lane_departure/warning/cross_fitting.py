@@ -45,7 +45,7 @@ class CrossFit:
 
     @property
     def systems(self) -> dict[str, System]:
-        return {name: each.system for name, each in self.tuned[NO_FOLD].items()}
+        return {name: tuning.system for name, tuning in self.tuned[NO_FOLD].items()}
 
 
 def cross_fit(
@@ -68,16 +68,18 @@ def cross_fit(
     choices = {fold: _choose(driving, tuned[fold], scopes[fold], target) for fold in scopes}
 
     stored, chosen = tuned[NO_FOLD], choices[NO_FOLD].recommended
-    held_out = {fold: own for fold, own in tuned.items() if fold != NO_FOLD}
-    by_fold = {name: {fold: own[name] for fold, own in held_out.items()} for name in stored}
-    if any(each.recommended != chosen for each in choices.values()):
-        by_fold[SELECTED] = {fold: own[choices[fold].recommended] for fold, own in held_out.items()}
+    held_out = {fold: in_fold for fold, in_fold in tuned.items() if fold != NO_FOLD}
+    by_fold = {name: {fold: in_fold[name] for fold, in_fold in held_out.items()} for name in stored}
+    if any(choice.recommended != chosen for choice in choices.values()):
+        by_fold[SELECTED] = {
+            fold: in_fold[choices[fold].recommended] for fold, in_fold in held_out.items()
+        }
     logged = list(logged_trials(driving))
     trials = {
-        "validation": [_everywhere(driving, each) for each in stored.values()] + logged,
+        "validation": [_everywhere(driving, system) for system in stored.values()] + logged,
         "test": [
-            _trial(name, driving, stored.get(name, stored[chosen]).system, own, folds)
-            for name, own in by_fold.items()
+            _trial(name, driving, stored.get(name, stored[chosen]).system, of_system, folds)
+            for name, of_system in by_fold.items()
         ]
         + logged,
     }
@@ -111,14 +113,23 @@ def _trial(
     stream, tuned = driving.stream, list(by_fold.values())
     which = np.searchsorted(list(by_fold), folds[stream.on_duty])
     values, sides = (
-        np.choose(which, each) for each in zip(*(t.scores for t in tuned), strict=True)
+        np.choose(which, column) for column in zip(*(t.scores for t in tuned), strict=True)
     )
     scores, release = Scores(values, sides), np.array([t.system.logic.release for t in tuned])
 
     def alarms(thresholds: Floats) -> Alarms:
         return stream.alarms(scores, thresholds[which], (thresholds * release)[which])
 
-    own = np.array([each.system.threshold for each in tuned])
-    levels = np.unique(np.column_stack([each.sweep for each in tuned]), axis=0)[::-1]
-    sweep = [(float(np.median(each)), driving.judge.outcomes(alarms(each))) for each in levels]
-    return Trial(name, driving, alarms(own), driving.everywhere, system, scores, own[which], sweep)
+    fold_thresholds = np.array([tuning.system.threshold for tuning in tuned])
+    levels = np.unique(np.column_stack([tuning.sweep for tuning in tuned]), axis=0)[::-1]
+    sweep = [(float(np.median(level)), driving.judge.outcomes(alarms(level))) for level in levels]
+    return Trial(
+        name,
+        driving,
+        alarms(fold_thresholds),
+        driving.everywhere,
+        system,
+        scores,
+        fold_thresholds[which],
+        sweep,
+    )

@@ -44,8 +44,8 @@ def read_at(timely: Floats, false_alarms: Floats, shares: Floats) -> Floats:
     beyond = after == timely.shape[1]
     after = after.clip(max=timely.shape[1] - 1)
     (low, high), (fewer, more) = (
-        [np.take_along_axis(each, at, axis=1) for at in ((after - 1).clip(min=0), after)]
-        for each in (reached, false_alarms)
+        [np.take_along_axis(values, at, axis=1) for at in ((after - 1).clip(min=0), after)]
+        for values in (reached, false_alarms)
     )
     way = np.divide(shares - low, high - low, out=np.ones_like(shares), where=high > low)
     return np.where(beyond, np.nan, fewer + way * (more - fewer))

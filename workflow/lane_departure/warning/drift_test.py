@@ -40,7 +40,7 @@ def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFra
     found = label_drives(pd.concat(samples, ignore_index=True), plain, {})
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
-    results = against_standard([Trial.of(each, driving) for each in systems], driving, standard)
+    results = against_standard([Trial.of(system, driving) for system in systems], driving, standard)
     table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
 

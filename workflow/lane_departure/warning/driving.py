@@ -46,10 +46,10 @@ class Driving:
             return np.bincount(self.blocks[frames], scope[frames], size).astype(float)
 
         def of_kind(kind: int) -> Floats:
-            return np.column_stack([count(each.frames[each.kinds == kind]) for each in curve])
+            return np.column_stack([count(point.frames[point.kinds == kind]) for point in curve])
 
         departures = self.judge.departure_frames
-        timely = [count(departures[self.judge.timely(each.leads)]) for each in curve]
+        timely = [count(departures[self.judge.timely(point.leads)]) for point in curve]
         return Tally(
             departures=count(departures),
             hours=np.bincount(self.blocks, self.hours * scope).astype(float),
@@ -63,7 +63,7 @@ class Driving:
 def _with_blind_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
     """A drive that was never tracked gets a frame without lines, so that its alarms are listed."""
     known = tracks["drive"].unique()
-    blind = pd.concat([each[["drive", "vehicle", "time"]] for each in others])
+    blind = pd.concat([other[["drive", "vehicle", "time"]] for other in others])
     blind = blind[~blind["drive"].isin(known)].drop_duplicates("drive")
     if blind.empty:
         return tracks

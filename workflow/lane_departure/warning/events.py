@@ -38,7 +38,7 @@ def events_of(trial: Trial) -> pd.DataFrame:
         **_motion(stream, onsets, is_left, judge.grace),
     )
     tables = departures[trial.departures], alarms[trial.scope[outcomes.frames]]
-    events = pd.concat([each for each in tables if len(each)] or tables[:1])
+    events = pd.concat([table for table in tables if len(table)] or tables[:1])
     events = events.reindex(columns=departures.columns).assign(model=trial.name).round(3)
     return events.sort_values(["drive", "time"], ignore_index=True)
 

@@ -20,10 +20,10 @@ def example_timelines(trial: Trial, events: pd.DataFrame) -> pd.DataFrame:
     alarm = stream.is_on(trial.alarms) * 1
     live = {"score": trial.scores.values, "threshold": trial.threshold, "alarm": alarm}
     tracks = stream.tracks.join(pd.DataFrame(live, stream.frames.index))
-    own = events[(events["model"] == trial.name) & (events["part"] == "test")]
+    of_system = events[(events["model"] == trial.name) & (events["part"] == "test")]
     timelines = []
     for example, outcomes in _OUTCOMES.items():
-        cases = own[own["outcome"].isin(outcomes)].sort_values(
+        cases = of_system[of_system["outcome"].isin(outcomes)].sort_values(
             ["lead", "closest"], na_position="first"
         )
         for drive, moment in cases[["drive", "time"]].to_numpy()[len(cases) // 2 :][:1]:

@@ -75,6 +75,6 @@ def _summary(errors: pd.DataFrame, tracks: pd.DataFrame, seed: int) -> pd.DataFr
             ("ratio", squares[model], squares[PERSISTENCE], 0.5),
         ):
             mean = resampler.quotient(np.asarray(top), np.asarray(bottom))
-            row |= Estimate(*(each**power for each in mean)).columns(name)
+            row |= Estimate(*(end**power for end in mean)).columns(name)
         rows.append(row | {"frames": len(errors)})
     return pd.DataFrame(rows)

@@ -1,8 +1,13 @@
 """What came of each alarm and each departure. Trained and logged systems are judged alike.
 
-An alarm is *false* if the log shows that the car crossed no line on the alarm's side within two
-horizons of its start. It is *excused* if the driver signalled to that side, or meant the crossing
-that followed. It is *unverifiable* if the log leaves a crossing possible.
+Take an alarm for the left, and the two horizons (2 s by default) after it starts:
+
+- A departure to the left begins, or is under way: the alarm belongs to that departure.
+- Else the driver signalled left, or crossed that line on purpose: the alarm is *excused*.
+- Else the tracker may have missed a crossing of that line: the alarm is *unverifiable*.
+- Else the log shows that the car stayed in its lane: the alarm is *false*.
+
+`AlarmJudge.outcomes` asks these questions.
 """
 
 from typing import NamedTuple
@@ -40,9 +45,12 @@ class Periods:
     def __init__(self, starts: Floats, ends: Floats, sides: Integers) -> None:
         self._by_side = {}
         for side in SIDES.values():
-            own = np.flatnonzero(sides == side)
-            own = own[np.argsort(starts[own])]
-            self._by_side[side] = np.append(starts[own], np.inf), np.maximum.accumulate(ends[own])
+            on_side = np.flatnonzero(sides == side)
+            on_side = on_side[np.argsort(starts[on_side])]
+            self._by_side[side] = (
+                np.append(starts[on_side], np.inf),
+                np.maximum.accumulate(ends[on_side]),
+            )
 
     def meet(self, moments: Floats, sides: Integers, within: float) -> Mask:
         """Whether one is under way on one of those sides at each moment, or begins `within`."""
@@ -76,16 +84,17 @@ class AlarmJudge:
     def outcomes(self, alarms: Alarms) -> Outcomes:
         leads, credited = self._leads(alarms)
         onsets, sides, is_repeat = _as_heard(alarms, credited)
-        others = ~self._departing.meet(onsets, sides, self.grace)
-        onsets, sides, is_repeat = onsets[others], sides[others], is_repeat[others]
+        unclaimed = ~self._departing.meet(onsets, sides, self.grace)
+        onsets, sides, is_repeat = onsets[unclaimed], sides[unclaimed], is_repeat[unclaimed]
 
         frames = self.stream.frame_at(onsets)
-        age = onsets - self.stream.clock[frames]
+        age = onsets - self.stream.clock[frames]  # of the last frame before the alarm
         is_recent = (age >= -JITTER) & (age <= self.grace + JITTER)
         is_signalled = is_recent & (self._signalling[frames] & sides > 0)
-        kinds = np.full(len(onsets), FALSE)
-        kinds[self._possible.meet(onsets, sides, self.grace)] = UNVERIFIABLE
-        kinds[is_signalled | self._meant.meet(onsets, sides, self.grace)] = EXCUSED
+        is_excused = is_signalled | self._meant.meet(onsets, sides, self.grace)
+        may_have_crossed = self._possible.meet(onsets, sides, self.grace)
+        kinds = np.select([is_excused, may_have_crossed], [EXCUSED, UNVERIFIABLE], default=FALSE)
+        # An alarm that stays on counts again only if it is false.
         listed = ~is_repeat | (kinds == FALSE)
         return Outcomes(leads, onsets[listed], sides[listed], frames[listed], kinds[listed])
 
@@ -96,8 +105,11 @@ class AlarmJudge:
         """Each departure's lead, and which alarms were theirs."""
         leads, credited = np.full(len(self.crossed), np.nan), np.zeros(len(alarms.starts), bool)
         for side in SIDES.values():
-            own, same = np.flatnonzero(self._sides == side), np.flatnonzero(alarms.sides & side)
-            crossed, returned = self.crossed[own], self.returned[own]
+            departures, same = (
+                np.flatnonzero(self._sides == side),
+                np.flatnonzero(alarms.sides & side),
+            )
+            crossed, returned = self.crossed[departures], self.returned[departures]
             starts, ends = alarms.starts[same], alarms.ends[same]
             # The first alarm that sounds within the horizon, did not begin too early, and did not
             # begin before the last departure to this side was over.
@@ -110,7 +122,7 @@ class AlarmJudge:
             )
             began = np.append(starts, np.inf)[first]
             warned = began <= returned + JITTER
-            leads[own[warned]] = (crossed - began)[warned]
+            leads[departures[warned]] = (crossed - began)[warned]
             credited[same[first[warned]]] = True
         return leads, credited
 

@@ -55,9 +55,9 @@ def fit_least_margin(
     """The model, and for each live frame the `score` of one that never saw its vehicle."""
     live = tracks[tracks["on_duty"]]
     training, scored = live[live["used"]], []
-    for fold, own in progress(live.groupby("fold")):
+    for fold, in_fold in progress(live.groupby("fold")):
         model = QuantileBoosting.fit(training[training["fold"] != fold], features, seed)
-        scored.append(own[["frame"]].assign(score=model(own)))
+        scored.append(in_fold[["frame"]].assign(score=model(in_fold)))
     return QuantileBoosting.fit(training, features, seed), pd.concat(scored)
 
 

@@ -10,10 +10,9 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.logs.files import LogFile
 from lane_departure.logs.frames import gather, label_drives
-from lane_departure.logs.reading import Reader
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.side_tables import listed_changes
-from lane_departure.logs.survey import account, survey_drives
+from lane_departure.logs.survey import read_and_survey
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
@@ -41,19 +40,12 @@ def replay(
 ) -> Replay:
     """`lane_changes` says whose list the settings hold: `own`, the `study`'s, or none though one is
     `needed`, because the study's logs needed one."""
-    reader = Reader(settings, side_files, streamed=False)
-    samples, changes = pd.concat(reader.samples(logs)), listed_changes(settings, side_files)
+    samples, checked = read_and_survey(logs, side_files, settings, lane_changes == "own")
     lines, samples = samples.index, samples.reset_index(drop=True)
-    surveyed = survey_drives(samples, settings, changes) | reader.counts()
-    checked = account(
-        {name: [table] for name, table in surveyed.items()},
-        settings,
-        set(changes) if lane_changes == "own" else set(),
-    )
     drives = checked["log_drives"]
     if lane_changes == "needed" and not checked["log_summary"]["drives_with_signal"].iloc[0]:
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)
-    found = label_drives(samples, settings, changes)
+    found = label_drives(samples, settings, listed_changes(settings, side_files))
     if found["frames"].empty or not found["frames"]["on_duty"].any():
         raise InputError("drives.error.nothing_to_score", file=settings.logs)
     found["frames"]["line"] = lines[found["frames"].index]
@@ -66,12 +58,12 @@ def replay(
     ]:
         raise InputError("drives.error.features_unavailable", file=settings.logs, missing=missing)
 
-    own = Trial.of(system, driving)
-    assert own.scores
-    trials = [own, *logged_trials(driving)]
-    on = driving.stream.is_on(own.alarms).astype(np.int64)
+    replayed = Trial.of(system, driving)
+    assert replayed.scores
+    trials = [replayed, *logged_trials(driving)]
+    on = driving.stream.is_on(replayed.alarms).astype(np.int64)
     scores = frames.set_index("line")[["drive", "vehicle", "time"]].assign(
-        score=own.scores.values, departure=on
+        score=replayed.scores.values, departure=on
     )
     events = pd.concat(map(events_of, trials)).assign(part="new")[CONTRACTS["events"].names()]
     rows = [{"model": trial.name} | figures(trial, tables["vehicles"]) for trial in trials]

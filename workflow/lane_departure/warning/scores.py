@@ -30,7 +30,7 @@ def warning_tables(fit: CrossFit, vehicles: pd.DataFrame, settings: DriveSetting
             for part in trials
             for trial in trials[part]
         ]
-        return pd.concat([each for each in parts if len(each)] or parts[:1], ignore_index=True)
+        return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
     events = of_each(events_of)[CONTRACTS["events"].names()]
     compared = pd.DataFrame(
@@ -57,9 +57,9 @@ def warning_tables(fit: CrossFit, vehicles: pd.DataFrame, settings: DriveSetting
     departures = events[events["outcome"].isin(DEPARTURE_OUTCOMES)]
     folds = [
         {"fold": fold, "model": name, "chosen": int(name == fit.choices[fold].recommended)}
-        | _constants(each.system)
+        | _constants(tuning.system)
         for fold, tuned in fit.tuned.items()
-        for name, each in tuned.items()
+        for name, tuning in tuned.items()
         if fold != NO_FOLD
     ]
     tables = {

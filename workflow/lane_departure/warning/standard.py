@@ -33,15 +33,15 @@ def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standa
     runs = pd.concat([runs, _unseen_runs(driving.blind_spells, runs, standard)], ignore_index=True)
     logging, tables = driving.logged.groupby("model")["drive"].unique(), []
     for trial in trials:
-        own = runs
+        of_system = runs
         if trial.system is None:  # A drive that logs other systems is theirs alone.
             is_ours = runs["drive"].isin(logging[trial.name])
-            own = runs[is_ours | ~runs["drive"].isin(driving.logged["drive"])]
-        tables.append(_judged(trial, own).assign(model=trial.name))
+            of_system = runs[is_ours | ~runs["drive"].isin(driving.logged["drive"])]
+        tables.append(_judged(trial, of_system).assign(model=trial.name))
     names = CONTRACTS["standard"].names()
     if not tables:
         return pd.DataFrame(columns=names)
-    table = pd.concat([each.sort_values(["drive", "time"]) for each in tables], ignore_index=True)
+    table = pd.concat([table.sort_values(["drive", "time"]) for table in tables], ignore_index=True)
     verdicts = table["reason"].map(VERDICTS)
     return table.assign(
         verdict=verdicts,
@@ -54,9 +54,11 @@ def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standa
 def coverage(table: pd.DataFrame) -> pd.DataFrame:
     """For each system and side: the runs that were judged, and whether they make up the test."""
     rows = []
-    for model, own in table.groupby("model", sort=False):
+    for model, of_model in table.groupby("model", sort=False):
         for side in SIDES:
-            runs = own[(own["side"] == side) & own["verdict"].isin(["passed", "failed"])]
+            runs = of_model[
+                (of_model["side"] == side) & of_model["verdict"].isin(["passed", "failed"])
+            ]
             speeds, drifts = 3.6 * runs["speed"], runs["drift"]
             tested = drifts[(speeds.round() - TEST_SPEED).abs() <= TEST_TOLERANCE]
             distinct, last = 0, -np.inf
@@ -108,11 +110,11 @@ def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, floa
     seen = np.flatnonzero(stream.tracks[f"seen_{run.side}"].to_numpy(bool)[first : last + _AHEAD])
     seen += first
     before = np.searchsorted(seen, first if latest > 0 else start, side="right") - 1
-    own = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
-    if not len(own):
+    approach = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
+    if not len(approach):
         return -np.inf, np.inf, curvature
-    time, margin = np.append(clock[own], np.inf), np.append(margins[own], 0)
-    is_break = np.append(stream.begins_stretch[own[1:]] | (np.diff(own) > 1), True)
+    time, margin = np.append(clock[approach], np.inf), np.append(margins[approach], 0)
+    is_break = np.append(stream.begins_stretch[approach[1:]] | (np.diff(approach) > 1), True)
     if run.closest <= latest:  # Frames may miss the very peak.
         at = int((margin[:-1] <= max(latest, margin[:-1].min())).argmax())
         if not at or is_break[at - 1]:
@@ -120,7 +122,7 @@ def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, floa
         moment = np.interp(-latest, -margin[at - 1 : at + 1], time[at - 1 : at + 1])
         return moment, moment, curvature
     travel = (margin[:-1] + margin[1:] - 2 * latest) / UNSEEN_DRIFT
-    hidden = is_break & (travel <= np.diff(time)) & (own <= last)
+    hidden = is_break & (travel <= np.diff(time)) & (approach <= last)
     return time[hidden.argmax()] if hidden.any() else np.inf, np.inf, curvature
 
 
@@ -144,7 +146,9 @@ def _judged(trial: Trial, runs: pd.DataFrame) -> pd.DataFrame:
         seen[name].to_numpy(float)
         for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")
     )
-    began, opposite = (_first_on(trial.alarms, each, set_out) for each in (sides, BOTH - sides))
+    began, opposite = (
+        _first_on(trial.alarms, side_bits, set_out) for side_bits in (sides, BOTH - sides)
+    )
     unlogged = np.append(0, np.cumsum(~trial.scope))
     due = stream.frame_at(np.minimum(beyond_at, until))
     is_logged = unlogged[due + 1] == unlogged[stream.frame_at(set_out)]

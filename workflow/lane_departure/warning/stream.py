@@ -42,7 +42,7 @@ class Stream:
     ) -> None:
         """The clock also has room for the `time` of each row of the `others`."""
         self.tracks, self.max_gap = tracks.reset_index(drop=True), max_gap
-        moments = pd.concat([each[["drive", "time"]] for each in (tracks, *others) if len(each)])
+        moments = pd.concat([table[["drive", "time"]] for table in (tracks, *others) if len(table)])
         spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
         self._shift = (spans["max"] - spans["min"] + _PAUSE).cumsum() - spans["max"]
         self.clock = self.on_clock(self.tracks["drive"], self.tracks["time"])

@@ -46,9 +46,9 @@ def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
     """For each frame its block, and for each block its vehicle. Minutes are bundled if need be."""
     vehicles, distinct = pd.factorize(tracks["vehicle"])
     minutes = tracks.groupby(["drive", tracks["time"] // 60], sort=False).ngroup().to_numpy()
-    each = max(1, MAX_UNITS // len(distinct))
-    keys, blocks = np.unique(vehicles * each + minutes % each, return_inverse=True)
-    return blocks, keys // each
+    per_vehicle = max(1, MAX_UNITS // len(distinct))
+    keys, blocks = np.unique(vehicles * per_vehicle + minutes % per_vehicle, return_inverse=True)
+    return blocks, keys // per_vehicle
 
 
 class Resampler:
@@ -69,7 +69,7 @@ class Resampler:
             if (held > 0).sum() < FEWEST_GROUPS or not np.isfinite(value):
                 return value, np.nan, np.nan
             draws = [statistic(weights) for weights in (self._by_vehicle, self._by_block)]
-        by_vehicle, by_block = (each[np.isfinite(each)].std() for each in draws)
+        by_vehicle, by_block = (draw[np.isfinite(draw)].std() for draw in draws)
         freedom = degrees_of_freedom(held)
         return value, max(by_vehicle * np.sqrt(1 + 1 / freedom), by_block), t_quantile(freedom)
 
@@ -151,7 +151,7 @@ class Resampler:
             return share, Estimate(float(np.exp(value)))
         # Where the two never disagree, one more alarm on either side could still turn up.
         error = max(
-            error, 1 / (1 + min(each.false_alarms.sum(axis=0).mean() for each in (one, other)))
+            error, 1 / (1 + min(tally.false_alarms.sum(axis=0).mean() for tally in (one, other)))
         )
         return share, Estimate(*np.exp(value + quantile * error * _SPREAD))
 
@@ -161,10 +161,10 @@ class Resampler:
         def log_rate(tally: Tally) -> Callable[[Floats], Floats]:
             return lambda w: np.log((w @ tally.false_alarms[:, 0] + 0.5) / (w @ tally.kilometres))
 
-        counts = [each.false_alarms.sum() + 1 for each in (one, other)]
+        counts = [tally.false_alarms.sum() + 1 for tally in (one, other)]
         # Paired, the systems share their alarms in part; unpaired, each count has Poisson's error.
         least = [1 / min(counts)] if paired else [count**-0.5 for count in counts]
-        sides = [(log_rate(each), each.kilometres) for each in (one, other)]
+        sides = [(log_rate(tally), tally.kilometres) for tally in (one, other)]
         return Estimate(*np.exp(self._difference(sides, least)))
 
     def timely_difference(self, one: Tally, other: Tally, paired: bool) -> Estimate:
@@ -173,10 +173,10 @@ class Resampler:
         def share(tally: Tally) -> Callable[[Floats], Floats]:
             return lambda w: (w @ tally.timely[:, 0]) / (w @ tally.departures)
 
-        counts = np.array([each.departures.sum() + 2 for each in (one, other)])
-        shares = np.array([each.timely.sum() + 1 for each in (one, other)]) / counts
+        counts = np.array([tally.departures.sum() + 2 for tally in (one, other)])
+        shares = np.array([tally.timely.sum() + 1 for tally in (one, other)]) / counts
         least = [2 / counts[0]] if paired else list(np.sqrt(shares * (1 - shares) / counts))
-        sides = [(share(each), each.departures) for each in (one, other)]
+        sides = [(share(tally), tally.departures) for tally in (one, other)]
         value, low, high = self._difference(sides, least)
         return Estimate(value, float(np.maximum(low, -1)), float(np.minimum(high, 1)))
 

@@ -86,8 +86,8 @@ class Words:
 
     def under(self, topic: str) -> dict[str, str]:
         """The entries whose keys begin with `topic.`, by the rest of their keys."""
-        own = (key for key in self._entries if key.startswith(f"{topic}."))
-        return {key.removeprefix(f"{topic}."): self._entries[key] for key in own}
+        in_topic = (key for key in self._entries if key.startswith(f"{topic}."))
+        return {key.removeprefix(f"{topic}."): self._entries[key] for key in in_topic}
 
     def model(self, name: str) -> str:
         """A model's display name. A newly added model goes by its key until it has one."""
@@ -115,7 +115,7 @@ class Words:
             if isinstance(value, InputError):
                 return self.explain(value)
             if isinstance(value, list) and value and isinstance(value[0], InputError):
-                return "\n".join(f"- {spelt(each)}" for each in value)
+                return "\n".join(f"- {spelt(part)}" for part in value)
             return self.series(value) if isinstance(value, list | tuple) else value
 
         return self(error.key, **{name: spelt(value) for name, value in error.values.items()})

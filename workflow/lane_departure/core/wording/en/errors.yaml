@@ -25,6 +25,7 @@ run:
   interrupted: "Stopped. The same command goes on from here."
   unused_names: "The setting names lists columns that the table lacks: {names}."
   filled: "{count:,} rows have an empty cell in {columns}. Each is filled with the training median, and marked in prediction_note."
+  killed: "The step {step} was ended from outside (code {code}), most likely for lack of memory. Close other programs, or run with --cores 1. The same command goes on from here."
 error:
   no_file: "There is no file at {path}. Check the path: it is taken from the folder that you run in."
   locked: "{path} cannot be opened or changed. Close it in Excel or any other program, check that neither it nor its folder is read-only, and run again."
@@ -58,7 +59,7 @@ error:
   paper_needs_table: "The target paper needs a table of six features, not drive logs. Set table in place of logs."
   needs_logs: "The target {target} needs drive logs. Set --config logs=FOLDER, or try --configfile config/simulated.yaml."
   needs_new: "Name the file to score: snakemake predict --config new=FILE."
-  settings_forgotten: "The results in {path} were made with settings that this command leaves out. Add them: --config {settings} (or the same --configfile), or keep them in config/config.yaml. To start a separate study, set results to another folder."
+  settings_forgotten: "The results in {path} were made with settings that this command leaves out. Add them: --config {settings} (or the same --configfile), or keep them in config/config.yaml. To drop one, give it its default by name, as in group=null or language=en. To start a separate study, set results to another folder."
   table_or_logs: "The setting {name} is for a table, but this run reads drive logs. Remove one or the other."
   input_in_results: "{path} lies among the generated files, where a run could overwrite it. Copy it to data/ and use the copy."
   results_is_file: "results is {path}, which is a file. Name a folder."
@@ -104,6 +105,14 @@ error:
   key: "In {file}, “{column}” acts like the name of a recording: a simple model scores an AUC of {memory:.2f} on values of it that it has seen, and {fair:.2f} on new ones. If it names a trip or a person, make it the group. If it is a measurement whose values will recur, list it under features or categories."
   empty_feature: "“{column}” is empty in all the new rows, and the model needs it. Fill it in, or train without it by listing it under ignore."
   questions: "The table leaves something open:\n{questions}\n\nCheck these lines, and paste them into config/config.yaml:\n\n{settings}"
+  settings_encoding: "{path} is not saved as UTF-8: in Notepad, choose Save As, and the encoding UTF-8. 请在记事本中选择“另存为”，编码选 UTF-8。"
+  settings_backslash: "Line {line} of {path} has a backslash, or an unclosed quote, within double quotes: write a Windows path without quotes, or with forward slashes, as in C:/Users/me/data.csv."
+  settings_syntax: "Line {line} of {path} is not valid YAML: write each setting as name: value, with a plain colon and a space, and indent with spaces."
+  in_use: "Another run is writing to {path}. Wait for it, or set results to another folder."
+  storage: "This workflow keeps its results on a file system, so it cannot use --default-storage-provider. Set results to the folder that you want. Nothing was changed."
+  as_said: "{said}"
+  no_study: "There are no results in {path}."
+  no_figure: "This study has no figure {name}. It has {figures}."
 inspect:
   heading:
     column: "Column"

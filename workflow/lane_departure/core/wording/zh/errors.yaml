@@ -25,6 +25,7 @@ run:
   interrupted: "已中断。再次运行同一条命令即可继续。"
   unused_names: "设置项 names 中的这些列在数据表里不存在：{names}。"
   filled: "有 {count:,} 行的 {columns} 为空，已用训练集的中位数填补，并在 prediction_note 中注明。"
+  killed: "步骤 {step} 被外部终止（代码 {code}），多半是内存不足。请关闭其他程序，或加 --cores 1 运行。再次运行同一命令即可继续。"
 error:
   no_file: "找不到文件 {path}。请检查路径：相对路径从当前运行目录算起。"
   locked: "无法打开或修改 {path}。请在 Excel 等程序中关闭它，确认它及所在文件夹不是只读的，然后重新运行。"
@@ -58,7 +59,7 @@ error:
   paper_needs_table: "paper 目标需要含六个特征的数据表，不能使用行车日志。请设置 table 而不是 logs。"
   needs_logs: "{target} 目标需要行车日志。请设置 --config logs=文件夹，或试用 --configfile config/simulated.yaml。"
   needs_new: "请指定要预测的文件：snakemake predict --config new=文件。"
-  settings_forgotten: "{path} 中的结果是按本次命令未给出的设置生成的。请加上：--config {settings}（或使用同一个 --configfile），也可写入 config/config.yaml。如要另做一项分析，请把 results 设为其他文件夹。"
+  settings_forgotten: "{path} 中的结果用到了本命令没有给出的设置。请加上：--config {settings}（或同一个 --configfile），或把它们写入 config/config.yaml。若要取消某项设置，请明确写出它的默认值，例如 group=null 或 language=en。若要另做一项研究，请把 results 设为其他文件夹。"
   table_or_logs: "设置项 {name} 只适用于数据表，而本次运行读取的是行车日志。请去掉其中之一。"
   input_in_results: "{path} 位于生成文件的目录中，运行时可能被覆盖。请把它复制到 data/ 并使用副本。"
   results_is_file: "results 指向的 {path} 是文件。请指定一个文件夹。"
@@ -104,6 +105,14 @@ error:
   key: "{file} 中的“{column}”很像各段记录的编号：简单模型对见过的取值 AUC 为 {memory:.2f}，对未见过的取值为 {fair:.2f}。若它标识行程或个人，请将其设为 group；若它是取值会再次出现的测量量，请将其列入 features 或 categories。"
   empty_feature: "待预测数据的“{column}”列全部为空，而模型需要该列。请补全，或将其列入 ignore 后重新训练。"
   questions: "数据表有待确认之处：\n{questions}\n\n请核对以下各行，并粘贴到 config/config.yaml：\n\n{settings}"
+  settings_encoding: "{path} 不是 UTF-8 编码：请在记事本中选择“另存为”，编码选 UTF-8。"
+  settings_backslash: "{path} 第 {line} 行的双引号内有反斜杠，或引号未闭合：Windows 路径请不加引号，或改用正斜杠，如 C:/Users/me/data.csv。"
+  settings_syntax: "{path} 第 {line} 行不是有效的 YAML：每项设置请写成“名称: 值”，用英文冒号加空格，缩进用空格。"
+  in_use: "另一次运行正在写入 {path}。请等它结束，或把 results 设为其他文件夹。"
+  storage: "本流程把结果保存在文件系统中，不能使用 --default-storage-provider。请用 results 指定文件夹。未作任何改动。"
+  as_said: "{said}"
+  no_study: "{path} 中没有结果。"
+  no_figure: "本研究没有图 {name}。现有：{figures}。"
 inspect:
   heading:
     column: "列"

@@ -20,15 +20,17 @@ def as_typed(
     for path in files:
         restored = _respelt(restored, yaml.load(path.read_bytes(), yaml.CBaseLoader))
     for key, _, text in (pair.partition("=") for pair in pairs):
-        is_plain = text and not text.startswith(("[", "{", "'", '"'))
+        is_plain = text not in ("", "null") and not text.startswith(("[", "{", "'", '"'))
         if is_plain and not isinstance(config.get(key), bool):
             restored[key] = text
+        elif text == "null":
+            restored[key] = None
     return restored
 
 
 def _respelt(value: Any, spelt: Any) -> Any:
     if isinstance(value, dict) and isinstance(spelt, dict):
-        return {key: _respelt(each, spelt.get(key)) for key, each in value.items()}
+        return {key: _respelt(item, spelt.get(key)) for key, item in value.items()}
     if isinstance(value, list) and isinstance(spelt, list) and len(value) == len(spelt):
         return list(map(_respelt, value, spelt))
     is_changed = isinstance(value, date) or (type(value) in (int, float) and str(value) != spelt)

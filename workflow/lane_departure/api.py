@@ -1,0 +1,166 @@
+"""The workflow from Python. Keywords are the settings, and a DataFrame may stand for a file."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pandas as pd
+
+from lane_departure.core.checksums import checksum
+from lane_departure.core.errors import InputError
+from lane_departure.core.presentation import Presentation
+from lane_departure.core.rows import FEATURE_PREFIX
+from lane_departure.core.storage import StoredTables
+from lane_departure.engine.study import Study
+from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.inputs.table import load_table
+from lane_departure.inputs.typed import save_frame
+from lane_departure.launcher import workflow_root
+from lane_departure.logs.files import plan_logs
+from lane_departure.logs.survey import read_and_survey
+from lane_departure.settings import parse_settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lane_departure.modelling.prediction import Predictor
+
+__all__ = ["InputError", "Logs", "Results", "Table", "open_study", "read_logs", "read_table", "run"]
+Data = str | os.PathLike[str] | pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Results:
+    """A results folder, as `run` and `open_study` return it."""
+
+    folder: Path
+
+    @property
+    def tables(self) -> Mapping[str, pd.DataFrame]:
+        """By name, such as `metrics`. docs/tables.md lists their columns."""
+        return StoredTables(sorted(self.folder.glob("tables/*.csv")))
+
+    def figure(self, name: str) -> "Figure":
+        """Drawn anew from the tables, in the study's language and style."""
+        from lane_departure.figures.render import styled_figure
+
+        tables, manifest = self.tables, Study(self.folder).manifest
+        modules = {f.name: f.module for f in figures_of_run(True) if {*f.sources} <= tables.keys()}
+        if name not in modules:
+            raise InputError("error.no_figure", name=name, figures=", ".join(modules))
+        stored = manifest.get("presentation") or manifest.get("settings", {})
+        presentation = Presentation(
+            **{k: v for k, v in stored.items() if k in Presentation.model_fields}
+        )
+        return styled_figure(modules[name], name, tables, presentation)
+
+    @cached_property
+    def model(self) -> "Predictor":
+        """The chosen model, with its threshold."""
+        from lane_departure.modelling.prediction import load_model
+
+        return load_model(self.folder)
+
+    def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
+        return self.model.predict(rows, same_units)
+
+
+class Table(NamedTuple):
+    rows: pd.DataFrame
+    """The features, then the label as 1 or 0, indexed by each row's number in the data."""
+    columns: pd.DataFrame
+    """Each column's `role`, and the `reason` for it."""
+    groups: "pd.Series[int]"
+    """Rows with the same number stay together in every split."""
+
+
+class Logs(NamedTuple):
+    signals: pd.DataFrame
+    """Every row of every drive, in SI units."""
+    crossings: pd.DataFrame
+    excursions: pd.DataFrame
+    """Every time over a line, counted or not, with its `reason`."""
+
+
+def run(*targets: str, **settings: Any) -> Results:
+    """Does what `snakemake TARGETS --config SETTINGS` does. A fault raises `InputError`."""
+    folder = Path(settings.get("results", "results")).expanduser()
+    config = _as_config(settings, folder / "inputs")
+    parse_settings(config)  # so that a slip of the pen is told at once
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "settings.json").write_text(json.dumps(config | {"results": str(folder)}))
+        command = [
+            sys.executable,
+            "-P",
+            "-X",
+            "utf8",
+            "-m",
+            "snakemake",
+            *targets,
+            "--quiet",
+            "all",
+        ]
+        command += ["--snakefile", str(workflow_root() / "Snakefile")]
+        command += ["--configfile", str(Path(scratch, "settings.json"))]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    profile = str(workflow_root() / "profiles")  # Snakemake names it even when it is quiet.
+    said = "".join(line for line in done.stderr.splitlines(True) if profile not in line)
+    if done.returncode:
+        raise InputError("error.as_said", said=said.strip())
+    print(said, end="", file=sys.stderr)  # what was moved to earlier/
+    return Results(folder)
+
+
+def open_study(results: str | os.PathLike[str] = "results") -> Results:
+    """A folder that the workflow has written, or one under `earlier/`. It is only read."""
+    if not (study := Results(Path(results).expanduser())).tables:
+        raise InputError("error.no_study", path=str(results))
+    return study
+
+
+def read_table(table: Data, **settings: Any) -> Table:
+    """Reads and checks a table as the rule `load` does, and writes nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        checked = parse_settings(_as_config(settings | {"table": table}, Path(scratch)))
+        found = load_table(Path(checked.table).expanduser(), checked)
+    rows, label = found["rows"].set_index("row"), found["dataset"]["label_column"].iloc[0]
+    features = rows.loc[:, rows.columns.str.startswith(FEATURE_PREFIX)]
+    features = features.rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
+    columns = found["columns"][["column", "role", "reason", "missing"]]
+    return Table(pd.concat([features, rows["label"].rename(label)], axis=1), columns, rows["group"])
+
+
+def read_logs(logs: Data, **settings: Any) -> Logs:
+    """Reads and checks drive logs as the rule `crossings` does, but all at once, in memory."""
+    with tempfile.TemporaryDirectory() as scratch:
+        checked = parse_settings(_as_config(settings | {"logs": logs}, Path(scratch)))
+        plan = plan_logs(checked, generated=[])
+        files = [log for batch in plan.batches for log in batch]
+        signals, found = read_and_survey(files, plan.side_files, checked)
+    return Logs(signals.reset_index(drop=True), found["crossings"], found["excursions"])
+
+
+def _as_config(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """As plain data. A DataFrame is saved in a folder that is named after its content."""
+    config = dict(settings)
+    for key, frame in settings.items():
+        if isinstance(frame, pd.DataFrame):
+            folder.mkdir(parents=True, exist_ok=True)
+            save_frame(frame, draft := folder / f"{key}.draft")
+            config[key] = saved = folder / checksum(draft)[:12] / f"{key}.parquet"
+            saved.parent.mkdir(exist_ok=True)
+            draft.unlink() if saved.exists() else draft.replace(saved)
+    plain: dict[str, Any] = json.loads(json.dumps(config, default=_plain))
+    return plain
+
+
+def _plain(value: Any) -> Any:
+    """A path, or a number or an array of NumPy's."""
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)

@@ -1,0 +1,62 @@
+"""Calls one job's step, and records what it made."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from lane_departure.core.checksums import checksum
+from lane_departure.core.errors import InputError, plain_os_errors
+from lane_departure.core.progress import PROGRESS
+from lane_departure.engine.messages import NOTICE, REFUSAL, write_messages
+from lane_departure.engine.receipts import Receipt, hashes, names_within, write_receipts
+from lane_departure.steps.job import Job
+
+
+def execute(job: Job) -> bool:
+    """Whether the job succeeded. The reason for a refusal is left in its log."""
+    module, _, function = job.step.partition(".")
+    made = names_within(job.results, [*job.outputs, job.log])
+    values, style = hashes(job.values)
+    inputs = names_within(job.results, job.inputs)
+    receipt = Receipt(values, inputs, style=style, step=job["step"], wildcards=job.wildcards)
+    try:
+        with plain_os_errors(), _logging_to(job.log):
+            write_receipts(job.results, made, receipt, finished=False)
+            getattr(import_module(f"lane_departure.steps.{module}"), function)(job)
+            _require_unchanged(job.values.get("checksums", {}))
+            write_receipts(job.results, made, receipt, finished=True)
+    except InputError as error:
+        write_messages(job.log, REFUSAL, [job.words.explain(error)])
+        return False
+    except Exception:
+        traceback.print_exc()
+        with _logging_to(job.log, mode="a"):
+            logging.exception("The job failed.")
+        return False
+    write_messages(job.log, NOTICE, job.notices)
+    return True
+
+
+def _require_unchanged(checksums: dict[str, str]) -> None:
+    """Or the results would be recorded under the checksum of other data."""
+    for path, planned in checksums.items():
+        if not Path(path).is_file() or checksum(Path(path)) != planned:
+            raise InputError("error.changed_meanwhile", path=path)
+
+
+@contextmanager
+def _logging_to(log: Path, mode: str = "w") -> Iterator[None]:
+    """Libraries' warnings go to the job's log, and the progress of long loops to the terminal."""
+    logging.basicConfig(filename=log, filemode=mode, encoding="utf-8", force=True)
+    logging.captureWarnings(True)
+    terminal = logging.StreamHandler(sys.stderr)
+    terminal.setFormatter(logging.Formatter(f"    {log.stem.replace('%', '%%')}: %(message)s"))
+    PROGRESS.handlers, PROGRESS.level = [terminal], logging.INFO
+    try:
+        yield
+    finally:
+        logging.basicConfig(handlers=[logging.NullHandler()], force=True)  # closes the file

@@ -1,0 +1,70 @@
+"""The warm workers of a run. They are spawned, never forked, so Windows gets the same ones."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+from lane_departure.steps.job import Job
+
+WORKER = Path(__file__).resolve().with_name("worker.py")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class WorkerDiedError(ChildProcessError):
+    def __init__(self, code: int) -> None:
+        super().__init__(f"The job's process ended with the code {code}.")
+        self.code = code
+
+
+class Pool:
+    """Snakemake decides how many jobs run at once. Each takes an idle worker, or starts one."""
+
+    def __init__(self) -> None:
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._idle: deque[subprocess.Popen[bytes]] = deque()  # The last is the warmest.
+
+    def warm_up(self, count: int, modules: list[str]) -> None:
+        """Has at least so many workers import these modules, whenever no job waits for them."""
+        for _ in range(count - len(self._started)):
+            self._idle.appendleft(self._start())
+        for worker in self._started:
+            _send(worker, json.dumps(modules))
+
+    def execute(self, job: Job) -> bool:
+        """Whether the job succeeded."""
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = self._start()
+        _send(worker, job.as_json())
+        assert worker.stdout
+        if not (answer := worker.stdout.read(1)):
+            raise WorkerDiedError(worker.wait())
+        self._idle.append(worker)
+        return answer == b"1"
+
+    def close(self) -> None:
+        for worker in self._started:
+            worker.kill()
+            worker.communicate()
+        self._started, self._idle = [], deque()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # -P keeps this folder's modules from shadowing a library.
+        command, pipe = [sys.executable, "-P", str(WORKER)], subprocess.PIPE
+        worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD)
+        self._started.append(worker)
+        return worker
+
+
+def _send(worker: "subprocess.Popen[bytes]", line: str) -> None:
+    assert worker.stdin
+    with suppress(OSError):  # It has died, which reading its answer will show.
+        worker.stdin.write(f"{line}\n".encode())
+        worker.stdin.flush()

@@ -1,0 +1,63 @@
+"""From drive logs to frames."""
+
+from lane_departure.steps.job import Job
+
+
+def simulate(job: Job) -> None:
+    from lane_departure.logs.settings import Simulation
+    from lane_departure.logs.simulator import sides_in_words, simulate_fleet
+
+    job.write({"simulated_drives": sides_in_words(simulate_fleet(Simulation(**job["simulate"])))})
+
+
+def read_logs(job: Job) -> None:
+    from lane_departure.logs.files import LogFile
+    from lane_departure.logs.reading import read_batch
+    from lane_departure.logs.settings import DriveSettings
+
+    logs, settings = [LogFile(**log) for log in job["files"]], job.settings(DriveSettings)
+    samples = job.output["samples"][0]
+    job.write(read_batch(logs, job["side_files"], settings, job["shards"], samples))
+
+
+def survey_drives(job: Job) -> None:
+    from lane_departure.logs import survey
+    from lane_departure.logs.reading import read_shard
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.logs.side_tables import listed_changes
+
+    settings = job.settings(DriveSettings)
+    drives = read_shard(job.input["samples"], job["shard"])
+    found = survey.survey_drives(drives, settings, listed_changes(settings, job["side_files"]))
+    job.write(found | {"surveyed_excursions": found["excursions"]})
+
+
+def crossings(job: Job) -> None:
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.logs.side_tables import listed_changes
+    from lane_departure.logs.survey import account, what_the_logs_hold
+
+    settings = job.settings(DriveSettings)
+    intended = set(listed_changes(settings, job["side_files"]))
+    tables = account({name: job.read_all(name) for name in job.input}, settings, intended)
+    tables["log_summary"] = tables["log_summary"].assign(**job["summary"])
+    job.notices += what_the_logs_hold(tables, job.words)
+    job.write(tables)
+
+
+def label_drives(job: Job) -> None:
+    from lane_departure.logs import frames
+    from lane_departure.logs.reading import read_shard
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.logs.side_tables import listed_changes
+
+    settings = job.settings(DriveSettings)
+    drives = read_shard(job.input["samples"], job["shard"])
+    job.write(frames.label_drives(drives, settings, listed_changes(settings, job["side_files"])))
+
+
+def gather_frames(job: Job) -> None:
+    from lane_departure.logs.frames import gather
+
+    shards = {name: job.read_all(name) for name in job.input if name != "drives"}
+    job.write(gather(shards, job.tables["log_drives"], job["split_by"]))

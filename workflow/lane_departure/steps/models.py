@@ -1,0 +1,38 @@
+"""Train the models, set their thresholds and score them."""
+
+from lane_departure.steps.job import Job
+
+
+def fit(job: Job) -> None:
+    from lane_departure.modelling.splits import with_folds
+    from lane_departure.modelling.training import train_and_score
+
+    rows = job.rows()
+    others = rows.others(with_folds(job.tables)) if "tracks" in job.tables else None
+    fitted, tables = train_and_score(job["model"], job["grid"], rows, job["seed"], others)
+    fitted.save(job.output["model"][0])
+    job.write(tables)
+
+
+def train(job: Job) -> None:
+    from lane_departure.modelling.selection import collect
+
+    job.write(collect(*map(job.read_all, ("scores", "summaries", "tunings"))))
+
+
+def score(job: Job) -> None:
+    from lane_departure.analysis.evaluation import evaluate
+    from lane_departure.analysis.thresholds import choose_thresholds
+
+    predictions, rows = job.tables["predictions"], job.tables["rows"]
+    cost_ratio = job["costs"]["miss"] / job["costs"]["false_alarm"]
+    chosen = choose_thresholds(predictions, job["threshold"], cost_ratio)
+    job.write(chosen | evaluate(predictions, chosen["thresholds"], rows, job["seed"]))
+
+
+def fit_learning_curve(job: Job) -> None:
+    from lane_departure.analysis.learning import learning_curve
+    from lane_departure.modelling.pipelines import stored_recipes
+
+    recipes = list(stored_recipes(job.input["models"]).values())
+    job.write({"learning_curve": learning_curve(recipes, job.rows().training, job["seed"])})
