@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-min_version("9.27")
+min_version("9.0")
 
 SNAKEFILE = Path(workflow.snakefile).resolve()
 ROOT = SNAKEFILE.parent

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
@@ -49,7 +50,15 @@ def _files(module: str) -> list[Path]:
 @cache
 def _imported_files(path: Path) -> list[Path]:
     package = ".".join(path.parent.relative_to(LIBRARY.parent).parts)
-    return [file for name in _imports(ast.parse(_content(path)), package) for file in _files(name)]
+    # Parsing is most of the time of planning, so the code below the last import is left out.
+    text = _content(path)
+    rest = re.search(rb"\n(?=def |class |@)", text[(last := max(text.rfind(b"import "), 0)) :])
+    head = text[: last + rest.start()] if rest else text
+    try:
+        tree = ast.parse(head)
+    except SyntaxError:  # The cut fell within a string, or after a decorator.
+        tree = ast.parse(text)
+    return [file for name in _imports(tree, package) for file in _files(name)]
 
 
 def _imports(node: ast.AST, package: str) -> Iterator[str]:

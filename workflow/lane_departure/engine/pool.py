@@ -30,11 +30,10 @@ class Pool:
         self._idle: deque[subprocess.Popen[bytes]] = deque()  # The last is the warmest.
 
     def warm_up(self, count: int, modules: list[str]) -> None:
-        """Has at least so many workers import these modules, whenever no job waits for them."""
+        """Starts workers up to this number. They import these modules while no job waits."""
         for _ in range(count - len(self._started)):
-            self._idle.appendleft(self._start())
-        for worker in self._started:
-            _send(worker, json.dumps(modules))
+            _send(worker := self._start(), json.dumps(modules))
+            self._idle.appendleft(worker)
 
     def execute(self, job: Job) -> bool:
         """Whether the job succeeded."""

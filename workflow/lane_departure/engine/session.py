@@ -10,6 +10,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -35,8 +36,8 @@ from lane_departure.steps.job import Job
 Values = dict[str, Any]
 _POOL = Pool()
 _WARMED_AT_ONCE = 4
-_FIRST_IMPORTS = ["engine.execution", "core.storage", "inputs.table"]
-_LATER_IMPORTS = [*_FIRST_IMPORTS, "modelling.training", "figures.render"]
+_TO_READ = ["engine.execution", "core.storage", "inputs.table"]
+_TO_FIT = [*_TO_READ, "modelling.training"]
 _CTRL_C = (-signal.SIGINT, 0xC000013A)  # the exit codes on Unix and on Windows
 _NEARLY_FULL_BYTES = 1_000_000
 # Only a command with the same `new` or `paper` could tell whether these are still right.
@@ -83,7 +84,7 @@ class Session:
             wants_details = options.verbose or options.debug_dag or options.printshellcmds
             self._terminal.brief = self._uses_pool and not (wants_details or options.dryrun)
             if self._uses_pool and not options.dryrun:
-                _POOL.warm_up(1, _FIRST_IMPORTS)  # while Snakemake plans
+                _POOL.warm_up(1, _TO_READ)  # while Snakemake plans
         for handler in logging.getLogger("snakemake.logging").handlers:
             if isinstance(handler, logging.FileHandler):
                 if isinstance(handler.stream, io.TextIOWrapper):  # or `²` fails on Windows
@@ -133,7 +134,7 @@ class Session:
             _call_in_environment(job, rule)
             return
         if self.workflow.is_main_process and job.step.startswith(("data.load", "logs.")):
-            _POOL.warm_up(min(self.workflow.cores, _WARMED_AT_ONCE), _LATER_IMPORTS)
+            _POOL.warm_up(min(self.workflow.cores, _WARMED_AT_ONCE), _TO_FIT)
         try:
             if not _POOL.execute(job):
                 refusal = "".join(read_messages(job.log, REFUSAL))
@@ -175,6 +176,9 @@ class Session:
     def finish(self) -> None:
         """Puts the folder in order, and has the last word. It also runs when Python exits."""
         _POOL.close()
+        for thread in threading.enumerate() if self.is_main else ():
+            if isinstance(thread, threading.Timer):  # Snakemake's would delay the exit by 1 s.
+                thread.cancel()
         _SESSIONS.pop(self.run.results, None)
         if not self._lock.is_locked:
             return
