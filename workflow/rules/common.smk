@@ -133,7 +133,8 @@ def refuse(key, **values):
 
 def everything(wildcards):
     asked = [rules.report.output, rules.report.input, rules.train.output, MODEL_FILES]
-    asked += [rules.warnings.output, rules.predict.output, SESSION.restyled_files()]
+    asked += [rules.warnings.output if SETTINGS.uses_logs else [], SESSION.restyled_files()]
+    asked += [rules.predict.output if SETTINGS.new else []]
     return [file for files in asked for file in files]
 
 
