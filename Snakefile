@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.14")
 
 SNAKEFILE = Path(workflow.snakefile).resolve()
 ROOT = SNAKEFILE.parent
