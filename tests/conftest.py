@@ -23,6 +23,8 @@ from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
 
 ROOT = Path(__file__).parents[1]
+# On Windows, the pipes to test workers and to Snakemake would otherwise be in the code page.
+os.environ["PYTHONIOENCODING"] = "utf-8"
 DRAWING = {"split", "zscore", "pca", "mutual_information", "tree_importance", "importance"}
 DRAWING |= {"subsets", "threshold", "evaluate", "learning_curve"}
 pytest.register_assert_rewrite("plots")

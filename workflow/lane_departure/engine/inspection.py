@@ -8,6 +8,7 @@ import yaml
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.engine.settings_file import OWN, read_settings_file
 from lane_departure.engine.spelling import as_typed
+from lane_departure.inputs.columns import role_of
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.logs.buses import bus_format
@@ -27,7 +28,9 @@ def inspect_file(path: Path, pairs: list[str], dbc: Path | None, words: Words) -
     if names_suggest_log(sheet.names) and not has_label:
         return inspect_log(path, None, words)
     table = inspect_table(sheet, settings, words)
-    if has_label or (sheet.has_header and not any(name_says(n, "order") for n in sheet.names)):
+    ordering = (name for name in sheet.names if name_says(name, "order"))
+    has_clock = any(role_of(sheet, name).role != "counter" for name in ordering)
+    if has_label or (sheet.has_header and not has_clock):
         return table
     log = inspect_log(path, None, words)
     return "\n\n".join([words("inspect.as_log"), log, words("inspect.as_table"), table])

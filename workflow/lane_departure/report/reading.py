@@ -20,6 +20,11 @@ def inspect_table(sheet: Sheet, settings: TableSettings, words: Words) -> str:
         roles = tables["columns"][["column", "role", "reason"]].to_numpy().tolist()
     else:
         roles = [(name, *role) for name, role in roles_of(sheet, questions.settings).items()]
+    given = roles_of(sheet, settings)
+    roles = [
+        (name, role, "proposed" if why == "setting" != given[name].reason else why)
+        for name, role, why in roles
+    ]
     rows = [tuple(words.under("inspect.heading").values())]
     rows += [(name, words(f"role.{role}"), words(f"why.{why}")) for name, role, why in roles]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]

@@ -134,3 +134,4 @@ why:
   row_order: "it numbers the rows"
   empty: "it has no values"
   from_logs: "it is made from the logs"
+  proposed: "the lines below propose it"

@@ -134,3 +134,4 @@ why:
   row_order: "是行的序号"
   empty: "没有任何取值"
   from_logs: "由日志计算得到"
+  proposed: "下方建议的设置如此"
