@@ -116,7 +116,7 @@ def test_a_run_and_inspect_print_the_same_lines_which_work_in_the_settings_file(
         done = subprocess.run(
             [*command, "inspect", "t.csv"], cwd=project.folder, capture_output=True, check=True
         )
-        return done.stdout.decode().strip()
+        return done.stdout.decode().replace("\r\n", "\n").strip()
 
     doubtful().to_csv(project.folder / "t.csv", index=False)
     lines = project.refusal("load", "--config", "table=t.csv").strip().rpartition("\n\n")[2]
