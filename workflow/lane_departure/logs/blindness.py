@@ -34,7 +34,9 @@ def blind_spells(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool
     time, line = samples["time"], samples["left"]
     timed = np.flatnonzero(~np.isnan(time))
     edges = timed[:0] if has_excursion else np.r_[timed[:1], timed[-1:]]
-    rows = np.union1d(np.flatnonzero(seen), edges)
+    bounds_a_spell = seen.copy()
+    bounds_a_spell[edges] = True
+    rows = np.flatnonzero(bounds_a_spell)
     spells = []
     for place in np.flatnonzero(np.diff(time[rows]) >= HIDES_A_RUN):
         first, last = rows[place : place + 2]
