@@ -55,15 +55,19 @@ class Snapshot:
         return (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)
 
     def restore(self) -> set[str]:
-        """Leaves the folder as it was. Gives the files that had been made again by then."""
-        made = self._made(Study(self.results))
-        existing = {name for name in made if (self.results / name).is_file()}
+        """Leaves the folder as it was. Gives the files that were begun anew with other settings."""
+        then, now = Study(self.folder), Study(self.results)
+        made = self._made(now)
         replaced = {
-            n for n in existing if (self.folder / n).is_file() and not n.startswith("logs/")
+            name
+            for name in made & then.receipts.keys()
+            if not name.startswith("logs/")
+            if (then.receipts[name].values, then.receipts[name].style)
+            != (now.receipts[name].values, now.receipts[name].style)
         }
         for name in made:
             self._remove(name)
-        for name in list(Study(self.folder).files()):
+        for name in list(then.files()):
             if not self.is_unchanged(name):
                 (self.results / name).parent.mkdir(parents=True, exist_ok=True)
                 (self.folder / name).replace(self.results / name)
