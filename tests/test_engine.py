@@ -71,7 +71,7 @@ def test_a_spawned_worker_refuses_a_table_edited_since_the_run_began_and_serves_
     values = {"step": "data.load", "source": source, "checksums": {str(table): checksum(table)}}
     (tmp_path / "logs").mkdir()
     files = {"table": [table]}, {"rows": [tmp_path / "rows.parquet"]}
-    job = Job("data.load", *files, tmp_path / "logs/load.log", values)
+    job = Job("data.load", *files, tmp_path / "logs/load.log", tmp_path, values)
     shutil.copyfile(table, tmp_path / "first.csv")
     stand_in(300).to_csv(table, index=False)
     pool = Pool()

@@ -53,6 +53,11 @@ def test_the_workflow_can_be_imported_as_a_module(project, tmp_path):
     assert (outer.folder / "results/lane/figures/fig2_scree.png").is_file()
 
     with (outer.folder / "Snakefile").open("a") as stream:
+        stream.write("\nuse rule load from lane as lane_load with:\n    log: 'mine.log'\n")
+    outer.run("--cores", "2", "--force-use-threads", "-f", "lane_load")
+    assert (outer.folder / "mine.log").is_file()
+
+    with (outer.folder / "Snakefile").open("a") as stream:
         stream.write("\nrule own:\n    output: touch('own.txt')\n")
     assert outer.planned("--cores", "1") == {"own"}
 

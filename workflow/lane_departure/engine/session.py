@@ -126,6 +126,7 @@ class Session:
             _by_name(rule["input"]),
             _by_name(rule["output"]),
             Path(rule["log"][0]),
+            self._results_of(str(rule["output"][0])),
             rule["params"].job,
             dict(rule["wildcards"].items()),
             self._words.language,
@@ -194,6 +195,12 @@ class Session:
                 (self.run.results / LOCK).unlink(missing_ok=True)
                 (self.run.results / LOCK).parent.rmdir()
                 self.run.results.rmdir()
+
+    def _results_of(self, output: str) -> Path:
+        """The host of a module may have put a prefix before the folder."""
+        if Path(output).is_relative_to(self.run.results):
+            return self.run.results
+        return Path(output.rpartition(f"{self.run.results.as_posix()}/")[0], self.run.results)
 
     def _conclude(self) -> None:
         terminal = self._terminal

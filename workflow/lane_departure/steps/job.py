@@ -28,6 +28,7 @@ class Job:
     input: dict[str, list[Path]]
     output: dict[str, list[Path]]
     log: Path
+    results: Path
     values: dict[str, Any]
     wildcards: dict[str, str] = field(default_factory=dict)
     language: str = "en"
@@ -42,7 +43,7 @@ class Job:
         job = json.loads(text)
         for side in ("input", "output"):
             job[side] = {name: [*map(Path, files)] for name, files in job[side].items()}
-        return cls(**job | {"log": Path(job["log"])})
+        return cls(**job | {"log": Path(job["log"]), "results": Path(job["results"])})
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -50,10 +51,6 @@ class Job:
     def settings(self, section: type[Section]) -> Section:
         """With the defaults for whatever the rule does not pass."""
         return section(**{k: v for k, v in self.values.items() if k in section.model_fields})
-
-    @property
-    def results(self) -> Path:
-        return self.log.parents[1]
 
     @property
     def inputs(self) -> list[Path]:
