@@ -26,7 +26,6 @@ MODELS = SETTINGS.model_names
 MODEL_FILES = [f"{RESULTS}/models/{model}.joblib" for model in MODELS]
 SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
 FIGURES = {figure.name: figure for figure in figures_of_run(SETTINGS.uses_logs)}
-ROWS = [f"{RESULTS}/work/rows.parquet", f"{RESULTS}/work/tables/split.txt"]
 
 
 def tables(*names, folder=RESULTS):
@@ -40,6 +39,9 @@ def computed(*names, folder=RESULTS):
 
 def work(*names):
     return [f"{RESULTS}/work/{name}.parquet" for name in names]
+
+
+ROWS = work("rows") + computed("split")
 
 
 def of_logs(*names):

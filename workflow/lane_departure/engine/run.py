@@ -20,6 +20,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 
 GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+EARLIER = "earlier"
 REPORTS = ("report.html", "report.pdf", "report.docx", "tables.xlsx", "events.html")
 # These hold for one command, and are no part of the study.
 _PASSING = {
@@ -55,7 +56,7 @@ class Run:
 
     @property
     def own_files(self) -> list[Path]:
-        return [*self.generated, *(self.results / name for name in (*REPORTS, "earlier"))]
+        return [*self.generated, *(self.results / name for name in (*REPORTS, EARLIER))]
 
     @property
     def table(self) -> Path:

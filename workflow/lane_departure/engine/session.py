@@ -245,7 +245,7 @@ class Session:
         return outdated, to_remake | set(filter(study.is_unfit_as_input, shown))
 
     def _force(self, names: set[str]) -> None:
-        """The one use of Snakemake that its manual does not cover.
+        """Has these files made again, by a means that Snakemake's manual does not cover.
 
         Snakemake cannot know that a table was edited, or what a folder from elsewhere was made
         with. Should it drop `forcefiles`, its own rules for reruns apply.

@@ -16,10 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from lane_departure.engine.receipts import is_scratch, receipt_name, write_json
-from lane_departure.engine.run import GENERATED
+from lane_departure.engine.run import EARLIER, GENERATED
 from lane_departure.engine.study import MANIFEST, SNAPSHOT, Study
-
-EARLIER = "earlier"
 
 
 @dataclass
