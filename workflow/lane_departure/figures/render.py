@@ -1,21 +1,20 @@
 """Draws figures and saves them, with the same bytes on every run."""
 
 import io
-import zlib
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from PIL import Image
 
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.catalogue import Words, caption_of
 from lane_departure.figures.colours import recolour, to_cycle, to_grey
 from lane_departure.figures.naming import Named, about, words_for
+from lane_departure.figures.raster import png_of
 from lane_departure.figures.style import MUTED, Source, house_style
 
 
@@ -53,21 +52,19 @@ def draw_to_files(
     named = Named(tables, presentation.names)
     caption = caption_of(name, words_for(named, presentation), about(named)["method"] == "paper")
     with house_style(presentation.figure_style):
+        pdf = cache(lambda: _saved(figure, "pdf"))
+        formats: dict[str, Callable[[], bytes]] = {
+            ".rst": caption.encode,
+            ".pdf": pdf,
+            ".png": lambda: png_of(pdf()),
+            ".svg": lambda: _saved(figure, "svg"),
+        }
         for path in outputs:
-            content = caption.encode() if path.suffix == ".rst" else _saved(figure, path.suffix)
-            path.write_bytes(content)
+            path.write_bytes(formats[path.suffix]())
 
 
-def _saved(figure: Figure, suffix: str) -> bytes:
+def _saved(figure: Figure, kind: str) -> bytes:
     """By way of memory, since matplotlib hides a full disk behind an error of its own."""
-    stream = io.BytesIO()
-    if suffix == ".png":
-        canvas: Any = FigureCanvasAgg(figure)
-        canvas.draw()
-        # Without transparency, and packed by runs, a plot is saved in half the time.
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        image.save(stream, "png", compress_type=zlib.Z_RLE, dpi=(figure.dpi, figure.dpi))
-    else:
-        undated = {"CreationDate" if suffix == ".pdf" else "Date": None}
-        figure.savefig(stream, format=suffix[1:], metadata=undated)
+    stream, undated = io.BytesIO(), {"CreationDate" if kind == "pdf" else "Date": None}
+    figure.savefig(stream, format=kind, metadata=undated)
     return stream.getvalue()
