@@ -30,7 +30,7 @@ if SESSION.is_main:
             everything,
 
 
-# Tables and logs part ways here. Each gives the rules `load` and `predict`.
+# Tables and logs part ways here. Each gives the rule `load`, and with `new` also `predict`.
 if SETTINGS.uses_logs:
 
     include: "workflow/rules/logs.smk"

@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle, StepPatch
 
 from lane_departure.core.storage import StoredTables
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.figures.catalogue import all_figures
 from lane_departure.figures.render import draw
 from lane_departure.figures.style import house_style
 
@@ -102,7 +102,7 @@ def assert_figures_plot_their_tables(results, logs_only):
     tables = _stored(results)
     chosen = tables["warnings" if logs_only else "models"].query("chosen == 1")["model"].iloc[0]
     sizes = tables["split"].groupby("fold", dropna=False).size().to_frame("rows")
-    for entry in (each for each in figures_of_run(True) if each.logs_only == logs_only):
+    for entry in (each for each in all_figures() if each.logs_only == logs_only):
         name, rows, columns = PLOTTED[entry.name]
         with house_style():
             own = {source: tables[source] for source in entry.sources}

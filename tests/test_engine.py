@@ -14,7 +14,7 @@ from lane_departure.engine import fingerprint
 from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import Pool
 from lane_departure.engine.spelling import as_typed
-from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.figures.catalogue import all_figures
 from lane_departure.report.sources import paper_tables, report_tables
 from lane_departure.steps.job import Job
 
@@ -41,8 +41,8 @@ def test_a_table_that_breaks_its_contract_is_not_written():
 
 
 def test_the_reports_ask_only_for_declared_tables_and_columns():
-    assert {*report_tables(True), *paper_tables()} <= CONTRACTS.keys()
-    assert len(figures_of_run(False)) == 24
+    assert {*report_tables(all_figures()), *paper_tables()} <= CONTRACTS.keys()
+    assert sum(not figure.logs_only for figure in all_figures()) == 24
     lookups = [
         call
         for path in (fingerprint.LIBRARY / "report").glob("*.py")

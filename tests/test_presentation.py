@@ -39,7 +39,7 @@ def finished(tmp_path_factory):
 
 
 def is_grey(path):
-    return np.ptp(np.asarray(Image.open(path)), axis=2).max() <= 1
+    return np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() <= 1
 
 
 def test_each_figure_plots_the_values_of_its_tables(finished):

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from conftest import ROOT, cells_of
 from lane_departure.core.stand_in import stand_in
 from lane_departure.core.wording.catalogue import Words, entries
-from lane_departure.figures.catalogue import figures_of_run, paper_figures
+from lane_departure.figures.catalogue import all_figures, paper_figures
 from lane_departure.reference import PAGES, with_reference
 
 LIBRARY = ROOT / "workflow/lane_departure"
@@ -32,7 +32,7 @@ def test_every_key_that_the_code_names_is_in_the_catalogue():
     source = "".join(path.read_text("utf-8") for path in LIBRARY.rglob("*.py"))
     named = set(re.findall(r'(?:words|InputError|heading)\(\s*"([\w.]+)"', source))
     named |= set(re.findall(r'"(error\.[\w.]+)"', source))
-    named |= {f"caption.{figure.name}" for figure in figures_of_run(uses_logs=True)}
+    named |= {f"caption.{figure.name}" for figure in all_figures()}
     named |= {f"paper.caption.{figure.name}" for figure in paper_figures()}
     assert len(named) > 200
     assert named - entries("en").keys() == set()

@@ -23,7 +23,7 @@ from lane_departure.warning.drift_test import drift_test
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
 from lane_departure.warning.judge import FALSE, KIND_NAMES
-from lane_departure.warning.least_margin import LEAST_MARGIN, fit_least_margin
+from lane_departure.warning.learners import fit_system
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.scores import warning_tables
 from lane_departure.warning.stream import Scores
@@ -166,14 +166,14 @@ def fleet():
 
 def trained(tables, least_margin=None):
     tracks = with_folds(tables)
-    model, scores = least_margin or fit_least_margin(tracks, KNOWN, seed=0)
+    model, scores = least_margin or fit_system("least_margin", tracks, KNOWN, seed=0)
     driving = Driving(tables | {"tracks": tracks}, SETTINGS)
-    return cross_fit(driving, [(System(LEAST_MARGIN, "m", model), scores)], 0.6)
+    return cross_fit(driving, [(System("least_margin", "m", model), scores)], 0.6)
 
 
 @pytest.fixture(scope="module")
 def least_margin(fleet):
-    return fit_least_margin(with_folds(fleet), KNOWN, seed=0)
+    return fit_system("least_margin", with_folds(fleet), KNOWN, seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -193,18 +193,18 @@ def scored(fleet, fit):
 
 def test_every_system_is_scored_and_one_is_recommended(scored):
     table = scored["warnings"].query("part == 'validation'").set_index("model")
-    assert list(table.index) == [LEAST_MARGIN, *RULES, "stock"]
+    assert list(table.index) == ["least_margin", *RULES, "stock"]
     assert table["chosen"].sum() == 1
-    assert (table.loc[["tlc", "future_offset", LEAST_MARGIN], "timely"] >= 0.6).all()
+    assert (table.loc[["tlc", "future_offset", "least_margin"], "timely"] >= 0.6).all()
     assert table["ratio"]["tlc"] == 1
 
 
 def test_a_model_is_recommended_only_if_it_measurably_beats_the_best_rule(scored):
     table = scored["warnings"].query("part == 'validation'").set_index("model")
     rule = table.query("best_of_kind == 1 and kind == 'rule'").index[0]
-    pair = "part == 'validation' and model == @LEAST_MARGIN and against == @rule"
+    pair = "part == 'validation' and model == 'least_margin' and against == @rule"
     wins = scored["warning_comparisons"].query(pair)["verdict"].item() == "fewer"
-    assert table["chosen"].idxmax() == (LEAST_MARGIN if wins else rule)
+    assert table["chosen"].idxmax() == ("least_margin" if wins else rule)
 
 
 def test_the_logged_system_came_on_where_it_was_built_to(scored):
@@ -244,7 +244,7 @@ def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fi
     is_own = tracks["fold"] == fold
     own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])
     tracks.loc[is_own, "least_margin"] = 1.0
-    refitted = fit_least_margin(tracks, KNOWN, seed=0)[1]
+    refitted = fit_system("least_margin", tracks, KNOWN, seed=0)[1]
     pd.testing.assert_frame_equal(refitted[own_frames], least_margin[1][own_frames])
 
     tracks.loc[is_own, tracks.columns.str.contains("slope|lateral_speed")] *= 3
@@ -296,8 +296,8 @@ def test_the_systems_of_format_2_open_and_give_their_stored_scores():
     with zipfile.ZipFile(ROOT / "tests/format_2_systems.zip") as archive:
         stored = joblib.load(archive.open("warning_systems.joblib"))
         frames = pd.read_csv(archive.open("frames.csv"))
-    assert set(stored) == {"logistic", LEAST_MARGIN, *RULES}
-    np.testing.assert_allclose(stored[LEAST_MARGIN].model(frames), frames["score"], atol=1e-6)
+    assert set(stored) == {"logistic", "least_margin", *RULES}
+    np.testing.assert_allclose(stored["least_margin"].model(frames), frames["score"], atol=1e-6)
     assert drift_test(stored.values(), SETTINGS).groupby("model")["passed"].sum().min() > 0
 
 

@@ -19,7 +19,7 @@ from lane_departure.core.presentation import Presentation
 from lane_departure.core.rows import FEATURE_PREFIX
 from lane_departure.core.storage import StoredTables
 from lane_departure.engine.study import Study
-from lane_departure.figures.catalogue import figures_of_run
+from lane_departure.figures.catalogue import all_figures
 from lane_departure.inputs.table import load_table
 from lane_departure.inputs.typed import save_frame
 from lane_departure.launcher import workflow_root
@@ -52,14 +52,16 @@ class Results:
         from lane_departure.figures.render import styled_figure
 
         tables, manifest = self.tables, Study(self.folder).manifest
-        modules = {f.name: f.module for f in figures_of_run(True) if {*f.sources} <= tables.keys()}
+        modules = {f.name: f.module for f in all_figures() if {*f.sources} <= tables.keys()}
         if name not in modules:
             raise InputError("error.no_figure", name=name, figures=", ".join(modules))
         stored = manifest.get("presentation") or manifest.get("settings", {})
         presentation = Presentation(
             **{k: v for k, v in stored.items() if k in Presentation.model_fields}
         )
-        return styled_figure(modules[name], name, tables, presentation)
+        figure = styled_figure(modules[name], name, tables, presentation)
+        figure.set_dpi(200)
+        return figure
 
     @cached_property
     def model(self) -> "Predictor":

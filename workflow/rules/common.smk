@@ -6,8 +6,9 @@ from dataclasses import asdict
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
 from lane_departure.engine.session import start_session
+from lane_departure.engine.study import restyled_files
 from lane_departure.engine.terminal import plain_errors
-from lane_departure.figures.catalogue import figures_of_run, paper_figures
+from lane_departure.figures.catalogue import paper_figures
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.steps import data, features, figures, logs, models, paper, predict
 from lane_departure.steps import report as reports
@@ -17,7 +18,7 @@ SESSION = start_session(workflow, config, NAMED, SNAKEFILE)
 RUN, SETTINGS = SESSION.run, SESSION.run.settings
 # `call(function, locals())` runs a function of workflow/lane_departure/steps/ on the rule's files
 # and params. It does so in a process that has done its imports already.
-call = SESSION.call
+call, params_of = SESSION.dispatcher.call, SESSION.dispatcher.params
 
 RESULTS = RUN.results.as_posix()
 PAPER = f"{RESULTS}/paper"
@@ -25,7 +26,7 @@ ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 MODELS = SETTINGS.model_names
 MODEL_FILES = [f"{RESULTS}/models/{model}.joblib" for model in MODELS]
 SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
-FIGURES = {figure.name: figure for figure in figures_of_run(SETTINGS.uses_logs)}
+FIGURES = {figure.name: figure for figure in RUN.figures}
 
 
 def tables(*names, folder=RESULTS):
@@ -42,11 +43,6 @@ def work(*names):
 
 
 ROWS = work("rows") + computed("split")
-
-
-def of_logs(*names):
-    """Work files that only a run on logs has."""
-    return work(*names) if SETTINGS.uses_logs else []
 
 
 def of_each_model(name):
@@ -96,7 +92,7 @@ def wording(*topics):
 
 def step(function, *settings, per_job=None, **values):
     """A rule's params: its code, the settings that it may see, and any further values."""
-    return SESSION.params(function, SETTINGS.pick(*settings) | values, per_job)
+    return params_of(function, SETTINGS.pick(*settings) | values, per_job)
 
 
 def drawing_step(function, target, *settings, reads=()):
@@ -104,7 +100,7 @@ def drawing_step(function, target, *settings, reads=()):
     drawn = {figure.name: figure.module for figure in figures_by(target)}
     values = SETTINGS.pick(*settings) | RUN.presentation | {"figures": drawn}
     reads = [*reads, *drawn.values(), *wording("common", "figures", "drives", "neutral")]
-    return SESSION.params(function, values, reads=reads, variant=target)
+    return params_of(function, values, reads=reads, variant=target)
 
 
 def svg_step(variant):
@@ -112,7 +108,7 @@ def svg_step(variant):
         return {"figures": {wildcards["figure"]: FIGURES[wildcards["figure"]].module}}
 
     reads = ["figures/*.py", *wording("common", "figures", "drives", "neutral")]
-    return SESSION.params(figures.draw, RUN.presentation, one_figure, reads, variant)
+    return params_of(figures.draw, RUN.presentation, one_figure, reads, variant)
 
 
 def writing_step(function, by_paper=False):
@@ -120,22 +116,18 @@ def writing_step(function, by_paper=False):
     values = {"settings": RUN.shown_settings(by_paper), "own_names": list(SETTINGS.names)}
     drawn = {figure.name: figure.module for figure in paper_figures() if by_paper}
     reads = [*topics, *drawn.values(), "report/templates/*"]
-    return SESSION.params(function, values | RUN.presentation | {"figures": drawn}, reads=reads)
+    return params_of(function, values | RUN.presentation | {"figures": drawn}, reads=reads)
 
 
-def refuse(key, **values):
-    """An input function for a target that the settings do not allow."""
-
-    def stop(wildcards):
-        with plain_errors(SETTINGS.language):
-            raise InputError(key, **values)
-
-    return stop
+def refuse_target(wildcards):
+    """The input function of the targets that the settings do not allow."""
+    with plain_errors(SETTINGS.language):
+        raise InputError(UNAVAILABLE[wildcards.target], target=wildcards.target)
 
 
 def everything(wildcards):
     asked = [rules.report.output, rules.report.input, rules.train.output, MODEL_FILES]
-    asked += [rules.warnings.output if SETTINGS.uses_logs else [], SESSION.restyled_files()]
+    asked += [PAGES, restyled_files(RUN)]
     asked += [rules.predict.output if SETTINGS.new else []]
     return [file for files in asked for file in files]
 

@@ -5,10 +5,10 @@ rule assign_rows:
     """Split once into test rows and training folds. Every later step reads this split."""
     input:
         rows=work("rows"),
-        vehicles=of_logs("frames", "vehicles"),
+        vehicles=VEHICLES,
     output:
         split=computed("split"),
-        vehicles=of_logs("vehicle_split"),
+        vehicles=VEHICLE_SPLIT,
     log:
         log_file("assign_rows"),
     priority: 2
@@ -52,7 +52,7 @@ rule zscore:
         figures=figures_of("zscore"),
     log:
         log_file("zscore"),
-    priority: 1
+    priority: 3
     conda:
         ENVIRONMENT
     resources:

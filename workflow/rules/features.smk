@@ -13,6 +13,7 @@ rule pca:
         figures=figures_of("pca"),
     log:
         log_file("pca"),
+    priority: 3
     conda:
         ENVIRONMENT
     resources:

@@ -7,6 +7,12 @@ SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["s
 GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "blind_spells", "vehicles")
 PARTS = [str(number) for number in range(len(RUN.logs.batches))]
 
+# What the shared rules get from a run on logs. table.smk gives the same names.
+VEHICLES, VEHICLE_SPLIT = work("frames", "vehicles"), work("vehicle_split")
+LIVE_FRAMES = work("tracks") + VEHICLE_SPLIT
+WARNINGS, PAGES = tables("warnings"), [f"{RESULTS}/events.html"]
+UNAVAILABLE = {"paper": "error.paper_needs_table"}
+
 
 rule simulate:
     """Make synthetic drives, when `simulate` stands in for `logs`."""
@@ -155,9 +161,3 @@ rule load:
         job=step(data.load_frames, *TableSettings.model_fields, "vehicle_width", source=RUN.source),
     run:
         call(data.load_frames, locals())
-
-
-rule paper:
-    """Needs a table, and says so."""
-    input:
-        refuse("error.paper_needs_table"),

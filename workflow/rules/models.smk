@@ -8,7 +8,7 @@ rule fit:
     """Tune, calibrate and fit one model, and score the validation and test rows."""
     input:
         rows=ROWS,
-        frames=of_logs("tracks", "vehicle_split"),
+        frames=LIVE_FRAMES,
     output:
         model=f"{RESULTS}/models/{{model}}.joblib",
         scores=work("{model}/scores", "{model}/other_scores"),

@@ -8,7 +8,7 @@ rule findings:
     input:
         scores=tables("models", "metrics", "comparisons", "learning_curve"),
         features=tables("importance", "subset_choice"),
-        warnings=tables("warnings") if SETTINGS.uses_logs else [],
+        warnings=WARNINGS,
     output:
         tables=tables("findings"),
     log:
@@ -27,7 +27,7 @@ rule report:
     """The findings, the evidence for them, and where it all came from."""
     input:
         figures=figure_files(FIGURES.values()),
-        tables=tables(*report_tables(SETTINGS.uses_logs)),
+        tables=tables(*report_tables(RUN.figures)),
     output:
         html=f"{RESULTS}/report.html",
         pdf=f"{RESULTS}/report.pdf",
@@ -71,9 +71,24 @@ rule svg:
         call(figures.draw, locals())
 
 
-# From an included file, it does not become the default target of a workflow that imports this one.
-if not SESSION.is_main:
+if not SETTINGS.new:
+    UNAVAILABLE["predict"] = "error.needs_new"
 
+
+if SESSION.is_main:
+
+    rule unavailable:
+        """Says which setting a target needs, such as `logs` for `warnings`."""
+        input:
+            refuse_target,
+        output:
+            "{target}",
+        wildcard_constraints:
+            target="|".join(UNAVAILABLE),
+
+else:
+
+    # From an included file, it does not become the default target of the importing workflow.
     rule all:
         """Every table and figure, and the report."""
         input:

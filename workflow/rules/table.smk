@@ -2,6 +2,10 @@
 
 READING = ("read", "missing", "same_units")
 
+# What the shared rules get from a run on a table. logs.smk gives the same names.
+VEHICLES, VEHICLE_SPLIT, LIVE_FRAMES, WARNINGS, PAGES = [], [], [], [], []
+UNAVAILABLE = dict.fromkeys(("crossings", "warnings", "standard", "forecast"), "error.needs_logs")
+
 
 rule load:
     """Read and check the table, and account for every row and column."""
@@ -62,20 +66,3 @@ if SETTINGS.new:
             job=step(predict.predict, *READING, per_job=new_checksums),
         run:
             call(predict.predict, locals())
-
-else:
-
-    rule predict:
-        """Needs the setting `new`, and says so."""
-        input:
-            refuse("error.needs_new"),
-
-
-for target in ("crossings", "warnings", "standard", "forecast"):
-
-    rule:
-        """Needs drive logs, and says so."""
-        name:
-            target
-        input:
-            refuse("error.needs_logs", target=target),

@@ -1,38 +1,42 @@
 # From the live frames of drive logs to warning systems, their events, and forecasts.
 
+from lane_departure.warning.learners import LEARNERS
+
 JUDGING = ("horizon", "min_lead", "cleaning", "standard")
 JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
 JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
 EVENTS_PAGE = [*wording("report"), "report/templates/events.html"]
 
 
-rule least_margin:
-    """Fit the model of the least margin ahead, and score every live frame."""
+rule fit_system:
+    """Fit one learnt warning system, and score every live frame."""
     input:
-        frames=work("tracks", "vehicle_split"),
+        frames=LIVE_FRAMES,
         features=tables("columns"),
     output:
-        model=f"{RESULTS}/work/least_margin/model.joblib",
-        scores=work("least_margin/live_scores"),
+        model=f"{RESULTS}/work/{{system}}/model.joblib",
+        scores=work("{system}/live_scores"),
     log:
-        log_file("least_margin"),
+        log_file("fit_{system}"),
+    wildcard_constraints:
+        system="|".join(LEARNERS),
     priority: 2
     conda:
         ENVIRONMENT
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.least_margin, "seed"),
+        job=step(systems.fit_system, "seed", per_job=dict),
     run:
-        call(systems.least_margin, locals())
+        call(systems.fit_system, locals())
 
 
 rule judge_systems:
     """Tune every warning system, recommend one, and judge them all beside the logged ones."""
     input:
         drives=work(*GATHERED, "vehicle_split"),
-        least_margin=rules.least_margin.output.model,
-        margins=rules.least_margin.output.scores,
+        learnt=expand(rules.fit_system.output.model, system=LEARNERS),
+        live_scores=expand(rules.fit_system.output.scores, system=LEARNERS),
         models=MODEL_FILES,
         scores=of_each_model("scores"),
         others=of_each_model("other_scores"),
@@ -61,7 +65,7 @@ rule warnings:
     output:
         tables=tables(*JUDGED),
         figures=figures_of("warnings"),
-        page=f"{RESULTS}/events.html",
+        page=PAGES,
     log:
         log_file("warnings"),
     conda:
@@ -176,10 +180,3 @@ if SETTINGS.new:
             job=step(predict.replay_logs, per_job=logs_to_replay),
         run:
             call(predict.replay_logs, locals())
-
-else:
-
-    rule predict:
-        """Needs the setting `new`, and says so."""
-        input:
-            refuse("error.needs_new"),

@@ -9,11 +9,10 @@ from scipy.special import ndtri, stdtrit
 
 from lane_departure.core.arrays import Floats, Scores
 from lane_departure.core.estimates import Estimate
-from lane_departure.core.metrics import all_metrics, confusion
+from lane_departure.core.metrics import METRICS, Totals, totals
 from lane_departure.core.resampling import Bootstrap
 
 Z = float(ndtri(0.975))
-_COUNTED = ("f1", "precision", "recall", "accuracy")
 
 
 def t_quantile(freedom: float) -> float:
@@ -49,26 +48,25 @@ def auc_interval(value: float, positives: int, negatives: int) -> Estimate:
 def scored_with_intervals(
     bootstrap: Bootstrap, scores: Scores, threshold: float, resampled: dict[str, Floats]
 ) -> dict[str, Estimate]:
-    values = all_metrics(bootstrap.labels, scores, threshold)
-    tp, fp, fn, tn = confusion(bootstrap.labels, scores, threshold).values()
-    # F1 is a rising function of the share of hits among hits, misses and false alarms.
-    hit_share = wilson(tp / max(tp + fp + fn, 1), tp + fp + fn)
-    found = {
-        "auc": auc_interval(values["auc"], tp + fn, fp + tn),
-        "average_precision": wilson(values["average_precision"], tp + fn),
-        "f1": Estimate(values["f1"], *(2 * end / (1 + end) for end in hit_share[1:])),
-        "precision": wilson(values["precision"], tp + fp),
-        "recall": wilson(values["recall"], tp + fn),
-        "accuracy": wilson(values["accuracy"], len(scores)),
-        "brier": wilson(values["brier"], len(scores)),
-    }
-    for name, value in values.items():
+    sample, found = totals(bootstrap.labels, scores, threshold), {}
+    for name, metric in METRICS.items():
+        found[name] = by_rows = _score_interval(name, sample)
         if np.isnan(bootstrap.standard_error(resampled[name])):
-            found[name] = Estimate(value)
-        elif bootstrap.grouped or name not in _COUNTED:
-            by_groups = _resampled_interval(bootstrap, value, resampled[name])
-            found[name] = found[name].spanning(by_groups)
-    return {name: found[name] for name in values}
+            found[name] = Estimate(by_rows.value)
+        elif bootstrap.grouped or not metric.of_counts:
+            by_groups = _resampled_interval(bootstrap, by_rows.value, resampled[name])
+            found[name] = by_rows.spanning(by_groups)
+    return found
+
+
+def _score_interval(name: str, sample: Totals) -> Estimate:
+    value, rows = float(METRICS[name].value(sample)), int(METRICS[name].rests_on(sample))
+    if name == "auc":
+        return auc_interval(value, rows, int(sample.rows) - rows)
+    if name == "f1":  # A rising function of the share of hits among hits, misses and false alarms.
+        hit_share = wilson(float(sample.tp) / max(rows, 1), rows)
+        return Estimate(value, *(2 * end / (1 + end) for end in hit_share[1:]))
+    return wilson(value, rows)
 
 
 def _resampled_interval(bootstrap: Bootstrap, value: float, resampled: Floats) -> Estimate:

@@ -4,12 +4,13 @@ They equal scikit-learn's. Counting by score level also lets a thousand resample
 which is twenty times as fast.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Labels, Scores
-
-METRICS = ("auc", "average_precision", "f1", "precision", "recall", "accuracy", "brier")
 
 
 def level_counts(labels: Labels, scores: Scores) -> tuple[Scores, Floats, Floats]:
@@ -26,6 +27,52 @@ def at_or_above(counts: Floats) -> Floats:
 def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = 0) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.asarray(denominator) > 0, np.divide(numerator, denominator), otherwise)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """All that a metric may use, for one sample or for a stack of resamples."""
+
+    tp: Floats
+    fp: Floats
+    fn: Floats
+    tn: Floats
+    squared_error: Floats
+    ranking: dict[str, Floats]
+
+    @property
+    def rows(self) -> Floats:
+        return self.tp + self.fp + self.fn + self.tn
+
+
+@dataclass(frozen=True)
+class Metric:
+    value: Callable[[Totals], Floats]
+    """From 0 to 1."""
+    rests_on: Callable[[Totals], Floats]
+    """The number of rows that its interval rests on."""
+    of_counts: bool = True
+    """Whether the confusion matrix alone decides it."""
+    is_loss: bool = False
+
+
+def _share(part: Callable[[Totals], Floats], whole: Callable[[Totals], Floats]) -> Metric:
+    return Metric(lambda t: ratio(part(t), whole(t)), whole)
+
+
+# To add a metric, give it an entry here, and a name as `metric.NAME` in the wording.
+METRICS = {
+    "auc": Metric(lambda t: t.ranking["auc"], lambda t: t.tp + t.fn, False),
+    "average_precision": Metric(
+        lambda t: t.ranking["average_precision"], lambda t: t.tp + t.fn, False
+    ),
+    "f1": Metric(lambda t: ratio(2 * t.tp, 2 * t.tp + t.fp + t.fn), lambda t: t.rows - t.tn),
+    "precision": _share(lambda t: t.tp, lambda t: t.tp + t.fp),
+    "recall": _share(lambda t: t.tp, lambda t: t.tp + t.fn),
+    "accuracy": _share(lambda t: t.tp + t.tn, lambda t: t.rows),
+    "brier": Metric(lambda t: t.squared_error / t.rows, lambda t: t.rows, False, is_loss=True),
+}
+HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if not metric.is_loss]
 
 
 def ranking_metrics(positives: Floats, negatives: Floats) -> dict[str, Floats]:
@@ -65,19 +112,22 @@ def confusion(labels: Labels, scores: Scores, threshold: float) -> dict[str, int
 
 
 def decision_metrics(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> dict[str, Floats]:
-    return {
-        "f1": ratio(2 * tp, 2 * tp + fp + fn),
-        "precision": ratio(tp, tp + fp),
-        "recall": ratio(tp, tp + fn),
-        "accuracy": ratio(tp + tn, tp + fp + fn + tn),
-    }
+    """The four that the sweeps of the threshold show."""
+    counts = Totals(tp, fp, fn, tn, squared_error=np.asarray(np.nan), ranking={})
+    return {name: METRICS[name].value(counts) for name in ("f1", "precision", "recall", "accuracy")}
+
+
+def totals(labels: Labels, scores: Scores, threshold: float) -> Totals:
+    cells = {name: np.asarray(n) for name, n in confusion(labels, scores, threshold).items()}
+    ranking = ranking_metrics(*level_counts(labels, scores)[1:])
+    return Totals(
+        **cells, squared_error=np.asarray(np.sum((scores - labels) ** 2)), ranking=ranking
+    )
 
 
 def all_metrics(labels: Labels, scores: Scores, threshold: float) -> dict[str, float]:
-    cells = {name: np.asarray(n) for name, n in confusion(labels, scores, threshold).items()}
-    found = ranking_metrics(*level_counts(labels, scores)[1:]) | decision_metrics(**cells)
-    brier = float(np.mean((scores - labels) ** 2))
-    return {name: float(value) for name, value in found.items()} | {"brier": brier}
+    found = totals(labels, scores, threshold)
+    return {name: float(metric.value(found)) for name, metric in METRICS.items()}
 
 
 def threshold_sweep(labels: Labels, scores: Scores) -> pd.DataFrame:

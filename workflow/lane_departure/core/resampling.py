@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from lane_departure.core.arrays import Floats, Integers, Labels, Scores
-from lane_departure.core.metrics import decision_metrics, outcomes, ranking_metrics
+from lane_departure.core.metrics import METRICS, Totals, outcomes, ranking_metrics
 
 RESAMPLES = 1000
 FEWEST_GROUPS = 3  # One or two say next to nothing about the next one.
@@ -62,8 +62,9 @@ class Bootstrap:
 
     def metrics(self, scores: Scores, threshold: float) -> dict[str, Floats]:
         cells = {k: self._totals(v) for k, v in outcomes(self.labels, scores, threshold).items()}
-        brier = self._totals((scores - self.labels) ** 2) / sum(cells.values())
-        return self.ranking(scores) | decision_metrics(**cells) | {"brier": brier}
+        squared_error = self._totals((scores - self.labels) ** 2)
+        totals = Totals(**cells, squared_error=squared_error, ranking=self.ranking(scores))
+        return {name: metric.value(totals) for name, metric in METRICS.items()}
 
     def standard_error(self, resampled: Floats) -> float:
         """NaN if too few groups hold each class."""

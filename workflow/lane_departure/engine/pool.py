@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from collections import deque
+import threading
 from contextlib import suppress
 from pathlib import Path
 
 from lane_departure.steps.job import Job
 
 WORKER = Path(__file__).resolve().with_name("worker.py")
+_TO_READ = ["engine.execution", "core.storage", "inputs.table"]
+TO_DRAW, TO_FIT = [*_TO_READ, "figures.render"], [*_TO_READ, "modelling.training"]
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -27,20 +29,24 @@ class Pool:
 
     def __init__(self) -> None:
         self._started: list[subprocess.Popen[bytes]] = []
-        self._idle: deque[subprocess.Popen[bytes]] = deque()  # The last is the warmest.
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._choosing = threading.Lock()
 
     def warm_up(self, count: int, modules: list[str]) -> None:
         """Starts workers up to this number. They import these modules while no job waits."""
         for _ in range(count - len(self._started)):
             _send(worker := self._start(), json.dumps(modules))
-            self._idle.appendleft(worker)
+            self._idle.append(worker)
 
     def execute(self, job: Job) -> bool:
         """Whether the job succeeded."""
-        try:
-            worker = self._idle.pop()
-        except IndexError:
-            worker = self._start()
+        with self._choosing:
+            # The first worker has what drawing needs, and the later ones what fitting needs.
+            choose = max if job.step == "models.fit" else min
+            if worker := choose(self._idle, key=self._started.index, default=None):
+                self._idle.remove(worker)
+            else:
+                worker = self._start()
         _send(worker, job.as_json())
         assert worker.stdout
         if not (answer := worker.stdout.read(1)):
@@ -52,7 +58,7 @@ class Pool:
         for worker in self._started:
             worker.kill()
             worker.communicate()
-        self._started, self._idle = [], deque()
+        self._started, self._idle = [], []
 
     def _start(self) -> subprocess.Popen[bytes]:
         # -P keeps this folder's modules from shadowing a library.

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def manifest_of(run: Run) -> dict[str, Any]:
 
 class Study:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.receipts = folder, read_receipts(folder)
+        self.folder = folder
         self.manifest: dict[str, Any] = {}
         with suppress(OSError, ValueError):
             self.manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -50,6 +51,10 @@ class Study:
             if dataset.is_file() and STAND_IN_SHA256.encode() not in dataset.read_bytes():
                 self.manifest["data"] = ["unknown"]
         self.settings: dict[str, Any] = self.manifest.get("settings", {})
+
+    @cached_property
+    def receipts(self) -> dict[str, Receipt]:
+        return read_receipts(self.folder)
 
     def _migrate_format_1(self) -> None:
         """It recorded no bytes, so none of its files is known to be unedited."""
@@ -93,14 +98,6 @@ class Study:
             found |= further
         return found
 
-    def is_only_restyled(self, run: Run) -> bool:
-        """Whether the run differs from the study in language, names or style, and nothing else."""
-        then, now = self.settings, run.recorded
-        changed = {key for key in {*then, *now} if then.get(key) != now.get(key)}
-        same_numbers = changed <= Presentation.model_fields.keys()
-        same_data = self.manifest.get("data") == run.data_identity
-        return self.manifest.get("presentation") != run.presentation and same_numbers and same_data
-
     def require_settings(self, run: Run) -> None:
         """Stops a command that leaves out a setting that the study was made with."""
         file_then = self.manifest.get("settings_file", run.settings_file)
@@ -111,6 +108,21 @@ class Study:
         if left_out := [key for key in self.settings if key not in given]:
             typed = " ".join(_as_typed(key, self.settings[key]) for key in left_out)
             raise InputError("error.settings_forgotten", settings=typed, path=str(self.folder))
+
+
+def restyled_files(run: Run) -> list[str]:
+    """The paper's and the SVG files, if they exist and only their style is to change."""
+    study = Study(run.results)
+    then, now = study.settings, run.recorded
+    changed = {key for key in {*then, *now} if then.get(key) != now.get(key)}
+    if (
+        study.manifest.get("presentation") == run.presentation
+        or not changed <= Presentation.model_fields.keys()
+        or study.manifest.get("data") != run.data_identity
+    ):
+        return []
+    extras = (name for name in study.receipts if name.startswith("paper/") or ".svg" in name)
+    return [(study.folder / name).as_posix() for name in extras]
 
 
 def _as_typed(key: str, value: object) -> str:

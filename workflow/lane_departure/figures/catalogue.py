@@ -37,9 +37,9 @@ def declared(step: str, tables: list[str], logs_only: bool = False) -> Callable[
 
 
 @cache
-def figures_of_run(uses_logs: bool) -> list[Entry]:
+def all_figures() -> list[Entry]:
     """Read from the source, so that planning a run need not import matplotlib."""
-    entries = [
+    return [
         Entry(
             function.name,
             f"figures.{path.stem}",
@@ -52,8 +52,7 @@ def figures_of_run(uses_logs: bool) -> list[Entry]:
         for mark in function.decorator_list
         if isinstance(mark, ast.Call) and ast.unparse(mark.func) == declared.__name__
     ]
-    return [entry for entry in entries if uses_logs or not entry.logs_only]
 
 
 def paper_figures() -> list[Entry]:
-    return [entry for entry in figures_of_run(uses_logs=False) if entry.in_paper]
+    return [entry for entry in all_figures() if entry.in_paper]

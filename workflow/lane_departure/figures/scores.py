@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lane_departure.core.metrics import HIGHER_IS_BETTER
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
@@ -24,8 +25,6 @@ from lane_departure.figures.style import (
 )
 from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
-
-_SHOWN = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
 
 def _scores(tables: Source, metric: str, part: str = "test") -> pd.DataFrame:
@@ -124,8 +123,8 @@ def precision_recall(tables: Source, words: Words) -> Figure:
 @declared("evaluate", ["metrics"])
 def metrics(tables: Source, words: Words) -> Figure:
     count = tables["metrics"]["model"].nunique()
-    figure, grid = panels(len(_SHOWN), 3, 0.55 + 0.22 * count, sharey=True)
-    for axes, metric in zip(grid, _SHOWN, strict=True):
+    figure, grid = panels(len(HIGHER_IS_BETTER), 3, 0.55 + 0.22 * count, sharey=True)
+    for axes, metric in zip(grid, HIGHER_IS_BETTER, strict=True):
         table = _scores(tables, metric)
         _points(axes, table)
         _model_axis(axes, list(table.index), words)

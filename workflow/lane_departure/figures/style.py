@@ -82,7 +82,10 @@ _SETTINGS: dict[Any, Any] = {
 _WHATEVER_THE_STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A column may be called "cost $ per km $".
     "text.usetex": False,
-    "figure.dpi": 300,
+    # Files are vector drawings, so the layout needs few pixels, and text widths that ignore them.
+    "figure.dpi": 72,
+    "text.hinting": "none",
+    "savefig.dpi": 300,
     "svg.hashsalt": "lane-departure",
 }
 

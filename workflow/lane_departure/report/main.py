@@ -33,7 +33,8 @@ def unused_names(columns: pd.DataFrame, names: list[str], words: Words) -> list[
     return [words("run.unused_names", names=words.series(unknown))] if unknown else []
 
 
-def main_report(page: Page) -> Iterator[Block]:
+def main_report(page: Page, figures: list[str]) -> Iterator[Block]:
+    """Those of the `figures` that no section shows come at the end of the appendix."""
     words, from_logs = page.words, page.record("dataset").from_logs
     yield from opening(page, "report.title")
     yield page.heading("heading.findings")
@@ -61,4 +62,5 @@ def main_report(page: Page) -> Iterator[Block]:
         yield from warnings.appendix(page)
     yield from data_appendix(page)
     yield from model_appendix(page)
+    yield from (page.figure(name) for name in figures if name not in page.placed)
     yield from provenance(page)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from lane_departure.core.metrics import HIGHER_IS_BETTER
 from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
 
 _CURVES_SAMPLED_ABOVE = 1000
-_METRICS = ("auc", "average_precision", "f1", "precision", "recall", "accuracy")
 
 
 def model_appendix(page: Page) -> Iterator[Block]:
@@ -32,9 +32,9 @@ def _comparisons(page: Page) -> Iterator[Block]:
     yield page.table(
         words("table.metrics"),
         "metrics",
-        page.columns("model", *(f"metric.{metric}" for metric in _METRICS)),
+        page.columns("model", *(f"metric.{metric}" for metric in HIGHER_IS_BETTER)),
         (
-            (words.model(r.model), *(page.score(r.model, m, gap="\n") for m in _METRICS))
+            (words.model(r.model), *(page.score(r.model, m, gap="\n") for m in HIGHER_IS_BETTER))
             for r in page.records("thresholds")
         ),
     )

@@ -54,6 +54,8 @@ class Page:
     tables: Mapping[str, pd.DataFrame]
     words: Words
     settings: dict[str, Any]
+    placed: set[str] = field(default_factory=set)
+    """The figures that the outline holds so far."""
     _records: dict[str, list[Any]] = field(default_factory=dict)
     _counts: Counter[str] = field(default_factory=Counter)
 
@@ -114,6 +116,7 @@ class Page:
     def figure(self, name: str, mark: str = "") -> Block:
         """A `mark` stands in for its number, so that Figures 1 to 8 of a table are the paper's."""
         mark = name[3] if self.by_paper else "" if self.record("dataset").from_logs else mark
+        self.placed.add(name)
         caption = caption_of(name, self.words, self.by_paper)
         return {"kind": "figure", "name": name, **self._numbered("figure", caption, mark)}
 

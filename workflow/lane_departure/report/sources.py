@@ -1,6 +1,6 @@
 """The tables that the reports read."""
 
-from lane_departure.figures.catalogue import figures_of_run, paper_figures
+from lane_departure.figures.catalogue import Entry, paper_figures
 
 _OF_ANY_RUN = "dataset columns left_out missing_cells checks comparisons tuning findings"
 _OF_LOGS = (
@@ -10,9 +10,12 @@ _OF_LOGS = (
 _OF_PAPER = "dataset claims appendix split zscore predictions"
 
 
-def report_tables(uses_logs: bool) -> list[str]:
-    drawn = {name for figure in figures_of_run(uses_logs) for name in figure.tables}
-    return sorted({*drawn, *_OF_ANY_RUN.split(), *(_OF_LOGS.split() if uses_logs else ())})
+def report_tables(figures: list[Entry]) -> list[str]:
+    """Of a run that draws these figures."""
+    drawn = {name for figure in figures for name in figure.sources}
+    return sorted(
+        {*drawn, *_OF_ANY_RUN.split(), *(_OF_LOGS.split() if "log_summary" in drawn else ())}
+    )
 
 
 def paper_tables() -> list[str]:

@@ -28,10 +28,11 @@ def report(job: Job) -> None:
     from lane_departure.report.workbook import as_xlsx
 
     page = Page.of(job.tables, job.settings(Presentation), job["settings"])
-    blocks = list((paper_report if page.by_paper else main_report)(page))
     files = {
         path.name: path for path in [*job.inputs, *job.outputs] if path.parent.name == "figures"
     }
+    figures = [path.stem for path in files.values() if path.suffix == ".png"]
+    blocks = list(paper_report(page) if page.by_paper else main_report(page, figures))
     with ThreadPoolExecutor(1) as typesetter:  # It is no Python, so it can run beside the rest.
         pdf = typesetter.submit(as_pdf, blocks, files, job["language"])
         job.output["html"][0].write_bytes(as_html(blocks, files, page.words).encode())

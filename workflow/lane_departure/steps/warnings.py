@@ -3,14 +3,16 @@
 from lane_departure.steps.job import Job
 
 
-def least_margin(job: Job) -> None:
+def fit_system(job: Job) -> None:
     import joblib
 
     from lane_departure.modelling.splits import with_folds
-    from lane_departure.warning.least_margin import fit_least_margin
+    from lane_departure.warning import learners
 
     features = list(job.tables["columns"].query("role == 'feature'")["column"])
-    model, scores = fit_least_margin(with_folds(job.tables), features, job["seed"])
+    model, scores = learners.fit_system(
+        job["system"], with_folds(job.tables), features, job["seed"]
+    )
     joblib.dump(model, job.output["model"][0])
     job.write({"live_scores": scores})
 
@@ -24,7 +26,7 @@ def judge_systems(job: Job) -> None:
     from lane_departure.warning.alarms import System
     from lane_departure.warning.cross_fitting import cross_fit
     from lane_departure.warning.driving import Driving
-    from lane_departure.warning.least_margin import LEAST_MARGIN
+    from lane_departure.warning.learners import LEARNERS
     from lane_departure.warning.names import SELECTED
     from lane_departure.warning.scores import warning_tables
     from lane_departure.warning.standard import against_standard
@@ -36,8 +38,9 @@ def judge_systems(job: Job) -> None:
         (System(path.stem, "", joblib.load(path)), pd.concat([rows.merge(frames, on="row"), rest]))
         for path, rows, rest in scores
     ]
-    margin_model = joblib.load(job.input["least_margin"][0])
-    learnt.append((System(LEAST_MARGIN, "m", margin_model), tables["live_scores"]))
+    for path, live_scores in zip(job.input["learnt"], job.read_all("live_scores"), strict=True):
+        name = path.parent.name
+        learnt.append((System(name, LEARNERS[name].unit, joblib.load(path)), live_scores))
     driven = {name: tables[name] for name in ("excursions", "logged_alarms", "blind_spells")}
     driving = Driving(driven | {"tracks": with_folds(tables)}, settings, job["seed"])
     fit = cross_fit(driving, learnt, settings.timely_share)

@@ -12,10 +12,8 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from lane_departure.core.arrays import Floats
-from lane_departure.core.progress import progress
 from lane_departure.warning.rules import margins_ahead
 
-LEAST_MARGIN = "least_margin"
 QUANTILE = 0.1
 _START_SECONDS = 0.7  # The model learns what to add to the margin so far ahead.
 _MOST_FRAMES = 200_000
@@ -47,18 +45,6 @@ class QuantileBoosting:
     def __call__(self, frames: pd.DataFrame) -> Floats:
         """In m."""
         return np.asarray(_start(frames) + self.trees.predict(frames[self.features]))
-
-
-def fit_least_margin(
-    tracks: pd.DataFrame, features: list[str], seed: int
-) -> tuple[QuantileBoosting, pd.DataFrame]:
-    """The model, and for each live frame the `score` of one that never saw its vehicle."""
-    live = tracks[tracks["on_duty"]]
-    training, scored = live[live["used"]], []
-    for fold, in_fold in progress(live.groupby("fold")):
-        model = QuantileBoosting.fit(training[training["fold"] != fold], features, seed)
-        scored.append(in_fold[["frame"]].assign(score=model(in_fold)))
-    return QuantileBoosting.fit(training, features, seed), pd.concat(scored)
 
 
 @dataclass(frozen=True)

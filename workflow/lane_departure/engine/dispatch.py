@@ -1,0 +1,104 @@
+"""From a rule to its step: the rule's params, and the call."""
+
+import signal
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from snakemake.shell import shell
+
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.engine.fingerprint import code_hash
+from lane_departure.engine.messages import REFUSAL, read_messages
+from lane_departure.engine.pool import WORKER, Pool, WorkerDiedError
+from lane_departure.engine.terminal import Terminal, plain_errors
+from lane_departure.steps.job import Job
+
+Values = dict[str, Any]
+_CTRL_C = (-signal.SIGINT, 0xC000013A)  # the exit codes on Unix and on Windows
+
+
+class Dispatcher:
+    def __init__(self, results: Path, words: Words, terminal: Terminal, pool: Pool | None) -> None:
+        """Without a `pool`, as under conda, each job runs in a process of its own."""
+        self._results, self._words, self._terminal, self._pool = results, words, terminal, pool
+        self.steps: dict[str, Callable[[Mapping[str, str]], Values]] = {}
+        """For each step, its values as a function of the wildcards."""
+
+    def params(
+        self,
+        function: FunctionType,
+        values: Values,
+        per_job: Callable[[Mapping[str, str]], Values] | None = None,
+        reads: Iterable[str] = (),
+        variant: str = "",
+    ) -> Callable[[Any], Values]:
+        """All that a step depends on besides its inputs, as a function of the wildcards.
+
+        It is one plain dict, because Snakemake misses a swap of two params and any change in an
+        object. `reads` names further modules or data files of the library, and `variant` tells
+        apart the rules that share a function.
+        """
+        step, reads = f"{_name_of(function)} {variant}".strip(), tuple(reads)
+
+        def without_code(wildcards: Mapping[str, str]) -> Values:
+            return {"step": step} | values | (per_job(wildcards) if per_job else {})
+
+        def with_code(wildcards: Any) -> Values:
+            with plain_errors(self._words.language):
+                code = code_hash(_name_of(function), *reads)
+                return without_code(dict(wildcards.items())) | {"code": code}
+
+        self.steps[step] = without_code
+        return with_code
+
+    def call(self, function: FunctionType, rule: Values) -> None:
+        """Runs a step in a warm worker. `rule` holds the variables of the `run:` block."""
+        job = Job(
+            _name_of(function),
+            _by_name(rule["input"]),
+            _by_name(rule["output"]),
+            Path(rule["log"][0]),
+            self._results_of(str(rule["output"][0])),
+            rule["params"].job,
+            dict(rule["wildcards"].items()),
+            self._words.language,
+        )
+        if self._pool is None:
+            _call_in_environment(job, rule)
+            return
+        try:
+            if not self._pool.execute(job):
+                refusal = "".join(read_messages(job.log, REFUSAL))
+                raise ChildProcessError(refusal or "The step failed.")
+        except WorkerDiedError as death:
+            key = "run.interrupted" if death.code in _CTRL_C else "run.killed"
+            self._terminal.failure = self._words(key, step=job.log.stem, code=death.code)
+            raise
+
+    def _results_of(self, output: str) -> Path:
+        """The host of a module may have put a prefix before the folder."""
+        if Path(output).is_relative_to(self._results):
+            return self._results
+        return Path(output.rpartition(f"{self._results.as_posix()}/")[0], self._results)
+
+
+def _name_of(function: FunctionType) -> str:
+    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+
+
+def _by_name(files: Any) -> dict[str, list[Path]]:
+    return {
+        name: [Path(str(file)) for file in ([named] if isinstance(named, str) else named)]
+        for name, named in files.items()
+    }
+
+
+def _call_in_environment(job: Job, rule: Values) -> None:
+    """A `run:` block gets its conda environment or container only by way of `shell`."""
+    with tempfile.TemporaryDirectory(dir=job.log.parent) as folder:
+        Path(folder, "job.json").write_text(job.as_json())
+        variables = {name: value for name, value in rule.items() if not name.startswith("_")}
+        shell("python -P {worker:q} {folder:q}/job.json", worker=WORKER, folder=folder, **variables)
