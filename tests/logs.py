@@ -7,11 +7,11 @@ import yaml
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import LANGUAGES, Words
-from lane_departure.logs.files import plan_logs
 from lane_departure.logs.frames import gather, label_drives
-from lane_departure.logs.reading import read_batch, read_shard
+from lane_departure.logs.recordings.files import plan_logs
+from lane_departure.logs.recordings.reading import read_batch, read_shard
+from lane_departure.logs.recordings.side_tables import listed_changes
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.side_tables import listed_changes
 from lane_departure.logs.survey import account, survey_drives
 from lane_departure.warning.driving import Driving
 

@@ -13,9 +13,9 @@ from asammdf import MDF, Signal
 
 from conftest import message
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.files import plan_logs
-from lane_departure.logs.inspection import inspect_log
-from lane_departure.logs.reading import Reader
+from lane_departure.logs.recordings.files import plan_logs
+from lane_departure.logs.recordings.inspection import inspect_log
+from lane_departure.logs.recordings.reading import Reader
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulator import sides_in_words, simulate_drive
 from logs import preset, process, refusal
@@ -176,7 +176,7 @@ def test_a_can_log_asks_for_its_dbc_and_a_missing_library_for_the_extra(
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_mapping_that_inspect_prints_reads_the_log(recordings, tmp_path, kind):
     path = recordings[kind]
-    dbc = path.with_name("car.dbc") if "dbc" in mapping(path) else None
+    dbc = [path.with_name("car.dbc")] * ("dbc" in mapping(path))
     listing, _, starter = inspect_log(path, dbc, Words("en")).partition("\n\n")
     speed = next(line for line in listing.splitlines() if "VehSpeed" in line).split()
     assert speed[-6:-3] == ["km/h", "600", "5"]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from lane_departure.logs.files import LogFile
+from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.settings import DriveSettings, Simulation, Standard
 from lane_departure.logs.sides import LEFT, RIGHT

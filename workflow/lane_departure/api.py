@@ -23,7 +23,7 @@ from lane_departure.figures.catalogue import all_figures
 from lane_departure.inputs.table import load_table
 from lane_departure.inputs.typed import save_frame
 from lane_departure.launcher import workflow_root
-from lane_departure.logs.files import plan_logs
+from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.survey import read_and_survey
 from lane_departure.settings import parse_settings
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import shutil
 import sys
@@ -14,7 +15,7 @@ _STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
 _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init
-       lane-departure inspect FILE [--config KEY=VALUE ...] [--dbc FILE] [--language zh]
+       lane-departure inspect PATH [--config KEY=VALUE ...] [--dbc FILE ...] [--language zh]
 
 With no arguments, writes results/report.html for the table in config/config.yaml, or for a
 synthetic one. `init` writes a starter config, and `inspect` lists what a table or log holds.
@@ -52,9 +53,11 @@ def inspect(arguments: list[str]) -> None:
     from lane_departure.engine.inspection import inspect_file
 
     parser = argparse.ArgumentParser("lane-departure inspect")
-    parser.add_argument("file", type=Path, help="a table or a drive log")
+    parser.add_argument("file", type=Path, help="a table, a drive log or a folder of logs")
     parser.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--dbc", type=Path, help="the DBC file that decodes a CAN log")
+    parser.add_argument(
+        "--dbc", type=Path, nargs="+", action="extend", default=[], help="for a CAN log"
+    )
     parser.add_argument("--language", choices=LANGUAGES, default="en")
     options = parser.parse_args(arguments)
     words = Words(options.language)
@@ -64,8 +67,11 @@ def inspect(arguments: list[str]) -> None:
             listing = inspect_file(options.file, options.config, options.dbc, words)
     except InputError as error:
         sys.exit(words.explain(error))
-    # A console on Windows may lack a character of a channel's name.
-    print(listing.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    try:  # A console on Windows may lack a character of a channel's name.
+        encoding = sys.stdout.encoding
+        print(listing.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except OSError:  # The reader has gone, as `head` does. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def as_snakemake_spells(arguments: list[str]) -> list[str]:

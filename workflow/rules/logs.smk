@@ -38,6 +38,7 @@ rule read_logs:
         samples=work("batches/{batch}/samples"),
         columns=work("batches/{batch}/columns"),
         lines=work("batches/{batch}/lines"),
+        findings=work("batches/{batch}/findings"),
     log:
         log_file("read_logs_{batch}"),
     wildcard_constraints:
@@ -79,6 +80,7 @@ rule crossings:
     input:
         columns=expand(rules.read_logs.output.columns, batch=PARTS),
         lines=expand(rules.read_logs.output.lines, batch=PARTS),
+        findings=expand(rules.read_logs.output.findings, batch=PARTS),
         drives=expand(rules.survey_drives.output.drives, shard=PARTS),
         excursions=expand(rules.survey_drives.output.excursions, shard=PARTS),
         fingerprints=expand(rules.survey_drives.output.fingerprints, shard=PARTS),

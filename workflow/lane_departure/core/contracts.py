@@ -29,7 +29,16 @@ JOINER = " + "
 
 # Everything that can become of a line of a log, in the order in which it is decided.
 FATES = (
-    *("not_data", "cut_off", "copy", "skipped", "no_time", "other_signal", "repeated_time"),
+    *(
+        "not_data",
+        "cut_off",
+        "undecoded",
+        "copy",
+        "skipped",
+        "no_time",
+        "other_signal",
+        "repeated_time",
+    ),
     *("line_lost", "frozen", "low_confidence", "lane_width", "no_speed", "slow", "coarse", "jump"),
     *("over_line", "signalled", "settling", "outcome_unknown", "thinned", "used"),
 )
@@ -167,7 +176,7 @@ CONTRACTS = {
     "log_drives": Contract(
         "Each drive, and what became of its rows",
         "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
-        "speed " + " ".join(f"rows_{fate}" for fate in FATES[2:]),
+        "speed " + " ".join(f"rows_{fate}" for fate in FATES[3:]),
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",

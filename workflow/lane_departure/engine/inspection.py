@@ -11,28 +11,31 @@ from lane_departure.engine.spelling import as_typed
 from lane_departure.inputs.columns import role_of
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.reader import read_sheet
-from lane_departure.logs.buses import bus_format
-from lane_departure.logs.inspection import inspect_log, names_suggest_log
-from lane_departure.logs.recordings import beginning
+from lane_departure.logs.recordings.formats import beginning, recorder_format
+from lane_departure.logs.recordings.inspection import inspect_log
+from lane_departure.logs.recordings.proposal import names_suggest_log
 from lane_departure.report.reading import inspect_table
 from lane_departure.settings import parse_settings
 
 
-def inspect_file(path: Path, pairs: list[str], dbc: Path | None, words: Words) -> str:
+def inspect_file(path: Path, pairs: list[str], dbc: list[Path], words: Words) -> str:
     """`pairs` are settings as `key=value`."""
-    if dbc or not path.is_file() or bus_format(beginning(path)):
-        return inspect_log(path, dbc, words)
     settings = parse_settings(_config(path, pairs))
+    part = settings.log_format.model_copy(
+        update={"read": settings.read} if settings.read.model_fields_set else {}
+    )
+    if dbc or not path.is_file() or recorder_format(beginning(path)):
+        return inspect_log(path, dbc, words, part)
     sheet = read_sheet(path, settings.read)
     has_label = settings.label or any(name_says(name, "departure") for name in sheet.names)
     if names_suggest_log(sheet.names) and not has_label:
-        return inspect_log(path, None, words)
+        return inspect_log(path, [], words, part)
     table = inspect_table(sheet, settings, words)
     ordering = (name for name in sheet.names if name_says(name, "order"))
     has_clock = any(role_of(sheet, name).role != "counter" for name in ordering)
     if has_label or (sheet.has_header and not has_clock):
         return table
-    log = inspect_log(path, None, words)
+    log = inspect_log(path, [], words, part)
     return "\n\n".join([words("inspect.as_log"), log, words("inspect.as_table"), table])
 
 

@@ -146,10 +146,12 @@ class Run(ABC):
             (shown, "figure_style"),
             (shown.get("vehicle_table"), "file"),
             (shown.get("lane_changes"), "file"),
-            (shown.get("log_format"), "dbc"),
         ):
             if section and key in section:
                 section[key] = Path(section[key]).name
+        form = shown.get("log_format", {})
+        for part in (part for part in (form, *form.get("parts", [])) if "dbc" in part):
+            part["dbc"] = [Path(file).name for file in part["dbc"]]
         names = settings.model_names
         shown |= {"models": names, "grids": {name: settings.grid(name) for name in names}}
         return dict(sorted(shown.items()))

@@ -10,7 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.run import Run
 from lane_departure.figures.catalogue import Entry, all_figures
-from lane_departure.logs.files import LogFile, Logs, files_named, plan_logs
+from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 
@@ -115,7 +115,7 @@ class LogRun(Run):
         return self.new_logs.paths()
 
     def has_logged_system(self) -> bool:
-        from lane_departure.logs.reading import has_logged_system  # slow to import
+        from lane_departure.logs.recordings.reading import has_logged_system  # slow to import
 
         logs = (log for batch in self.logs.batches for log in batch)
         return bool(self.settings.logs) and has_logged_system(

@@ -90,17 +90,21 @@ class Sheet:
     def names(self) -> list[str]:
         return list(self.cells.columns)
 
-    def _matches(self, name: str) -> list[str]:
+    def matches(self, name: str) -> list[str]:
         if name in self.cells.columns:
             return [name]
         return [column for column in self.names if name_key(column) == name_key(name)]
 
+    def own_name(self, column: str) -> str:
+        """Without what was added to tell it from others."""
+        return column
+
     def has(self, name: str) -> bool:
-        return bool(self._matches(name))
+        return bool(self.matches(name))
 
     def find(self, name: str, setting: str) -> str:
         """The column that a setting means."""
-        matches = self._matches(name)
+        matches = self.matches(name)
         if len(matches) != 1:
             key = "error.several_columns" if matches else "error.no_column"
             raise InputError(

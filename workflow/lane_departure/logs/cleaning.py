@@ -39,16 +39,19 @@ def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray
     steps = np.diff(time[lane], prepend=np.nan)
     repeated, moved = np.zeros((2, len(time)), dtype=bool)
     repeated[lane], moved[lane] = steps == 0, lines_moved(left[lane], right[lane])
-    # Between two lane readings, a row without one belongs to another signal. Later, it is a loss.
-    usual_step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
-    between = time - last_time(time, lane_row) < 0.9 * usual_step
-    between |= next_time(time, time[lane]) == time
+    other_signal = ~lane_row
+    if other_signal.any():
+        # A row between two lane readings in step is another signal's. Else it is a loss.
+        usual_step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
+        following = next_time(time, time[lane])
+        between = (following - last_time(time, lane_row) < 1.5 * usual_step) | (following == time)
+        other_signal &= between | samples["of_other_signal"]
     frozen = time - last_time(time, moved) >= limits.frozen_after - JITTER
     if step:
         frozen[lane] &= ~_ends_in_one_step(left[lane], right[lane], step)
     reasons = {
         "no_time": np.isnan(time),
-        "other_signal": ~lane_row & between,
+        "other_signal": other_signal,
         "repeated_time": repeated,
         "line_lost": ~lane_row | np.isnan(left + right),
         "frozen": frozen,

@@ -10,7 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.copies import is_copied
 from lane_departure.logs.features import features, lane_offset
 from lane_departure.logs.preparation import FRAME_INTERVAL, SETTLING_TIME, Drive, prepare_drive
-from lane_departure.logs.reading import drives_in
+from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.logs.timeline import JITTER

@@ -15,10 +15,13 @@ from lane_departure.logs.cleaning import longest_update_interval
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.speed_checks import WITNESSES
 from lane_departure.logs.timeline import JITTER
+from lane_departure.logs.units import UNITS
 from lane_departure.logs.vital_signs import HEADING_WINDOW, MEDIANS
 
 UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
 _SHORTEST_INTERVAL = 0.0005  # s; no lane tracker is faster
+_TRACKER_RATES = (1.5, 110)  # Hz
+_USUAL_SWERVE = 1.2  # m/s sideways, which no car keeps up for a tenth of its drive
 _OTHER_SCALE = 1.5  # mph and km/h are 2.2 and 3.6 times m/s, and 1.6 apart
 
 Fault: TypeAlias = tuple[str, "pd.Series[bool]", Mapping[str, object]]
@@ -74,11 +77,13 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
     rate = {"interval": interval, "rate": 1 / interval}
     limit = {"horizon": settings.horizon, "longest": longest}
     yield "too_coarse", interval > longest + JITTER, rate | limit
-    yield (
-        "too_dense",
-        signs["row_interval"] < _SHORTEST_INTERVAL,
-        {"rate": 1 / signs["row_interval"]},
-    )
+    step = signs["row_interval"]
+    is_hurried = (step < _SHORTEST_INTERVAL) | (signs["hurry"] > _USUAL_SWERVE)
+    for unit in ("min", "day"):  # Excel counts in days.
+        real_rate = 1 / (step * UNITS["time"][unit])
+        fits = real_rate.between(*_TRACKER_RATES)
+        yield f"time_in.{unit}", is_hurried & fits, {"rate": 1 / step, "real_rate": real_rate}
+    yield "too_dense", step < _SHORTEST_INTERVAL, {"rate": 1 / step}
 
     (narrowest, widest), width = settings.cleaning.lane_width, signs["width"]
     no_lane = (width < narrowest) | (width > widest) | (signs[["left", "right"]].min(axis=1) < 0)

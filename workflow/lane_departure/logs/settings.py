@@ -25,6 +25,13 @@ class Source(Strict):
     on_values: Texts = Field(
         default=[], description="For a switch, the values that mean on; all others are off."
     )
+    off_values: Texts = Field(
+        default=[],
+        description="Those that mean off. With both lists, any other value stops the run.",
+    )
+    sender: int | None = Field(
+        default=None, ge=0, le=255, description="For a J1939 signal, the source address to read."
+    )
     side: Literal["left", "right"] | None = Field(
         default=None, description="For a switch, the side that it is for."
     )
@@ -51,6 +58,10 @@ def _as_switches(value: Any) -> Any:
         for side in value
         for entry in _as_sources(value[side])
     ]
+
+
+def _as_files(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value or []
 
 
 Sources = Annotated[list[Source], BeforeValidator(_as_sources)]
@@ -109,7 +120,13 @@ class Part(Strict):
         default=None, description="Within a folder, read only the files named like this pattern."
     )
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
-    dbc: Text | None = Field(default=None, description="The DBC file that decodes CAN logs.")
+    dbc: Annotated[list[Text], BeforeValidator(_as_files)] = Field(
+        default=[], description="The DBC file that decodes CAN logs, or a list of them."
+    )
+    bus: Texts = Field(
+        default=[], description="The CAN bus to read, such as `2` or `can0`, or a list. Unset: all."
+    )
+    time_shift: float = Field(default=0.0, description="Added to the times of these files (s).")
     columns: LogColumns = Field(default=LogColumns(), description="The column of each quantity.")
     warnings: dict[Text, Switches] = Field(
         default={},
@@ -131,10 +148,17 @@ class LogFormat(Part):
         default=True, description="False if every file numbers its drives anew."
     )
 
+    start_times: bool = Field(
+        default=True,
+        description="False if a drive's files share a zero, whatever start they state.",
+    )
+
     @property
     def kinds(self) -> list[Part]:
         """Each part, with what is set for all files wherever it does not set its own."""
-        shared = self.model_dump(include={"read", "dbc", "ignore"}, exclude_defaults=True)
+        shared = self.model_dump(
+            include={"read", "dbc", "bus", "time_shift", "ignore"}, exclude_defaults=True
+        )
         of_parts = [part.model_dump(exclude_defaults=True) for part in self.parts]
         return [Part(**shared | stated) for stated in of_parts] or [self]
 

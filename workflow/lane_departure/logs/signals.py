@@ -26,6 +26,7 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
     those come last, so that they see the others; else the one logged first comes first.
     """
     columns = readings(logged) | {"row": logged["row"]}
+    columns["of_other_signal"] = logged.get("of_other_signal", np.zeros(len(logged["row"]), bool))
     if np.any(logged.get("time_of_day", False)):
         columns["time"] = across_midnight(columns["time"])
     absent = np.full(len(columns["time"]), np.nan)
@@ -34,9 +35,10 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
         columns.get("offset" if by_offset else "left", absent),
         columns.get("right", absent),
     )
-    # Each line may come in a message of its own. Then the left one sets the frames.
+    # Each line may come in a message of its own. Then the one that comes last sets the frames.
     apart = not by_offset and (~np.isnan(left + right)).sum() < (~np.isnan(left)).sum() / 10
-    lane_row = ~np.isnan(left if apart else np.fmax(left, right))
+    earlier = _earlier_line(columns["time"], left, right) if apart else ""
+    lane_row = ~np.isnan({"left": right, "right": left}.get(earlier, np.fmax(left, right)))
     if not (np.diff(columns["time"]) > 0).all():
         order = np.lexsort([lane_row, columns["time"]])
         columns = {name: values[order] for name, values in columns.items()}
@@ -52,11 +54,29 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
         half, offset = columns.pop("lane_width", absent) / 2, columns.pop("offset", absent)
         columns["left"], columns["right"] = half - offset, half + offset
     elif apart:
-        columns["right"] = carried(time, columns.get("right", absent), limits.max_gap)
+        line = columns.get(earlier, absent)
+        columns["of_other_signal"] = np.logical_or(columns["of_other_signal"], ~np.isnan(line))
+        columns[earlier] = carried(time, line, min(limits.max_gap, 1.5 * _step(time, line)))
     if "tracking" in columns and (lost := columns.pop("tracking") == 0).any():
         columns |= {side: np.where(lost, np.nan, columns[side]) for side in ("left", "right")}
     usual = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
     return usual | columns | {"lane_row": lane_row}
+
+
+def _earlier_line(time: Floats, left: Floats, right: Floats) -> str:
+    """The side whose latest reading is the fresher when that of the other side comes."""
+    lefts, rights = (np.sort(time[~np.isnan(time + line)]) for line in (left, right))
+
+    def age(own: Floats, at: Floats) -> float:
+        latest = np.append(-np.inf, own)[np.searchsorted(own, at, side="right")]
+        return float(np.median(at - latest)) if len(at) else np.inf
+
+    return "left" if age(lefts, rights) < age(rights, lefts) else "right"
+
+
+def _step(time: Floats, values: Floats) -> float:
+    steps = np.diff(time[~np.isnan(time + values)])
+    return float(np.median(steps)) if len(steps) else 0.0
 
 
 def carried(time: Floats, values: Floats, longest: float | Floats) -> Floats:

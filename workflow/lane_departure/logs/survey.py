@@ -10,13 +10,15 @@ from lane_departure.core.contracts import CONTRACTS, FATES
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.copies import digest, fingerprints, is_copied, mark_copies
-from lane_departure.logs.files import LogFile
-from lane_departure.logs.mapping import QUANTITIES, lacking, near_names
 from lane_departure.logs.plausibility import check_logs, require_turn_signals
 from lane_departure.logs.preparation import Drive, prepare_drive
-from lane_departure.logs.reading import Reader, drives_in
+from lane_departure.logs.recordings.files import LogFile
+from lane_departure.logs.recordings.findings import check_findings
+from lane_departure.logs.recordings.mapping import QUANTITIES, lacking, near_names
+from lane_departure.logs.recordings.reading import Reader, drives_in
+from lane_departure.logs.recordings.side_tables import listed_changes
+from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.side_tables import listed_changes
 from lane_departure.logs.units import WARNING
 from lane_departure.logs.vital_signs import vital_signs
 
@@ -38,7 +40,8 @@ def read_and_survey(
     Unless the list of lane changes is these logs' own, it may name drives that they lack.
     """
     reader = Reader(settings, side_files, streamed=False)
-    samples, changes = pd.concat(reader.samples(logs)), listed_changes(settings, side_files)
+    samples = on_one_clock(pd.concat(reader.samples(logs)))
+    changes = listed_changes(settings, side_files)
     surveyed = survey_drives(samples.reset_index(drop=True), settings, changes) | reader.counts()
     parts = {name: [table] for name, table in surveyed.items()}
     return samples, account(parts, settings, set(changes) if own_list else set())
@@ -84,13 +87,14 @@ def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[s
 def account(
     parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, listed: set[str]
 ) -> Tables:
-    """`parts` holds each batch's `columns` and `lines`, and the survey of each shard.
+    """`parts` holds each batch's `columns`, `lines` and `findings`, and the survey of each shard.
 
     `listed` names the drives in the table of lane changes.
     """
     columns = _joined(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
     columns = columns.reset_index()
     _require_columns(columns, settings)
+    check_findings(_joined(parts["findings"]))
     drives = mark_copies(_joined(parts["drives"]), _joined(parts["fingerprints"]))
     is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in FATES]
     drives.loc[is_copy, fates] = 0
@@ -177,6 +181,7 @@ def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
         "copies": (drives["copy_of"] != "").sum(),
         "overlaps": (drives["overlaps"] != "").sum(),
         "skipped": (drives["rows_skipped"] > 0).sum(),
+        "undecoded": tables["log_rows"].query("fate == 'undecoded'")["rows"].sum(),
         "unmatched": summary["lane_changes_unmatched"],
     }
     return [words(f"drives.text.{kind}", count=count) for kind, count in counts.items() if count]

@@ -7,7 +7,15 @@ import re
 _LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 _SHARE = {"fraction": 1.0, "percent": 0.01}
 UNITS: dict[str, dict[str, float]] = {
-    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9},
+    "time": {
+        "s": 1.0,
+        "ms": 1e-3,
+        "us": 1e-6,
+        "ns": 1e-9,
+        "min": 60.0,
+        "h": 3600.0,
+        "day": 86_400.0,
+    },
     "left": _LENGTH,
     "right": _LENGTH,
     "offset": _LENGTH,
@@ -33,22 +41,26 @@ _SPELLINGS = {
     "s": "sec secs second seconds 秒",
     "ms": "msec 毫秒",
     "us": "µs μs",
+    "min": "minute minutes 分钟",
+    "h": "hour hours 小时",
+    "day": "d days 天",
     "m": "meter meters metre metres 米",
     "in": "inch inches",
     "ft": "feet",
     "km/h": "kph kmh kmph km/hr km_h km-h 公里/小时 千米/小时",
     "m/s": "mps m/sec m_s 米/秒",
     "mph": "mi/h",
-    "deg": "° degree degrees 度",
-    "deg/s": "°/s deg/sec dps degps deg_s 度/秒",
+    "deg": "° degree degrees grad 度",
+    "deg/s": "°/s °/sec grad/s deg/sec dps degps deg_s 度/秒",
     "rad/s": "rad/sec radps rad_s",
-    "1/m": "m^-1 m-1 rad/m",
+    "1/m": "m^-1 m-1 rad/m 1/meter",
     "m/s2": "m/s² m/s^2 m/s/s",
     "percent": "% pct",
     "": "- – 1 none n/a",
 }
 _NAMES = {spelt: name for name, spellings in _SPELLINGS.items() for spelt in spellings.split()}
 _KNOWN = {unit for units in UNITS.values() for unit in units}
+_OF_TIME_ONLY = {"min", "h", "day"}  # `speed_min` is the least speed
 # Between a name and its unit: a mark, a change of case or of script, or the word "speed".
 _BOUNDARY = re.compile(r"[_ /.-]|(?<=[a-z])(?=[A-Z])|(?<=[^ -~])(?=[A-Za-z])|(?i:(?<=speed))")
 _ALSO_WORDS = {"m", "s", "g", "in", "us"}  # as in `LaneM` or `plugIn`, so they need a mark
@@ -66,6 +78,8 @@ def split_unit(column: str) -> tuple[str, str]:
         return bracketed[1], unit_name(bracketed[2])
     for boundary in _BOUNDARY.finditer(column):
         name, unit = column[: boundary.start()], unit_name(column[boundary.end() :])
+        if unit in _OF_TIME_ONLY and name.lower() not in ("t", "time"):
+            continue
         if name and unit in _KNOWN and (boundary[0] or unit not in _ALSO_WORDS):
             return name, unit
     return column, ""

@@ -15,6 +15,7 @@ FASTEST_CAR = 70.0  # m/s
 HEADING_WINDOW = 2.0  # s
 MEDIANS = (
     *("update_interval", "row_interval", "left", "right", "width", "speed", "heading_size"),
+    "hurry",
     *(f"by_{name}" for name in WITNESSES),
 )
 """Several drives are summed up by the median of these, and by the sum of the other signs."""
@@ -47,6 +48,7 @@ def vital_signs(
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
         "update_interval": interval,
         "row_interval": _median(lane_steps[lane_steps > 0]) if len(lane_steps) > 10 else np.nan,
+        "hurry": _hurry(first_tracked),
         "lane_rows": has_lines.sum(),
         "lines_seen": seen.sum(),
         "left": _median(left[seen]),
@@ -65,6 +67,16 @@ def vital_signs(
         **_heading_against_lines(first_tracked),
         **speed_factors(first_rows),
     }
+
+
+def _hurry(track: Columns) -> float:
+    """The lateral speed in m/s that is exceeded a tenth of the time, if readings are very dense."""
+    time = track["time"]
+    if len(time) < 20 or not np.median(np.diff(time)) < 0.009:
+        return np.nan
+    slopes = trailing_slope(time, lane_offset(track), 0.2, track["since"])
+    slopes = np.abs(slopes[time - track["since"] >= 0.05])
+    return float(np.quantile(slopes, 0.9)) if len(slopes) else np.nan
 
 
 def _gyro_against_lines(track: Columns) -> dict[str, float]:

@@ -11,8 +11,8 @@ def simulate(job: Job) -> None:
 
 
 def read_logs(job: Job) -> None:
-    from lane_departure.logs.files import LogFile
-    from lane_departure.logs.reading import read_batch
+    from lane_departure.logs.recordings.files import LogFile
+    from lane_departure.logs.recordings.reading import read_batch
     from lane_departure.logs.settings import DriveSettings
 
     logs, settings = [LogFile(**log) for log in job["files"]], job.settings(DriveSettings)
@@ -22,9 +22,9 @@ def read_logs(job: Job) -> None:
 
 def survey_drives(job: Job) -> None:
     from lane_departure.logs import survey
-    from lane_departure.logs.reading import read_shard
+    from lane_departure.logs.recordings.reading import read_shard
+    from lane_departure.logs.recordings.side_tables import listed_changes
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.side_tables import listed_changes
 
     settings = job.settings(DriveSettings)
     drives = read_shard(job.input["samples"], job["shard"])
@@ -33,8 +33,8 @@ def survey_drives(job: Job) -> None:
 
 
 def crossings(job: Job) -> None:
+    from lane_departure.logs.recordings.side_tables import listed_changes
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.side_tables import listed_changes
     from lane_departure.logs.survey import account, what_the_logs_hold
 
     settings = job.settings(DriveSettings)
@@ -47,9 +47,9 @@ def crossings(job: Job) -> None:
 
 def label_drives(job: Job) -> None:
     from lane_departure.logs import frames
-    from lane_departure.logs.reading import read_shard
+    from lane_departure.logs.recordings.reading import read_shard
+    from lane_departure.logs.recordings.side_tables import listed_changes
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.side_tables import listed_changes
 
     settings = job.settings(DriveSettings)
     drives = read_shard(job.input["samples"], job["shard"])

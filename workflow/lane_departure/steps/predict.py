@@ -34,8 +34,9 @@ def predict(job: Job) -> None:
 def replay_logs(job: Job) -> None:
     import joblib
 
-    from lane_departure.logs.files import LogFile
-    from lane_departure.logs.reading import Reader
+    from lane_departure.logs.recordings.files import LogFile
+    from lane_departure.logs.recordings.reading import Reader
+    from lane_departure.logs.recordings.tables import TableLog
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.logs.survey import doubts, set_aside
     from lane_departure.modelling.prediction import scored_sheet
@@ -49,7 +50,7 @@ def replay_logs(job: Job) -> None:
     scores = found.scores
     if len(logs) == 1:  # A single table gets its scores beside its own cells.
         recording, _ = Reader(settings, job["side_files"], streamed=False).open(logs[0])
-        if recording.is_whole:
+        if isinstance(recording, TableLog) and recording.is_whole:
             verdicts = scores[["score", "departure"]].astype({"departure": "Int64"})
             scores = scored_sheet(recording.head, verdicts)
     job.notices += filter(None, [doubts(found.survey, job.words)])

@@ -55,7 +55,7 @@ simulate.seed: 生成车队所用的种子，不影响数据划分。
 log_format: 日志的格式。
 log_format.files: 只读取目录中名称符合该模式的文件。
 log_format.read: 表头、分隔符等。
-log_format.dbc: 用于解码 CAN 日志的 DBC 文件。
+log_format.dbc: "用于解码 CAN 日志的 DBC 文件，也可以是列表。"
 log_format.columns: 各物理量所在的列。
 log_format.columns.drive: 行程；未设置时每个文件为一段行程。
 log_format.columns.vehicle: 车辆。
@@ -88,7 +88,7 @@ log_format.ignore: 名称容易引起误认的列。
 log_format.parts: 一段行程分为多个文件时，逐类描述这些文件。
 log_format.parts.files: 该类文件的名称模式。
 log_format.parts.read: 表头、分隔符等。
-log_format.parts.dbc: 用于解码 CAN 日志的 DBC 文件。
+log_format.parts.dbc: "用于解码 CAN 日志的 DBC 文件，也可以是列表。"
 log_format.parts.columns: 各物理量所在的列。
 log_format.parts.warnings: 日志中记录的预警系统。
 log_format.parts.ignore: 名称容易引起误认的列。
@@ -135,3 +135,10 @@ simulate.step: "跟踪器的分辨率（m）。"
 simulate.warning: "记录一个在该真实余量（m）处报警的车载预警。"
 categories: "以数字表示类别代码的列。"
 clusters: "未设置 `group` 时，把相似样本分为这么多个簇，每簇不跨越划分。"
+log_format.bus: "要读取的 CAN 总线，如 `2` 或 `can0`，也可以是列表。不设置则读取全部。"
+log_format.time_shift: "加到这些文件的时间上的偏移（s）。"
+log_format.parts.bus: "要读取的 CAN 总线，如 `2` 或 `can0`，也可以是列表。不设置则读取全部。"
+log_format.parts.time_shift: "加到这些文件的时间上的偏移（s）。"
+log_format.start_times: "若同一行程的各文件共用一个零点、不论各自声明的起始时间，请设为 false。"
+log_format.columns.time.off_values: "表示关闭的取值。两个列表都给出时，其他任何取值都会使运行停止。"
+log_format.columns.time.sender: "对 J1939 信号，要读取的源地址。"

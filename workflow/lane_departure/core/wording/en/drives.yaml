@@ -134,6 +134,7 @@ drives:
     overlaps: "Drives that overlap another, whose shared part counts only once: {count:,}."
     skipped: "Drives left out by skip_drives: {count:,}."
     unmatched: "Listed lane changes with no excursion near them: {count:,}."
+    undecoded: "{count:,} CAN frames of the mapped messages were skipped: they are too short, or their multiplexer value has no mapped signal."
   table:
     warnings: "Every system on {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
     forecast: Forecast errors on test rows, with 95% intervals.
@@ -212,6 +213,7 @@ drives:
     copy: "In a copy of another log"
     other_signal: "A reading of another signal, carried on to the next frame"
     skipped: "In a drive under skip_drives"
+    undecoded: "A CAN frame that is too short, or of a multiplexer value without a mapped signal"
 
   error:
     no_logs: No logs were found at {logs}. Set logs to a file, a folder or a glob such as "drives/*.csv".
@@ -302,15 +304,15 @@ drives:
     needs_extra: "{file} is a {kind} file, which needs more libraries. In the project's folder, run .uv/bin/uv sync --extra vehicle, or python -m pip install \".[vehicle]\"."
     needs_dbc: "{file} is a CAN log. Name the DBC file that decodes it as log_format.dbc, or with --dbc for inspect."
     damaged: "{file} is cut short or damaged, and cannot be read as {kind}. Copy it again from the logger, repair it with the program that wrote it, or move it out of the logs."
-    two_buses: "In {file}, the message {name} occurs on several buses ({buses}), where it may mean different things. Export the one bus that the DBC file describes."
-    silent_channel: "{file} holds no reading of {names}. Check that the DBC file and the mapping are those of this recording."
+    two_buses: "In {file}, the message {name} occurs on the buses {buses}, where it may mean different things. Set log_format.bus to the one that the DBC file describes."
+    silent_channel: "There is no valid reading of “{column}” in {files}: it was never sent, or the file marks it invalid. Check that log_format.dbc, log_format.bus and log_format.{setting} are those of this recording. To do without it, take it out of the mapping and list it under log_format.ignore."
     heading_unit: "The heading is far too large for an angle to the lane in rad. Set the unit of log_format.columns.heading. If it is a compass heading, list the column under log_format.ignore."
     heading_sign: "When the heading points left, the lines say that the car moves right. Reverse the sign of log_format.columns.heading."
     curvature_sign: "When the yaw rate says that the car turns left, the curvature says that the road bends right. Both must be positive to the left: reverse the sign of log_format.columns.curvature."
     speed_unit: "The speed is {factor:.2f} times what the log's {witness} implies; 3.6 would mean km/h, and 2.24 mph. Set the unit of log_format.columns.speed. If the other signal is wrong, list its column under log_format.ignore."
     system_name: "The logged warning “{name}” has the name of one of the systems that it is compared with. Give it another under log_format.warnings."
     not_a_file: "There is no file {file}."
-    other_clock: "In the drive {drive}, the readings of {names} lie hours away from those of the lane. Its files must count time from the same zero, and in the unit that the mapping gives."
+    other_clock: "In the drive {drive}, the readings of {names} lie hours away from those of the lane. Check the unit of each file’s time. If a file’s clock is in another time zone, set time_shift of its part. If the files share a zero, whatever start they state, set log_format.start_times to false."
     changes_outside: "lane_changes puts a crossing of the drive {drive} at {time:.1f} s, but that drive runs from {first:.1f} to {last:.1f} s. Give the times on the log’s own clock, and any unit as lane_changes.time, such as {{column: time, unit: ms}}."
     always_warning: "A logged warning is on for {share:.0%} of the driving in the middle of the lane, so one of its codes probably means “ready”. Under log_format.warnings, list the values that mean a warning as on_values."
     part_absent: "These drives have no file {files}, which the others have: {drives}. Add it, or move them out of the logs."
@@ -323,6 +325,20 @@ drives:
     no_system: "No log has the column or channel “{column}”, which log_format.warnings.{name} names. The nearest are {near}; `lane-departure inspect FILE` lists all."
     two_lists: "{files} are both lists of lane changes for the drive {drive}. Name each list after its drive, or narrow the glob under lane_changes."
     new_lane_changes: "The study needed a list of lane changes, and the logs in {logs} have no turn signal either, so theirs would count as departures. Set new_lane_changes to their list, which may be empty."
+    unread: "The library for {kind} files could not read {file}, and says: {reason}. The file may well be sound. Export it in another format, such as MDF4 or CSV, with the program that wrote it."
+    unread_line: "{file}, line {line}: python-can cannot read this as a line of a {kind} log, and says: {reason}. Mend or remove the line. If it names a message in place of its ID, export the log with numbers for IDs."
+    not_a_dbc: "{file} defines no message, so it is no DBC file. Set log_format.dbc to the file that describes the bus."
+    dbc_fault: "{file}, line {line}: a signal that the mapping needs cannot be read. The parser says: {reason}. Mend that line."
+    no_bus: "log_format.bus is {bus}, but in {file} the mapped messages are on {buses}. Correct it."
+    two_senders: "In {file}, the J1939 signal {name} comes from the source addresses {senders}. Choose one in its mapping, as in {{column: {name}, sender: 0}}."
+    not_by_time: "In {file}, the channel “{name}” was recorded over a distance, an angle or a count, and not over time. Set log_format.columns.time to a channel of its group that holds the time, or export the file on a time base."
+    group_order: "“{column}”, which log_format.{setting} names, is another channel in each file, because the files order their groups differently. The channels of that name are {names}. Use a name without a number or, if there is none, export the files with names for their groups."
+    switch_value: "{file}, at {time:.1f} s: “{value}” in the channel “{column}” could mean on, off or no value; the channel holds {values}. Under log_format.{setting}, name the channel and list the values that mean on as on_values, or those that mean no value as missing."
+    never_named: "on_values of log_format.{setting} lists “{value}”, which “{column}” can never be. Its values are named {values}."
+    never_occurs: "on_values of log_format.{setting} lists “{value}”, which never occurs in “{column}”. The values that occur are {values}. Correct it or, if it is right, list those that mean off as off_values."
+    time_in:
+      min: "The time seems to be in minutes. Read as seconds, the lane positions would come at {rate:,.0f} Hz; read as minutes, at {real_rate:.3g} Hz. Set the unit of log_format.columns.time to min."
+      day: "The time seems to be in days, as Excel counts it. Read as seconds, the lane positions would come at {rate:,.0f} Hz; read as days, at {real_rate:.3g} Hz. Set the unit of log_format.columns.time to day."
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
     standard: "Approaches in scope that were warned of by a margin of {margin} m:"
@@ -415,6 +431,9 @@ drives:
     rate: "Hz"
     range: "Values"
     starter: "A mapping for config/config.yaml, guessed from the names. Check each line, its unit and its sign."
+    kind: "{file}, the first of {count:,} like {pattern}:"
+    bus: "Bus"
+    silent: "{count:,} further signals have no reading in this file."
   part:
     validation: "the vehicles that it was tuned on"
     test: "vehicles that had no part in it"

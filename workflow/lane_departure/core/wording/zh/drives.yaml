@@ -125,6 +125,7 @@ drives:
     overlaps: "有 {count:,} 个行程与其他行程部分重叠，重叠部分只计一次。"
     skipped: "有 {count:,} 个行程按 skip_drives 排除。"
     unmatched: "所列的变道中有 {count:,} 次在附近找不到越线。"
+    undecoded: "所映射报文中有 {count:,} 个 CAN 帧被跳过：帧过短，或其多路复用值下没有所映射的信号。"
   table:
     warnings: "各系统在{part}上的表现及 95% 置信区间：工作时间 {hours:,.2f} h、{kilometres:,.0f} km，共 {departures:,} 次偏离。"
     forecast: 测试集上的预测误差及 95% 置信区间。
@@ -203,6 +204,7 @@ drives:
     copy: "属于另一份日志的副本"
     other_signal: "其他信号的读数，已沿用到下一帧"
     skipped: "属于 skip_drives 所列的行程"
+    undecoded: "CAN 帧过短，或其多路复用值下没有所映射的信号"
 
   error:
     no_logs: 在 {logs} 没有找到行车日志。请把 logs 设为文件、文件夹或通配符，例如 "drives/*.csv"。
@@ -251,15 +253,15 @@ drives:
     needs_extra: "{file} 是 {kind} 文件，需要额外的库。请在项目文件夹中运行 .uv/bin/uv sync --extra vehicle，或 python -m pip install \".[vehicle]\"。"
     needs_dbc: "{file} 是 CAN 日志。请用 log_format.dbc（inspect 命令用 --dbc）指明用于解码的 DBC 文件。"
     damaged: "{file} 不完整或已损坏，无法按 {kind} 格式读取。请从记录仪重新复制、用生成它的软件修复，或将其移出日志文件夹。"
-    two_buses: "{file} 中的报文 {name} 出现在多条总线（{buses}）上，含义可能不同。请只导出 DBC 文件所描述的那条总线。"
-    silent_channel: "{file} 中没有 {names} 的任何数据。请确认 DBC 文件和映射与这份记录相符。"
+    two_buses: "在 {file} 中，报文 {name} 出现在总线 {buses} 上，含义可能各不相同。请把 log_format.bus 设为 DBC 文件所描述的那一条。"
+    silent_channel: "{files} 中没有“{column}”的有效读数：它从未被发送，或被文件标记为无效。请检查 log_format.dbc、log_format.bus 和 log_format.{setting} 是否与该记录相符。若不需要它，请把它从映射中去掉并列入 log_format.ignore。"
     heading_unit: "航向角过大，不像是以 rad 计的相对车道的夹角。请设置 log_format.columns.heading 的 unit；若它是罗盘航向，请将该列列入 log_format.ignore。"
     heading_sign: "航向角指向左侧时，车道线却显示车辆右移。请反转 log_format.columns.heading 的 sign。"
     curvature_sign: "横摆角速度显示车辆左转时，曲率却显示道路右弯。两者都应以向左为正：请反转 log_format.columns.curvature 的 sign。"
     speed_unit: "车速是日志中 {witness} 所推算值的 {factor:.2f} 倍（3.6 倍对应 km/h，2.24 倍对应 mph）。请设置 log_format.columns.speed 的 unit；若是另一信号有误，请将其所在列列入 log_format.ignore。"
     system_name: "车载预警“{name}”与参与比较的系统重名。请在 log_format.warnings 中换一个名称。"
     not_a_file: "找不到文件 {file}。"
-    other_clock: "行程 {drive} 中，{names} 的读数与车道线的读数在时间上相隔数小时以上。同一行程的各文件必须使用相同的时间零点，且时间单位要与映射一致。"
+    other_clock: "行程 {drive} 中，{names} 的读数与车道读数相隔数小时。请检查各文件的时间单位。若某类文件的时钟处于另一时区，请设置该部分的 time_shift；若各文件其实共用同一零点，请把 log_format.start_times 设为 false。"
     changes_outside: "lane_changes 中行程 {drive} 的变道时刻为 {time:.1f} s，而该行程的时间范围是 {first:.1f} 至 {last:.1f} s。请使用与日志相同的时钟；若单位不是秒，请在 lane_changes.time 中说明，例如 {{column: time, unit: ms}}。"
     always_warning: "车辆在车道中央行驶时，日志中的预警信号有 {share:.0%} 的时间处于开启状态，其某个取值很可能表示“待命”。请在 log_format.warnings 下用 on_values 列出真正表示报警的取值。"
     part_absent: "以下行程缺少其他行程都有的文件 {files}：{drives}。请补上该文件，或将这些行程移出日志目录。"
@@ -272,6 +274,20 @@ drives:
     no_system: "没有任何日志含有 log_format.warnings.{name} 所指的列或通道“{column}”。名称相近的有 {near}；`lane-departure inspect 文件` 可列出全部。"
     two_lists: "{files} 都是行程 {drive} 的变道表。请以行程名命名各表，或收窄 lane_changes 的通配符。"
     new_lane_changes: "训练用的日志需要变道表，而 {logs} 中的日志也没有转向灯信号，其主动变道会被计为车道偏离。请把 new_lane_changes 设为它们的变道表（可以是空表）。"
+    unread: "读取 {kind} 文件的库无法读取 {file}，它给出的原因是：{reason}。文件本身可能完好。请用生成它的软件导出为 MDF4 或 CSV 等其他格式。"
+    unread_line: "{file} 第 {line} 行：python-can 无法把它读作 {kind} 日志的一行，它给出的原因是：{reason}。请修正或删除该行。如果该行用报文名代替了 ID，请以数字 ID 重新导出日志。"
+    not_a_dbc: "{file} 中没有任何报文定义，不是 DBC 文件。请把 log_format.dbc 设为描述该总线的文件。"
+    dbc_fault: "{file} 第 {line} 行：映射所需的信号无法解析。解析器给出的原因是：{reason}。请修正该行。"
+    no_bus: "log_format.bus 为 {bus}，但 {file} 中所映射的报文位于 {buses} 上。请更正。"
+    two_senders: "在 {file} 中，J1939 信号 {name} 来自源地址 {senders}。请在映射中选定一个，例如 {{column: {name}, sender: 0}}。"
+    not_by_time: "在 {file} 中，通道“{name}”是按距离、角度或序号记录的，而不是按时间。请把 log_format.columns.time 设为同组中保存时间的通道，或按时间基准重新导出。"
+    group_order: "log_format.{setting} 所指的“{column}”在各文件中是不同的通道，因为各文件的通道组顺序不同。同名的通道有 {names}。请改用不带编号的名称；若没有，请在导出时为通道组命名。"
+    switch_value: "{file} 的 {time:.1f} s 处：通道“{column}”中的“{value}”可能表示开、关或无值；该通道的取值有 {values}。请在 log_format.{setting} 下指明该通道，并把表示开启的值列入 on_values，或把表示无值的列入 missing。"
+    never_named: "log_format.{setting} 的 on_values 列出了“{value}”，但“{column}”不可能取这个值。它的取值名称有 {values}。"
+    never_occurs: "log_format.{setting} 的 on_values 列出了“{value}”，但它从未出现在“{column}”中。出现过的值有 {values}。请更正；如果确实无误，请把表示关闭的值列入 off_values。"
+    time_in:
+      min: "时间的单位似乎是分钟：按秒理解，车道位置的频率为 {rate:,.0f} Hz；按分钟理解则为 {real_rate:.3g} Hz。请把 log_format.columns.time 的单位设为 min。"
+      day: "时间的单位似乎是天（Excel 的计法）：按秒理解，车道位置的频率为 {rate:,.0f} Hz；按天理解则为 {real_rate:.3g} Hz。请把 log_format.columns.time 的单位设为 day。"
   run:
     logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
     standard: "适用范围内、在余量 {margin} m 之前报警的试次："
@@ -364,6 +380,9 @@ drives:
     rate: "Hz"
     range: "取值"
     starter: "以下映射根据名称推测，可放入 config/config.yaml。请逐行核对通道、单位和正负号。"
+    kind: "{file}（形如 {pattern} 的文件共 {count:,} 个，这是第一个）："
+    bus: "总线"
+    silent: "另有 {count:,} 个信号在该文件中没有读数。"
   part:
     validation: "参与调优的车辆"
     test: "未参与调优的车辆"

@@ -7,6 +7,8 @@ from typing import TypeAlias
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.names import name_says
 from lane_departure.inputs.sheet import Sheet, name_key
+from lane_departure.logs.recordings.channels import CLOCK, ChannelList
+from lane_departure.logs.recordings.findings import setting_of
 from lane_departure.logs.settings import Part, Source
 from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS, WARNING, split_unit, unit_name
@@ -37,9 +39,7 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
     }
     found: Mapping = {}
     for quantity, mapped in given.items():
-        setting = "log_format." + (
-            quantity.replace(WARNING, "warnings.") if ":" in quantity else f"columns.{quantity}"
-        )
+        setting = f"log_format.{setting_of(quantity)}"
         found[quantity] = [
             source.model_copy(update={"column": find_column(sheet, source.column, setting)})
             for source in (
@@ -60,6 +60,13 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
         raise unmapped(sheet.file, ["time"], sheet.names)
     with_units = {q: [_with_unit(sheet, q, source) for source in found[q]] for q in found}
     return {q: sources for q, sources in with_units.items() if sources and all(sources)}  # type: ignore[misc]
+
+
+def typed_columns(part: Part) -> dict[str, list[int | str]]:
+    """The names and positions that the settings give for each measurement and switch."""
+    given = {quantity: getattr(part.columns, quantity) for quantity in UNITS}
+    given |= {WARNING + name: sources for name, sources in part.warnings.items()}
+    return {quantity: [source.column for source in given[quantity]] for quantity in given}
 
 
 def lacking(quantities: set[str]) -> list[str]:
@@ -101,7 +108,7 @@ def near_names(wanted: str, names: list[str]) -> list[str]:
 
 def stated_unit(sheet: Sheet, column: str) -> str:
     """From a row of units, the file's description of a channel, or the column's name."""
-    return unit_name(sheet.units.get(column, "")) or split_unit(column)[1]
+    return unit_name(sheet.units.get(column, "")) or split_unit(sheet.own_name(column))[1]
 
 
 def _is_there(sheet: Sheet, column: int | str) -> bool:
@@ -122,13 +129,17 @@ def _with_sides(sources: list[Source]) -> list[Source]:
 
 def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
     def plain(name: str) -> str:
-        return re.sub(r"[_.-]", "", name_key(split_unit(name.removesuffix(" (2)"))[0]))
+        return re.sub(
+            r"[_.-]", "", name_key(split_unit(sheet.own_name(name).removesuffix(" (2)"))[0])
+        )
 
     spellings = [[quantity.replace("_", "")], _ALSO_CALLED.get(quantity, ())]
     guesses = [[name for name in free if plain(name) in spelling] for spelling in spellings]
     # These must not be passed over: lane changes would count as departures, or vehicles leak.
+    if quantity == "time" and isinstance(sheet, ChannelList):
+        return [CLOCK]
     if quantity == "turn_signal":
-        return [name for name in free if name_says(name, quantity)]
+        return [name for name in free if name_says(sheet.own_name(name), quantity)]
     if quantity == LOGGED and not any(guesses):
         return [name for name in free if plain(name) in ("warningleft", "warningright")]
     if quantity in ("drive", "vehicle") and len(sheet.cells):

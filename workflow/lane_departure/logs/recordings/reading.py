@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,15 +21,34 @@ from lane_departure.core.arrays import Columns, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.progress import progress
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.logs.conversion import to_samples
-from lane_departure.logs.files import LogFile
-from lane_departure.logs.mapping import LOGGED, Mapping, find_sources, lacking, unmapped
-from lane_departure.logs.recordings import Irregular, Recording, open_recording
+from lane_departure.logs.recordings.channel_samples import channel_samples
+from lane_departure.logs.recordings.conversion import to_samples
+from lane_departure.logs.recordings.files import LogFile
+from lane_departure.logs.recordings.findings import Findings
+from lane_departure.logs.recordings.formats import beginning, recorder_format
+from lane_departure.logs.recordings.mapping import (
+    LOGGED,
+    Mapping,
+    find_sources,
+    lacking,
+    typed_columns,
+    unmapped,
+)
+from lane_departure.logs.recordings.recorders import Recorder
+from lane_departure.logs.recordings.side_tables import vehicles_of
+from lane_departure.logs.recordings.starts import on_one_clock
+from lane_departure.logs.recordings.tables import Irregular, TableLog, open_table
 from lane_departure.logs.settings import DriveSettings, Part
-from lane_departure.logs.side_tables import vehicles_of
 from lane_departure.logs.units import UNITS, WARNING
 
 _JOINED_FILES = 200
+Recording = TableLog | Recorder
+
+
+def open_recording(path: Path, part: Part, dbc_files: list[Path], streamed: bool) -> Recording:
+    if kind := recorder_format(start := beginning(path)):
+        return Recorder(path, kind, part, dbc_files)
+    return open_table(path, start, part.read, streamed)
 
 
 @dataclass
@@ -40,6 +60,7 @@ class Reader:
     streamed: bool = True
     columns: Counter[tuple[str, str]] = field(default_factory=Counter)
     lines: Counter[str] = field(default_factory=Counter)
+    findings: Findings = field(default_factory=Findings)
     _mappings: dict[object, Mapping] = field(default_factory=dict)
 
     def samples(self, logs: Sequence[LogFile]) -> Iterator[pd.DataFrame]:
@@ -58,12 +79,13 @@ class Reader:
         return {
             "columns": pd.DataFrame(columns, columns=["quantity", "column", "files"]),
             "lines": pd.DataFrame(self.lines.items(), columns=["fate", "rows"]),
+            "findings": self.findings.table(),
         }
 
     def open(self, log: LogFile) -> tuple[Recording, Part]:
         part = self.settings.log_format.kinds[log.part]
-        dbc = Path(self.side_files[part.dbc]) if part.dbc else None
-        return open_recording(Path(log.path), part.read, dbc, self.streamed), part
+        dbc_files = [Path(self.side_files[name]) for name in part.dbc]
+        return open_recording(Path(log.path), part, dbc_files, self.streamed), part
 
     def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:
         recording, part = self.open(log)
@@ -74,6 +96,7 @@ class Reader:
             *head.units.items(),
             head.decimal,
             head.doubtful_marks,
+            *(tuple(entry.spellings) for entry in getattr(head, "listed", {}).values()),
         )
         if layout not in self._mappings:
             self._mappings[layout] = mapping = find_sources(head, part)
@@ -83,16 +106,28 @@ class Reader:
         taken = dict.fromkeys((n, str(source.column)) for n in mapping for source in mapping[n])
         used = {column for _, column in taken}
         self.columns.update([*taken, *(("ignored", n) for n in head.names if n not in used)])
+        if isinstance(recording, Recorder):
+            for quantity, typed in typed_columns(part).items():
+                for column, source in zip(typed, mapping.get(quantity, []), strict=False):
+                    self.findings.note_choice(quantity, column, recording.head, str(source.column))
         return log, recording, mapping
 
     def _pieces(
         self, log: LogFile, recording: Recording, mapping: Mapping
     ) -> Iterator[pd.DataFrame]:
+        if isinstance(recording, Recorder):
+            with recording:
+                max_age = self.settings.cleaning.max_age
+                for piece in channel_samples(recording, mapping, max_age, self.findings):
+                    yield self._named(piece, log.part, log.drive, log.vehicle)
+            self.lines += recording.skipped
+            return
         columns = [str(source.column) for sources in mapping.values() for source in sources]
         try:
-            for sheet in recording.pieces(list(dict.fromkeys(columns)), _kinds_of_value(mapping)):
+            for sheet in recording.pieces(list(dict.fromkeys(columns))):
                 self._count(sheet)
-                yield self._named(to_samples(sheet, mapping), log.drive, log.vehicle)
+                samples = to_samples(sheet, mapping, self.findings)
+                yield self._named(samples, log.part, log.drive, log.vehicle)
         except InputError as error:
             # It may be a remark or a second header, which only reading line by line can tell.
             raise (
@@ -103,20 +138,25 @@ class Reader:
         sheets, mapping = [recording.head for _, recording, _ in files], files[0][2]
         try:
             cells = pd.concat([sheet.cells for sheet in sheets])
-            samples = to_samples(replace(sheets[0], cells=cells), mapping)
+            samples = to_samples(replace(sheets[0], cells=cells), mapping, self.findings)
         except InputError:  # One by one, the message names the right file.
             return pd.concat(piece for file in files for piece in self._pieces(*file))
         for sheet in sheets:
             self._count(sheet)
         sizes = [len(sheet.cells) for sheet in sheets]
         drives, vehicles = np.repeat([(log.drive, log.vehicle) for log, _, _ in files], sizes, 0).T
-        return self._named(samples, drives, vehicles)
+        return self._named(samples, files[0][0].part, drives, vehicles)
 
-    def _named(self, samples: pd.DataFrame, drives: object, vehicles: object) -> pd.DataFrame:
-        """With the names that the files give, wherever no column does."""
+    def _named(self, samples: pd.DataFrame, part: int, drives: Any, vehicles: Any) -> pd.DataFrame:
+        """With the names that the files give, wherever no column does, and the part's clock."""
+        form = self.settings.log_format
+        if shift := form.kinds[part].time_shift:
+            samples["time"] += shift
+        if not form.start_times:
+            samples = samples.drop(columns="start", errors="ignore")
         by_file = pd.DataFrame({"drive": drives, "vehicle": vehicles}, samples.index, dtype="str")
         in_log, drive = samples["drive"] != "", samples["drive"]
-        if not self.settings.log_format.drives_span_files:
+        if not form.drives_span_files:
             drive = by_file["drive"] + "/" + drive
         drive = drive.where(in_log, by_file["drive"])
         vehicle = samples["vehicle"].mask(samples["vehicle"] == "", by_file["vehicle"])
@@ -132,20 +172,9 @@ class Reader:
 
 def _likeness(numbered: tuple[int, tuple[LogFile, Recording, Mapping]]) -> tuple[int, bool, int]:
     number, (_, recording, mapping) = numbered
-    is_small = recording.is_whole and len(recording.head.cells) < 5000
+    is_small = isinstance(recording, TableLog) and recording.is_whole
+    is_small = is_small and len(recording.head.cells) < 5000
     return id(mapping), is_small, number // _JOINED_FILES if is_small else number
-
-
-def _kinds_of_value(mapping: Mapping) -> dict[str, str]:
-    """For each switch, whether the settings speak of it in `numbers` or in `words`."""
-    return {
-        str(source.column): "numbers"
-        if source.valid or any(value.lstrip("-").isdecimal() for value in source.on_values)
-        else "words"
-        for quantity, sources in mapping.items()
-        if not UNITS.get(quantity)
-        for source in sources
-    }
 
 
 def read_batch(
@@ -174,6 +203,7 @@ def _write_shards(
     schema = pa.schema(
         dict.fromkeys(("drive", "vehicle"), pa.string())
         | dict.fromkeys(("time_of_day", "named_in_log", "has_signal", "unit_unstated"), pa.bool_())
+        | {"of_other_signal": pa.bool_(), "start": pa.float64()}
         | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
         | {"shard": pa.int32()}
     )
@@ -215,7 +245,7 @@ def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
     tables.clear()
     samples: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True)
     pa.default_memory_pool().release_unused()
-    return samples
+    return on_one_clock(samples)
 
 
 def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:

@@ -53,7 +53,7 @@ def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[
     `results` are the workflow's own files and folders, which may lie among the logs.
     """
     named, form = Path(settings.logs or "").expanduser(), settings.log_format
-    side_names = [kind.dbc for kind in form.kinds if kind.dbc]
+    side_names = [name for kind in form.kinds for name in kind.dbc]
     side_names += [settings.vehicle_table.file] if settings.vehicle_table else []
     found = files_named(named)
     found = _without(found, results) or found

@@ -9,9 +9,9 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.reader import read_sheet
-from lane_departure.logs.conversion import identifiers, seconds
-from lane_departure.logs.files import LIST_OF
-from lane_departure.logs.mapping import find_column, stated_unit
+from lane_departure.logs.recordings.conversion import identifiers, seconds
+from lane_departure.logs.recordings.files import LIST_OF
+from lane_departure.logs.recordings.mapping import find_column, stated_unit
 from lane_departure.logs.settings import DriveSettings, LaneChanges, VehicleTable
 from lane_departure.logs.units import UNITS
 
