@@ -56,13 +56,14 @@ def write_mdf(path: Path, log: pd.DataFrame, other_channels: int = 0) -> None:
         file.save(path)
 
 
-def write_blf(path: Path, log: pd.DataFrame) -> None:
-    """Two messages, both of which are mapped."""
+def write_blf(path: Path, log: pd.DataFrame, other_messages: int = 0) -> None:
+    """Two messages are mapped."""
+    others = [(512 + number, np.zeros(4, "<i2")) for number in range(other_messages)]
     path.with_suffix(".dbc").write_text(DBC)
     raw = (log[SIGNALS] / [0.001, 0.001, 0.01, 0.0001, 1]).round().fillna(32767).to_numpy("<i2")
     with can.BLFWriter(path) as writer:
         for time, row in zip(1.7e9 + log["time"], raw, strict=True):
-            for key, values in ((257, row[2:]), (256, row[:2])):
+            for key, values in ((257, row[2:]), (256, row[:2]), *others):
                 data = values.tobytes().ljust(8, b"\0")
                 writer(can.Message(time + 0.002 * (key == 256), key, False, data=data, channel=0))
 
@@ -80,6 +81,7 @@ LOGS: dict[str, Callable[[Path], object]] = {
     "4h.parquet": lambda path: drive(4).to_parquet(path, index=False),
     "4h.mf4": lambda path: write_mdf(path, drive(4)),
     "4h.blf": lambda path: write_blf(path, drive(4)),
+    "1h_20_messages.blf": lambda path: write_blf(path, drive(1), 18),
     "1h_2000_channels.mf4": lambda path: write_mdf(path, drive(1), 1995),
     "40h.parquet": lambda path: drive(40).to_parquet(path, index=False),
     "40h.mf4": lambda path: write_mdf(path, drive(40)),

@@ -160,8 +160,8 @@ def test_files_that_number_their_drives_alike_are_not_shuffled_together(tmp_path
         ("nothing_usable.speed", {"speed": 2}),
         ("nothing_usable.lines", {"left": np.nan}),
         ("nothing_usable.low_confidence", {"confidence_left": 0, "confidence_right": 0}),
-        ("too_dense", {"time": LOG["time"] / 86400}),
-        ("nothing_usable.too_short", {"time": LOG["time"] / 100}),
+        ("too_dense", {"time": LOG["time"] / 1000}),
+        ("time_in.min", {"time": LOG["time"] / 60}),
         ("error.not_a_number", {"left": LOG["left"].astype(object).mask(LOG.index == 50, "err")}),
     ],
 )

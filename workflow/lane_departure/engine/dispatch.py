@@ -1,8 +1,11 @@
 """From a rule to its step: the rule's params, and the call."""
 
 import signal
+import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -69,6 +72,10 @@ class Dispatcher:
         if self._pool is None:
             _call_in_environment(job, rule)
             return
+        if (
+            "pandas" not in sys.modules
+        ):  # Snakemake would import it after the job, and not meanwhile.
+            threading.Thread(target=import_module, args=["pandas"], daemon=True).start()
         try:
             if not self._pool.execute(job):
                 refusal = "".join(read_messages(job.log, REFUSAL))

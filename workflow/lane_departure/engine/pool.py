@@ -11,11 +11,11 @@ from pathlib import Path
 from lane_departure.steps.job import Job
 
 WORKER = Path(__file__).resolve().with_name("worker.py")
-_TO_READ = ["engine.execution", "core.storage", "inputs.table"]
-TO_DRAW, TO_FIT = [*_TO_READ, "figures.render"], [*_TO_READ, "modelling.training"]
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# On Linux, freed arrays are kept for the next ones. Fresh memory costs more than the arithmetic.
+_REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 class WorkerDiedError(ChildProcessError):
@@ -32,11 +32,10 @@ class Pool:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._choosing = threading.Lock()
 
-    def warm_up(self, count: int, modules: list[str]) -> None:
-        """Starts workers up to this number. They import these modules while no job waits."""
-        for _ in range(count - len(self._started)):
-            _send(worker := self._start(), json.dumps(modules))
-            self._idle.append(worker)
+    def warm_up(self, modules: list[str]) -> None:
+        """Starts a worker, which imports these modules while no job waits."""
+        _send(worker := self._start(), json.dumps(["engine.execution", *modules]))
+        self._idle.append(worker)
 
     def execute(self, job: Job) -> bool:
         """Whether the job succeeded."""
@@ -63,7 +62,8 @@ class Pool:
     def _start(self) -> subprocess.Popen[bytes]:
         # -P keeps this folder's modules from shadowing a library.
         command, pipe = [sys.executable, "-P", str(WORKER)], subprocess.PIPE
-        worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD)
+        variables = _REUSE_MEMORY | os.environ | _ONE_THREAD
+        worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=variables)
         self._started.append(worker)
         return worker
 

@@ -70,6 +70,10 @@ class Run(ABC):
         """Refuses what the settings name and cannot be used."""
 
     @abstractmethod
+    def first_imports(self) -> list[list[str]]:
+        """For each worker that the first jobs can keep busy, the modules that it will need."""
+
+    @abstractmethod
     def settings_that_apply(self) -> dict[str, Any]: ...
 
     @property

@@ -13,7 +13,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.engine.dispatch import Dispatcher, Values
 from lane_departure.engine.guard import Guard
-from lane_departure.engine.pool import TO_DRAW, TO_FIT, Pool
+from lane_departure.engine.pool import Pool
 from lane_departure.engine.run import Run
 from lane_departure.engine.snapshot import Snapshot
 from lane_departure.engine.sources import start_run
@@ -22,7 +22,6 @@ from lane_departure.engine.study import MANIFEST
 from lane_departure.engine.terminal import Terminal, plain_errors
 
 _POOL = Pool()
-_WARMED_AT_ONCE = 4
 # A workflow that imports this one reads the Snakefile once for each `use rule`.
 _SESSIONS: dict[Path, "Session"] = {}
 
@@ -75,9 +74,10 @@ class Session:
 
     def _warm_up(self, pool: Pool) -> None:
         """The workers do their imports while Snakemake plans. A new study will need several."""
-        pool.warm_up(1, TO_DRAW)
-        if not (self.run.results / MANIFEST).exists():
-            pool.warm_up(min(self.workflow.resource_settings.cores or 1, _WARMED_AT_ONCE), TO_FIT)
+        is_new = not (self.run.results / MANIFEST).exists()
+        count = (self.workflow.resource_settings.cores or 1) if is_new else 1
+        for modules in self.run.first_imports()[:count]:
+            pool.warm_up(modules)
 
     def begin(self) -> None:
         """Called by the input function of each first rule, so before any job of any target."""

@@ -70,6 +70,9 @@ class TableRun(Run):
             refuse_braces(path)
             refuse_generated(path, self.generated)
 
+    def first_imports(self) -> list[list[str]]:
+        return [["inputs.table", "figures.render"], *[["modelling.training"]] * 3]
+
     def settings_that_apply(self) -> dict[str, Any]:
         hidden = set(DriveSettings.model_fields)
         return self.settings.model_dump(mode="json", exclude=hidden, exclude_none=True)
@@ -142,6 +145,9 @@ class LogRun(Run):
 
     def check_files(self) -> None:
         _ = self.logs, self.settings.new and self.new_logs  # Planning them refuses what is wrong.
+
+    def first_imports(self) -> list[list[str]]:
+        return [["logs.survey"]] * min(len(self.logs.batches), 4)
 
     def settings_that_apply(self) -> dict[str, Any]:
         settings, hidden = self.settings, {"table", "independent_rows"}

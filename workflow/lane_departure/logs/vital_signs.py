@@ -12,7 +12,7 @@ from lane_departure.logs.timeline import JITTER, trailing_mean, trailing_slope
 from lane_departure.logs.units import WARNING
 
 FASTEST_CAR = 70.0  # m/s
-HEADING_WINDOW = 2.0  # s
+HEADING_WINDOW, _HURRY_WINDOW = 2.0, 0.2  # s
 MEDIANS = (
     *("update_interval", "row_interval", "left", "right", "width", "speed", "heading_size"),
     "hurry",
@@ -48,7 +48,7 @@ def vital_signs(
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
         "update_interval": interval,
         "row_interval": _median(lane_steps[lane_steps > 0]) if len(lane_steps) > 10 else np.nan,
-        "hurry": _hurry(first_tracked),
+        "hurry": _hurry(time[seen][:_ROWS_EXAMINED], left[seen][:_ROWS_EXAMINED]),
         "lane_rows": has_lines.sum(),
         "lines_seen": seen.sum(),
         "left": _median(left[seen]),
@@ -69,14 +69,13 @@ def vital_signs(
     }
 
 
-def _hurry(track: Columns) -> float:
+def _hurry(time: Floats, line: Floats) -> float:
     """The lateral speed in m/s that is exceeded a tenth of the time, if readings are very dense."""
-    time = track["time"]
+    time, line = time[~np.isnan(time)], line[~np.isnan(time)]
     if len(time) < 20 or not np.median(np.diff(time)) < 0.009:
         return np.nan
-    slopes = trailing_slope(time, lane_offset(track), 0.2, track["since"])
-    slopes = np.abs(slopes[time - track["since"] >= 0.05])
-    return float(np.quantile(slopes, 0.9)) if len(slopes) else np.nan
+    moves = line - np.interp(time - _HURRY_WINDOW, time, line)
+    return float(np.quantile(np.abs(moves), 0.9) / _HURRY_WINDOW)
 
 
 def _gyro_against_lines(track: Columns) -> dict[str, float]:

@@ -4,7 +4,8 @@ import io
 import struct
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
 from itertools import islice
@@ -20,7 +21,7 @@ from lane_departure.inputs.text_files import open_bytes
 from lane_departure.logs.recordings.asc import AscClock
 from lane_departure.logs.recordings.formats import damaged, unpacked
 
-_CHUNK = 20_000
+_CHUNK = 4_000  # frames; so few stay in the processor's cache
 _COUNTED_FROM_ONE = ("ASC", "BLF")  # by Vector's tools, though python-can counts buses from 0
 
 
@@ -61,10 +62,14 @@ class CanLog:
     def frames(self, is_wanted: Callable[[int], bool]) -> Frames:
         """The data frames whose IDs are wanted."""
         is_wanted, parts = cache(is_wanted), []
-        messages = self._binary() if self._kind in ("BLF", "SQLite") else self._text()
-        wanted = (m for m in messages if is_wanted(m.arbitration_id) and not m.is_error_frame)
-        while chunk := list(islice(wanted, _CHUNK)):
-            parts.append(self._as_frames(chunk))
+        with (
+            self._binary() if self._kind in ("BLF", "SQLite") else closing(self._text()) as messages
+        ):
+            while chunk := list(islice(messages, _CHUNK)):
+                if chunk := [
+                    m for m in chunk if is_wanted(m.arbitration_id) and not m.is_error_frame
+                ]:
+                    parts.append(self._as_frames(chunk))
         return Frames.joined(parts)
 
     def _as_frames(self, chunk: list[Any]) -> Frames:
@@ -85,7 +90,8 @@ class CanLog:
         )
         return frames if length.all() else frames.take(length > 0)  # A remote frame has no data.
 
-    def _binary(self) -> Iterator[Any]:
+    @contextmanager
+    def _binary(self) -> Iterator[Iterator[Any]]:
         import can
         from can.io.blf import BLFParseError
 
@@ -95,11 +101,11 @@ class CanLog:
                 with (can.BLFReader if self._kind == "BLF" else can.SqliteReader)(plain) as reader:
                     if getattr(reader, "file_size", 0) > plain.stat().st_size:
                         raise damaged(self._path, self._kind)  # It would pass for a shorter log.
-                    yield from reader
+                    yield iter(reader)
             except (BLFParseError, struct.error) as error:
                 raise damaged(self._path, self._kind) from error
 
-    def _text(self) -> Iterator[Any]:
+    def _text(self) -> Generator[Any, None, None]:
         import can
 
         readers: dict[str, Any] = {"ASC": can.ASCReader, "TRC": can.TRCReader}

@@ -142,11 +142,11 @@ def _latest(own: Floats, values: Floats, time: Floats, max_age: float) -> Floats
     return np.where(time - own[latest] <= max_age, values[latest], np.nan)
 
 
-def _label(channel: Channel, time: Floats) -> "pd.api.extensions.ExtensionArray | str":
+def _label(channel: Channel, time: Floats) -> "pd.Categorical[str]":
     """The drive or vehicle that was last named, or before that the first."""
     texts = as_text(pd.Series(channel.numbers))
     if channel.names is not None:
         texts = pd.Series(channel.names).astype("str").fillna(texts)
     known = (texts != "").to_numpy()
     latest = (np.searchsorted(channel.time[known], time, side="right") - 1).clip(min=0)
-    return texts[known].array.take(latest) if known.any() else ""
+    return pd.Categorical(texts[known] if known.any() else [""]).take(latest)

@@ -20,7 +20,7 @@ from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS
 def to_samples(sheet: Sheet, mapping: Mapping, findings: Findings) -> pd.DataFrame:
     """The mapped quantities in SI units, NaN where a row has no reading, indexed like the sheet.
 
-    `time_of_day` marks times without a date. `drive` and `vehicle` are "" if the log has none.
+    `time_of_day` marks times without a date. `drive` and `vehicle` are there if the log has them.
     A switch holds the bits of the sides that it is on for.
     """
     columns = marks_of(mapping)
@@ -35,15 +35,13 @@ def to_samples(sheet: Sheet, mapping: Mapping, findings: Findings) -> pd.DataFra
             columns[quantity] = _measure(sheet, quantity, sources)
         else:
             columns[quantity] = any_on([_switch(sheet, quantity, s, findings) for s in sources])
-    return pd.DataFrame(columns, index=sheet.cells.index)
+    return pd.DataFrame(columns, index=sheet.cells.index, copy=False)
 
 
 def marks_of(mapping: Mapping) -> dict[str, Any]:
     """What holds for every sample of a file, unless its columns say otherwise."""
     speeds = mapping.get("speed", [])
     return {
-        "drive": "",
-        "vehicle": "",
         "time_of_day": False,
         "has_signal": "turn_signal" in mapping,
         "unit_unstated": any(not source.unit and source.full_scale == 1 for source in speeds),
@@ -67,11 +65,12 @@ def seconds(sheet: Sheet, sources: list[Source]) -> tuple[Floats, bool]:
     return _measure(sheet, "time", sources), False
 
 
-def identifiers(sheet: Sheet, column: str) -> "pd.Series[str]":
+def identifiers(sheet: Sheet, column: str) -> "pd.Series[Any]":
     """A column of drive or vehicle names. `7.0`, as some exports write it, is `7`."""
-    cells = sheet.text(column)
-    sheet.refuse(column, (cells == "").to_numpy(), "drives.error.no_identifier")
-    return cells.str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+    which, distinct = pd.factorize(sheet.cells[column], use_na_sentinel=False)
+    names = as_text(pd.Series(distinct)).str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+    sheet.refuse(column, (names == "").to_numpy()[which], "drives.error.no_identifier")
+    return pd.Series(pd.Categorical(names).take(which), sheet.cells.index)
 
 
 def _measure(sheet: Sheet, quantity: str, sources: list[Source]) -> Floats:

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,6 +41,7 @@ from lane_departure.logs.settings import DriveSettings, Part
 from lane_departure.logs.units import UNITS, WARNING
 
 _JOINED_FILES = 200
+_NAMES = ["drive", "vehicle"]
 Recording = TableLog | Recorder
 
 
@@ -119,7 +119,7 @@ class Reader:
             with recording:
                 max_age = self.settings.cleaning.max_age
                 for piece in channel_samples(recording, mapping, max_age, self.findings):
-                    yield self._named(piece, log.part, log.drive, log.vehicle)
+                    yield self._named(piece, [log])
             self.lines += recording.skipped
             return
         columns = [str(source.column) for sources in mapping.values() for source in sources]
@@ -127,7 +127,7 @@ class Reader:
             for sheet in recording.pieces(list(dict.fromkeys(columns))):
                 self._count(sheet)
                 samples = to_samples(sheet, mapping, self.findings)
-                yield self._named(samples, log.part, log.drive, log.vehicle)
+                yield self._named(samples, [log])
         except InputError as error:
             # It may be a remark or a second header, which only reading line by line can tell.
             raise (
@@ -144,25 +144,41 @@ class Reader:
         for sheet in sheets:
             self._count(sheet)
         sizes = [len(sheet.cells) for sheet in sheets]
-        drives, vehicles = np.repeat([(log.drive, log.vehicle) for log, _, _ in files], sizes, 0).T
-        return self._named(samples, files[0][0].part, drives, vehicles)
+        return self._named(samples, [log for log, _, _ in files], sizes)
 
-    def _named(self, samples: pd.DataFrame, part: int, drives: Any, vehicles: Any) -> pd.DataFrame:
-        """With the names that the files give, wherever no column does, and the part's clock."""
+    def _named(
+        self, samples: pd.DataFrame, logs: list[LogFile], sizes: list[int] | None = None
+    ) -> pd.DataFrame:
+        """With the names that the files give, wherever no column does, and on the part's clock.
+
+        Names are worked out once for each run of rows that share them.
+        """
         form = self.settings.log_format
-        if shift := form.kinds[part].time_shift:
+        if shift := form.kinds[logs[0].part].time_shift:
             samples["time"] += shift
         if not form.start_times:
             samples = samples.drop(columns="start", errors="ignore")
-        by_file = pd.DataFrame({"drive": drives, "vehicle": vehicles}, samples.index, dtype="str")
-        in_log, drive = samples["drive"] != "", samples["drive"]
+        starts = np.cumsum([0, *(sizes or [len(samples)])])
+        logged = [samples[name] for name in _NAMES if name in samples]
+        changes = [np.flatnonzero(np.diff(column.cat.codes)) + 1 for column in logged]
+        edges = np.unique(np.concatenate([starts, *changes]))
+        firsts, lengths = edges[:-1], np.diff(edges)
+        of_file = [logs[n] for n in np.searchsorted(starts, firsts, side="right") - 1]
+        by_file = pd.DataFrame([(f.drive, f.vehicle) for f in of_file], None, _NAMES, "str")
+        runs = samples.iloc[firsts].reindex(columns=_NAMES, fill_value="").astype("str")
+        drive, vehicle = (runs[name].reset_index(drop=True) for name in _NAMES)
+        in_log = drive != ""
         if not form.drives_span_files:
             drive = by_file["drive"] + "/" + drive
         drive = drive.where(in_log, by_file["drive"])
-        vehicle = samples["vehicle"].mask(samples["vehicle"] == "", by_file["vehicle"])
+        vehicle = vehicle.mask(vehicle == "", by_file["vehicle"])
         if table := self.settings.vehicle_table:
             vehicle = vehicles_of(drive, Path(self.side_files[table.file]), table)
-        return samples.assign(drive=drive, vehicle=vehicle, named_in_log=in_log)
+        return samples.assign(
+            drive=pd.Categorical(drive).repeat(lengths),
+            vehicle=pd.Categorical(vehicle).repeat(lengths),
+            named_in_log=in_log.to_numpy().repeat(lengths),
+        )
 
     def _count(self, sheet: Sheet) -> None:
         self.lines.update(
@@ -201,7 +217,7 @@ def _write_shards(
     """Each row group holds one shard, so that a shard can be read alone."""
     systems = {WARNING + name for kind in settings.log_format.kinds for name in kind.warnings}
     schema = pa.schema(
-        dict.fromkeys(("drive", "vehicle"), pa.string())
+        dict.fromkeys(_NAMES, pa.dictionary(pa.int32(), pa.string()))
         | dict.fromkeys(("time_of_day", "named_in_log", "has_signal", "unit_unstated"), pa.bool_())
         | {"of_other_signal": pa.bool_(), "start": pa.float64()}
         | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
@@ -209,15 +225,23 @@ def _write_shards(
     )
     with (
         path.open("wb") as stream,
-        pq.ParquetWriter(stream, schema, use_dictionary=["drive", "vehicle"]) as writer,
+        pq.ParquetWriter(
+            stream, schema, use_dictionary=[*_NAMES, "shard", "start"], compression="none"
+        ) as writer,
     ):
         for piece in pieces:
-            shard_of = {
-                name: zlib.crc32(name.encode()) % shards for name in piece["drive"].unique()
-            }
-            for _, rows in piece.assign(shard=piece["drive"].map(shard_of)).groupby("shard"):
-                full = rows.reindex(columns=schema.names)
-                writer.write_table(pa.Table.from_pandas(full, schema, preserve_index=False))
+            drives = piece["drive"].astype("category").cat
+            of_drive = [zlib.crc32(name.encode()) % shards for name in drives.categories]
+            piece["shard"] = np.array(of_drive, dtype=np.int32)[drives.codes]
+            for shard in sorted(set(of_drive)):
+                rows = piece[piece["shard"] == shard] if len(set(of_drive)) > 1 else piece
+                columns = [
+                    pa.array(rows[name], from_pandas=True).cast(kind)
+                    if name in rows
+                    else pa.nulls(len(rows), kind)
+                    for name, kind in zip(schema.names, schema.types, strict=True)
+                ]
+                writer.write_table(pa.table(columns, schema=schema))
 
 
 def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:

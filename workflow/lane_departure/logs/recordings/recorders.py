@@ -1,14 +1,14 @@
 """The channels of a file that a recorder wrote: MDF, or a CAN log with its DBC files."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
 from lane_departure.core.errors import InputError
-from lane_departure.logs.recordings.can_logs import CanLog
+from lane_departure.logs.recordings.can_logs import CanLog, Frames
 from lane_departure.logs.recordings.can_signals import Decoder, listed_signal, wanted_ids
 from lane_departure.logs.recordings.channels import Channel, Listed, list_channels
 from lane_departure.logs.recordings.dbc import Definition, definitions
@@ -63,8 +63,11 @@ class Recorder(ExitStack):
 
     def decoder(self, signals: list[Definition]) -> Decoder:
         """With the frames that hold these signals."""
+        return Decoder(self._path.name, self.frames(wanted_ids(signals)), self._buses)
+
+    def frames(self, is_wanted: Callable[[int], bool]) -> Frames:
         with library_faults(self._path, self._kind):
             log = self._mdf or CanLog(self._path, self._kind, self.skipped)
-            frames = log.frames(wanted_ids(signals))
+            frames = log.frames(is_wanted)
         self.start = log.start
-        return Decoder(self._path.name, frames, self._buses)
+        return frames

@@ -19,12 +19,16 @@ from lane_departure.logs.units import UNITS
 def vehicles_of(drives: "pd.Series[str]", path: Path, table: VehicleTable) -> "pd.Series[str]":
     """Guessing one could put a vehicle on both sides of the split."""
     sheet = read_sheet(path, table.read)
-    pairs = pd.DataFrame(
-        {
-            name: identifiers(sheet, find_column(sheet, column, f"vehicle_table.{name}"))
-            for name, column in (("drive", table.drive), ("vehicle", table.vehicle))
-        }
-    ).drop_duplicates()
+    pairs = (
+        pd.DataFrame(
+            {
+                name: identifiers(sheet, find_column(sheet, column, f"vehicle_table.{name}"))
+                for name, column in (("drive", table.drive), ("vehicle", table.vehicle))
+            }
+        )
+        .astype("str")
+        .drop_duplicates()
+    )
     if twice := sorted(set(pairs["drive"][pairs["drive"].duplicated()])):
         raise InputError("drives.error.two_vehicles", file=sheet.file, drives=twice)
     if unknown := sorted(set(drives.unique()) - set(pairs["drive"])):
