@@ -149,7 +149,11 @@ def test_a_damaged_file_gets_a_plain_message(recordings, tmp_path, kind, harm):
     )
     path.write_bytes(whole[:half] + rest)
     (tmp_path / "car.dbc").write_text(DBC)
-    if harm == "cut" and kind in ("jsonl", "asc", "log"):  # As in a CSV file, the last line is accounted for.
+    if harm == "cut" and kind in (
+        "jsonl",
+        "asc",
+        "log",
+    ):  # As in a CSV file, the last line is accounted for.
         half = whole.rindex(b"\n", 0, len(whole) - 30) + 9
         path.write_bytes(whole[:half])
         rows = process(path, tmp_path, log_format=mapping(path))["log_rows"]

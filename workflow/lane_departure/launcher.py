@@ -6,9 +6,13 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from lane_departure import __version__
+from lane_departure.core.errors import InputError, plain_os_errors
+from lane_departure.core.wording.catalogue import LANGUAGES, Words
 
 _PACKAGE = Path(__file__).resolve().parent
 _STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
@@ -16,10 +20,11 @@ _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init
        lane-departure inspect PATH [--config KEY=VALUE ...] [--dbc FILE ...] [--language zh]
+       lane-departure compare RESULTS RESULTS [--language zh]
 
 With no arguments, writes results/report.html for the table in config/config.yaml, or for a
-synthetic one. `init` writes a starter config, and `inspect` lists what a table or log holds.
-`snakemake --help` lists Snakemake's options.
+synthetic one. `init` writes a starter config, `inspect` lists what a table or log holds, and
+`compare` sets two studies side by side. `snakemake --help` lists Snakemake's options.
 Unlike `snakemake`, it also takes `--cores` without a number, and keys such as costs.miss=10."""
 
 
@@ -48,26 +53,42 @@ def init(folder: Path) -> None:
 
 
 def inspect(arguments: list[str]) -> None:
-    from lane_departure.core.errors import InputError, plain_os_errors
-    from lane_departure.core.wording.catalogue import LANGUAGES, Words
     from lane_departure.engine.inspection import inspect_file
 
     parser = argparse.ArgumentParser("lane-departure inspect")
     parser.add_argument("file", type=Path, help="a table, a drive log or a folder of logs")
     parser.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE")
     parser.add_argument(
-        "--dbc", type=Path, nargs="+", action="extend", default=[], help="for a CAN log"
+        "--dbc", type=Path, nargs="+", action="extend", default=[], help="for CAN logs"
     )
     parser.add_argument("--language", choices=LANGUAGES, default="en")
     options = parser.parse_args(arguments)
-    words = Words(options.language)
     sys.unraisablehook = lambda _: None  # asammdf fails again as it lets go of a damaged file
+    _answer(partial(inspect_file, options.file, options.config, options.dbc), options.language)
+
+
+def compare(arguments: list[str]) -> None:
+    from lane_departure.engine import comparison
+
+    parser = argparse.ArgumentParser("lane-departure compare")
+    parser.add_argument("folders", type=Path, nargs=2, metavar="RESULTS")
+    parser.add_argument("--language", choices=LANGUAGES, help="unset: that of the first")
+    options = parser.parse_args(arguments)
+    first, second = (folder.expanduser() for folder in options.folders)
+    _answer(
+        partial(comparison.compare, first, second),
+        options.language or comparison.language_of(first),
+    )
+
+
+def _answer(command: Callable[[Words], str], language: str) -> None:
+    words = Words(language)
     try:
         with plain_os_errors():
-            listing = inspect_file(options.file, options.config, options.dbc, words)
+            listing = command(words).replace("−", "-").replace("\u00a0", " ")
     except InputError as error:
         sys.exit(words.explain(error))
-    try:  # A console on Windows may lack a character of a channel's name.
+    try:  # A console on Windows may lack a character of a column's name.
         encoding = sys.stdout.encoding
         print(listing.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     except OSError:  # The reader has gone, as `head` does. Python would flush again at exit.
@@ -100,6 +121,8 @@ def main() -> None:
         init(Path.cwd())
     elif arguments[:1] == ["inspect"]:
         inspect(arguments[1:])
+    elif arguments[:1] == ["compare"]:
+        compare(arguments[1:])
     elif arguments == ["--version"]:
         print(__version__)
     elif arguments in (["-h"], ["--help"]):

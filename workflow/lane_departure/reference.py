@@ -31,7 +31,7 @@ _ENGLISH = {
     "_logs": "Drive logs",
     "_grids": "Default grids",
     "_header": "| Key | Meaning | Default |",
-    "_grid_header": "| Model | Values tried |",
+    "_grid_header": "| Model | Values tried | Further keys; the first word is the default |",
     "_same": " Keys as in `{key}`.",
 }
 _CHINESE = yaml.safe_load((Path(__file__).parent / "core/wording/settings.zh.yaml").read_bytes())
@@ -57,10 +57,11 @@ def _settings(texts: dict[str, str]) -> Iterator[str]:
     for title, model in _SECTIONS.items():
         yield from ("", f"## {texts[title]}", "", texts["_header"], "|---|---|---|")
         yield from _rows(model, "", seen, texts)
-    yield from ("", f"## {texts['_grids']}", "", texts["_grid_header"], "|---|---|")
+    yield from ("", f"## {texts['_grids']}", "", texts["_grid_header"], "|---|---|---|")
     for name, entry in MODELS.items():
         values = "; ".join(f"`{key}`: {list(values)}" for key, values in entry.grid.items())
-        yield f"| `{name}` | {values} |"
+        words = "; ".join(f"`{key}`: {', '.join(known)}" for key, known in entry.choices.items())
+        yield f"| `{name}` | {values} | {words} |"
 
 
 def _tables() -> Iterator[str]:

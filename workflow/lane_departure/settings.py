@@ -4,12 +4,12 @@ import difflib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, PositiveFloat, ValidationError, model_validator
+from pydantic import BaseModel, Field, PositiveFloat, TypeAdapter, ValidationError, model_validator
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces
 from lane_departure.core.presentation import Presentation
-from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text
+from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text, Texts
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
@@ -28,10 +28,11 @@ class RunSettings(Strict):
     table: Text = Field(default=STAND_IN, description="A labelled table. The default is synthetic.")
     models: Names | None = Field(
         default=None,
-        description="Any of " + ", ".join(MODELS) + ". Unset: the first four, and for logs all.",
+        description="Any of " + ", ".join(MODELS) + ". Unset: the first four, and for logs five.",
     )
-    grids: dict[str, dict[str, Numbers]] = Field(
-        default={}, description="Values to try in place of a model's own, as `{knn: {k: [7]}}`."
+    grids: dict[str, dict[str, Texts]] = Field(
+        default={},
+        description="Values to try, as `{knn: {k: [7]}, svm: {kernel: [linear]}}`.",
     )
     threshold: Literal["f1", "cost"] | Annotated[float, Field(ge=0, le=1)] = Field(
         default="f1", description="`f1`, `cost` or a number from 0 to 1."
@@ -58,14 +59,8 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
             if name not in MODELS:
                 raise InputError("error.no_model", name=name, models=list(MODELS))
         for name, grid in self.grids.items():
-            default_grid = MODELS[name].grid
             for key, values in grid.items():
-                if key not in default_grid:
-                    raise InputError(
-                        "error.no_parameter", model=name, name=key, known=list(default_grid)
-                    )
-                if isinstance(default_grid[key][0], int) and any(value % 1 for value in values):
-                    raise InputError("error.whole_parameter", model=name, name=key)
+                _parsed(name, key, values)
         if self.uses_logs:
             of_tables = "table label positive group categories clusters missing not_missing"
             for key in of_tables.split():
@@ -81,15 +76,35 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
     @property
     def model_names(self) -> list[str]:
         """In the order of the registry, so that the order typed changes nothing."""
-        usual = [name for name, model in MODELS.items() if self.uses_logs or not model.logs_only]
+        wanted = ("always", "for_logs") if self.uses_logs else ("always",)
+        usual = [name for name, model in MODELS.items() if model.by_default in wanted]
         return [name for name in MODELS if name in (self.models or usual)]
 
     def grid(self, model: str) -> Grid:
-        return {**MODELS[model].grid, **self.grids.get(model, {})}
+        own = self.grids.get(model, {})
+        return {**MODELS[model].grid, **{key: _parsed(model, key, own[key]) for key in own}}
 
     def pick(self, *keys: str) -> dict[str, Any]:
         """Just these settings as plain data, which is what Snakemake can compare between runs."""
         return self.model_dump(mode="json", include=set(keys))
+
+
+def _parsed(model: str, key: str, texts: list[str]) -> list[float | str]:
+    """The values of one parameter of a grid."""
+    entry, where = MODELS[model], {"model": model, "name": key}
+    if key in entry.choices:
+        if not texts or not {text.lower() for text in texts} <= {*entry.choices[key]}:
+            raise InputError("error.word_parameter", known=entry.choices[key], **where)
+        return [text.lower() for text in texts]
+    if key not in entry.grid:
+        raise InputError("error.no_parameter", known=[*entry.grid, *entry.choices], **where)
+    try:
+        numbers = TypeAdapter(Numbers).validate_python(texts)
+    except ValidationError:
+        raise InputError("error.number_parameter", **where) from None
+    if isinstance(entry.grid[key][0], int) and any(number % 1 for number in numbers):
+        raise InputError("error.whole_parameter", **where)
+    return list(numbers)
 
 
 def parse_settings(config: Mapping[str, Any]) -> Settings:
@@ -103,7 +118,9 @@ def parse_settings(config: Mapping[str, Any]) -> Settings:
             nearest = difflib.get_close_matches(path[-1].lower(), known, n=1)
             key = "error.misspelt_setting" if nearest else "error.unknown_setting"
             raise InputError(key, name=".".join(path), nearest=nearest) from None
-        reason = fault["msg"].removeprefix("Value error, ")
+        is_worded = f"setting_fault.{fault['type']}" in Words("en")
+        limits = {k: str(v).replace(" or ", ", ") for k, v in fault.get("ctx", {}).items()}
+        reason = InputError(f"setting_fault.{fault['type'] if is_worded else 'other'}", **limits)
         if not path:
             raise InputError("error.settings_disagree", reason=reason) from None
         if path[0] == "threshold":

@@ -112,7 +112,9 @@ def svg_step(variant):
 
 
 def writing_step(function, by_paper=False):
-    topics = wording("common", "figures", "report", "paper", "drives", "neutral", "errors")
+    topics = wording(
+        "common", "figures", "report", "article", "paper", "drives", "neutral", "errors"
+    )
     values = {"settings": RUN.shown_settings(by_paper), "own_names": list(SETTINGS.names)}
     drawn = {figure.name: figure.module for figure in paper_figures() if by_paper}
     reads = [*topics, *drawn.values(), "report/templates/*"]

@@ -1,6 +1,6 @@
 # What the features hold, and which of them matter.
 
-IMPORTANCES = ("permutation_importance", "coefficients", "importance")
+IMPORTANCES = ("permutation_importance", "coefficients", "importance", "equation")
 
 
 rule pca:

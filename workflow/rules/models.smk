@@ -1,7 +1,7 @@
 # Train the models, set their thresholds and score them.
 
 THRESHOLDS = ("thresholds", "threshold_sweep", "cost_sweep")
-SCORES = ("metrics", "confusion", "curves", "reliability", "comparisons")
+SCORES = ("metrics", "confusion", "curves", "reliability", "comparisons", "kinds", "kind_metrics")
 
 
 rule fit:
@@ -36,7 +36,7 @@ rule train:
         tunings=of_each_model("tuning"),
         models=MODEL_FILES,
     output:
-        predictions=work("predictions"),
+        predictions=work("predictions", "likeliest_kinds"),
         tables=tables("predictions", "models", "tuning"),
     log:
         log_file("train"),
@@ -54,7 +54,8 @@ rule train:
 rule score:
     """Choose each threshold on validation rows, and score with intervals and paired tests."""
     input:
-        rows=work("rows", "predictions"),
+        rows=work("rows", "predictions", "likeliest_kinds"),
+        about=tables("dataset"),
     output:
         tables=computed(*THRESHOLDS, *SCORES),
     log:

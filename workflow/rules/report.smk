@@ -45,6 +45,26 @@ rule report:
         call(reports.report, locals())
 
 
+rule latex:
+    """The report for XeLaTeX, with a file for each table and a macro for each headline number."""
+    input:
+        figures=rules.report.input.figures,
+        tables=rules.report.input.tables,
+    output:
+        main=f"{RESULTS}/latex/main.tex",
+        numbers=f"{RESULTS}/latex/numbers.tex",
+    log:
+        log_file("latex"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=writing_step(reports.latex),
+    run:
+        call(reports.latex, locals())
+
+
 rule figures:
     """Every figure, as PNG and PDF."""
     input:

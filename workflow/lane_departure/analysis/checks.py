@@ -69,8 +69,11 @@ def _class_counts(rows: Rows) -> Iterator[Finding]:
 
 
 def _overfitting(models: pd.DataFrame) -> Iterator[Finding]:
-    gaps = models["train_auc"] - models["validation_auc"]
-    for model, gap in zip(models["model"], gaps, strict=True):
+    """The chosen model comes first, and then the worst."""
+    models = models.assign(gap=models["train_auc"] - models["validation_auc"])
+    for model, gap in models.sort_values(["chosen", "gap"], ascending=False)[
+        ["model", "gap"]
+    ].values:
         if gap > LIMITS["overfitting"]:
             yield Finding("overfitting", gap, model=model)
 

@@ -29,7 +29,8 @@ def judge_models(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str,
         for feature in importance["feature"][importance["mean"] >= importance["mean"].max() / 3]:
             yield "importance", feature, "leading"
         test = next(tables["subset_choice"].query("part == 'test'").itertuples())
-        yield "subset", str(test.features), _subset(test, len(tables["importance"]))
+        if not test.at_chance:
+            yield "subset", str(test.features), _subset(test, len(tables["importance"]))
 
 
 def learning_span(curve: pd.DataFrame, model: str) -> tuple[Any, Any]:

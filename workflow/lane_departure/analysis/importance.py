@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from lane_departure.analysis.equation import weights_by_kind
 from lane_departure.analysis.information import shares
 from lane_departure.core.arrays import Floats, Tables
 from lane_departure.core.metrics import auc
@@ -49,32 +50,46 @@ def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.
 
 
 def _coefficients(recipe: Recipe, rows: Rows) -> Floats:
-    """A category has no direction. It gets the deviation of what it adds to the log-odds.
-
-    For a z-scored number, that is the size of its coefficient.
-    """
+    """For each kind and feature. A category has no direction, and gets the deviation of what it
+    adds to the log-odds; for a z-scored number, that is the size of its coefficient."""
     pipeline = recipe.fit(rows)
-    weights, (sources, _) = pipeline["model"].coef_[0], prepared_columns(pipeline, rows)
-    found = np.bincount(sources, weights)
-    if rows.categories:
-        terms = pipeline[:-1].transform(rows.values) * weights
-        for feature in np.flatnonzero(rows.is_category):
-            found[feature] = terms[:, sources == feature].sum(axis=1).std()
-    return np.asarray(found, dtype=np.float64)
+    sources, _ = prepared_columns(pipeline, rows)
+    found = np.zeros((rows.targets.max(), len(rows.names)))
+    for kind, (weights, _) in weights_by_kind(pipeline).items():
+        found[kind - 1] = np.bincount(sources, weights)
+        if rows.categories:
+            terms = pipeline[:-1].transform(rows.values) * weights
+            for feature in np.flatnonzero(rows.is_category):
+                found[kind - 1, feature] = terms[:, sources == feature].sum(axis=1).std()
+    return found
 
 
 def coefficient_table(recipe: Recipe, training: Rows) -> pd.DataFrame:
-    """Log-odds for each standard deviation, with their range over the folds."""
+    """Log-odds for each standard deviation, with their range when each fold is left out or none."""
     parts = [training, *(others for others, _ in training.by_fold())]
-    fits = np.array([_coefficients(recipe, part) for part in parts]).round(12)
+    fits = np.zeros((len(parts), training.targets.max(), len(training.names)))
+    for fit, part in zip(fits, parts, strict=True):  # A fold may lack the last kind.
+        fit[: part.targets.max()] = _coefficients(recipe, part).round(12)
+    largest = np.abs(fits[0]).argmax(axis=0)
+    fits = fits[:, largest, np.arange(len(largest))]
     return pd.DataFrame(
         {
             "feature": training.names,
+            "kind": np.array(training.kind_names)[largest + 1] if training.kind_names else "",
             "coefficient": fits[0],
-            "low": fits[1:].min(0),
-            "high": fits[1:].max(0),
+            "low": fits.min(axis=0),
+            "high": fits.max(axis=0),
         }
     )
+
+
+def _sees_the_signal(logistic: Recipe, chosen: Recipe, training: Rows) -> bool:
+    """Whether it gets half as far above chance. If not, its coefficients are mostly noise."""
+    if chosen.model == logistic.model:
+        return True
+    sample = training.sample(SCORED_ROWS // 2, chosen.seed, favour_rare=True)
+    own, best = (auc(sample.labels, recipe.out_of_fold(sample)) for recipe in (logistic, chosen))
+    return own - 0.5 >= (best - 0.5) / 2
 
 
 def importance_tables(
@@ -94,8 +109,10 @@ def importance_tables(
         "coefficient": shares(coefficients["coefficient"].abs().to_numpy()),
         "permutation": shares(losses.clip(lower=0).to_numpy()),
     }
+    if not _sees_the_signal(logistic, chosen, training):
+        measures["coefficient"] = np.full(len(training.names), np.nan)
     side_by_side = pd.DataFrame({"feature": training.names, **measures})
-    side_by_side["mean"] = np.mean(list(measures.values()), axis=0)
+    side_by_side["mean"] = np.nanmean(list(measures.values()), axis=0)
     return {
         "permutation_importance": permutation,
         "coefficients": coefficients,

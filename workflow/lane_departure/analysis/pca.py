@@ -26,13 +26,14 @@ def pca_tables(rows: Rows, z: Floats, seed: int) -> Tables:
         return {
             "pca": pd.DataFrame(columns=["component", "explained", "cumulative"]),
             "pca_loadings": pd.DataFrame(columns=["component", "feature", "loading"]),
-            "pca_scores": pd.DataFrame(columns=["row", "label", "pc1", "pc2"]),
+            "pca_scores": pd.DataFrame(columns=["row", "label", "kind", "pc1", "pc2"]),
         }
     explained, axes = principal_axes(z)
     axes = np.where((explained > 1e-12)[:, None], axes, 0)  # No variance, so no direction.
     shown = sample_positions(rows.labels, PLOTTED_ROWS, seed, favour_rare=True)
     plane = np.vstack([axes, np.zeros_like(axes[0])])[:2]
     pc1, pc2 = ((z[shown] - z.mean(axis=0)) @ plane.T).T
+    kinds = np.array(rows.kind_names)[rows.targets[shown]] if rows.kind_names else ""
     kept = axes[:LOADED_COMPONENTS]
     return {
         "pca": pd.DataFrame(
@@ -50,6 +51,12 @@ def pca_tables(rows: Rows, z: Floats, seed: int) -> Tables:
             }
         ),
         "pca_scores": pd.DataFrame(
-            {"row": rows.numbers[shown], "label": rows.labels[shown], "pc1": pc1, "pc2": pc2}
+            {
+                "row": rows.numbers[shown],
+                "label": rows.labels[shown],
+                "kind": kinds,
+                "pc1": pc1,
+                "pc2": pc2,
+            }
         ),
     }

@@ -1,12 +1,13 @@
 """Which features can go.
 
-Logistic regression, being fast, finds the best subset of each size. The chosen model then decides
-how small a subset it can bear, so that a feature which only it can use is not thrown away.
+A screen finds the best subset of each size: logistic regression, being fast, if it scores nearly as
+well as the chosen model, and else that model itself. The chosen model then decides how small a
+subset it can bear.
 """
 
 from collections.abc import Callable
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,17 +18,31 @@ from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.importance import leading_columns
 from lane_departure.core.arrays import Scores, Tables
 from lane_departure.core.contracts import JOINER
+from lane_departure.core.intervals import auc_interval
 from lane_departure.core.metrics import auc
 from lane_departure.core.progress import progress
 from lane_departure.core.resampling import Bootstrap
 from lane_departure.core.rows import Rows
-from lane_departure.modelling.pipelines import Recipe, preparation, prepared_columns, raw_scores
+from lane_departure.modelling.pipelines import (
+    Recipe,
+    log_odds,
+    preparation,
+    prepared_columns,
+    raw_scores,
+)
 
-EXHAUSTIVE_UP_TO = 8
-FORWARD_CANDIDATES = 24
-FORWARD_STEPS = 10
 SEARCH_ROWS = 8_000
+NEARLY_AS_WELL = 0.02  # in AUC
 
+
+class Effort(NamedTuple):
+    exhaustive_up_to: int
+    forward_candidates: int
+    forward_steps: int
+    rows: int
+
+
+_BY_LOGISTIC, _BY_CHOSEN = Effort(8, 24, 10, SEARCH_ROWS), Effort(6, 12, 6, 1000)
 Subset = tuple[int, ...]
 
 
@@ -35,7 +50,7 @@ class _Scorer:
     """Out-of-fold AUC of logistic regression. Scaling is by column, so one serves all subsets."""
 
     def __init__(self, rows: Rows) -> None:
-        self._labels = rows.labels
+        self._labels, self._targets = rows.labels, rows.targets
         self._folds = []
         for others, held in rows.by_fold():
             with np.errstate(invalid="ignore"):
@@ -48,20 +63,23 @@ class _Scorer:
         for held, z, sources in self._folds:
             z = z[:, np.flatnonzero(np.isin(sources, subset))]
             with config_context(skip_parameter_validation=True, assume_finite=True):
-                fit = LogisticRegression(max_iter=1000).fit(z[~held], self._labels[~held])
-            scores[held] = z[held] @ fit.coef_[0] + fit.intercept_[0]
+                fit = LogisticRegression(max_iter=1000).fit(z[~held], self._targets[~held])
+            margins = z[held] @ fit.coef_.T + fit.intercept_
+            scores[held] = log_odds(margins) if margins.shape[1] > 1 else margins[:, 0]
         return auc(self._labels, scores)
 
 
-def search(rows: Rows, information: pd.DataFrame) -> dict[Subset, float]:
-    score, everything = _Scorer(rows), tuple(range(len(rows.names)))
-    if len(everything) <= EXHAUSTIVE_UP_TO:
+def search(
+    score: Callable[[Subset], float], information: pd.DataFrame, effort: Effort
+) -> dict[Subset, float]:
+    everything = tuple(range(len(information)))
+    if len(everything) <= effort.exhaustive_up_to:
         every = [s for size in everything for s in combinations(everything, size + 1)]
         return {subset: score(subset) for subset in progress(every)}
     found: dict[Subset, float] = {}
-    candidates = set(leading_columns(information, FORWARD_CANDIDATES))
+    candidates = set(leading_columns(information, effort.forward_candidates))
     best: Subset = ()
-    for _ in progress(range(min(FORWARD_STEPS, len(everything) - 1))):
+    for _ in progress(range(min(effort.forward_steps, len(everything) - 1))):
         grown = {
             s: score(s) for s in (tuple(sorted({*best, c})) for c in sorted(candidates - {*best}))
         }
@@ -73,7 +91,9 @@ def search(rows: Rows, information: pd.DataFrame) -> dict[Subset, float]:
 def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tables:
     training, test = rows.training, rows.test
     sample = training.sample(SEARCH_ROWS, recipe.seed, favour_rare=True)
-    found = search(sample, information)
+    everything, full = list(range(len(rows.names))), recipe.out_of_fold(sample)
+    screen, effort, score = _screen(recipe, sample, auc(sample.labels, full))
+    found = search(score, information, effort)
     subsets = list(found)
     table = pd.DataFrame(
         {
@@ -82,8 +102,6 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
             "auc": list(found.values()),
         }
     )
-    everything = list(range(len(rows.names)))
-    full = recipe.out_of_fold(sample)
     against_all, trials = _against(recipe, sample, full, "validation"), []
     for index in table.groupby("size")["auc"].idxmax():
         kept = list(subsets[index])
@@ -96,13 +114,37 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
         for columns in (kept, everything)
     ]
     trials.append(_against(recipe, test, of_all, "test")(kept, of_kept))
-    choice = pd.DataFrame(trials)
+    # The best of many subsets of pure noise looks good, so all features together must beat chance.
+    screened = sample.sample(effort.rows, recipe.seed, favour_rare=True).labels
+    positives = int(screened.sum())
+    at_chance = (
+        auc_interval(found[tuple(everything)], positives, len(screened) - positives).low <= 0.5
+    )
+    search_kind = "exhaustive" if len(everything) <= effort.exhaustive_up_to else "forward"
     return {
-        "subsets": table.assign(recommended=table.index == index),
-        "subset_choice": choice.assign(
-            search="exhaustive" if len(everything) <= EXHAUSTIVE_UP_TO else "forward"
+        "subsets": table.assign(recommended=(table.index == index) & (not at_chance)),
+        "subset_choice": pd.DataFrame(trials).assign(
+            search=search_kind, screen=screen, at_chance=at_chance
         ),
     }
+
+
+def _screen(
+    recipe: Recipe, sample: Rows, chosen_auc: float
+) -> tuple[str, Effort, Callable[[Subset], float]]:
+    """A straight line cannot see that a feature matters on both sides, as the offset does."""
+    by_logistic = _Scorer(sample)
+    if (
+        by_logistic(tuple(range(len(sample.names)))) >= chosen_auc - NEARLY_AS_WELL
+        or recipe.model == "logistic"
+    ):
+        return "logistic", _BY_LOGISTIC, by_logistic
+    rows = sample.sample(_BY_CHOSEN.rows, recipe.seed, favour_rare=True)
+
+    def by_chosen(subset: Subset) -> float:
+        return auc(rows.labels, recipe.out_of_fold(rows.with_features(list(subset))))
+
+    return recipe.model, _BY_CHOSEN, by_chosen
 
 
 def _against(

@@ -6,13 +6,14 @@ import pandas as pd
 from lane_departure.core.arrays import Floats, Tables
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import Estimator
-from lane_departure.modelling.pipelines import Recipe, prepared_columns
+from lane_departure.modelling.pipelines import Recipe, number_steps, prepared_columns
 
 
 def tree_tables(recipe: Recipe, training: Rows) -> Tables:
     pipeline = recipe.fit(training)
     share = _importances(pipeline, training)
     by_fold = [_importances(recipe.fit(others), training) for others, _ in training.by_fold()]
+    by_fold.append(share)
     spread = {"low": np.min(by_fold, axis=0), "high": np.max(by_fold, axis=0)}
     return {
         "tree_importance": pd.DataFrame({"feature": training.names, "share": share, **spread}),
@@ -33,8 +34,7 @@ def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
     on_number = splits & ~rows.is_category[sources[column]]
     at_most = np.full(tree.node_count, np.nan)
     if on_number.any():
-        numbers = pipeline["encode"].named_transformers_["numbers"] if rows.categories else pipeline
-        scaler, positions = numbers["scale"], column[on_number]
+        scaler, positions = number_steps(pipeline, rows)["scale"], column[on_number]
         at_most[on_number] = (
             tree.threshold[on_number] * scaler.scale_[positions] + scaler.mean_[positions]
         )
@@ -48,6 +48,6 @@ def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
             "yes": tree.children_left,
             "no": tree.children_right,
             "rows": tree.n_node_samples,
-            "share": tree.value[:, 0, 1],
+            "share": tree.value[:, 0, 1:].sum(axis=1),
         }
     )

@@ -111,6 +111,11 @@ CONTRACTS = {
         "Each metric with its 95% interval", "model part metric value low high", "", "threshold"
     ),
     "confusion": Contract("Confusion matrices", "model part tp fp fn tn"),
+    "kinds": Contract("The same by the label's own values", "model part label predicted count"),
+    "kind_metrics": Contract(
+        "Recall and F1 of each kind, and macro-F1. Empty unless several values are `positive`",
+        "model part kind metric value low high",
+    ),
     "curves": Contract(
         "ROC and precision-recall curves",
         "threshold precision recall false_positive_rate model part",
@@ -122,12 +127,12 @@ CONTRACTS = {
     ),
     "pca": Contract("Shares of the variance, from 0 to 1", "component explained cumulative"),
     "pca_loadings": Contract("Loadings of the first ten components", "component feature loading"),
-    "pca_scores": Contract("The points of Figure 1", "row label pc1 pc2"),
+    "pca_scores": Contract("The points of Figure 1", "row label kind pc1 pc2"),
     "mutual_information": Contract(
         "Information about the label", "feature share nats chance_nats", "nats chance_nats"
     ),
     "tree_importance": Contract(
-        "Gini importance, with its range over the folds", "feature share low high", "low high"
+        "Gini importance, with its range over the fits", "feature share low high", "low high"
     ),
     "tree_nodes": Contract(
         "The tree. A row goes to `yes` if its number is `at_most` that, or is not of `category`",
@@ -138,7 +143,13 @@ CONTRACTS = {
         "feature model auc_loss low high rows",
     ),
     "coefficients": Contract(
-        "Logistic coefficients, with their range over the folds", "feature coefficient low high"
+        "Logistic coefficients, with their range over the fits. Of several kinds, the largest",
+        "feature kind coefficient low high",
+    ),
+    "equation": Contract(
+        "The fitted logistic model in the features' own units, and an `example` row. A `term` is "
+        "`intercept`, `feature`, `slope`, `shift` or the example's `score`",
+        "term kind feature category coefficient example",
     ),
     "importance": Contract(
         "The four measures side by side",
@@ -151,13 +162,14 @@ CONTRACTS = {
     "subsets": Contract("Each subset screened", "features size auc recommended"),
     "subset_choice": Contract(
         "The chosen model on the best subset of each size",
-        "features size model part rows auc auc_all difference low high p search",
+        "features size model part rows auc auc_all difference low high p search screen at_chance",
     ),
     "findings": Contract("Each judgement that the report states", "question subject answer"),
     "claims": Contract(
-        "Each claim of the paper, with its verdict. `criterion` is our test of one made in words",
+        "Each claim of the paper, with its verdict. `criterion` is our test of one made in "
+        "words, and `agrees` says whether the paper's method bears it out on this table",
         "claim section relation published published_up_to digits criterion paper_method paper_low "
-        "paper_high sound_method low high verdict needs_table fault statement_en statement_zh",
+        "paper_high sound_method low high verdict agrees needs_table fault statement_en statement_zh",
     ),
     "appendix": Contract("What the paper's appendix would print", "quantity value"),
     "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),

@@ -7,9 +7,9 @@ at the effective sample size that the bootstrap implies (after Korn and Graubard
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from lane_departure.core.arrays import Floats, Scores
+from lane_departure.core.arrays import Floats, Mask, Scores
 from lane_departure.core.estimates import Estimate
-from lane_departure.core.metrics import METRICS, Totals, totals
+from lane_departure.core.metrics import METRICS, Totals, ratio, totals
 from lane_departure.core.resampling import Bootstrap
 
 Z = float(ndtri(0.975))
@@ -57,6 +57,18 @@ def scored_with_intervals(
             by_groups = _resampled_interval(bootstrap, by_rows.value, resampled[name])
             found[name] = by_rows.spanning(by_groups)
     return found
+
+
+def share_with_interval(bootstrap: Bootstrap, hits: Mask, among: Mask) -> Estimate:
+    if not among.any():
+        return Estimate(np.nan)
+    by_rows = wilson(float(hits.sum() / among.sum()), int(among.sum()))
+    if not bootstrap.grouped:
+        return by_rows
+    resampled = ratio(bootstrap.totals(hits), bootstrap.totals(among), np.nan)
+    if np.isnan(bootstrap.standard_error(resampled)):
+        return Estimate(by_rows.value)
+    return by_rows.spanning(_resampled_interval(bootstrap, by_rows.value, resampled))
 
 
 def _score_interval(name: str, sample: Totals) -> Estimate:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lane_departure.core.arrays import Floats, Integers, Labels, Scores
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores
 from lane_departure.core.metrics import METRICS, Totals, outcomes, ranking_metrics
 
 RESAMPLES = 1000
@@ -40,7 +40,7 @@ class Bootstrap:
         self._units = (rng.permutation(self.groups) % units)[codes]
         self._draws = resample_groups(units, RESAMPLES, rng)
 
-    def _totals(self, amounts: Floats) -> Floats:
+    def totals(self, amounts: Floats | Mask) -> Floats:
         return np.asarray(self._draws @ np.bincount(self._units, amounts))
 
     def ranking(self, scores: Scores) -> dict[str, Floats]:
@@ -61,8 +61,8 @@ class Bootstrap:
         return ranking_metrics(positives, negatives)
 
     def metrics(self, scores: Scores, threshold: float) -> dict[str, Floats]:
-        cells = {k: self._totals(v) for k, v in outcomes(self.labels, scores, threshold).items()}
-        squared_error = self._totals((scores - self.labels) ** 2)
+        cells = {k: self.totals(v) for k, v in outcomes(self.labels, scores, threshold).items()}
+        squared_error = self.totals((scores - self.labels) ** 2)
         totals = Totals(**cells, squared_error=squared_error, ranking=self.ranking(scores))
         return {name: metric.value(totals) for name, metric in METRICS.items()}
 

@@ -29,6 +29,9 @@ class Rows:
     lines: Integers
     categories: dict[str, list[str]] = field(default_factory=dict)
     """For each feature that is no number, its categories in the order of their numbers."""
+    kinds: Integers | None = None
+    """If the label tells kinds of departure apart: each row's from 1, and 0 for none."""
+    kind_names: tuple[str, ...] = ()
 
     @classmethod
     def from_tables(cls, rows: pd.DataFrame, split: pd.DataFrame) -> Self:
@@ -47,6 +50,8 @@ class Rows:
             numbers=rows["row"].to_numpy(np.int64),
             lines=rows["line"].to_numpy(np.int64),
             categories=categories,
+            kinds=np.asarray(rows["kind"].cat.codes, np.int64) if "kind" in rows else None,
+            kind_names=tuple(rows["kind"].cat.categories) if "kind" in rows else (),
         )
 
     def others(self, tracks: pd.DataFrame) -> Self:
@@ -59,9 +64,15 @@ class Rows:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def targets(self) -> Integers:
+        """What a model is fitted to. Left and right as one class would have no direction."""
+        return self.labels if self.kinds is None else self.kinds
+
     def take(self, which: Mask | Integers) -> Self:
         per_row = ("values", "labels", "groups", "folds", "numbers", "lines")
-        return replace(self, **{name: getattr(self, name)[which] for name in per_row})
+        kinds = None if self.kinds is None else self.kinds[which]
+        return replace(self, kinds=kinds, **{name: getattr(self, name)[which] for name in per_row})
 
     def with_features(self, columns: list[int]) -> Self:
         names = [self.names[i] for i in columns]

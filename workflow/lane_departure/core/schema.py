@@ -44,7 +44,11 @@ def _as_text(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
-Numbers = Annotated[list[PositiveFloat], BeforeValidator(_as_list), Field(min_length=1)]
+Numbers = Annotated[
+    list[Annotated[PositiveFloat, Field(allow_inf_nan=False)]],
+    BeforeValidator(_as_list),
+    Field(min_length=1),
+]
 
 
 class TableSettings(Strict):

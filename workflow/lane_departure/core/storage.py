@@ -13,6 +13,7 @@ TEXT_COLUMNS = frozenset(
     {"feature", "features", "other", "column", "file", "drive", "vehicle"}
     | {"label_column", "group_column", "positive", "negative", "sha256"}
     | {"category", "encoding", "subject", "copy_of", "overlaps", "model", "against", "level"}
+    | {"kind"}
 )
 TABLE_SUFFIXES = (".csv", ".parquet", ".txt")  # The last is a CSV that is not meant for users.
 _FORMULA_START = r"[=+\-@\t\r']"
@@ -56,9 +57,10 @@ def read_table(path: Path) -> pd.DataFrame:
     """A table as it was before `write_table`. Empty text comes back as ""."""
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
+    texts = TEXT_COLUMNS | ({"label", "predicted"} if path.stem == "kinds" else set())
     table = pd.read_csv(
         path,
-        dtype=dict.fromkeys(TEXT_COLUMNS, "str"),
+        dtype=dict.fromkeys(texts, "str"),
         keep_default_na=False,
         na_values=[""],
         skip_blank_lines=False,

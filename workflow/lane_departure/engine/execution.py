@@ -28,6 +28,7 @@ def execute(job: Job) -> bool:
             write_receipts(job.results, made, receipt, finished=False)
             getattr(import_module(f"lane_departure.steps.{module}"), function)(job)
             _require_unchanged(job.values.get("checksums", {}))
+            made = names_within(job.results, [*job.outputs, job.log])
             write_receipts(job.results, made, receipt, finished=True)
     except InputError as error:
         write_messages(job.log, REFUSAL, [job.words.explain(error)])

@@ -17,7 +17,7 @@ from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import Entry
 from lane_departure.settings import Settings
 
-GENERATED = ("tables", "figures", "models", "paper", "predictions", "work", "logs")
+GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
 EARLIER = "earlier"
 REPORTS = ("report.html", "report.pdf", "report.docx", "tables.xlsx", "events.html")
 # These hold for one command, and are no part of the study.

@@ -61,7 +61,9 @@ class TableRun(Run):
 
     @property
     def figures(self) -> list[Entry]:
-        return [figure for figure in all_figures() if not figure.logs_only]
+        positive = self.settings.positive or []
+        has_kinds = len(positive) > 1 or "，" in "".join(positive)
+        return [f for f in all_figures() if not f.logs_only and (has_kinds or not f.kinds_only)]
 
     def check_files(self) -> None:
         for path in (self.table, *self.new_files):
@@ -141,7 +143,7 @@ class LogRun(Run):
 
     @property
     def figures(self) -> list[Entry]:
-        return all_figures()
+        return [figure for figure in all_figures() if not figure.kinds_only]
 
     def check_files(self) -> None:
         _ = self.logs, self.settings.new and self.new_logs  # Planning them refuses what is wrong.

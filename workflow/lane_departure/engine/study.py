@@ -111,7 +111,7 @@ class Study:
 
 
 def restyled_files(run: Run) -> list[str]:
-    """The paper's and the SVG files, if they exist and only their style is to change."""
+    """The paper's, LaTeX and SVG files, if they exist and only their style is to change."""
     study = Study(run.results)
     then, now = study.settings, run.recorded
     changed = {key for key in {*then, *now} if then.get(key) != now.get(key)}
@@ -121,7 +121,11 @@ def restyled_files(run: Run) -> list[str]:
         or study.manifest.get("data") != run.data_identity
     ):
         return []
-    extras = (name for name in study.receipts if name.startswith("paper/") or ".svg" in name)
+    extras = (
+        name
+        for name in study.receipts
+        if name.startswith(("paper/", "latex/main.tex")) or ".svg" in name
+    )
     return [(study.folder / name).as_posix() for name in extras]
 
 

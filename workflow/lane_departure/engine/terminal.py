@@ -67,7 +67,11 @@ class Terminal(logging.Filter):
     def success(self, made: set[str]) -> None:
         results = self._snapshot.results
         paths = [results / name for name in sorted(made)]
-        to_open = [p for p in paths if p.suffix == ".html" or p.parent.name == "predictions"]
+        to_open = [
+            p
+            for p in paths
+            if p.suffix == ".html" or p.parent.name == "predictions" or p.name == "main.tex"
+        ]
         to_open = to_open or [path for path in paths if path.suffix == ".png"][:3]
         self.say(*(self._words("run.ready", path=path) for path in to_open))
         if not to_open and (made or self.brief):

@@ -20,6 +20,8 @@ class Entry:
     """The target that asks for it."""
     tables: list[str]
     logs_only: bool = False
+    kinds_only: bool = False
+    """Whether it is drawn only if several values of the label are positive."""
 
     @property
     def sources(self) -> list[str]:
@@ -31,7 +33,9 @@ class Entry:
         return re.match(r"fig\d_", self.name) is not None
 
 
-def declared(step: str, tables: list[str], logs_only: bool = False) -> Callable[[Drawer], Drawer]:
+def declared(
+    step: str, tables: list[str], logs_only: bool = False, kinds_only: bool = False
+) -> Callable[[Drawer], Drawer]:
     """Marks a function of the tables and the words as a figure. The arguments must be literals."""
     return lambda drawer: drawer
 

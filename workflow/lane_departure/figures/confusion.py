@@ -9,16 +9,21 @@ from matplotlib.figure import Figure
 
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import declared
-from lane_departure.figures.style import INK, Source, canvas, model_colour, panels
-from lane_departure.modelling.selection import tree_or_chosen
+from lane_departure.figures.style import INK, Source, canvas, model_colour, panels, short
+from lane_departure.modelling.selection import chosen_model, tree_or_chosen
 
 
-def _matrix(axes: Axes, row: Any, words: Words, size: float) -> None:
-    counts = np.array([[row["tn"], row["fp"]], [row["fn"], row["tp"]]])
+def _two_classes(axes: Axes, row: Any, words: Words, size: float) -> None:
+    """With the true positives at the top left, as in the report's table."""
+    counts = np.array([[row["tp"], row["fn"]], [row["fp"], row["tn"]]])
+    _matrix(axes, counts, [words("class.1"), words("class.0")], row["model"], size)
+
+
+def _matrix(axes: Axes, counts: np.ndarray, classes: list[str], model: str, size: float) -> None:
     # Shading by share of the true class, so that rare departures do not look empty.
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    shading = LinearSegmentedColormap.from_list("", ["white", model_colour(row["model"])])
-    edges = [-0.5, 0.5, 1.5]
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+    shading = LinearSegmentedColormap.from_list("", ["white", model_colour(model)])
+    edges = np.arange(len(classes) + 1) - 0.5
     axes.pcolormesh(edges, edges, shares, cmap=shading, vmin=-0.08, vmax=1.6, edgecolors="white")
     for (true, said), count in np.ndenumerate(counts):
         axes.text(
@@ -30,10 +35,9 @@ def _matrix(axes: Axes, row: Any, words: Words, size: float) -> None:
             size=size,
             color=INK,
         )
-    classes = [words("class.0"), words("class.1")]
-    axes.set_xticks([0, 1], classes)
-    axes.set_yticks([0, 1], classes)
-    axes.set_ylim(1.5, -0.5)
+    axes.set_xticks(range(len(classes)), [short(name, 14) for name in classes])
+    axes.set_yticks(range(len(classes)), [short(name, 14) for name in classes])
+    axes.set_ylim(edges[-1], edges[0])
     axes.grid(visible=False)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -44,9 +48,24 @@ def fig6_confusion_matrix(tables: Source, words: Words) -> Figure:
     model, table = tree_or_chosen(tables["models"]), tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] != "validation")].iloc[0]
     figure, axes = canvas(3.1, width=4.0)
-    _matrix(axes, row, words, 10)
+    _two_classes(axes, row, words, 10)
     axes.set(xlabel=words("axis.said"), ylabel=words("axis.true"))
     axes.set_title(f"{words.model(model)} · {words('part.' + row['part'])}")
+    return figure
+
+
+@declared("evaluate", ["kinds", "models"], kinds_only=True)
+def kinds(tables: Source, words: Words) -> Figure:
+    model = chosen_model(tables["models"])
+    table = tables["kinds"].query("model == @model and part == 'test'")
+    _, *names = table["label"].unique()
+    # The first is no departure, which goes last.
+    counts = np.roll(table["count"].to_numpy().reshape(len(names) + 1, -1), -1, axis=(0, 1))
+    side = min(2.2 + 0.5 * len(counts), 6.8)
+    figure, axes = canvas(0.8 * side, side)
+    _matrix(axes, counts, [*names, words("class.0")], model, 9 if len(counts) < 6 else 6)
+    axes.set(xlabel=words("axis.said"), ylabel=words("axis.true"))
+    axes.set_title(f"{words.model(model)} · {words('part.test')}")
     return figure
 
 
@@ -55,7 +74,7 @@ def confusion_matrices(tables: Source, words: Words) -> Figure:
     table = tables["confusion"].query("part == 'test'")
     figure, grid = panels(len(table), 3, 1.7, sharey=True)
     for axes, (_, row) in zip(grid, table.iterrows(), strict=True):
-        _matrix(axes, row, words, 8)
+        _two_classes(axes, row, words, 8)
         axes.set_title(words.model(row["model"]))
     figure.supxlabel(words("axis.said"))
     figure.supylabel(words("axis.true"))

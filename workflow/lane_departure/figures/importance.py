@@ -32,7 +32,7 @@ def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Fi
     table = table.sort_values(value, key=abs, ascending=False, kind="stable").head(MAX_FEATURES)
     figure, axes = canvas(0.9 + 0.3 * max(len(table), 3))
     axes.barh(range(len(table)), table[value], 0.65, color=colour)
-    if "low" in table:  # The range need not hold the bar's end, which is a fit on all rows.
+    if "low" in table:
         reach = (table["high"] - table["low"]) / 2
         axes.errorbar(
             table["low"] + reach,
@@ -98,7 +98,7 @@ def importance(tables: Source, words: Words) -> Figure:
         len(MEASURES), 4, 0.28 * max(len(table), 3), extra=1.0, sharex=True, sharey=True
     )
     for axes, measure in zip(grid, MEASURES, strict=True):
-        axes.barh(range(len(table)), table[measure], 0.65, color=MUTED)
+        axes.barh(range(len(table)), table[measure].fillna(0), 0.65, color=MUTED)
         axes.set_title(words(f"measure.{measure}"), size=8.5)
         axes.xaxis.set_major_locator(MaxNLocator(3))
         _feature_axis(axes, table["feature"])

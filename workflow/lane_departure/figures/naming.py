@@ -53,7 +53,10 @@ def about(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
 
 
 def words_for(tables: Mapping[str, pd.DataFrame], presentation: Presentation) -> Words:
-    words = Words.about(about(tables), presentation.language)
+    data = about(tables)
+    words = Words.about(data, presentation.language)
+    if presentation.classes and not data.get("from_logs", True):
+        words = words.neutral(f"“{presentation.classes[1]}”")
     class_names = {f"class.{label}": name for label, name in enumerate(presentation.classes or [])}
     return words.saying(
         class_names | ({"report.title": presentation.title} if presentation.title else {})

@@ -1,5 +1,6 @@
 """Figures 1 and 2."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,12 @@ from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     CLASS_COLOURS,
+    GREEN,
     INK,
     MUTED,
     NARROW,
+    ORANGE,
+    PINK,
     WIDE,
     Source,
     by_paper,
@@ -24,6 +28,7 @@ from lane_departure.figures.style import (
     short,
 )
 
+_COLOURS = (*CLASS_COLOURS.values(), GREEN, PINK, ORANGE, BLUE)
 _LOADINGS_SHOWN = 10
 _COMPONENTS_SHOWN = 20
 _ABOVE: dict[str, Any] = {
@@ -47,17 +52,19 @@ def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     low, high = points[["pc1", "pc2"]].quantile([0.02, 0.98]).to_numpy()
     placed = points[["pc1", "pc2"]].clip(list(2 * low - high), list(2 * high - low))
     beyond = (placed != points[["pc1", "pc2"]]).any(axis=1)
-    for label, marker in ((0, "o"), (1, "^")):
-        shown = placed[(points["label"] == label) & ~beyond]
+    for (name, is_its), colour, marker in zip(
+        _classes(points, words), cycle(_COLOURS), cycle("o^vsDP")
+    ):
+        shown = placed[is_its & ~beyond]
         plane.scatter(
             shown["pc1"],
             shown["pc2"],
             s=6 if dense else 20,
             alpha=0.5 if dense else 0.85,
             marker=marker,
-            color=CLASS_COLOURS[label],
+            color=colour,
             linewidths=0,
-            label=words(f"class.{label}"),
+            label=name,
         )
     if beyond.any():
         plane.scatter(
@@ -75,6 +82,13 @@ def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     for axes in beside:
         _loadings(axes, tables["pca_loadings"], words)
     return figure
+
+
+def _classes(points: pd.DataFrame, words: Words) -> list[tuple[str, "pd.Series[bool]"]]:
+    """No departure, and each kind of departure, with its points."""
+    departs, kinds = points["label"] == 1, points.get("kind", pd.Series("", points.index))
+    names = {kind: short(kind, 14) or words("class.1") for kind in sorted(set(kinds[departs]))}
+    return [(words("class.0"), ~departs), *((names[k], departs & (kinds == k)) for k in names)]
 
 
 def _loadings(bars: Axes, loadings: pd.DataFrame, words: Words) -> None:

@@ -40,6 +40,8 @@ _MODEL_STYLES: tuple[tuple[str, Any, str], ...] = (
     (GREEN, "-.", "^"),
     (PINK, ":", "v"),
     (VERMILION, _DOTS_AND_DASH, "D"),
+    ("#332288", (0, (5, 1, 1, 1)), "d"),
+    ("#999933", (0, (2, 2)), "H"),
 )
 _OTHER_STYLES: dict[str, tuple[str, Any, str]] = {
     "majority": (MUTED, (0, (1, 3)), "x"),

@@ -1,5 +1,7 @@
 """Score against the number of features."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
@@ -11,6 +13,8 @@ from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_abov
 @declared("subsets", ["subsets", "subset_choice"])
 def subsets(tables: Source, words: Words) -> Figure:
     table, trials = tables["subsets"], tables["subset_choice"].query("part == 'validation'")
+    # Tables of version 0.2 lack these two columns.
+    screen, at_chance = (trials.iloc[0].get(name) for name in ("screen", "at_chance"))
     figure, axes = canvas(3.6)
     axes.plot(
         table["size"],
@@ -20,7 +24,7 @@ def subsets(tables: Source, words: Words) -> Figure:
         alpha=0.4,
         markeredgewidth=0,
         markersize=4,
-        label=words("legend.subset"),
+        label=words("legend.subset", model=words.model(screen or "logistic")),
     )
     best = table.groupby("size")["auc"].max()
     axes.plot(best.index, best, color=MUTED, linewidth=1, label=words("legend.best_subset"))
@@ -43,15 +47,13 @@ def subsets(tables: Source, words: Words) -> Figure:
         label=words("legend.all_features"),
     )
     last = trials.iloc[-1]
-    axes.plot(
-        last["size"] + 0.12,
-        last["auc"],
-        "o",
-        markersize=12,
-        markerfacecolor="none",
-        color=INK,
-        label=words("legend.recommended"),
-    )
+    if not at_chance:
+        ring: dict[str, Any] = {
+            "markersize": 12,
+            "markerfacecolor": "none",
+            "label": words("legend.recommended"),
+        }
+        axes.plot(last["size"] + 0.12, last["auc"], "o", color=INK, **ring)
     axes.set(xlabel=words("axis.feature_count"), ylabel=words("axis.validation_auc"))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if table["size"].max() > 40:  # Forward selection stops far short of all features.

@@ -26,6 +26,8 @@ def account(
     _require_enough(label, labels, grouping, folds)
     lines = features.index.to_numpy()
     rows = pd.DataFrame({"row": numbers, "line": lines, "label": labels, "group": grouping.groups})
+    if label.kinds is not None:
+        rows["kind"] = label.kinds
     gap_rows, gap_columns = np.nonzero(features.isna().to_numpy())
     categories = features.select_dtypes("category")
     gaps = dict(features.isna().sum().items()) | dict((categories == "").sum().items())

@@ -33,6 +33,8 @@ class Label:
     """Whether the column's name, its value or a setting says that positive is a departure."""
     values: Floats
     """1, 0, or NaN where the row has no label."""
+    kinds: "pd.Categorical[str] | None" = None
+    """If several values are positive: each row's, with all others as the first category."""
 
 
 def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[Label, str]:
@@ -75,12 +77,15 @@ def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[
         error = InputError("error.label_gaps", value=spelt[gaps[0]], count=counts[gaps[0]], **where)
         raise error.proposing(missing=as_missing)
     said = settings.positive is not None or name_says(column, "departure")
+    names = [" / ".join(spelt[negative.index]), *spelt[positive]]
+    places = pd.Index(positive).get_indexer(keys.categories)[keys.codes] + 1
     label = Label(
         column,
         positive=" / ".join(spelt[positive]),
-        negative=" / ".join(spelt[negative.index]),
+        negative=names[0],
         means_departure=said or positive[0] in DEPARTS,
         values=np.where(keys.isin(counts.index), keys.isin(positive), np.nan),
+        kinds=pd.Categorical.from_codes(places, pd.Index(names)) if len(positive) > 1 else None,
     )
     return label, why
 

@@ -79,7 +79,8 @@ def _load(sheet: Sheet, settings: TableSettings, questions: Questions) -> Tables
     left_out = sheet.skipped | dict.fromkeys(sheet.cells.index[~labelled], "no_label")
     if not labelled.all():
         sheet = replace(sheet, cells=sheet.cells[labelled])
-        label = replace(label, values=label.values[labelled])
+        kinds = None if label.kinds is None else label.kinds[labelled]
+        label = replace(label, values=label.values[labelled], kinds=kinds)
     labels, roles = label.values.astype(np.int64), roles_of(sheet, settings)
     roles[label.column] = Role("label", why)
     features = _features(sheet, roles, questions)

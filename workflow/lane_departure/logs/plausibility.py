@@ -116,7 +116,11 @@ def _scale_faults(signs: pd.DataFrame) -> Iterator[Fault]:
         factor = signs[f"by_{witness}"]
         decides = ~has_witness & factor.between(1 / 5, 5)
         is_wrong = decides & ~factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)
-        yield "speed_unit", is_wrong, {"factor": factor, "witness": witness}
+        yield (
+            "speed_unit",
+            is_wrong,
+            {"factor": factor, "witness": InputError(f"drives.quantity.{witness}")},
+        )
         has_witness |= decides
 
     seconds, both = signs["heading_seconds"], signs["heading_covariance"]

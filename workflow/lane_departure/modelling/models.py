@@ -5,11 +5,12 @@ Builders import scikit-learn when called, because the Snakefile reads this file 
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
-Parameters: TypeAlias = Mapping[str, float]
-Grid: TypeAlias = Mapping[str, Sequence[float]]
+Parameters: TypeAlias = Mapping[str, Any]
+"""Numbers, or words such as a kernel's name."""
+Grid: TypeAlias = Mapping[str, Sequence[float | str]]
 Estimator: TypeAlias = Any
 
 MAJORITY = "majority"
@@ -26,6 +27,7 @@ class FitContext:
     training_rows: int
     """All training rows, so that every fold uses the same kind of estimator."""
     seed: int
+    classes: int = 2
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,9 @@ class Model:
     approximate_above: int | None = None
     slow: bool = False
     """Whether it is tuned on a smaller sample."""
-    logs_only: bool = False
-    """Whether it is on by default only for drive logs."""
+    by_default: Literal["always", "for_logs", "never"] = "always"
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Further parameters that `grids` may set, with the words that each takes."""
 
 
 def logistic_regression(c: float, **options: float) -> Estimator:
@@ -59,15 +62,22 @@ def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
 def _svm(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.kernel_approximation import Nystroem
     from sklearn.linear_model import SGDClassifier
+    from sklearn.multiclass import OneVsRestClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import SVC
 
-    gamma = parameters["gamma"] / context.features
+    kernel = parameters.get("kernel", "rbf")
+    shape = {"kernel": kernel, "gamma": parameters.get("gamma", 1) / context.features}
+    shape |= {"coef0": 1} if kernel == "poly" else {}
     if context.training_rows <= EXACT_SVM_ROWS:
-        return SVC(C=parameters["C"], gamma=gamma, class_weight="balanced")
+        machine = SVC(C=parameters["C"], class_weight="balanced", **shape)
+        # Left to itself, it would count votes between pairs of classes, which are no scores.
+        return machine if context.classes == 2 else OneVsRestClassifier(machine)
     components = min(max(100, 25 * context.features), 300, context.rows)
     return make_pipeline(
-        Nystroem(gamma=gamma, n_components=components, random_state=context.seed),
+        "passthrough"
+        if kernel == "linear"
+        else Nystroem(n_components=components, random_state=context.seed, **shape),
         SGDClassifier(
             alpha=1 / (parameters["C"] * context.rows),
             class_weight="balanced",
@@ -85,6 +95,7 @@ def _tree(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.tree import DecisionTreeClassifier
 
     return DecisionTreeClassifier(
+        criterion=parameters.get("criterion", "gini"),
         max_depth=int(parameters["depth"]),
         min_samples_leaf=int(parameters["min_leaf"]),
         random_state=context.seed,
@@ -98,7 +109,8 @@ def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     algorithm = "kd_tree" if context.features <= 8 and context.rows > 25_000 else "brute"
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
     k = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
-    return KNeighborsClassifier(k, algorithm=algorithm)
+    weights, metric = parameters.get("weights", "uniform"), parameters.get("metric", "euclidean")
+    return KNeighborsClassifier(k, algorithm=algorithm, weights=weights, metric=metric)
 
 
 def _boosting(parameters: Parameters, context: FitContext) -> Estimator:
@@ -116,6 +128,25 @@ def _boosting(parameters: Parameters, context: FitContext) -> Estimator:
     )
 
 
+def _forest(parameters: Parameters, context: FitContext) -> Estimator:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(
+        int(parameters["trees"]),
+        criterion=parameters.get("criterion", "gini"),
+        min_samples_leaf=int(parameters["min_leaf"]),
+        max_samples=min(context.rows, 5000),
+        random_state=context.seed,
+    )
+
+
+def _bayes(parameters: Parameters, context: FitContext) -> Estimator:
+    from sklearn.naive_bayes import GaussianNB
+
+    return GaussianNB(var_smoothing=parameters["smoothing"])
+
+
+_CRITERIA = {"criterion": ("gini", "entropy")}
 MODELS = {
     "logistic": Model(_logistic, {"C": [0.1, 1.0, 10.0]}),
     "svm": Model(
@@ -125,10 +156,26 @@ MODELS = {
         weighs_classes=True,
         approximate_above=EXACT_SVM_ROWS,
         slow=True,
+        choices={"kernel": ("rbf", "linear", "poly")},
     ),
-    "tree": Model(_tree, {"depth": [3, 5, 7], "min_leaf": [5]}, max_rows=200_000),
-    "knn": Model(_knn, {"k": [45, 15, 5]}, max_rows=60_000, slow=True),
+    "tree": Model(_tree, {"depth": [3, 5, 7], "min_leaf": [5]}, 200_000, choices=_CRITERIA),
+    "knn": Model(
+        _knn,
+        {"k": [45, 15, 5]},
+        max_rows=60_000,
+        slow=True,
+        choices={"weights": ("uniform", "distance"), "metric": ("euclidean", "manhattan")},
+    ),
     "boosting": Model(
-        _boosting, {"depth": [2, 3], "trees": [150], "rate": [0.05]}, 200_000, logs_only=True
+        _boosting, {"depth": [2, 3], "trees": [150], "rate": [0.05]}, 200_000, by_default="for_logs"
     ),
+    "forest": Model(
+        _forest,
+        {"trees": [100], "min_leaf": [5, 1]},
+        slow=True,
+        by_default="never",
+        choices=_CRITERIA,
+    ),
+    # Without enough smoothing, a category that one class never shows would outweigh all else.
+    "bayes": Model(_bayes, {"smoothing": [0.01]}, by_default="never"),
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import joblib
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, logit, logsumexp
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
@@ -42,12 +42,14 @@ class Recipe:
 
     def fit(self, rows: Rows) -> Estimator:
         rows = self.rows_to_fit(rows)
-        context = FitContext(len(rows), len(rows.names), self.training_rows, self.seed)
+        context = FitContext(
+            len(rows), len(rows.names), self.training_rows, self.seed, len(np.unique(rows.targets))
+        )
         model = MODELS[self.model].build(self.parameters, context)
         steps = [*preparation(rows).steps, ("model", model)]
         # A feature may be empty in these rows. The settings were checked when they were read.
         with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
-            return Pipeline(steps).fit(rows.values, rows.labels)
+            return Pipeline(steps).fit(rows.values, rows.targets)
 
     def out_of_fold(self, rows: Rows) -> Scores:
         """Each row's raw score from a fit on the other folds."""
@@ -70,6 +72,11 @@ def preparation(rows: Rows) -> Estimator:
     return Pipeline([("encode", ColumnTransformer(parts))])
 
 
+def number_steps(pipeline: Estimator, rows: Rows) -> Estimator:
+    """The part of a fitted pipeline that holds `scale` and `fill`."""
+    return pipeline["encode"].named_transformers_["numbers"] if rows.categories else pipeline
+
+
 def _median(values: Floats) -> float:
     """The imputer's own goes through masked arrays, which takes ten times as long."""
     return float(np.median(values)) if len(values) else 0.0
@@ -89,14 +96,34 @@ def prepared_columns(pipeline: Estimator, rows: Rows) -> tuple[Integers, list[st
     return np.array(positions), meanings
 
 
-def raw_scores(pipeline: Estimator, values: Floats) -> Scores:
-    """Uncalibrated scores on a scale like log-odds."""
+def _by_class(pipeline: Estimator, values: Floats) -> tuple[Floats, bool]:
+    """A column for each class that the fit saw; and whether those are shares, or like log-odds."""
     chunks = [values[start : start + _CHUNK_ROWS] for start in range(0, len(values), _CHUNK_ROWS)]
-    if hasattr(pipeline, "decision_function"):
-        return np.concatenate([pipeline.decision_function(chunk) for chunk in chunks])
-    shares = np.concatenate([pipeline.predict_proba(chunk)[:, 1] for chunk in chunks])
-    # A pure leaf or neighbourhood gives 0 or 1, whose log-odds would be infinite.
-    return np.asarray(logit(0.005 + 0.99 * shares))
+    if not hasattr(pipeline, "decision_function"):
+        return np.concatenate([pipeline.predict_proba(chunk) for chunk in chunks]), True
+    margins = np.concatenate([pipeline.decision_function(chunk) for chunk in chunks])
+    return margins if margins.ndim > 1 else np.column_stack([0 * margins, margins]), False
+
+
+def raw_scores(pipeline: Estimator, values: Floats) -> Scores:
+    """Uncalibrated scores on a scale like log-odds, of all kinds of departure together."""
+    by_class, are_shares = _by_class(pipeline, values)
+    if are_shares:  # A pure leaf or neighbourhood gives 0 or 1, whose log-odds would be infinite.
+        return np.asarray(logit(0.005 + 0.99 * by_class[:, 1:].sum(axis=1)))
+    return log_odds(by_class)
+
+
+def log_odds(margins: Floats) -> Scores:
+    """Of all classes but the first, against the first."""
+    together = margins[:, 1] if margins.shape[1] == 2 else logsumexp(margins[:, 1:], axis=1)
+    return np.asarray(together - margins[:, 0])
+
+
+def likeliest_kinds(pipeline: Estimator, values: Floats) -> Integers:
+    """For each row, the kind of departure if it is one."""
+    if len(kinds := pipeline.classes_[1:]) == 1:
+        return np.full(len(values), kinds[0])
+    return np.asarray(kinds[_by_class(pipeline, values)[0][:, 1:].argmax(axis=1)])
 
 
 @dataclass(frozen=True)
@@ -139,6 +166,8 @@ class Fitted:
     calibration: Calibration
     seen: Seen | None = None
     """Models of format 1 have none."""
+    kind_names: tuple[str, ...] = ()
+    """If it tells kinds of departure apart: the name of none, and then theirs."""
 
     def scores(self, values: Floats) -> Scores:
         return self.calibration(raw_scores(self.pipeline, values))

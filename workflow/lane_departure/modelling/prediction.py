@@ -17,7 +17,7 @@ from lane_departure.inputs.layout import unique_names
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.inputs.typed import frame_sheet
 from lane_departure.modelling.new_rows import read_features
-from lane_departure.modelling.pipelines import Fitted
+from lane_departure.modelling.pipelines import Fitted, likeliest_kinds
 from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
 from lane_departure.modelling.selection import chosen_model
 
@@ -64,6 +64,12 @@ class Predictor:
         if scored.any():
             scores[scored] = self.fitted.scores(numbers.to_numpy()[scored])
         positive = pd.Series(scores >= self.threshold, rows.index, dtype="Int64").where(scored)
+        names, said = (
+            self.fitted.kind_names or self.classes,
+            positive.fillna(-1).to_numpy(int, True),
+        )
+        if (warned := said == 1).any() and self.fitted.kind_names:
+            said[warned] = likeliest_kinds(self.fitted.pipeline, numbers.to_numpy()[warned])
         flags = {
             "outside_range": far,
             "new_category": (numbers[categories] == NEW_CATEGORY).loc[scored],
@@ -72,9 +78,7 @@ class Predictor:
         verdicts = {
             "score": scores,
             "departure" if self.means_departure else "positive": positive,
-            "predicted_label": pd.array(self.classes, "str").take(
-                positive.fillna(-1).to_numpy(int), allow_fill=True
-            ),
+            "predicted_label": pd.array(names, "str").take(said, allow_fill=True),
             "prediction_note": _notes(flags, rows.index).mask(empty, "no_values"),
         }
         return pd.DataFrame(verdicts, index=rows.index, copy=False)
@@ -142,7 +146,7 @@ def what_was_scored(
 ) -> list[str]:
     """For the terminal: the count of verdicts, and each kind of note."""
     column, positive = dataset[["label_column", "positive"]].iloc[0]
-    count = int((verdicts["predicted_label"] == positive).sum())
+    count = int((verdicts.iloc[:, 1] == 1).sum())
     where = {"file": sheet.file, "column": column, "positive": positive}
     lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]
     counts, columns = Counter[str](), defaultdict[str, dict[str, None]](dict)

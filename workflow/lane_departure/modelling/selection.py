@@ -11,11 +11,13 @@ def collect(
 ) -> Tables:
     # The training share of departures: under 0.5 it always says no, over 0.5 always yes.
     share = scores[0].loc[scores[0]["part"] == "validation", "label"].mean()
-    baseline = scores[0].assign(model=MAJORITY, score=round(share, 12))
+    baseline = scores[0].assign(model=MAJORITY, score=round(share, 12), kind=1)
+    predictions = pd.concat([*scores, baseline], ignore_index=True)
     models = pd.concat(summaries, ignore_index=True)
     models["chosen"] = models.index == models["validation_average_precision"].round(12).idxmax()
     return {
-        "predictions": pd.concat([*scores, baseline], ignore_index=True),
+        "predictions": predictions.drop(columns="kind"),
+        "likeliest_kinds": predictions[["row", "model", "kind"]],
         "models": models,
         "tuning": pd.concat(tunings, ignore_index=True),
     }

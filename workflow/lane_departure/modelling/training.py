@@ -10,12 +10,19 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Labels, Scores, Tables
+from lane_departure.core.arrays import Integers, Labels, Scores, Tables
 from lane_departure.core.metrics import auc, average_precision
 from lane_departure.core.progress import progress
 from lane_departure.core.rows import TEST_FOLD, Rows
-from lane_departure.modelling.models import MODELS, Estimator, Grid
-from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, calibrate, raw_scores
+from lane_departure.modelling.models import MODELS, Estimator, Grid, Parameters
+from lane_departure.modelling.pipelines import (
+    Calibration,
+    Fitted,
+    Recipe,
+    calibrate,
+    likeliest_kinds,
+    raw_scores,
+)
 from lane_departure.modelling.seen import Seen
 
 TUNING_ROWS = 20_000
@@ -29,6 +36,7 @@ class Trained:
     validation_scores: Scores
     tuning: pd.DataFrame
     other_scores: Scores
+    validation_kinds: Integers
 
 
 class _FoldFits:
@@ -88,10 +96,7 @@ def train_model(
     others = others or training.take(np.arange(0))
     folds = training.fold_numbers
     sample = training.sample(tuning_size(model, training), seed)
-    recipes = [
-        Recipe(model, dict(zip(grid, map(float, values), strict=True)), len(training), seed)
-        for values in product(*grid.values())
-    ]
+    recipes = [Recipe(model, values, len(training), seed) for values in _combinations(grid)]
     trials = [_FoldFits(recipe, sample, sample) for recipe in recipes]
     if len(trials) > 1:
         for trial, pair in progress(product(trials, combinations(folds, 2))):
@@ -110,8 +115,10 @@ def train_model(
         return finals[int(np.argmax(precisions))]
 
     validation, other_scores = np.empty(len(training)), np.empty(len(others))
+    kinds = np.empty(len(training), dtype=np.int64)
     for fold in progress(folds):
-        chosen = best(fold)
+        chosen, in_fold = best(fold), training.folds == fold
+        kinds[in_fold] = likeliest_kinds(chosen.without(fold), training.values[in_fold])
         calibration = chosen.calibration(fold)
         for rows, scores in ((training, validation), (others, other_scores)):
             if (held := rows.folds == fold).any():
@@ -119,7 +126,9 @@ def train_model(
 
     chosen = best()
     pipeline, seen = chosen.recipe.fit(training), Seen.of(training)
-    fitted = Fitted(chosen.recipe, training.names, pipeline, chosen.calibration(), seen)
+    fitted = Fitted(
+        chosen.recipe, training.names, pipeline, chosen.calibration(), seen, training.kind_names
+    )
     tuning = pd.DataFrame(
         {
             "model": model,
@@ -131,11 +140,24 @@ def train_model(
     )
     if (tested := others.folds == TEST_FOLD).any():
         other_scores[tested] = fitted.scores(others.values[tested])
-    return Trained(fitted, validation, tuning, other_scores)
+    return Trained(fitted, validation, tuning, other_scores, kinds)
+
+
+def _combinations(grid: Grid) -> list[Parameters]:
+    found: list[Parameters] = []
+    for values in product(*grid.values()):
+        named = {
+            k: v if isinstance(v, str) else float(v) for k, v in zip(grid, values, strict=True)
+        }
+        if named.get("kernel") == "linear":
+            del named["gamma"]  # It has no say.
+        found += [named] * (named not in found)
+    return found
 
 
 def _describe(recipe: Recipe) -> str:
-    return ", ".join(f"{name} = {value:g}" for name, value in recipe.parameters.items())
+    shown = {k: v if isinstance(v, str) else f"{v:g}" for k, v in recipe.parameters.items()}
+    return ", ".join(f"{name} = {value}" for name, value in shown.items())
 
 
 def train_and_score(
@@ -152,6 +174,9 @@ def train_and_score(
             "model": model,
             "label": np.concatenate([training.labels, test.labels]),
             "score": np.concatenate([trained.validation_scores, fitted.scores(test.values)]),
+            "kind": np.append(
+                trained.validation_kinds, likeliest_kinds(fitted.pipeline, test.values)
+            ),
         }
     )
     fitted_on = fitted.recipe.rows_to_fit(training)

@@ -105,6 +105,9 @@ def judge(
                 "low": estimate[1],
                 "high": estimate[2],
                 "verdict": found,
+                "agrees": claim.value is not None
+                and name in by_paper
+                and claim.allows(*spread(values)),
                 "needs_table": name not in needs_no_table,
                 "fault": claim.fault or "",
                 **{f"statement_{language}": text for language, text in claim.statement.items()},

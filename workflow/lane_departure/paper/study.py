@@ -34,7 +34,7 @@ def study(
     bins: int,
 ) -> Tables:
     """`main` holds the tables of the sound run."""
-    rows = rows.numeric
+    rows = replace(rows.numeric, kinds=None, kind_names=())  # The paper knows two classes.
     require_six_features(rows.names)
     medians = main["zscore"].set_index("feature")["median"][rows.names].fillna(0).to_numpy()
     filled = replace(rows, values=np.where(np.isnan(rows.values), medians, rows.values))

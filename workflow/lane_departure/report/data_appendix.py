@@ -8,7 +8,7 @@ from lane_departure.report.page import Block, Page, measured, number
 
 
 def data_appendix(page: Page) -> Iterator[Block]:
-    yield page.heading("heading.data", level=2)
+    yield page.heading("heading.data")
     yield from _account(page)
     yield from _balance(page)
     yield from _features(page)
@@ -36,7 +36,12 @@ def _account(page: Page) -> Iterator[Block]:
         "columns",
         page.columns("column", "role", "why", "missing"),
         (
-            (r.column, words(f"role.{r.role}"), words(f"why.{r.reason}"), f"{r.missing:,}")
+            (
+                _shown(page, r.column),
+                words(f"role.{r.role}"),
+                words(f"why.{r.reason}"),
+                f"{r.missing:,}",
+            )
             for r in sorted(page.records("columns"), key=lambda r: r.role in FEATURE_KINDS)
         ),
         text_columns=3,
@@ -67,10 +72,17 @@ def _account(page: Page) -> Iterator[Block]:
         )
 
 
+def _shown(page: Page, column: str) -> str:
+    """The two columns that are made from logs have names in both languages."""
+    is_made = page.record("dataset").from_logs and column in ("departure", "vehicle")
+    return page.words(f"drives.quantity.{column}") if is_made else column
+
+
 def _balance(page: Page) -> Iterator[Block]:
     words = page.words
     train, test = rows = page.records("class_balance")
     yield page.paragraph(words("text.balance", train=train.share, test=test.share))
+    yield page.figure("folds")
     yield page.figure("class_balance")
     yield page.table(
         words("table.class_balance"),

@@ -1,11 +1,9 @@
 """Figures with their tables and sentences, where the main report and the paper's share them."""
 
-from collections.abc import Iterator
-
 from lane_departure.report.page import Block, Page, number
 
 
-def components(page: Page) -> Iterator[Block]:
+def about_components(page: Page) -> Block:
     words, rows = page.words, page.records("pca")
     loadings = page.tables["pca_loadings"]
 
@@ -22,7 +20,7 @@ def components(page: Page) -> Iterator[Block]:
     data = page.record("dataset")
     categories = [] if page.by_paper else category_features(page)
     available = data.rows if page.by_paper else page.record("class_balance", part="train").rows
-    yield page.paragraph(
+    return page.paragraph(
         *(
             words(
                 "text.component",
@@ -41,10 +39,12 @@ def components(page: Page) -> Iterator[Block]:
         words("text.leading_only") if data.feature_count > 10 else "",
         words("text.pca_sample", count=plotted) if 0 < plotted < available else "",
     )
-    yield page.figure("fig1_pca_scatter")
-    yield page.figure("fig2_scree")
-    yield page.table(
-        words("table.pca"),
+
+
+def variance_table(page: Page) -> Block:
+    rows = page.records("pca")
+    return page.table(
+        page.words("table.pca"),
         "pca",
         page.columns("component", "explained", "cumulative"),
         ((f"PC{row.component}", f"{row.explained:.1%}", f"{row.cumulative:.1%}") for row in rows),

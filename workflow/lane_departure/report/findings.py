@@ -58,6 +58,7 @@ def headline_table(page: Page) -> Block:
         "metrics",
         page.columns("model", *(f"metric.{metric}" for metric in (*_HEADLINE, "auc"))),
         map(row, sorted(page.tables["thresholds"]["model"], key=lambda name: name != chosen)),
+        name="headline",
     )
 
 
@@ -74,7 +75,13 @@ def _fewer_features(page: Page) -> str:
 def caveats(page: Page) -> list[str]:
     """What could overturn the result: how the file was read, and each check that did not pass."""
     words, data = page.words, page.record("dataset")
-    first = {row.check: row for row in reversed(page.records("checks", found=True))}
+    # What is wrong with another model cannot change the result.
+    relevant = (
+        r
+        for r in page.records("checks", found=True)
+        if r.model in ("", chosen_model(page.tables["models"]))
+    )
+    first = {row.check: row for row in reversed(list(relevant))}
     read = words.sentences(
         ""
         if data.from_logs
@@ -158,6 +165,8 @@ def how_split(page: Page) -> str:
 def _grouping(page: Page) -> str:
     data = page.record("dataset")
     train, test = (page.record("class_balance", part=part).groups for part in ("train", "test"))
+    if data.from_logs:
+        return page.words("grouping.of_logs", train=train, test=test)
     return page.words(
         f"grouping.{data.grouping}",
         column=data.group_column,

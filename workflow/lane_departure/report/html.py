@@ -30,15 +30,15 @@ def as_html(blocks: list[Block], files: dict[str, Path], words: Words) -> str:
         width, height = (round(int.from_bytes(png[at : at + 4]) * _SCREEN_SCALE) for at in (16, 20))
         return {"data": base64.b64encode(png).decode(), "width": width, "height": height}
 
-    contents = words("report.contents")
-    font = chinese_font(json.dumps([blocks, contents], ensure_ascii=False))
+    labels = {key: words(f"report.{key}") for key in ("contents", "other_formats", "scroll", "tap")}
+    font = chinese_font(json.dumps([blocks, labels], ensure_ascii=False))
     return template("report.html").render(
         blocks=blocks,
         language=words.language,
         image=image,
         mathml=as_mathml,
         font=font,
-        contents=contents,
+        **labels,
     )
 
 

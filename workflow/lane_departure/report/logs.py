@@ -51,9 +51,14 @@ def forecast(page: Page) -> Iterator[Block]:
     )
 
 
+def _quantity(page: Page, key: str) -> str:
+    kind, _, system = key.partition(":")
+    return page.words(f"drives.quantity.{kind}", name=predictor_name(system, page.words))
+
+
 def appendix(page: Page) -> Iterator[Block]:
     words, logs, columns = page.words, page.record("log_summary"), page.records("log_columns")
-    yield page.heading("drives.heading.logs", level=2)
+    yield page.heading("drives.heading.logs")
     yield page.paragraph(
         words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),
         words("drives.text.crossings", width=logs.vehicle_width),
@@ -82,7 +87,11 @@ def appendix(page: Page) -> Iterator[Block]:
         words("drives.table.log_columns"),
         "log_columns",
         page.columns("drives.column.quantity", "column", "drives.column.files"),
-        ((r.quantity, r.column, f"{r.files:,}") for r in columns if r.quantity != "ignored"),
+        (
+            (_quantity(page, r.quantity), r.column, f"{r.files:,}")
+            for r in columns
+            if r.quantity != "ignored"
+        ),
         text_columns=2,
     )
     if ignored := [row.column for row in columns if row.quantity == "ignored"]:

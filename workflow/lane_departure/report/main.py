@@ -6,14 +6,16 @@ import pandas as pd
 
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.sheet import name_key
-from lane_departure.report import logs, warnings
-from lane_departure.report.body import body
+from lane_departure.modelling.selection import chosen_model
+from lane_departure.report import framing, logs, warnings
+from lane_departure.report.body import results
 from lane_departure.report.data_appendix import data_appendix
 from lane_departure.report.findings import best_model, caveats, checks, findings, headline_table
+from lane_departure.report.method import method
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
-from lane_departure.report.teaching import teaching
+from lane_departure.report.result_appendix import result_appendix
 
 
 def headline(page: Page) -> list[str]:
@@ -35,32 +37,51 @@ def unused_names(columns: pd.DataFrame, names: list[str], words: Words) -> list[
 
 def main_report(page: Page, figures: list[str]) -> Iterator[Block]:
     """Those of the `figures` that no section shows come at the end of the appendix."""
-    words, from_logs = page.words, page.record("dataset").from_logs
+    from_logs = page.record("dataset").from_logs
     yield from opening(page, "report.title")
-    yield page.heading("heading.findings")
+    yield page.heading("heading.abstract", numbered=False)
+    yield from _about_warnings(page) if from_logs else _about_models(page)
+    yield from framing.opening_sections(page)
     if from_logs:
-        yield from map(page.paragraph, warnings.findings(page))
-        yield page.bullets(warnings.limits(page))
-        yield warnings.headline_table(page)
-        yield page.figure("warning_tradeoff")
         yield from warnings.sections(page)
         yield from logs.forecast(page)
         yield page.heading("heading.frames")
-        yield page.paragraph(words("report.frame_by_frame"))
-    yield from map(page.paragraph, findings(page))
-    yield headline_table(page)
-    yield page.figure("overview", mark="A")
-    if doubts := caveats(page):
-        yield page.heading("heading.caveats", level=2)
-        yield page.bullets(doubts)
-    yield from teaching(page)
+        yield page.paragraph(page.words("report.frame_by_frame"))
+        yield from _about_models(page)
+    yield from method(page)
+    yield from results(page)
+    yield from framing.closing_sections(page)
+    yield page.begin_appendix()
     yield from checks(page)
-    yield from body(page)
-    yield page.heading("heading.appendix", new_page=True)
     if from_logs:
         yield from logs.appendix(page)
         yield from warnings.appendix(page)
     yield from data_appendix(page)
+    yield from result_appendix(page)
     yield from model_appendix(page)
     yield from (page.figure(name) for name in figures if name not in page.placed)
     yield from provenance(page)
+
+
+def _about_warnings(page: Page) -> Iterator[Block]:
+    yield from map(page.paragraph, warnings.findings(page))
+    yield page.paragraph(page.words("article.keywords_of_logs"))
+    yield page.bullets(warnings.limits(page))
+    yield warnings.headline_table(page)
+    yield page.figure("warning_tradeoff")
+
+
+def _about_models(page: Page) -> Iterator[Block]:
+    words, is_abstract = page.words, not page.record("dataset").from_logs
+    first, second = findings(page)
+    yield page.paragraph(framing.what_was_done(page) if is_abstract else "", first)
+    yield page.paragraph(second)
+    if is_abstract:
+        yield page.paragraph(
+            words("article.keywords", model=words.prose(chosen_model(page.tables["models"])))
+        )
+    yield headline_table(page)
+    yield page.figure("overview", numbered=not is_abstract)
+    if doubts := caveats(page):
+        yield page.heading("heading.caveats", level=2, numbered=False)
+        yield page.bullets(doubts)

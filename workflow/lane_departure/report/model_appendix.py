@@ -12,11 +12,11 @@ _CURVES_SAMPLED_ABOVE = 1000
 
 
 def model_appendix(page: Page) -> Iterator[Block]:
-    yield page.heading("heading.scores", level=2)
+    yield page.heading("heading.scores")
     yield from _comparisons(page)
     yield from _errors(page)
     yield from _calibration(page)
-    yield page.heading("heading.fitting", level=2)
+    yield page.heading("heading.fitting")
     yield from _fitting(page)
     yield from _inside(page)
 
@@ -97,6 +97,7 @@ def _calibration(page: Page) -> Iterator[Block]:
         "metrics",
         page.columns("model", "metric.brier"),
         ((words.model(r.model), with_interval(r.value, r.low, r.high, 4)) for r in rows),
+        name="brier",
     )
 
 
@@ -126,6 +127,7 @@ def _fitting(page: Page) -> Iterator[Block]:
             )
             for r in models
         ),
+        name="overfitting",
     )
     swept = page.tables["threshold_sweep"].groupby("model").size()
     thinned = any(page.record("thresholds", model=m).distinct_scores > n for m, n in swept.items())
@@ -151,7 +153,7 @@ def _fitting(page: Page) -> Iterator[Block]:
         (
             (
                 words.model(r.model),
-                r.parameters,
+                page.parameters(r.parameters),
                 words("tree.yes") if r.chosen else "",
                 number(r.average_precision),
             )
@@ -170,6 +172,7 @@ def _inside(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(key, feature=rows[0].feature, value=number(rows[0].coefficient, 2)),
         words("text.category_coefficients") if categories else "",
+        words("text.kind_coefficients", kind=rows[0].kind) if rows[0].kind else "",
     )
     yield page.figure("coefficients")
     yield page.table(

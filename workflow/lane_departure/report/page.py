@@ -1,11 +1,13 @@
 """The blocks of an outline, which every format renders, and how numbers are written."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import nan
 from pathlib import Path
 from typing import Any, Self, TypeAlias
+from unicodedata import east_asian_width
 
 import pandas as pd
 
@@ -43,6 +45,24 @@ def with_interval(value: float, low: float, high: float, digits: int = 3, gap: s
 def share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> str:
     ends = "" if pd.isna(low) else f"{gap}[{low:.0%},\u00a0{high:.0%}]"
     return NOTHING if pd.isna(value) else f"{value:.0%}{ends}"
+
+
+def column_shares(table: Block) -> list[float]:
+    """The room that each column needs in letters, a Chinese one as two.
+
+    A header may wrap, but is bold; intervals are small.
+    """
+    shares = []
+    for header, *cells in zip(table["header"], *table["rows"], strict=True):
+        texts = [(header, 0.6), *((word, 1.15) for word in header.split())]
+        for cell in cells:
+            texts += zip(cell.split("\n"), (1, 0.7), strict=False)
+        shares.append(min(max(text_width(text) * size for text, size in texts), 50) + 3)
+    return shares
+
+
+def text_width(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def estimate(row: Any, name: str) -> Estimate:
@@ -95,8 +115,25 @@ class Page:
         row = self.record("metrics", model=model, metric=metric, part=part)
         return with_interval(row.value, row.low, row.high, gap=gap)
 
-    def heading(self, key: str, level: int = 1, new_page: bool = False) -> Block:
-        return {"kind": "heading", "text": self.words(key), "level": level, "new_page": new_page}
+    def heading(
+        self, key: str, level: int = 1, new_page: bool = False, numbered: bool = True
+    ) -> Block:
+        """The paper's report takes its numbers from the paper, as part of its titles."""
+        counts, parts = self._counts, []
+        if numbered and not self.by_paper:
+            counts["section"] += level == 1
+            counts["subsection"] = counts["subsection"] + 1 if level == 2 else 0
+            section = chr(64 + counts["section"]) if counts["appendix"] else str(counts["section"])
+            parts = [section, str(counts["subsection"])][:level]
+        title, number = self.words(key), ".".join(parts)
+        text = f"{number}\u2002{title}" if number else title
+        place = {"level": level, "new_page": new_page, "number": number}
+        return {"kind": "heading", "text": text, "title": title, **place}
+
+    def begin_appendix(self) -> Block:
+        """Its sections are lettered."""
+        self._counts["section"], self._counts["appendix"] = 0, 1
+        return self.heading("heading.appendix", new_page=True, numbered=False) | {"appendix": True}
 
     def paragraph(self, *sentences: str) -> Block:
         return {"kind": "paragraph", "text": self.words.sentences(*sentences)}
@@ -113,12 +150,17 @@ class Page:
     def formula(self, *pieces: object) -> Block:
         return {"kind": "formula", "pieces": list(pieces)}
 
-    def figure(self, name: str, mark: str = "") -> Block:
-        """A `mark` stands in for its number, so that Figures 1 to 8 of a table are the paper's."""
-        mark = name[3] if self.by_paper else "" if self.record("dataset").from_logs else mark
+    def references(self, entries: Iterable[str]) -> Block:
+        return {"kind": "references", "entries": list(entries)}
+
+    def figure(self, name: str, *remarks: str, numbered: bool = True) -> Block:
+        """That of the abstract has no number, so that Figures 1 to 8 of a table are the paper's."""
         self.placed.add(name)
-        caption = caption_of(name, self.words, self.by_paper)
-        return {"kind": "figure", "name": name, **self._numbered("figure", caption, mark)}
+        caption = self.words.sentences(caption_of(name, self.words, self.by_paper), *remarks)
+        block = {"kind": "figure", "name": name, "caption": caption}
+        if not numbered:
+            return block | {"label": self.words("report.at_a_glance"), "mark": ""}
+        return block | self._numbered("figure")
 
     def table(
         self,
@@ -128,27 +170,38 @@ class Page:
         rows: Iterable[Sequence[object]],
         text_columns: int = 1,
         limit: int = MAX_TABLE_ROWS,
+        name: str = "",
     ) -> Block:
-        """`source` names the tables on disk. The first `text_columns` are aligned left."""
+        """`source` names the tables on disk. The first `text_columns` are aligned left.
+
+        The `name` is for its LaTeX file, and by default that of its first source.
+        """
+        self._counts[key := f"table {name or source.split()[0]}"] += 1
         cells = [[str(cell) for cell in row] for row in rows]
         if len(cells) > limit:
             cut = self.words("report.first_rows", shown=limit, count=len(cells))
             caption = self.words.sentences(caption, cut)
         return {
             "kind": "table",
+            "name": key[6:] + (f"_{self._counts[key]}" if self._counts[key] > 1 else ""),
+            "caption": caption,
             "sources": [f"tables/{name}.csv" for name in source.split()],
             "header": list(header),
             "rows": cells[:limit],
             "text_columns": text_columns,
-            **self._numbered("table", caption),
+            **self._numbered("table"),
         }
 
     def columns(self, *keys: str) -> list[str]:
         """Column titles: `column.KEY`, or the entry itself for a key with a dot."""
         return [capitalised(self.words(key if "." in key else f"column.{key}")) for key in keys]
 
-    def _numbered(self, kind: str, caption: str, mark: str = "") -> Block:
-        self._counts[kind] += not mark
-        shown = mark or str(self._counts[kind])
-        label = self.words(f"report.{kind}", number=shown)
-        return {"label": label, "mark": shown, "fixed": bool(mark), "caption": caption}
+    def parameters(self, described: str) -> str:
+        """Such as `depth = 3`, in the report's language."""
+        known = self.words.under("parameter")
+        return re.sub(r"[a-z_]+", lambda word: known.get(word[0], word[0]), described)
+
+    def _numbered(self, kind: str) -> Block:
+        self._counts[kind] += 1
+        mark = str(self._counts[kind])
+        return {"label": self.words(f"report.{kind}", number=mark), "mark": mark}

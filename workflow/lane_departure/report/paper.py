@@ -5,16 +5,25 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.report.evidence import components, error_counts, top_shares
+from lane_departure.report.evidence import (
+    about_components,
+    error_counts,
+    top_shares,
+    variance_table,
+)
 from lane_departure.report.page import NOTHING, Block, Page, measured, number, span, with_interval
 from lane_departure.report.provenance import opening, provenance
 
+# For each figure: the section that shows it, and how the names of its claims begin.
 _FIGURES = {
-    3: ("fig3_mutual_information", "fig7_tree_importance"),
-    4: ("fig4_roc",),
-    5: ("fig5_learning_curve",),
-    6: ("fig6_confusion_matrix",),
-    7: ("fig8_threshold",),
+    "fig1_pca_scatter": (2, ("pc1_contrast", "pc2_curv", "plane")),
+    "fig2_scree": (2, ("pc1", "pc2")),
+    "fig3_mutual_information": (3, ("information_f",)),
+    "fig4_roc": (4, ("logistic_auc", "svm_auc", "tree_auc", "knn_auc", "leading")),
+    "fig5_learning_curve": (5, ("final", "gain_after", "smallest", "loss_at")),
+    "fig6_confusion_matrix": (6, ("logistic_over",)),
+    "fig7_tree_importance": (6, ("tree_f",)),
+    "fig8_threshold": (7, ("f1_peak", "f1_threshold", "recall_gain", "false_alarm_gain")),
 }
 _SIGNS = {"equals": "", "at_least": "≥\u00a0", "at_most": "≤\u00a0"}
 
@@ -31,11 +40,23 @@ def paper_report(page: Page) -> Iterator[Block]:
     )
     yield page.heading("heading.findings")
     yield page.bullets(_verdicts(page))
-    yield page.paragraph(words("paper.columns"))
-    for section in sorted({row.section for row in page.records("claims")}):
+    yield page.table(
+        words("paper.table.figures"),
+        "claims",
+        page.columns("figure", "shows", "against_text"),
+        ((name[3], words(f"paper.shows.{name}"), _agreement(page, name)) for name in _FIGURES),
+        text_columns=3,
+    )
+    sections = sorted({row.section for row in page.records("claims")})
+    for section in sections:
         yield page.heading(f"paper.section.{section}")
         yield from _evidence(page, section)
-        yield _claims(page, section)
+        yield page.bullets(
+            _verdict(page, claim) for claim in page.records("claims", section=section)
+        )
+    yield page.heading("paper.heading.claims", new_page=True)
+    yield page.paragraph(words("paper.columns"))
+    yield from (_claims(page, section) for section in sections)
     yield page.heading("paper.heading.choices")
     names = page.tables["zscore"]["feature"]
     renamed = [
@@ -84,6 +105,74 @@ def _statement(page: Page, claim: Any) -> str:
     return str(getattr(claim, f"statement_{page.words.language}"))
 
 
+def _of_figure(page: Page, figure: str) -> list[Any]:
+    def home(claim: str) -> str | None:
+        return next(
+            (name for name, (_, starts) in _FIGURES.items() if claim.startswith(starts)), None
+        )
+
+    return [row for row in page.records("claims") if home(row.claim) == figure]
+
+
+def _agreement(page: Page, figure: str) -> str:
+    claims = _of_figure(page, figure)
+    count = sum(not claim.agrees for claim in claims)
+    return page.words("paper.differ" if count else "paper.agree", count=count, total=len(claims))
+
+
+def _differences(page: Page, figure: str) -> str:
+    """Where this figure is not as the paper's text describes it."""
+    words = page.words
+    found = [
+        words(
+            "paper.difference",
+            claim=_statement(page, c),
+            asked=_asked(page, c),
+            value=number(c.paper_method),
+        )
+        for c in _of_figure(page, figure)
+        if not c.agrees
+    ]
+    return (
+        words("paper.unlike", differences=words("list.semicolon").join(found))
+        if found
+        else words("paper.like")
+    )
+
+
+def _asked(page: Page, claim: Any) -> str:
+    if pd.isna(claim.published):
+        return page.words(f"paper.asks.{claim.relation}", value=measured(claim.criterion))
+    low, high = (number(v, claim.digits) for v in (claim.published, claim.published_up_to))
+    return page.words(
+        "paper.prints" if high == NOTHING else "paper.prints_range", low=low, high=high
+    )
+
+
+def _verdict(page: Page, claim: Any) -> str:
+    """What the paper says, what was found, and what follows."""
+    words, statement = page.words, _statement(page, claim)
+    if claim.verdict == "untestable":
+        return words("paper.told.untestable", claim=statement)
+    outcome = (
+        f"{claim.verdict}_{'alike' if claim.agrees else 'unlike'}"
+        if claim.verdict == "needs_real_table"
+        else claim.verdict
+    )
+    is_mended = claim.verdict == "artefact" and pd.notna(claim.sound_method)
+    return words.sentences(
+        words(
+            "paper.found",
+            claim=statement,
+            asked=_asked(page, claim),
+            value=number(claim.paper_method),
+        ),
+        words(f"paper.told.{outcome}"),
+        words(f"paper.fault.{claim.fault}") if claim.verdict == "artefact" else "",
+        words("paper.mended", value=number(claim.sound_method)) if is_mended else "",
+    )
+
+
 def _claims(page: Page, section: int) -> Block:
     def published(claim: Any) -> str:
         if pd.isna(claim.published_up_to):
@@ -113,7 +202,9 @@ def _claims(page: Page, section: int) -> Block:
 
 def _evidence(page: Page, section: int) -> Iterator[Block]:
     if section == 2:
-        yield from components(page)
+        yield about_components(page)
+        yield from _figures(page, section)
+        yield variance_table(page)
         return
     words, last = page.words, page.records("learning_curve", part="validation")[-1]
     areas = words.series(
@@ -126,11 +217,14 @@ def _evidence(page: Page, section: int) -> Iterator[Block]:
         3: [
             top_shares(page, "mutual_information"),
             words("paper.fault.formula"),
-            top_shares(page, "tree_importance"),
         ],
         4: [words("paper.areas", models=areas)],
         5: [words("paper.learning", rows=last.size, value=number(last.value))],
-        6: [error_counts(page, "tree", "all"), words("paper.fault.training_rows")],
+        6: [
+            error_counts(page, "tree", "all"),
+            words("paper.fault.training_rows"),
+            top_shares(page, "tree_importance"),
+        ],
         7: [
             words("paper.peak", threshold=threshold, f1=page.score("logistic", "f1")),
             words("paper.fault.test_threshold"),
@@ -140,7 +234,12 @@ def _evidence(page: Page, section: int) -> Iterator[Block]:
         9: [words("paper.subsets")],
     }
     yield page.paragraph(*sentences[section])
-    yield from map(page.figure, _FIGURES.get(section, ()))
+    yield from _figures(page, section)
+
+
+def _figures(page: Page, section: int) -> Iterator[Block]:
+    for name in (name for name, (own, _) in _FIGURES.items() if own == section):
+        yield page.figure(name, _differences(page, name))
 
 
 def _printed(page: Page) -> Iterator[tuple[str, str]]:

@@ -45,14 +45,19 @@ def provenance(page: Page) -> Iterator[Block]:
     yield page.table(
         words("table.settings"),
         "",
-        page.columns("setting", "value"),
+        page.columns("setting", "meaning", "value"),
         (
-            (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+            (
+                key,
+                words.under("setting").get(key, ""),
+                value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
+            )
             for key, value in page.settings.items()
             if value not in ({}, [])
         ),
-        text_columns=2,
+        text_columns=3,
         limit=60,
+        name="settings",
     )
     yield page.paragraph(
         words(

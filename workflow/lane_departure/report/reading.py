@@ -1,7 +1,6 @@
 """What the terminal and the report say about how a table was read."""
 
-from collections.abc import Mapping
-from unicodedata import east_asian_width
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -11,6 +10,7 @@ from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.columns import FEATURE_KINDS
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.table import examine, roles_of
+from lane_departure.report.page import text_width
 
 
 def inspect_table(sheet: Sheet, settings: TableSettings, words: Words) -> str:
@@ -27,13 +27,6 @@ def inspect_table(sheet: Sheet, settings: TableSettings, words: Words) -> str:
     ]
     rows = [tuple(words.under("inspect.heading").values())]
     rows += [(name, words(f"role.{role}"), words(f"why.{why}")) for name, role, why in roles]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        for row in rows
-    ]
     if questions.asked:
         verdict = [words.explain(questions.as_error())]
     else:
@@ -41,11 +34,17 @@ def inspect_table(sheet: Sheet, settings: TableSettings, words: Words) -> str:
             file=sheet.file, synthetic=False, from_logs=False
         )
         verdict = [*what_was_read(tables, words), words("inspect.ready")]
-    return "\n".join([*map(str.rstrip, lines), "", *verdict])
+    return "\n".join([aligned(rows), "", *verdict])
 
 
-def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """As columns for a terminal, where a Chinese character is two wide."""
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        (cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    )
+    return "\n".join("  ".join(cells).rstrip() for cells in padded)
 
 
 def what_was_read(tables: Tables, words: Words) -> list[str]:

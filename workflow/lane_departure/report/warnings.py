@@ -131,7 +131,7 @@ def sections(page: Page) -> Iterator[Block]:
 
 def appendix(page: Page) -> Iterator[Block]:
     words, rows = page.words, page.records("warnings", part="validation")
-    yield page.heading("drives.heading.alarms", level=2)
+    yield page.heading("drives.heading.alarms")
     yield _warnings_table(page, rows, "warnings")
     yield page.table(
         words("drives.table.logic"),

@@ -16,9 +16,10 @@ from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.table import _Cell
 
 from lane_departure.report.formulas import as_word_math
-from lane_departure.report.page import Block
+from lane_departure.report.page import Block, column_shares
 
 _TEXT_WIDTH = Cm(16.6)
+_LOCALES = {"en": "en-GB", "zh": "zh-CN"}
 _FIGURE_SCALE = 0.88
 _SIZES = {
     "Normal": 10.5,
@@ -50,6 +51,9 @@ def as_docx(blocks: list[Block], files: dict[str, Path], language: str) -> bytes
         elif kind == "bullets":
             for entry in block["entries"]:
                 document.add_paragraph(_legal(entry), "List Bullet")
+        elif kind == "references":
+            for place, entry in enumerate(block["entries"], start=1):
+                document.add_paragraph(f"[{place}] {entry}")._p.style = "Tabletext"
         elif kind == "formula":
             math = f"<m:oMath>{as_word_math(block['pieces'])}</m:oMath>"
             document.add_paragraph()._p.append(
@@ -74,7 +78,7 @@ def _legal(text: str) -> str:
 def _blank(title: str, language: str) -> Any:
     document = docx.Document()
     about, (section,), styles = document.core_properties, document.sections, document.styles
-    about.title, about.author, about.comments, about.language = title, "", "", language
+    about.title, about.author, about.comments, about.language = title, "", "", _LOCALES[language]
     about.created = about.modified = datetime(2000, 1, 1)
     section.page_width, section.page_height = Cm(21), Cm(29.7)
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(
@@ -95,6 +99,13 @@ def _blank(title: str, language: str) -> Any:
     cell.base_style, cell.font.size, spacing = styles["Normal"], Pt(9), cell.paragraph_format
     spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(1.5), Pt(1.5), 1
     styles.element.append(parse_xml(_THREE_LINES))
+    # The template is American, with Japanese for East Asian text.
+    for declared in (
+        *styles.element.iter(qn("w:lang")),
+        *document.settings.element.iter(qn("w:themeFontLang")),
+    ):
+        declared.set(qn("w:val"), _LOCALES[language])
+        declared.set(qn("w:eastAsia"), _LOCALES["zh"])
     _field(section.footer.paragraphs[0], "PAGE", "1")
     section.footer.paragraphs[0].alignment = ALIGN.CENTER
     return document
@@ -109,15 +120,11 @@ def _field(paragraph: Any, code: str, shown: str) -> None:
 
 def _caption(document: Any, block: Block) -> Any:
     """Its number is a field, so that Word can list and refer to it."""
-    before, mark, after = block["label"].partition(block["mark"])
+    before, mark, after = block["label"].partition(block["mark"] or "\0")
     paragraph = document.add_paragraph(before, "Caption")
-    if mark.isdecimal():
-        _field(
-            paragraph,
-            f"SEQ {before.strip()} \\r {mark}" if block["fixed"] else f"SEQ {before.strip()}",
-            mark,
-        )
-    paragraph.add_run(("" if mark.isdecimal() else mark) + _legal(f"{after} {block['caption']}"))
+    if mark:
+        _field(paragraph, f"SEQ {before.strip()}", mark)
+    paragraph.add_run(_legal(f"{after} {block['caption']}"))
     return paragraph
 
 
@@ -135,7 +142,7 @@ def _table(document: Any, block: Block) -> None:
     _caption(document, block).paragraph_format.keep_with_next = True
     rows = [block["header"], *block["rows"]]
     table = document.add_table(len(rows), len(rows[0]), "Three-line table")
-    shares = [_room_for(*column) for column in zip(*rows, strict=True)]
+    shares = column_shares(block)
     widths = [Emu(int(_TEXT_WIDTH * share / sum(shares))) for share in shares]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
@@ -153,14 +160,6 @@ def _table(document: Any, block: Block) -> None:
             paragraph.alignment = ALIGN.LEFT if place < block["text_columns"] else ALIGN.RIGHT
             paragraph.paragraph_format.keep_with_next = number < min(len(rows) - 1, 12)
     document.add_paragraph()._p.style = "Tabletext"
-
-
-def _room_for(header: str, *cells: str) -> float:
-    """In letters, a Chinese one as two. A header may wrap, but is bold; intervals are small."""
-    texts = [(header, 0.6), *((word, 1.15) for word in header.split())]
-    for cell in cells:
-        texts += zip(cell.replace("−", "-").split("\n"), (1, 0.7), strict=False)
-    return min(max(len(text.encode("gb18030")) * size for text, size in texts), 36) + 3
 
 
 def _undated(stream: io.BytesIO) -> bytes:

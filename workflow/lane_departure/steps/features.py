@@ -31,6 +31,9 @@ def grow_tree(job: Job) -> None:
 
 
 def permute_features(job: Job) -> None:
+    import joblib
+
+    from lane_departure.analysis.equation import equation_table
     from lane_departure.analysis.importance import importance_tables
     from lane_departure.analysis.information import information_table
     from lane_departure.modelling.pipelines import stored_recipes
@@ -40,6 +43,8 @@ def permute_features(job: Job) -> None:
     chosen = recipes[chosen_model(job.tables["models"])]
     other_measures = information_table(training, job["bins"]), job.tables["tree_importance"]
     job.write(importance_tables(chosen, recipes, training, *other_measures))
+    logistic = (joblib.load(path) for path in job.input["models"] if path.stem == "logistic")
+    job.write({"equation": equation_table(next(logistic, None), training)})
 
 
 def search_subsets(job: Job) -> None:

@@ -82,6 +82,13 @@ class Job:
 
         return Rows.from_tables(self.tables["rows"], self.tables["split"])
 
+    def write_further(self, path: Path, content: bytes) -> None:
+        """For a file whose name the rule cannot know beforehand."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # The snapshot may hold the old one by a hard link.
+        path.write_bytes(content)
+        self.output.setdefault("further", []).append(path)
+
     def write(self, tables: Mapping[str, "pd.DataFrame"]) -> None:
         """Writes each table to the outputs that bear its name."""
         from lane_departure.core.contracts import check_columns

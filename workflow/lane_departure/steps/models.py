@@ -22,12 +22,16 @@ def train(job: Job) -> None:
 
 def score(job: Job) -> None:
     from lane_departure.analysis.evaluation import evaluate
+    from lane_departure.analysis.kinds import kind_tables
     from lane_departure.analysis.thresholds import choose_thresholds
 
     predictions, rows = job.tables["predictions"], job.tables["rows"]
     cost_ratio = job["costs"]["miss"] / job["costs"]["false_alarm"]
     chosen = choose_thresholds(predictions, job["threshold"], cost_ratio)
-    job.write(chosen | evaluate(predictions, chosen["thresholds"], rows, job["seed"]))
+    thresholds, likeliest = chosen["thresholds"], job.tables["likeliest_kinds"]
+    job.write(chosen | evaluate(predictions, thresholds, rows, job["seed"]))
+    classes = list(job.tables["dataset"][["negative", "positive"]].iloc[0])
+    job.write(kind_tables(predictions, likeliest, thresholds, rows, classes, job["seed"]))
 
 
 def fit_learning_curve(job: Job) -> None:

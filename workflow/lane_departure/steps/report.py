@@ -15,6 +15,20 @@ def findings(job: Job) -> None:
     job.write({"findings": pd.DataFrame(found, columns=["question", "subject", "answer"])})
 
 
+def latex(job: Job) -> None:
+    from lane_departure.core.presentation import Presentation
+    from lane_departure.report.latex import as_latex
+    from lane_departure.report.main import main_report
+    from lane_departure.report.numbers import headline_numbers
+    from lane_departure.report.page import Page
+
+    page = Page.of(job.tables, job.settings(Presentation), job["settings"])
+    figures = {path.name: path for path in job.input["figures"]}
+    blocks = list(main_report(page, list(dict.fromkeys(path.stem for path in figures.values()))))
+    for name, content in as_latex(blocks, headline_numbers(page), figures, page.words).items():
+        job.write_further(job.output["main"][0].parent / name, content)
+
+
 def report(job: Job) -> None:
     from concurrent.futures import ThreadPoolExecutor
 

@@ -55,9 +55,16 @@ class Words:
         words = cls(language)
         if dataset["means_departure"]:
             return words
-        words._entries = words._entries | words.under("neutral")
         sides = enumerate(dataset[side] for side in ("negative", "positive"))
-        return words.saying({f"class.{n}": f"{dataset['label_column']} = {v}" for n, v in sides})
+        names = {f"class.{n}": f"{dataset['label_column']} = {value}" for n, value in sides}
+        return words.neutral(words("positive_class")).saying(names)
+
+    def neutral(self, positive: str) -> Self:
+        """Without the word departure. The class to be found is called `positive` instead."""
+        words, name = copy(self), positive.replace("{", "{{").replace("}", "}}")
+        texts = {key: text.replace("$class", name) for key, text in self.under("neutral").items()}
+        words._entries = self._entries | texts
+        return words
 
     def saying(self, texts: dict[str, str]) -> Self:
         """With the user's own text for these keys, in which braces are no placeholders."""

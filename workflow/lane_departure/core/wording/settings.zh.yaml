@@ -5,11 +5,11 @@ _look: 呈现方式
 _logs: 行车日志
 _grids: 默认参数网格
 _header: "| 设置项 | 含义 | 默认值 |"
-_grid_header: "| 模型 | 候选值 |"
+_grid_header: "| 模型 | 候选取值 | 其他参数（第一个为默认值） |"
 _same: "子项同 `{key}`。"
 table: 带标签的数据表。默认为合成数据。
-models: 从 logistic、svm、tree、knn、boosting 中任选。默认用前四个，分析日志时用全部。
-grids: "替换模型的候选参数，如 `{knn: {k: [7]}}`。"
+models: "可选 logistic、svm、tree、knn、boosting、forest、bayes。不设置则取前四个，日志取前五个。"
+grids: "代替模型默认值的候选参数，如 `{knn: {k: [7]}, svm: {kernel: [linear]}}`。"
 threshold: "`f1`、`cost`，或 0 到 1 之间的数。"
 costs: "`threshold=cost` 时所用的代价。"
 costs.miss: 一次漏报的代价。

@@ -13,11 +13,10 @@
 // A long name or checksum without spaces may break anywhere, rather than leave the page.
 #show regex("[!-~]{30,}"): long => long.text.clusters().map(box).join()
 
-#let caption(item, source) = {
+#let caption(item) = {
   set text(size: 9pt)
   strong(item.label)
-  " " + item.caption + " "
-  box(text(size: 8pt, fill: muted, source))
+  " " + item.caption
 }
 
 #let cell(value) = {
@@ -28,6 +27,7 @@
 
 #let formula(pieces) = pieces.map(piece => {
   if type(piece) == str { return math.upright(piece) }
+  if piece.kind == "variable" { return math.italic(symbol(piece.text)) }
   let parts = piece.parts.map(formula)
   if piece.kind == "fraction" { math.frac(..parts) }
   else if piece.kind == "root" { math.sqrt(..parts) }
@@ -45,7 +45,7 @@
     if item.new_page { pagebreak(weak: true) }
     heading(level: item.level, item.text)
   } else if item.kind == "paragraph" {
-    block(sticky: next.kind in ("figure", "formula", "table"), par(item.text))
+    block(sticky: next.kind == "formula", par(item.text))
   } else if item.kind == "notice" {
     block(width: 100%, inset: 8pt, fill: rgb("#fff6e0"), stroke: (left: 2.5pt + rgb("#e69f00")), item.text)
   } else if item.kind == "link" {
@@ -54,6 +54,8 @@
     math.equation(block: true, formula(item.pieces))
   } else if item.kind == "bullets" {
     list(..item.entries)
+  } else if item.kind == "references" {
+    text(size: 9pt, enum(numbering: "[1]", ..item.entries))
   } else if item.kind == "figure" {
     block(breakable: false, width: 100%, above: 1.2em, below: 1.4em, layout(room => {
       // One scale for all figures keeps their text the same size.
@@ -61,11 +63,11 @@
       let width = calc.min(0.88 * natural, room.width)
       align(center, image(item.name + ".pdf", width: width, alt: item.caption))
       v(-0.5em)
-      caption(item, "figures/" + item.name + ".pdf")
+      caption(item)
     }))
   } else if item.kind == "table" {
     block(breakable: item.rows.len() > 12, width: 100%, above: 1.2em, below: 1.4em, {
-      block(sticky: true, below: 0.7em, caption(item, item.sources.join(" ")))
+      block(sticky: true, below: 0.7em, caption(item))
       set text(size: 9pt, hyphenate: false)
       set par(leading: 0.45em)
       set table.cell(breakable: false)

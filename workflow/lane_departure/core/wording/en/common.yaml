@@ -12,12 +12,16 @@ model:
   knn: kNN
   boosting: Gradient boosting
   majority: Majority baseline
+  forest: "Random forest"
+  bayes: "Naive Bayes"
 prose:
   logistic: logistic regression
   svm: the SVM
   tree: the decision tree
   boosting: gradient boosting
   majority: the majority baseline
+  forest: "the random forest"
+  bayes: "naive Bayes"
 metric:
   auc: AUC
   average_precision: Average precision
@@ -54,3 +58,4 @@ outcome:
   fn: "Missed"
   fp: "False alarms"
   tn: "Rightly quiet"
+positive_class: "positive"

@@ -38,7 +38,7 @@ legend:
   threshold: "Threshold {value:.3f}"
   test_f1: Test F1
   best_threshold: "{model}: best on validation rows"
-  subset: One subset (logistic screen)
+  subset: "One subset ({model})"
   best_subset: Best of its size
   all_features: The same, with all features
   recommended: Recommended
@@ -60,7 +60,7 @@ caption:
   fig4_roc: "ROC curves on the test rows, with the chosen model in bold, and the area under each with its 95% interval."
   fig5_learning_curve: AUC as the training rows grow. Lines are means over the folds, and bands their range.
   fig6_confusion_matrix: Confusion matrix on the test rows, at the model's threshold. Percentages are of the true class.
-  fig7_tree_importance: Gini importance in the decision tree. Whiskers give its range when one fold is left out.
+  fig7_tree_importance: "Gini importance in the decision tree. Whiskers span this fit and those that leave one fold out."
   fig8_threshold: Precision, recall and F1 of the chosen model against the threshold on validation rows, and its test result with 95% intervals.
   class_balance: Rows of each class.
   distributions: Each feature by class, on training rows, in its own unit. The end bins also hold the outermost 1%. At most the twelve most telling features are shown.
@@ -72,12 +72,13 @@ caption:
   confusion_matrices: Every model's confusion matrix on the test rows. Percentages are of the true class.
   decision_tree: The first three levels of the decision tree, with cuts in each feature's own unit and counts of the rows fitted.
   cost_sweep: The cheapest threshold on validation rows beside 1/(1+λ), and the cost of each.
-  coefficients: Coefficients of logistic regression on z-scores. Whiskers give their range when one fold is left out; a fit to fewer rows is shrunk more, so the range can miss the bar.
+  coefficients: "Coefficients of logistic regression on z-scores. Whiskers span this fit and those that leave one fold out."
   permutation_importance: Permutation importance in the chosen model. Bars are means over the folds, and whiskers their range.
   importance: The four measures of importance, each scaled to sum to 1.
   subsets: Validation AUC against the number of features. Diamonds are the chosen model, with the 95% margin of its difference from the dashed line.
   overview: "What the chosen model made of the test rows of each class."
   folds: "How the rows are divided. In each round one fold is scored by a model fitted to the others. The final model is fitted to all training rows, and scored once on the test rows."
+  kinds: "The chosen model’s confusion matrix by kind, on the test rows. Percentages are of the true class."
 paper:
   caption:
     fig1_pca_scatter: "By the paper's method, all rows on the first two principal components."

@@ -4,6 +4,7 @@ paper:
   other_table: "This table has {rows:,} rows and the paper's has {expected}, so the verdicts say whether its claims carry over to this table, not whether the paper computed them rightly."
   heading:
     choices: Where the paper is silent
+    claims: "Every claim in numbers"
   choices: "The paper gives no seed, SVM kernel or k. Here the seed is {seed}, the kernel is {kernel} and k is {k}; the settings seed, paper.kernel and paper.k change them. The split is stratified and takes {test_rows:,} random rows for the test, with no regard to groups. Values that depend on it are judged against {splits} splits."
   leaks: The rows of this table are related, so such a split leaks and flatters the test scores.
   svm_sample: "The SVM is fitted to a sample of {rows:,} training rows."
@@ -37,6 +38,7 @@ paper:
   table:
     claims: "The claims of section {section}."
     appendix: What the paper's appendix prints, all computed on all rows.
+    figures: "The paper’s figures. The sections below are the paper’s, in its order."
   printed:
     logistic: "Logistic regression: accuracy, AUC"
     tree: "Decision tree: accuracy, AUC"
@@ -46,7 +48,7 @@ paper:
     f1: F1 at 0.4, 0.5, 0.6
   categories: "The paper's method has no place for categories, so it uses the six numeric features. The sound method's test scores are those of the main run, which uses the categories too."
   namely: "Namely: {claims}."
-  columns: "The sections below are the paper's, in its order. In each table, “Published” holds only numbers that the paper prints. For a claim made in words, “Our test” gives the number that we chose to judge it by. Under the paper's method, brackets hold the middle 95% over random splits; under the sound method, a 95% interval."
+  columns: "In each table, “Published” holds only numbers that the paper prints. For a claim made in words, “Our test” gives the number that we chose to judge it by. Under the paper’s method, brackets hold the middle 95% over random splits; under the sound method, a 95% interval."
   grid: "The paper's peak of 0.929 does not contradict its AUC of 1.000: a threshold with an F1 of 1 can lie between two of the steps that were tried."
   costs: "These two claims need no table. They are tried on ideal scores, each of which is the true chance of a departure."
   subsets: "The paper infers from the importances that f2 and f6 are enough. Here logistic regression is fitted to those two alone."
@@ -60,3 +62,34 @@ paper:
     7: "7 Threshold and F1"
     8: "8 Threshold and cost"
     9: "9 Fewer features"
+  shows:
+    fig1_pca_scatter: "The rows on two principal components"
+    fig2_scree: "Variance explained"
+    fig3_mutual_information: "Mutual information"
+    fig4_roc: "AUC of four models"
+    fig5_learning_curve: "The learning curve"
+    fig6_confusion_matrix: "The tree’s confusion matrix"
+    fig7_tree_importance: "Gini importance"
+    fig8_threshold: "F1 against the threshold"
+  agree: "Agrees in all {total} points"
+  differ: "Differs in {count} of {total} points"
+  like: "It is as the paper’s text describes it."
+  unlike: "Unlike the paper’s text: {differences}."
+  difference: "{claim}: {asked}, but here it is {value}"
+  prints: "the paper prints {low}"
+  prints_range: "the paper prints {low} to {high}"
+  asks:
+    equals: "that calls for {value}"
+    at_least: "we take that to mean at least {value}"
+    at_most: "we take that to mean at most {value}"
+  found: "{claim}: {asked}, and the paper’s method here gives {value}."
+  mended: "Done rightly, it is {value}."
+  told:
+    reproduced: "So it is reproduced."
+    holds: "So the claim holds."
+    within_sampling_error: "The paper’s split is unknown, and some random splits give its result, so the two agree as far as can be told."
+    differs: "So this table does not bear the claim out."
+    artefact: "The result comes from a fault in the method."
+    needs_real_table_alike: "That fits, but only the real table could confirm it."
+    needs_real_table_unlike: "That does not fit, but only the real table could refute it."
+    untestable: "{claim}: no table of features can test this."

@@ -17,6 +17,10 @@ report:
     value: "{title}"
     low: "{title}, from"
     high: "{title}, to"
+  at_a_glance: "At a glance."
+  other_formats: "Also as"
+  scroll: "Scroll sideways for the rest."
+  tap: "Tap the figure to fit it to the screen, or to enlarge it."
 heading:
   findings: Findings
   checks: Checks
@@ -33,6 +37,19 @@ heading:
   provenance: Provenance
   frames: "Frame by frame"
   caveats: "What could change this result"
+  abstract: "Abstract"
+  problem: "The problem"
+  assumptions: "Assumptions and symbols"
+  method: "Method"
+  preparing: "Preparing and describing the features"
+  classifiers: "The models"
+  results: "Results"
+  equation: "The logistic equation"
+  kinds: "Which kind is it?"
+  limits: "Strengths and limits"
+  references: "References"
+  feature_details: "The features in detail"
+  choices: "Validation, thresholds and costs"
 finding:
   best: "{model!c} did best in cross-validation, and is the model to use."
   only: "{model!c} is the only model that was trained."
@@ -67,6 +84,7 @@ grouping:
   blocks: "The rows form a time series, whose neighbours would leak across a random split, so they were split in {groups} contiguous blocks. If a column names the drive or vehicle, set it as group."
   copies: Identical rows stay on one side of every split.
   clusters: "Similar rows stay on one side of every split, in {groups} clusters. If a column names the drive or vehicle, it is the better group."
+  of_logs: "Each vehicle stays on one side of every split. Of those with frames to learn from, {train:,} are in training and {test:,} in the test; the warnings above are judged on all vehicles."
 account:
   column: "{column} ({role})"
   not_features: "Not used as features: {columns}."
@@ -166,9 +184,9 @@ text:
   learning_flat: "It gains no more than {limit} there, so more rows of the same kind are unlikely to help it much."
   threshold_caveat: "The threshold was picked on validation rows, so their F1 is a little too high; the test rows' is not."
   costs: "Suppose that a miss costs as much as ten false alarms. On validation rows the cheapest threshold is then {best}, and costs {best_cost} for each row. The formula 1/(1+λ) puts the threshold at {formula}, which costs {formula_cost}. The first was picked to suit these very rows, so on new rows its advantage will be smaller. To decide by cost, set threshold=cost and costs."
-  search_exhaustive: "All {count} subsets were screened with logistic regression on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
-  search_forward: "There are too many features to try every subset, so forward selection with logistic regression screened {count} on validation rows. The best of each size, smallest first, was then tried with the chosen model, {model}."
-  search_sample: "This used a sample of {rows:,} training rows that favours the rarer class."
+  search_exhaustive: "All {count} subsets were screened with {screen} on validation rows. The best of each size, smallest first, was then tested with {model} against all features."
+  search_forward: "There are too many features to try every subset, so forward selection with {screen} screened {count} on validation rows. The best of each size, smallest first, was then tested with {model} against all features."
+  search_sample: "The subsets were tried on a sample of {rows:,} training rows that favours the rarer class."
   subset_caveat: "Finding no loss does not prove that there is none; the interval says how much may be lost."
   importance_caveat: Mutual information looks at one feature at a time. The other three measure what a feature adds to the rest.
   balance: "Departures are {train:.1%} of the training rows and {test:.1%} of the test rows."
@@ -196,6 +214,9 @@ text:
   coefficient_category: "The largest effect is that of “{feature}”: what its categories add to the log-odds has a standard deviation of {value}, before calibration."
   category_coefficients: "A column of categories has no direction; its bar is the standard deviation of what it adds to the log-odds."
   tree_root_category: "The tree first asks whether “{feature}” is {value}. It has {leaves} leaves, all listed in tables/tree_nodes.csv."
+  search_at_chance: "Even with all features the screen is no better than guessing, so it says nothing about which can go."
+  no_coefficients: "Logistic regression fits this table poorly, so its coefficients are left out."
+  kind_coefficients: "Each feature shows its largest coefficient among the kinds, here that of “{kind}”."
 table:
   headline: "Scores on the test rows, the chosen model first. Brackets are 95% intervals; the appendix has them for every score."
   pca: Variance explained.
@@ -217,19 +238,22 @@ table:
   confusion: Outcomes on the test rows.
   brier: Brier scores on the test rows, with 95% intervals.
   overfitting: AUC on each part.
-  tuning: Every set of parameters tried.
+  tuning: "Every set of parameters tried. Each value is the mean over the folds with those parameters. It differs from a model’s validation score, for which each fold has its own tuning and the folds are pooled."
   coefficients: Logistic coefficients.
   permutation: Permutation importance.
   settings: Settings.
   categories: "The categories in the training rows."
   metrics: "Scores on the test rows, with 95% intervals."
+  kinds: "The kinds on the test rows, with 95% intervals."
+  symbols: "Symbols."
+  equation: "The equation’s terms. The example has the training medians, which also fill empty cells, and scores p = {score}."
 column:
   model: Model
   feature: Feature
   features: Features
   share: Share
   nats: Nats
-  fold_range: Range over folds
+  fold_range: "Range over folds"
   component: Component
   explained: Explained
   cumulative: Cumulative
@@ -275,6 +299,14 @@ column:
   category: "Category"
   criterion: "Our test"
   why: "Why"
+  symbol: "Symbol"
+  meaning: "Meaning"
+  example: "Example"
+  macro_f1: "Macro-F1"
+  recall_of: "Recall: {kind}"
+  figure: "Figure"
+  shows: "Shows"
+  against_text: "Against the paper’s text"
 teach:
   heading: "How the models are evaluated"
   parts: "A model learns from training rows. To choose among models, parameters and thresholds, those rows are cut into {folds} folds, and each fold in turn serves as validation rows. The test rows inform no choice, so their score is a fair guide to new data."
@@ -296,3 +328,4 @@ teach:
   rare_here: "Yet that rule tells no case from another, so judge by recall and precision."
   overfitting: "A model overfits when it learns the noise of its own rows, and so scores much better on them than on others. The AUC of {model} is {train} on the rows that it was fitted to, {validation} on validation rows and {test} on the test rows."
   errors: "A forecast of the offset is a number, so it is judged by its errors e on the {frames:,} test frames. MAE is their mean size. RMSE squares them first, and so weighs large errors more."
+  average_precision: "Average precision is the mean of the precision at each true case, going down the scores: here {value}. It suits a rare class, so its value on validation rows chooses the model."

@@ -12,12 +12,16 @@ model:
   knn: kNN
   boosting: 梯度提升
   majority: 多数类基线
+  forest: "随机森林"
+  bayes: "朴素贝叶斯"
 prose:
   logistic: 逻辑回归
   svm: SVM
   tree: 决策树
   boosting: 梯度提升
   majority: 多数类基线
+  forest: "随机森林"
+  bayes: "朴素贝叶斯"
 metric:
   auc: AUC
   average_precision: 平均精确率
@@ -54,3 +58,4 @@ outcome:
   fn: "漏报"
   fp: "误报"
   tn: "正确排除"
+positive_class: "正类"

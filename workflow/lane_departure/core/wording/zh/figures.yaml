@@ -38,7 +38,7 @@ legend:
   threshold: "阈值 {value:.3f}"
   test_f1: 测试集 F1
   best_threshold: "{model}：验证集上的最优值"
-  subset: 单个子集（逻辑回归初筛）
+  subset: "一个子集（{model}）"
   best_subset: 同规模中的最优者
   all_features: 同一模型使用全部特征
   recommended: 推荐子集
@@ -60,7 +60,7 @@ caption:
   fig4_roc: "测试集上的 ROC 曲线（粗线为所选模型），以及各模型的 AUC 和 95% 置信区间。"
   fig5_learning_curve: 学习曲线：AUC 随训练样本量的变化。曲线为各折均值，色带为各折的范围。
   fig6_confusion_matrix: 测试集上的混淆矩阵，使用该模型自己的阈值。百分比以真实类别为分母。
-  fig7_tree_importance: 决策树的基尼重要性。误差线为每次留出一折时的取值范围。
+  fig7_tree_importance: "决策树的基尼重要性。须线为本次拟合与每次留出一折的各次拟合所覆盖的范围。"
   fig8_threshold: 所选模型在验证集上的精确率、召回率和 F1 随阈值的变化，以及测试集结果和 95% 置信区间。
   class_balance: 各类别的样本数。
   distributions: 训练集中各特征按类别的分布，保持原始单位。两端各 1% 的极端值计入首尾两箱。最多显示判别力最强的 12 个特征。
@@ -72,12 +72,13 @@ caption:
   confusion_matrices: 各模型在测试集上的混淆矩阵。百分比以真实类别为分母。
   decision_tree: 决策树的前三层。分裂点保持特征的原始单位，样本数指参与拟合的样本。
   cost_sweep: 验证集上代价最小的阈值与 1/(1+λ) 的对比，以及两者的代价。
-  coefficients: 逻辑回归在标准化特征上的系数。误差线为每次留出一折时的取值范围；样本较少时正则化作用更强，故该范围可能不含系数本身。
+  coefficients: "逻辑回归在标准化特征上的系数。须线为本次拟合与每次留出一折的各次拟合所覆盖的范围。"
   permutation_importance: 所选模型的置换重要性。条形为各折均值，误差线为各折的范围。
   importance: 四种重要性度量的对比，每种度量均归一化为总和 1。
   subsets: 验证集 AUC 随特征个数的变化。菱形为所选模型，误差线为它与虚线之差的 95% 误差范围。
   overview: "所选模型对测试集两类样本的判定结果。"
   folds: "数据集划分示意。每一轮用其余各折训练，在留出的一折上验证；最终模型用全部训练集拟合，只在测试集上评价一次。"
+  kinds: "所选模型在测试集上按类别的混淆矩阵。百分比以真实类别为基数。"
 paper:
   caption:
     fig1_pca_scatter: "按原文方法：全量样本在前两个主成分上的投影。"

@@ -17,6 +17,10 @@ report:
     value: "{title}"
     low: "{title}（下限）"
     high: "{title}（上限）"
+  at_a_glance: "结果一览"
+  other_formats: "其他格式："
+  scroll: "可左右滑动查看其余部分。"
+  tap: "点按图片可缩小至屏幕宽度或放大。"
 heading:
   findings: 主要结论
   checks: 数据与模型检查
@@ -33,6 +37,19 @@ heading:
   provenance: 溯源信息
   frames: "逐帧评价"
   caveats: "可能影响结论的因素"
+  abstract: "摘要"
+  problem: "问题重述"
+  assumptions: "模型假设与符号说明"
+  method: "方法"
+  preparing: "特征的预处理与刻画"
+  classifiers: "模型的建立"
+  results: "结果"
+  equation: "逻辑回归方程"
+  kinds: "各类别能否区分？"
+  limits: "模型的优点与局限"
+  references: "参考文献"
+  feature_details: "特征详情"
+  choices: "验证、阈值与代价"
 finding:
   best: "交叉验证中{model}表现最好，建议采用。"
   only: "本次只训练了{model}。"
@@ -67,6 +84,7 @@ grouping:
   blocks: "各行构成时间序列，随机划分会让相邻帧泄漏信息，因此改按 {groups} 个连续区段划分。如果有标识行程或车辆的列，请将其设为 group。"
   copies: 完全相同的样本在每次划分中都位于同一侧。
   clusters: "相似的样本被分为 {groups} 个簇，每个簇在每次划分中都位于同一侧。若有表示行程或车辆的列，用它分组更好。"
+  of_logs: "每辆车只出现在划分的一侧。在有可学习帧的车辆中，{train:,} 辆用于训练，{test:,} 辆用于测试；前文的预警则在全部车辆上评价。"
 account:
   column: "{column}（{role}）"
   not_features: "未用作特征的列：{columns}。"
@@ -141,7 +159,7 @@ check:
     advice: 每对保留一个即可。
   outliers:
     name: 极端离群值
-    seen: "“{feature}”有极端离群值：第 {line} 行为 {value}（共 {n:,} 个值偏离 {limit:.0f} 倍稳健标准差以上）。"
+    seen: "“{feature}”有极端离群值：第 {line} 行为 {value}（共 {n:,} 个值超出 {limit:.0f} 倍稳健标准差）。"
     why: 离群值会抬高标准差，从而削弱该特征在树模型以外各模型中的作用。
     advice: 请检查是否用错单位或混入缺失值代码，改正该单元格或将代码列入 missing。
 text:
@@ -166,9 +184,9 @@ text:
   learning_flat: "这一段的增幅不超过 {limit}，继续增加同类样本对该模型的帮助可能不大。"
   threshold_caveat: "阈值是在验证集上选定的，因此验证集的 F1 略偏乐观，测试集的结果不受影响。"
   costs: "设一次漏报的代价相当于十次误报，则验证集上总代价最小的阈值为 {best}，平均每条样本的代价为 {best_cost}。按公式 1/(1+λ) 取阈值 {formula}，平均代价为 {formula_cost}。前者是针对这批样本选出的，在新数据上的优势会有所缩小。如需按代价决策，请设置 threshold=cost 和 costs。"
-  search_exhaustive: "先用逻辑回归在验证集上评价全部 {count} 个子集，再用{model}从小到大检验各规模的最优子集。"
-  search_forward: "特征太多，无法穷举，因此先用逻辑回归做前向选择，在验证集上评价了 {count} 个子集，再用{model}从小到大检验各规模的最优子集。"
-  search_sample: "这一步使用抽取的 {rows:,} 条训练样本，抽样时优先保留少数类。"
+  search_exhaustive: "先用{screen}在验证集上筛选全部 {count} 个子集，再从小到大取各规模的最优子集，用{model}与全部特征比较。"
+  search_forward: "特征太多，无法穷举，因此用{screen}做前向选择，在验证集上筛选了 {count} 个子集；再从小到大取各规模的最优子集，用{model}与全部特征比较。"
+  search_sample: "子集的检验使用了 {rows:,} 条训练样本，抽样偏向较少的一类。"
   subset_caveat: "未检出差异不等于没有差异，损失的可能范围以置信区间为准。"
   importance_caveat: 互信息每次只看一个特征；另外三种度量衡量的是某特征在其余特征之外的贡献。
   balance: "偏离样本在训练集中占 {train:.1%}，在测试集中占 {test:.1%}。"
@@ -196,6 +214,9 @@ text:
   coefficient_category: "作用最大的是“{feature}”：其各类别所贡献的对数几率（校准前）的标准差为 {value}。"
   category_coefficients: "类别特征没有方向，图中给出的是其贡献的标准差。"
   tree_root_category: "决策树首先判断“{feature}”是否为{value}。它有 {leaves} 个叶节点，详见 tables/tree_nodes.csv。"
+  search_at_chance: "即使使用全部特征，筛选模型也不比随机猜测好，因此无法判断哪些特征可以舍去。"
+  no_coefficients: "逻辑回归对这张表拟合得很差，因此不计入其系数。"
+  kind_coefficients: "每个特征取其在各类别中绝对值最大的系数，此处为“{kind}”的系数。"
 table:
   headline: "各模型的测试集指标，首行为所选模型。方括号内为 95% 置信区间，其余指标的区间见附录。"
   pca: 方差解释率。
@@ -217,19 +238,22 @@ table:
   confusion: 测试集上的判定结果。
   brier: 测试集上的 Brier 分数及 95% 置信区间。
   overfitting: 各数据集上的 AUC。
-  tuning: 试过的全部参数。
+  tuning: "尝试过的全部参数。每个值是该组参数在各折上的均值；它与模型的验证得分不同，后者每折各自调参，再合并计算。"
   coefficients: 逻辑回归系数。
   permutation: 置换重要性。
   settings: 设置。
   categories: "训练集中的各类别。"
   metrics: "测试集指标及 95% 置信区间。"
+  kinds: "测试集上各类别的识别结果及 95% 置信区间。"
+  symbols: "符号说明。"
+  equation: "方程的各项。算例取训练集中位数（空单元格也用它填补），得分 p = {score}。"
 column:
   model: 模型
   feature: 特征
   features: 特征
   share: 占比
   nats: 互信息（奈特）
-  fold_range: 各折范围
+  fold_range: "各折范围"
   component: 主成分
   explained: 解释率
   cumulative: 累计
@@ -275,6 +299,14 @@ column:
   category: "类别"
   criterion: "检验标准"
   why: "原因"
+  symbol: "符号"
+  meaning: "含义"
+  example: "算例"
+  macro_f1: "宏平均 F1"
+  recall_of: "召回率：{kind}"
+  figure: "图"
+  shows: "内容"
+  against_text: "与论文所述相比"
 teach:
   heading: "评价方法"
   parts: "训练集用于拟合模型。为选择模型、参数和阈值，再将训练集分为 {folds} 折，各折轮流充当验证集。测试集不参与任何选择，因此其结果能够反映模型在新数据上的表现。"
@@ -296,3 +328,4 @@ teach:
   rare_here: "然而这种做法毫无区分能力，因此应以召回率和精确率为准。"
   overfitting: "模型若把训练样本中的噪声也学了进去，训练集上的成绩就会明显高于新样本，这称为过拟合。{model}在训练集、验证集和测试集上的 AUC 依次为 {train}、{validation} 和 {test}。"
   errors: "横向偏移的预测属于回归问题，用 {frames:,} 个测试帧上的误差 e 来评价。MAE 是误差绝对值的平均；RMSE 先对误差取平方，因而对大误差更敏感。"
+  average_precision: "平均精确率是按得分从高到低、在每个真正的正例处所得精确率的均值，此处为 {value}。它适用于稀有类别，因此用验证集上的该值来选择模型。"

@@ -1,11 +1,11 @@
-"""How a model is evaluated, told with this run's own numbers."""
+"""The method: each formula, and how a model is evaluated, with this run's own numbers."""
 
 from collections.abc import Iterator
 
 from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.findings import how_split
-from lane_departure.report.formulas import piece
+from lane_departure.report.formulas import piece, typed
 from lane_departure.report.page import Block, Page, number
 
 _METRICS = {
@@ -15,9 +15,49 @@ _METRICS = {
     "f1": ("2 × {TP}", "2 × {TP} + {FP} + {FN}"),
 }
 _RARE = 0.01
+_FORMULAS = {
+    "zscore": "z_{j} = frac{x_{j} − μ_{j}}{σ_{j}}",
+    "pca": "R v_{k} = d_{k} v_{k},    PC_{k} = v_{k} · z",
+    "information": "I = ∑_{b,y} P(b, y) ln frac{P(b, y)}{P(b) P(y)}",
+    "logistic": "p = frac{1}{1 + e^{−(w_{0} + w · z)}}",
+    "svm": "f(z) = a_{0} + ∑_{i} a_{i} K(z_{i}, z)",
+    "tree": "G = 1 − ∑_{y} P(y)^{2}",
+    "knn": "p = frac{1}{k} ∑_{i ∈ N(z)} y_{i}",
+    "bayes": "P(y | z) ∝ P(y) ∏_{j} P(z_{j} | y)",
+}
+_KERNELS = {"rbf": "exp(−g abs{u − z}^{2})", "linear": "u · z", "poly": "(g u · z + 1)^{3}"}
 
 
-def teaching(page: Page) -> Iterator[Block]:
+def method(page: Page) -> Iterator[Block]:
+    words, folds = page.words, page.tables["split"]["fold"].nunique()
+    yield page.heading("heading.method")
+    yield page.heading("heading.preparing", level=2)
+    yield page.paragraph(how_split(page), words("teach.parts", folds=folds))
+    for step in ("zscore", "pca", "information"):
+        yield page.paragraph(words(f"method.{step}"))
+        yield page.formula(*typed(_FORMULAS[step]))
+    yield page.heading("heading.classifiers", level=2)
+    yield from _models(page)
+    yield page.heading("teach.heading", level=2)
+    yield from _evaluation(page)
+
+
+def _models(page: Page) -> Iterator[Block]:
+    """Gini impurity is explained in any case, since a tree gives one measure of importance."""
+    words, trained = page.words, {row.model: row.parameters for row in page.records("models")}
+    for model in filter(words.under("method").__contains__, trained | {"tree": ""}):
+        yield page.paragraph(words(f"method.{model}"))
+        formula = _FORMULAS.get(model)
+        if model == "svm":
+            kernel = next((name for name in _KERNELS if name in trained[model]), "rbf")
+            formula = f"{formula},    K(u, z) = {_KERNELS[kernel]}"
+        if formula:
+            yield page.formula(*typed(formula))
+    has_kinds = "kind_metrics" in page.tables and len(page.tables["kind_metrics"])
+    yield page.paragraph(words("method.kinds") if has_kinds else "", words("method.calibration"))
+
+
+def _evaluation(page: Page) -> Iterator[Block]:
     words, model = page.words, chosen_model(page.tables["models"])
     cells = page.record("confusion", model=model, part="test")
     counts = {name.upper(): f"{getattr(cells, name):,}" for name in ("tp", "fp", "fn", "tn")}
@@ -32,11 +72,6 @@ def teaching(page: Page) -> Iterator[Block]:
         )
         return page.formula(f"{name} = ", general, " = ", with_numbers, f" = {number(result)}")
 
-    yield page.heading("teach.heading", new_page=not page.record("dataset").from_logs)
-    yield page.paragraph(
-        how_split(page), words("teach.parts", folds=page.tables["split"]["fold"].nunique())
-    )
-    yield page.figure("folds", mark="B")
     yield page.paragraph(
         words("teach.matrix", threshold=number(page.record("thresholds", model=model).threshold))
     )
@@ -52,12 +87,15 @@ def teaching(page: Page) -> Iterator[Block]:
             for label, pair in ((1, ("TP", "FN")), (0, ("FP", "TN")))
         ),
         text_columns=3,
+        name="confusion_matrix",
     )
     for metric, fraction in _METRICS.items():
         yield page.paragraph(words(f"teach.{metric}"))
         yield filled_in(words(f"metric.{metric}"), *fraction, value(metric))
     yield page.paragraph(words("teach.roc", auc=number(value("auc"))))
     yield filled_in("FPR", "{FP}", "{FP} + {TN}", false_rate := cells.fp / (cells.fp + cells.tn))
+
+    yield page.paragraph(words("teach.average_precision", value=number(value("average_precision"))))
 
     hits, false_alarms = _RARE * value("recall"), (1 - _RARE) * false_rate
     yield page.paragraph(
