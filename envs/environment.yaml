@@ -16,7 +16,6 @@ dependencies:
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2
-      - pillow==13.0.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pylopdf-fonts-zh-cn==0.1.1

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 import yaml
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
@@ -122,6 +123,14 @@ def shared():
     if not folder:
         pytest.skip("LANE_DEPARTURE_SHARED does not name the folder of real data")
     return Path(folder)
+
+
+@pytest.fixture
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Neither chromium nor google-chrome is on the path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

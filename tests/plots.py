@@ -25,6 +25,7 @@ PLOTTED = {
     "fig6_confusion_matrix": ("confusion", f"{TEST} and model == 'tree'", "tp fp fn tn"),
     "fig7_tree_importance": ("tree_importance", "share >= 0", "share low high"),
     "fig8_threshold": ("threshold_sweep", CHOSEN, "threshold f1 precision recall"),
+    "kinds": ("kinds", f"{TEST} and {CHOSEN}", "count"),
     "overview": ("confusion", f"{TEST} and {CHOSEN}", "tp fp fn tn"),
     "folds": ("fold_sizes", "rows > 0", "rows"),
     "class_balance": ("class_balance", "rows > 0", "positives"),
@@ -103,6 +104,8 @@ def assert_figures_plot_their_tables(results, logs_only):
     chosen = tables["warnings" if logs_only else "models"].query("chosen == 1")["model"].iloc[0]
     sizes = tables["split"].groupby("fold", dropna=False).size().to_frame("rows")
     for entry in (each for each in all_figures() if each.logs_only == logs_only):
+        if entry.kinds_only and tables["kind_metrics"].empty:
+            continue
         name, rows, columns = PLOTTED[entry.name]
         with house_style():
             own = {source: tables[source] for source in entry.sources}

@@ -42,7 +42,7 @@ def test_a_table_that_breaks_its_contract_is_not_written():
 
 def test_the_reports_ask_only_for_declared_tables_and_columns():
     assert {*report_tables(all_figures()), *paper_tables()} <= CONTRACTS.keys()
-    assert sum(not figure.logs_only for figure in all_figures()) == 24
+    assert sum(not figure.logs_only for figure in all_figures()) == 25
     lookups = [
         call
         for path in (fingerprint.LIBRARY / "report").glob("*.py")

@@ -145,6 +145,7 @@ def test_a_feature_that_only_the_chosen_model_can_use_is_kept():
 def raised(table, train_auc=0.9):
     rows = make_rows(table)
     models = pd.DataFrame({"model": ["knn"], "train_auc": train_auc, "validation_auc": 0.89})
+    models["chosen"] = True
     dataset = pd.DataFrame({"grouping": ["rows"], "from_logs": False})
     checks = run_checks(rows, describe(rows) | {"models": models, "dataset": dataset})
     return checks[checks["found"]].set_index("check")
@@ -182,13 +183,13 @@ def test_coarse_rows_that_match_by_chance_are_not_called_duplicates():
     assert "duplicates" not in raised(coarse).index
 
 
-def test_the_range_over_folds_leaves_out_the_fit_on_all_rows():
+def test_the_range_of_a_coefficient_spans_the_folds_and_the_fit_on_all_rows():
     training = make_rows().training
     recipe = Recipe("logistic", {"C": 1.0}, len(training), 0)
     fits = [recipe.fit(others)["model"].coef_[0] for others, _ in training.by_fold()]
+    fits.append(recipe.fit(training)["model"].coef_[0])
     table = coefficient_table(recipe, training)
     np.testing.assert_allclose(table[["low", "high"]].T, [np.min(fits, 0), np.max(fits, 0)])
-    assert not table["coefficient"].between(table["low"], table["high"]).all()
 
 
 def test_a_far_outlier_is_named_with_its_line():

@@ -172,7 +172,7 @@ def test_repeated_records_stay_together(load):
     [
         ({"tabel": "x"}, "Did you mean table?"),
         ({"costs": {"mis": 3}}, "“costs.mis”. Did you mean miss?"),
-        ({"models": ["forest"]}, "no model “forest”"),
+        ({"models": ["wood"]}, "no model “wood”"),
         ({"grids": {"knn": {"n": 3}}}, "no parameter “n”"),
         ({"grids": {"knn": {"k": 2.5}}}, "whole numbers"),
         ({"threshold": 2}, "f1, cost or a number"),

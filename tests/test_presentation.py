@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import zipfile
 
 import docx
@@ -11,10 +12,12 @@ import pandas as pd
 import pytest
 import yaml
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
 from conftest import DRAWING, Project, text_of
 from lane_departure.core.stand_in import stand_in
+from lane_departure.core.wording.catalogue import Words
+from lane_departure.engine.comparison import compare
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 
 SETTINGS = {
@@ -75,7 +78,9 @@ def test_word_gets_real_headings_captions_tables_and_equations(finished):
     source = zipfile.ZipFile(path).read("word/document.xml").decode()
     cells = finished.table("confusion").merge(finished.table("models").query("chosen"))
     cells = cells.query("part == 'test'").iloc[0]
-    assert source.count("<m:oMath>") == 5
+    assert source.count("<m:oMath>") == markup.count("<math ") >= 14
+    parts = [zipfile.ZipFile(path).read(f"word/{name}.xml") for name in ("styles", "settings")]
+    assert set(re.findall(rb'"([a-z]{2}-[A-Z]{2})"', b"".join(parts))) - {b"ar-SA"} == {b"zh-CN"}
     assert f">{cells.tp} + {cells.fn}</m:t>" in source
 
 
@@ -115,11 +120,8 @@ def test_a_style_file_serves_one_svg_and_then_the_whole_folder(finished, tmp_pat
 
 
 @pytest.mark.parametrize("width", [390, 1400])
-def test_a_browser_shows_the_contents_and_the_chinese_title_at_any_width(finished, width):
-    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Neither chromium nor google-chrome is on the path")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser).new_page()
+def test_a_browser_shows_the_contents_and_the_chinese_title_at_any_width(finished, browser, width):
+    with browser.new_page() as page:
         page.set_viewport_size({"width": width, "height": 800})
         page.goto((finished.results / "report.html").as_uri())
         page.evaluate("document.fonts.ready")
@@ -136,3 +138,83 @@ def test_a_browser_shows_the_contents_and_the_chinese_title_at_any_width(finishe
     links = re.findall(r'href="([^#"]+)"', (finished.results / "report.html").read_text("utf-8"))
     assert len(links) > 40
     assert all((finished.results / link).is_file() for link in links)
+    assert {"report.pdf", "report.docx"} <= set(links)
+
+
+def test_on_a_phone_figures_are_legible_and_what_is_cut_says_so(finished, browser):
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((finished.results / "report.html").as_uri())
+    page.wait_for_selector(".cut")
+    # Text of 8 pt is 33 pixels high in a figure of 300 dpi.
+    sizes = "[...document.images].map(i => 33 * i.getBoundingClientRect().width / i.naturalWidth)"
+    assert min(page.evaluate(sizes)) >= 9
+    cut = page.evaluate("""[...document.querySelectorAll(".scroll")]
+        .filter(box => box.scrollWidth > box.clientWidth + 1)
+        .map(box => box.nextElementSibling.offsetHeight)""")
+    assert len(cut) > 10 and min(cut) > 0
+    page.locator("img").first.click()
+    assert page.locator("img").first.bounding_box()["width"] < 390
+
+
+def test_on_a4_no_table_or_figure_is_wider_than_the_page(finished, browser):
+    page = browser.new_page(viewport={"width": 658, "height": 986})  # 174 mm
+    page.goto((finished.results / "report.html").as_uri())
+    page.emulate_media(media="print")
+    edges = """[...document.querySelectorAll("table, img, math")]
+        .map(element => element.getBoundingClientRect().right)"""
+    assert max(page.evaluate(edges)) <= 658
+    assert page.locator("h2").first.evaluate("e => getComputedStyle(e).breakAfter") == "avoid"
+
+
+def test_the_users_class_names_hold_everywhere(finished):
+    pages = "".join(
+        page.extract_text() for page in PdfReader(finished.results / "report.pdf").pages
+    )
+    assert "“压线”样本" in pages
+    assert "偏离" not in pages + text_of(finished.results / "report.html")
+    assert ".pdf" not in pages
+
+
+def test_a_student_can_check_each_prediction_from_the_printed_equation(finished):
+    book = openpyxl.load_workbook(finished.results / "tables.xlsx")
+    sheet = next(sheet for sheet in book if "equation.csv" in (sheet["A2"].value or ""))
+    (_, _, intercept, _), *terms = sheet.iter_rows(min_row=4, values_only=True)
+    table, total = pd.read_csv(finished.folder / SETTINGS["table"]), intercept
+    table = table.rename(columns={"f2": "=偏移 (m)", "f6": "0012"})
+    for _, name, coefficient, example in terms:
+        category = re.search("“(.*)”", name)
+        values = table["f1"] == category[1] if category else table[name].fillna(example)
+        total += coefficient * values
+    scores = finished.table("predictions").query("model == 'logistic' and part == 'test'")
+    by_hand = (1 / (1 + np.exp(-total)))[scores["row"] - 1]
+    assert by_hand.tolist() == pytest.approx(scores["score"].tolist(), abs=1e-4)
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_latex_folder_compiles_and_keeps_the_users_text(finished, tmp_path, language):
+    project, name = finished.copy(tmp_path / "copy"), r"\input{x} 5% & $a_b$ #1 ~--^"
+    options = SETTINGS | {"language": language, "names": {"f2": name}}
+    (project.folder / "config/config.yaml").write_text(yaml.safe_dump(options))
+    project.run("latex")
+    folder = project.results / "latex"
+    auc = project.table("metrics").merge(project.table("models").query("chosen"))
+    auc = auc.query("metric == 'auc' and part == 'test'")["value"].item()
+    assert f"\\newcommand{{\\ldAuc}}{{{auc:.3f}}}" in (folder / "numbers.tex").read_text("utf-8")
+    assert "\\toprule" in (folder / "tables/headline.tex").read_text("utf-8")
+    if not shutil.which("xelatex"):
+        pytest.skip("xelatex is not on the path")
+    done = subprocess.run(["xelatex", "-halt-on-error", "main"], cwd=folder, capture_output=True)
+    assert done.returncode == 0, done.stdout[-1500:]
+    assert b"Missing character" not in (folder / "main.log").read_bytes()
+    text = "".join(page.extract_text() for page in PdfReader(folder / "main.pdf").pages)
+    assert "".join(text.split()).count(name.replace(" ", "")) > 10
+
+
+def test_two_studies_of_the_same_test_rows_get_a_paired_test(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    project.run("evaluate", "--config", "results=weak", "ignore=[f2,f6]", "models=logistic")
+    said = compare(project.results, project.folder / "weak", Words("en"))
+    assert re.search(r"ignore +\[\] +\[f2, f6\]", said)
+    assert re.search(r"Logistic regression +AUC .* differ\n", said)
+    project.run("evaluate", "--config", "results=other", "seed=1", "models=logistic")
+    assert "no paired test" in compare(project.results, project.folder / "other", Words("en"))

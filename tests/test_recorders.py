@@ -139,7 +139,7 @@ def test_real_logs_give_the_frames_that_python_can_reads(shared, tmp_path):
     for path in paths:
         with can.LogReader(path) as reader:
             truth = [m for m in reader if not m.is_error_frame and len(m.data)]
-        with Recorder(path, recorder_format(beginning(path)), Part(), [dbc]) as recorder:
+        with Recorder(path, recorder_format(beginning(path)), Part(), [(dbc, "")]) as recorder:
             found = recorder.frames(lambda _: True)
         assert found.id.tolist() == [m.arbitration_id for m in truth], path.name
         payloads = zip(found.data, found.length, strict=True)
@@ -151,7 +151,7 @@ def test_raw_j1939_frames_of_a_real_logger_decode_as_asammdf_does(shared):
     path, dbc = (next(shared.glob(f"data/recorders/canedge/*.{end}")) for end in ("MF4", "dbc"))
     with MDF(path) as file, file.extract_bus_logging({"CAN": [(dbc, 0)]}) as decoded:
         truth = decoded.get("EngineSpeed")
-    with Recorder(path, "MDF", Part(), [dbc]) as recorder:
+    with Recorder(path, "MDF", Part(), [(dbc, "")]) as recorder:
         (found,) = recorder.read([("EngineSpeed", None)]).values()
     assert len(truth) > 1000
     assert (found.time.tolist(), found.numbers.tolist()) == (
@@ -162,7 +162,7 @@ def test_raw_j1939_frames_of_a_real_logger_decode_as_asammdf_does(shared):
 
 def test_every_signal_of_the_public_dbc_files_is_read(shared):
     for path in shared.glob("data/recorders/opendbc/*.dbc"):
-        found = definitions([path], None)
+        found = definitions([(path, "")], None)
         text = re.sub(r"VECTOR__INDEPENDENT_SIG_MSG.*(\n SG_ .*)*", "", path.read_text())
         assert [signal.name for signal in found if signal.fault] == []
         assert len(found) == len(re.findall(r"(?m)^\s*SG_ ", text))
@@ -178,7 +178,7 @@ def test_any_signal_decodes_as_cantools_decodes_its_message(
     (dbc := tmp_path_factory.mktemp("dbc") / "car.dbc").write_text(text)
     data, ones = np.random.default_rng(seed).integers(0, 256, (40, 32), np.uint8), np.ones(40, int)
     held = Frames(np.arange(40.0), 5 * ones, ones == 0, ones.astype(str), 32 * ones, data)
-    found = Decoder("log", held, []).channel(definitions([dbc], None)[0])
+    found = Decoder("log", held, []).channel(definitions([(dbc, "")], None)[0])
     decode = cantools.database.load_string(text).messages[0].decode
     assert found.numbers.tolist() == [float(decode(bytes(row))["s"]) for row in data]
 
@@ -351,3 +351,48 @@ def test_inspect_ends_quietly_when_its_reader_has_gone(tmp_path):
     with subprocess.Popen([*launch, tmp_path], stdout=-1, stderr=-1) as process_:
         process_.stdout.close()
         assert (process_.stderr.read(), process_.wait()) == (b"", 0)
+
+
+def test_each_bus_may_have_its_own_dbc_for_the_same_id(tmp_path):
+    path = write_can(tmp_path / "a.blf", frames(bus=0) + frames(bus=1, left=LEFT * 0 + 2.5))
+    head, *lanes, _ = DBC.splitlines(True)
+    (tmp_path / "car.dbc").write_text("".join([head, *lanes]))
+    (tmp_path / "more.dbc").write_text(f'{head} SG_ speed : 0|16@1+ (0.01,0) [0|0] "m/s"\n')
+    assert_both_departures(with_dbc(path, dbc={1: "car.dbc", 2: "more.dbc"}), 1.7e9)
+    parts = [{"files": "*.blf", "bus": bus} for bus in (1, 2)]
+    assert refusal(with_dbc, path, parts=parts) == "same_files"
+
+
+def test_a_name_may_come_from_a_table_and_be_written_unsigned(tmp_path):
+    dbc = DBC.replace("0|16@1+", "0|16@1-") + 'VAL_TABLE_ T 65535 "SNA";\nVAL_ 256 left T;\n'
+    dbc += 'CM_ "as in\nBO_ 256 Old: 8 X\n SG_ left : 8|8@1+ (1,0) [0|0] here";\n'
+    path = write_can(tmp_path / "a.log", frames(left=np.where(TIME < 2, 65.535, LEFT)), dbc)
+    assert rows_of(with_dbc(path), "line_lost") == 20
+
+
+@pytest.mark.parametrize("date", ["Tue Mar 04 10:00:00.90 2025", "mar. févr. 4 10:00:00 2025"])
+def test_an_asc_start_is_read_as_its_writer_meant_or_stops_the_run(tmp_path, date):
+    (tmp_path / "d").mkdir()
+    (tmp_path / "car.dbc").write_text(DBC)
+    lines = [f"date {date}", "base hex  timestamps absolute"]
+    lines += [
+        f"{t:.2f} 1 100 Rx d 8 {f.data.hex(' ')}" for t, f in zip(TIME, frames(), strict=True)
+    ]
+    (tmp_path / "d/a.asc").write_text("\n".join([*lines, ""]), "utf-8")
+    warning = Signal((TIME >= 11).astype("u1") * (TIME < 12), TIME, name="warning")
+    write_mdf(tmp_path / "d/b.mf4", [warning], start=datetime(2025, 3, 4, 10).astimezone())
+    form = {"dbc": "car.dbc", "parts": [{"files": "*.asc"}, {"files": "*.mf4"}]}
+    if "mar." in date:
+        assert refusal(process, tmp_path / "d", tmp_path, log_format=form) == "unread_start"
+    else:
+        alarms = process(tmp_path / "d", tmp_path, log_format=form)["logged_alarms"]
+        assert alarms.query("side > 0")["start"].min() == pytest.approx(10.91)
+
+
+def test_a_code_matches_in_32_bits_and_text_may_be_utf_16(tmp_path):
+    left = Signal(np.where(TIME < 2, 2.55, LEFT).astype("f4"), TIME, name="left")
+    words = np.array([word.encode("utf-16-le") for word in np.where(TIME > 55, "Left", "Off")])
+    blinker = Signal(words, TIME, name="turn_signal", encoding="utf-16-le")
+    path = write_mdf(tmp_path / "a.mf4", [*signals(left=left), blinker])
+    read = read_logs(path, log_format={"columns": {"left": {"column": "left", "missing": [2.55]}}})
+    assert (read.signals["left"].isna().sum(), read.signals["turn_signal"].sum()) == (20, 49)

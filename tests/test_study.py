@@ -89,7 +89,7 @@ def test_another_language_for_one_figure_removes_nothing_and_a_full_run_follows(
     study.run(FIGURE, *STUDY[:3], "language=en")
     assert (study.results / "report.html").is_file()
     study.run(*STUDY[:3])
-    assert "Findings" in text_of(study.results / "report.html")
+    assert "Abstract" in text_of(study.results / "report.html")
     assert "Recall" in PdfReader(study.results / "figures/metrics.pdf").pages[0].extract_text()
     assert kept(study) == {}
     assert (study.results / "predictions/today.csv").is_file()

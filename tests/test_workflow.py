@@ -93,7 +93,7 @@ def test_the_report_is_one_file_that_opens_with_the_findings_and_says_synthetic(
     assert set(sources) == {"data:"}
     assert sources.count("data:") == len(list(built.results.glob("figures/*.png")))
     text = text_of(report)
-    assert text.index("synthetic") < text.index("Findings") < text.index("Figure 1.")
+    assert text.index("synthetic") < text.index("Abstract") < text.index("Figure 1.")
     assert "cannot tell" in text[: text.index("Table 1.")]
     assert built.table("dataset")["sha256"][0] in text
     assert not re.search(r"\bnan\b", text)

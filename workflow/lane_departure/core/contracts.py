@@ -167,9 +167,10 @@ CONTRACTS = {
     "findings": Contract("Each judgement that the report states", "question subject answer"),
     "claims": Contract(
         "Each claim of the paper, with its verdict. `criterion` is our test of one made in "
-        "words, and `agrees` says whether the paper's method bears it out on this table",
+        "words, and `agrees` says whether the paper's method bears it out here",
         "claim section relation published published_up_to digits criterion paper_method paper_low "
-        "paper_high sound_method low high verdict agrees needs_table fault statement_en statement_zh",
+        "paper_high sound_method low high verdict agrees needs_table fault "
+        "statement_en statement_zh",
     ),
     "appendix": Contract("What the paper's appendix would print", "quantity value"),
     "crossings": Contract("Each line crossing", "drive vehicle time side signalled departure"),

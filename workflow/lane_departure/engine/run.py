@@ -15,6 +15,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import Entry
+from lane_departure.logs.settings import Part
 from lane_departure.settings import Settings
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
@@ -155,7 +156,7 @@ class Run(ABC):
                 section[key] = Path(section[key]).name
         form = shown.get("log_format", {})
         for part in (part for part in (form, *form.get("parts", [])) if "dbc" in part):
-            part["dbc"] = [Path(file).name for file in part["dbc"]]
+            part["dbc"] = [Path(name).name for name, _ in Part(dbc=part["dbc"]).dbc_files]
         names = settings.model_names
         shown |= {"models": names, "grids": {name: settings.grid(name) for name in names}}
         return dict(sorted(shown.items()))

@@ -18,9 +18,12 @@ class Source(Strict):
     )
     sign: int = Field(default=1, description="-1 if the log counts in the opposite direction.")
     full_scale: float = Field(default=1.0, gt=0, description="The raw value that stands for 1.")
-    missing: list[float | str] = Field(default=[], description="Codes that mean 'no value'.")
+    missing: list[float | str] = Field(
+        default=[], description="Codes for 'no value', as `inspect` shows them."
+    )
     valid: tuple[float, float] | None = Field(
-        default=None, description="Raw values outside this range count as missing."
+        default=None,
+        description="Values outside this range count as missing, as the file shows them.",
     )
     on_values: Texts = Field(
         default=[], description="For a switch, the values that mean on; all others are off."
@@ -61,9 +64,10 @@ def _as_switches(value: Any) -> Any:
 
 
 def _as_files(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value or []
+    return [value] if isinstance(value, str) else [] if value is None else value
 
 
+Files = Annotated[list[Text], BeforeValidator(_as_files)]
 Sources = Annotated[list[Source], BeforeValidator(_as_sources)]
 Switches = Annotated[list[Source], BeforeValidator(_as_switches)]
 
@@ -120,8 +124,9 @@ class Part(Strict):
         default=None, description="Within a folder, read only the files named like this pattern."
     )
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
-    dbc: Annotated[list[Text], BeforeValidator(_as_files)] = Field(
-        default=[], description="The DBC file that decodes CAN logs, or a list of them."
+    dbc: Files | dict[Text, Files] = Field(
+        default=[],
+        description="For CAN logs: a DBC file, a list, or by bus `{1: a.dbc, 2: b.dbc}`.",
     )
     bus: Texts = Field(
         default=[], description="The CAN bus to read, such as `2` or `can0`, or a list. Unset: all."
@@ -133,6 +138,12 @@ class Part(Strict):
         description="Logged systems, as `{stock: LDW_Active}` or `{stock: {left: A, right: B}}`.",
     )
     ignore: Texts = Field(default=[], description="Columns that are not what their names suggest.")
+
+    @property
+    def dbc_files(self) -> list[tuple[str, str]]:
+        """Each with the bus that it describes, or "" for any."""
+        by_bus = self.dbc if isinstance(self.dbc, dict) else {"": self.dbc}
+        return [(name, bus) for bus in by_bus for name in by_bus[bus]]
 
 
 class LogFormat(Part):

@@ -72,16 +72,21 @@ def _fewer_features(page: Page) -> str:
     )
 
 
+def failed_checks(page: Page) -> list[Any]:
+    """Those that bear on the result. What is wrong with another model than the chosen does not."""
+    model = chosen_model(page.tables["models"])
+    return [row for row in page.records("checks", found=True) if row.model in ("", model)]
+
+
+def failed_check_names(page: Page) -> str:
+    names = (page.words(f"check.{row.check}.name") for row in failed_checks(page))
+    return page.words("list.semicolon").join(dict.fromkeys(names))
+
+
 def caveats(page: Page) -> list[str]:
     """What could overturn the result: how the file was read, and each check that did not pass."""
     words, data = page.words, page.record("dataset")
-    # What is wrong with another model cannot change the result.
-    relevant = (
-        r
-        for r in page.records("checks", found=True)
-        if r.model in ("", chosen_model(page.tables["models"]))
-    )
-    first = {row.check: row for row in reversed(list(relevant))}
+    first = {row.check: row for row in reversed(failed_checks(page))}
     read = words.sentences(
         ""
         if data.from_logs

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from lane_departure.modelling.selection import chosen_model
+from lane_departure.report.findings import failed_check_names
 from lane_departure.report.page import Block, Page, number, span
 
 _SYMBOLS = {"x": "x", "y": "y", "z": "z", "mean": "μ, σ", "p": "p", "ratio": "λ"}
 _MANUAL = "https://scikit-learn.org/stable/modules/generated/sklearn."
-_PAGES = {
-    "logistic": "linear_model.LogisticRegression",
-    "svm": "svm.SVC",
-    "tree": "tree.DecisionTreeClassifier",
-    "knn": "neighbors.KNeighborsClassifier",
-    "information": "metrics.mutual_info_score",
-    "average_precision": "metrics.average_precision_score",
-}
+# References 2 to 7, as the wording of the method cites them.
+_PAGES = (
+    "metrics.mutual_info_score",
+    "linear_model.LogisticRegression",
+    "svm.SVC",
+    "tree.DecisionTreeClassifier",
+    "neighbors.KNeighborsClassifier",
+    "metrics.average_precision_score",
+)
 
 
 def what_was_done(page: Page) -> str:
@@ -51,8 +53,7 @@ def opening_sections(page: Page) -> Iterator[Block]:
 def closing_sections(page: Page) -> Iterator[Block]:
     words, data, model = page.words, page.record("dataset"), chosen_model(page.tables["models"])
     auc = page.record("metrics", model=model, metric="auc", part="test")
-    failed = dict.fromkeys(row.check for row in page.records("checks", found=True))
-    checks = words("list.semicolon").join(words(f"check.{check}.name") for check in failed)
+    checks = failed_check_names(page)
     test = page.record("class_balance", part="test")
     yield page.heading("heading.limits")
     yield page.paragraph(
@@ -66,19 +67,13 @@ def closing_sections(page: Page) -> Iterator[Block]:
             auc=number(auc.value),
             span=span(auc.low, auc.high),
         ),
-        words("article.limit.checks", checks=checks) if failed else "",
+        words("article.limit.checks", checks=checks) if checks else "",
         words("article.limit.synthetic") if data.synthetic else "",
         words("article.limit.cause"),
     )
-    used = {row.model for row in page.records("models")} | {
-        "tree",
-        "information",
-        "average_precision",
-    }
     pages = [
         words("article.manual", name=name.rpartition(".")[2], address=f"{_MANUAL}{name}.html")
-        for key, name in _PAGES.items()
-        if key in used
+        for name in _PAGES
     ]
     yield page.heading("heading.references", numbered=False)
     yield page.references([words("article.paper"), *pages])

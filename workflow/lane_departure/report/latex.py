@@ -14,6 +14,7 @@ from lane_departure.report.page import TEMPLATES, Block, column_shares
 _SPECIAL = {character: f"\\{character}" for character in "#$%&_{}"}
 _SPECIAL |= {character: f'{{\\char"{ord(character):X}}}' for character in "\\^~[*"}
 _SPECIAL |= {"\u00a0": "~", "\u2002": "\\enspace{}"}
+_SPECIAL |= {lowered: f"\\textsubscript{{{n}}}" for n, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 _LATIN = [latin_font().with_name(f"STIXGeneral{face}.ttf") for face in ("", "Bol", "Italic")]
 _LETTERS_IN_A_LINE = 112  # of a table
 
@@ -22,10 +23,10 @@ def as_text(text: str) -> str:
     """Nothing in it can act as a command, and a long name or address can break anywhere."""
 
     def escaped(word: str) -> str:
-        joiner = "\\allowbreak{}" if len(word) > 20 and word.isascii() else ""
+        joiner = "\\allowbreak{}" if re.fullmatch("[!-~]{21,}", word) else ""
         return joiner.join(_SPECIAL.get(character, character) for character in word)
 
-    return " ".join(map(escaped, re.split(r"[\x00-\x20\x7f]+", text)))
+    return "".join(map(escaped, re.split("([!-~]+)", re.sub(r"[\x00-\x20\x7f]+", " ", text))))
 
 
 def as_latex(

@@ -10,7 +10,14 @@ from lane_departure.modelling.selection import chosen_model
 from lane_departure.report import framing, logs, warnings
 from lane_departure.report.body import results
 from lane_departure.report.data_appendix import data_appendix
-from lane_departure.report.findings import best_model, caveats, checks, findings, headline_table
+from lane_departure.report.findings import (
+    best_model,
+    caveats,
+    checks,
+    failed_check_names,
+    findings,
+    headline_table,
+)
 from lane_departure.report.method import method
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
@@ -21,11 +28,10 @@ from lane_departure.report.result_appendix import result_appendix
 def headline(page: Page) -> list[str]:
     """The finding, and the checks that did not pass, for the terminal."""
     words, data = page.words, page.record("dataset")
-    failed = dict.fromkeys(row.check for row in page.records("checks", found=True))
-    names = words("list.semicolon").join(words(f"check.{check}.name") for check in failed)
+    names = failed_check_names(page)
     return [
         warnings.findings(page)[0] if data.from_logs else best_model(page),
-        *([words("run.checks", checks=names)] if failed else []),
+        *([words("run.checks", checks=names)] if names else []),
     ]
 
 

@@ -32,7 +32,9 @@ def method(page: Page) -> Iterator[Block]:
     words, folds = page.words, page.tables["split"]["fold"].nunique()
     yield page.heading("heading.method")
     yield page.heading("heading.preparing", level=2)
-    yield page.paragraph(how_split(page), words("teach.parts", folds=folds))
+    yield page.paragraph(
+        words("article.follows"), how_split(page), words("teach.parts", folds=folds)
+    )
     for step in ("zscore", "pca", "information"):
         yield page.paragraph(words(f"method.{step}"))
         yield page.formula(*typed(_FORMULAS[step]))

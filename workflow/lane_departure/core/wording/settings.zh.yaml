@@ -55,7 +55,7 @@ simulate.seed: 生成车队所用的种子，不影响数据划分。
 log_format: 日志的格式。
 log_format.files: 只读取目录中名称符合该模式的文件。
 log_format.read: 表头、分隔符等。
-log_format.dbc: "用于解码 CAN 日志的 DBC 文件，也可以是列表。"
+log_format.dbc: "用于解码 CAN 日志的 DBC 文件；也可以是列表，或按总线指定，如 `{1: a.dbc, 2: b.dbc}`。"
 log_format.columns: 各物理量所在的列。
 log_format.columns.drive: 行程；未设置时每个文件为一段行程。
 log_format.columns.vehicle: 车辆。
@@ -64,8 +64,8 @@ log_format.columns.time.column: 列名或通道名，或从 1 起的列号。
 log_format.columns.time.unit: 单位。默认采用文件中注明的单位，否则为国际单位制。
 log_format.columns.time.sign: 日志的正方向相反时设为 -1。
 log_format.columns.time.full_scale: 对应于 1 的原始值。
-log_format.columns.time.missing: 表示缺失的代码。
-log_format.columns.time.valid: 原始值超出该范围即视为缺失。
+log_format.columns.time.missing: "表示“无值”的代码（以 `inspect` 显示的为准）。"
+log_format.columns.time.valid: "超出该范围的值按缺失处理（以文件给出的数值为准）。"
 log_format.columns.time.on_values: 开关量中表示开启的取值，其余均为关闭。
 log_format.columns.left: 车辆中心到左车道线的距离（m），在车道内为正。
 log_format.columns.right: 车辆中心到右车道线的距离（m）。
@@ -88,7 +88,7 @@ log_format.ignore: 名称容易引起误认的列。
 log_format.parts: 一段行程分为多个文件时，逐类描述这些文件。
 log_format.parts.files: 该类文件的名称模式。
 log_format.parts.read: 表头、分隔符等。
-log_format.parts.dbc: "用于解码 CAN 日志的 DBC 文件，也可以是列表。"
+log_format.parts.dbc: "用于解码 CAN 日志的 DBC 文件；也可以是列表，或按总线指定，如 `{1: a.dbc, 2: b.dbc}`。"
 log_format.parts.columns: 各物理量所在的列。
 log_format.parts.warnings: 日志中记录的预警系统。
 log_format.parts.ignore: 名称容易引起误认的列。

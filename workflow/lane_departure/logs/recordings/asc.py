@@ -10,11 +10,13 @@ from contextlib import suppress
 from datetime import datetime
 from math import nan
 
+from lane_departure.logs.recordings.starts import unread_start
+
 _EVENT = re.compile(r"\s*(-?\d+[.,]\d+)\s+(.*)")
 _BASE = re.compile(r"\s*base +(hex|dec)(?:\s+timestamps +(\w+))?", re.IGNORECASE)
+_STATES_DATE = re.compile(r"\s*(date|begin triggerblock) +(\S.*)", re.IGNORECASE)
 _DATE = re.compile(
-    r"\s*(date|begin triggerblock) +\S+ +(\S+) +(\d+) +(\d+):(\d+):([\d.]+) *([ap]m)? +(\d{4})",
-    re.IGNORECASE,
+    r"\S+ +(\S+) +(\d+) +(\d+):(\d+):(\d+)\.?(\d*) *([ap]m)? +(\d{4})", re.IGNORECASE
 )
 # In English and in German, whose März comes in several encodings.
 _MONTHS = "jan feb m(a|[^a-z]+)?rz? apr ma[yi] jun jul aug sep o[ck]t nov de[cz]".split()  # noqa: SIM905
@@ -43,15 +45,20 @@ class AscClock:
             elif base := _BASE.match(line):
                 is_relative, self._counts_from_start = base[2] == "relative", bool(base[2])
                 yield from (f"base {base[1].lower()}", "no internal events logged")
-            elif date := _DATE.match(line):
-                with suppress(ValueError, StopIteration):
-                    self._dates.setdefault(date[1].lower(), _epoch(*date.groups()[1:]))
+            elif date := _STATES_DATE.match(line):
+                self._dates.setdefault(date[1].lower(), _epoch(date[2].strip()))
 
 
-def _epoch(
-    month: str, day: str, hour: str, minute: str, second: str, half: str | None, year: str
-) -> float:
+def _epoch(text: str) -> float:
     """In this computer's time zone, as python-can reads the date of a BLF file."""
-    number = next(n for n, name in enumerate(_MONTHS, 1) if re.match(name, month, re.IGNORECASE))
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-    return datetime(int(year), number, int(day), hours, int(minute)).timestamp() + float(second)
+    if found := _DATE.match(text):
+        month, day, hour, minute, second, fraction, half, year = found.groups()
+        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+        # Vector writes three digits. python-can leaves out the leading zeros, so .90 is 90 ms.
+        seconds = float(f"{second}.{fraction:0>3}")
+        for number in (n for n, name in enumerate(_MONTHS, 1) if re.match(name, month.lower())):
+            with suppress(ValueError):
+                return (
+                    datetime(int(year), number, int(day), hours, int(minute)).timestamp() + seconds
+                )
+    return unread_start(text)

@@ -1,12 +1,15 @@
 """The frames of a CAN log, in any format that python-can reads."""
 
 import io
+import re
+import sqlite3
 import struct
 import tempfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
+from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -19,7 +22,8 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.text_files import open_bytes
 from lane_departure.logs.recordings.asc import AscClock
-from lane_departure.logs.recordings.formats import damaged, unpacked
+from lane_departure.logs.recordings.formats import beginning, damaged, unpacked
+from lane_departure.logs.recordings.starts import unread_start
 
 _CHUNK = 4_000  # frames; so few stay in the processor's cache
 _COUNTED_FROM_ONE = ("ASC", "BLF")  # by Vector's tools, though python-can counts buses from 0
@@ -102,7 +106,7 @@ class CanLog:
                     if getattr(reader, "file_size", 0) > plain.stat().st_size:
                         raise damaged(self._path, self._kind)  # It would pass for a shorter log.
                     yield iter(reader)
-            except (BLFParseError, struct.error) as error:
+            except (BLFParseError, struct.error, sqlite3.DatabaseError) as error:
                 raise damaged(self._path, self._kind) from error
 
     def _text(self) -> Generator[Any, None, None]:
@@ -119,10 +123,13 @@ class CanLog:
                     message.timestamp, count = clock.now if clock else message.timestamp, count + 1
                     yield message
             except (ValueError, IndexError, KeyError) as error:
+                deque(text, maxlen=0)  # A gzipped file fails its checksum only at its end.
                 where = {"file": self._path.name, "kind": self._kind, "line": self._line}
                 raise InputError("drives.error.unread_line", reason=str(error), **where) from error
         self._skipped["not_data"] += self._line - count
-        self.start = clock.start if clock else np.nan
+        self.start = (
+            clock.start if clock else _trc_start(self._path) if self._kind == "TRC" else np.nan
+        )
 
     def _whole_lines(self, text: Iterable[str]) -> Iterator[str]:
         """A logger that loses power leaves a last line without its end, and often zeros."""
@@ -134,6 +141,20 @@ class CanLog:
                 raise damaged(self._path, self._kind)
             self._line += 1
             yield line
+
+
+def _trc_start(path: Path) -> float:
+    """Version 1.0 states it in a comment, which python-can passes over."""
+    head = beginning(path)[:2000].decode("latin-1")
+    if "$STARTTIME" in head or not (stated := re.search(r"Start time: *(.*\d)", head)):
+        return np.nan
+    with suppress(ValueError):
+        return (
+            datetime.strptime(stated[1][:23], "%d.%m.%Y %H:%M:%S.%f")
+            .replace(tzinfo=UTC)
+            .timestamp()
+        )
+    return unread_start(stated[1])
 
 
 class _Text(io.TextIOBase):

@@ -24,7 +24,12 @@ _FIRST_BROADCAST = 240  # A J1939 group below this has a destination in its ID.
 def listed_signal(definition: Definition) -> Listed:
     in_message = f"{definition.message}.{definition.name}"
     in_file = f"{definition.file.rpartition('.')[0] or definition.file}.{in_message}"
-    spellings = definition.name, in_message, in_file, f"{in_file}#{definition.frame_id}"
+    spellings = (
+        definition.name,
+        in_message,
+        in_file,
+        f"{in_file}#{definition.bus or definition.frame_id}",
+    )
     return Listed(spellings, getattr(definition.signal, "unit", None) or "")
 
 
@@ -54,7 +59,7 @@ class Decoder:
             raise InputError("drives.error.no_bus", file=file, bus=buses, buses=[*self._buses])
         self._is_read = np.isin(self._buses, buses)[self._bus] if buses else self._bus >= 0
         self._read, self._decoded = np.zeros((2, len(frames.time)), dtype=bool)
-        self._rows: dict[tuple[int, bool], Integers] = {}
+        self._rows: dict[tuple[int, bool, str], Integers] = {}
 
     @property
     def skipped(self) -> Counter[str]:
@@ -82,6 +87,11 @@ class Decoder:
         self._decoded[rows] = True
         numbers = np.array([signal.raw_to_scaled(code, False) for code in raw], dtype=np.float64)
         choices = {code: str(name) for code, name in (signal.choices or {}).items()}
+        if signal.is_signed and not signal.is_float:  # Files name -1 as 65535 too.
+            whole = 2**signal.length
+            choices = {
+                code - whole: choices[code] for code in choices if 2 * code >= whole
+            } | choices
         if definition.is_j1939:
             numbers[_j1939_unavailable(signal, raw)] = np.nan
             sent = self._from_sender(definition, rows, numbers[which], sender)
@@ -90,11 +100,13 @@ class Decoder:
         return Channel(self._frames.time[rows], numbers[which], names)
 
     def _rows_of(self, definition: Definition) -> Integers:
-        if (key := (definition.frame_id, definition.is_extended)) not in self._rows:
+        if (key := (definition.frame_id, definition.is_extended, definition.bus)) not in self._rows:
             ids, wanted = self._frames.id, definition.frame_id
             if definition.is_j1939:
                 ids, wanted = parameter_group(ids), parameter_group(wanted)
             is_alike = self._frames.is_extended == definition.is_extended
+            if definition.bus:
+                is_alike &= (self._buses == definition.bus)[self._bus]
             self._rows[key] = np.flatnonzero((ids == wanted) & is_alike & self._is_read)
         return self._rows[key]
 
@@ -127,7 +139,8 @@ class Decoder:
         """The address that is asked for; else the DBC's own; else the only one with values."""
         addresses, own = self._frames.id[rows] & 0xFF, definition.frame_id & 0xFF
         senders = np.unique(addresses[~np.isnan(numbers)]).tolist()
-        if sender is None and own not in senders and len(senders) > 1:
+        is_unclear = own not in senders and len(senders) > 1
+        if senders and (is_unclear if sender is None else sender not in senders):
             where = {"file": self._file, "name": definition.name}
             raise InputError("drives.error.two_senders", senders=senders, **where)
         if sender is None:

@@ -81,9 +81,9 @@ def _measure(channel: Channel, quantity: str, source: Source) -> Floats:
     """A named value is a level of a confidence. Of any other quantity it is no measurement, unless
     it is a name for zero, such as `Standstill`."""
     raw = channel.numbers
-    if source.missing:  # Scaled by the file's factor, a code is no round number.
+    if source.missing:  # Scaled, or stored in 32 bits, a code is not exactly as typed.
         codes = pd.to_numeric(pd.Series(source.missing), errors="coerce").to_numpy(float)
-        raw = np.where(np.isclose(raw[:, None], codes, rtol=1e-9).any(axis=1), np.nan, raw)
+        raw = np.where(np.isclose(raw[:, None], codes, rtol=2e-7, atol=0).any(axis=1), np.nan, raw)
     values = in_si_units(raw, quantity, source)
     if (names := channel.names) is None:
         return values

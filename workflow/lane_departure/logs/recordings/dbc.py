@@ -18,10 +18,16 @@ _SIGNAL = re.compile(r"SG_\s+([^\s:]+)\s*(\S*?)\s*:")
 # These say more about one signal: its value names, that it is a float, and how it is multiplexed.
 _ABOUT_SIGNAL = re.compile(r"(?:VAL_|SIG_VALTYPE_|SG_MUL_VAL_)\s+(\d+)\s+([^\s:]+)")
 _BARE_FRACTION = re.compile(r"(?<=[(,\[|-])(?=\.\d)")  # as in (.25,-500)
+_COMMENT = re.compile(r'(?m)^\s*CM_ [^"\n]*"(\\"|[^"])*"\s*;')
+_VALUE_TABLE = re.compile(r"(?s)VAL_TABLE_\s+(\w+)(.*)")
 _LONG_NAME = re.compile(r'BA_\s+"System\w+LongSymbol"\s+(?:BO_|SG_)\s+(\d+)\s*(\w*)\s*"(\w+)"')
 _SAYS_J1939 = re.compile(r'BA_(DEF_DEF_)?\s+"(ProtocolType|VFrameFormat)"\s+"J1939')
 _FRAME_FORMAT = re.compile(r'BA_\s+"VFrameFormat"\s+BO_\s+(\d+)\s+(\d+)')
 _FRAME_FORMATS = re.compile(r'BA_DEF_\s+BO_\s+"VFrameFormat"\s+ENUM(.*)', re.DOTALL)
+
+
+DbcFiles = list[tuple[Path, str]]
+"""Each with the bus that it describes, or "" for any."""
 
 
 class Statement(NamedTuple):
@@ -44,22 +50,28 @@ class Definition:
     selectors: tuple[tuple[Any, list[int]], ...] = ()
     """The multiplexers that it depends on, each with the values for which it is sent."""
     fault: InputError | None = None
+    bus: str = ""
+    """If the settings give its file one."""
 
 
-def definitions(paths: list[Path], encoding: str | None) -> list[Definition]:
+def definitions(files: DbcFiles, encoding: str | None) -> list[Definition]:
     """Of all these files. What two of them define alike counts once."""
     distinct: dict[object, Definition] = {}
-    for path in paths:
+    for path, bus in files:
         data, used, _ = text_bytes(path, encoding)
         for found in _definitions(path.name, data.decode(used).lstrip("\ufeff")):
-            key = found.message, found.name, found.frame_id, repr(found.signal)
-            distinct.setdefault(key, found)
+            key = found.message, found.name, found.frame_id, repr(found.signal), bus
+            distinct.setdefault(key, replace(found, bus=bus) if bus else found)
     return list(distinct.values())
 
 
 @lru_cache(maxsize=16)  # A batch holds many logs with the same DBC.
 def _definitions(file: str, text: str) -> list[Definition]:
+    text = _COMMENT.sub(
+        lambda comment: "\n" * comment[0].count("\n"), text
+    )  # It may quote anything.
     statements = list(_statements(text))
+    tables = {t[1]: t[2] for t in (_VALUE_TABLE.match(s.text) for s in statements) if t}
     messages: list[tuple[Statement, list[Statement]]] = []
     notes, long_names = defaultdict(list), {}
     for statement in statements:
@@ -68,7 +80,9 @@ def _definitions(file: str, text: str) -> list[Definition]:
         elif statement.text.startswith("SG_ ") and messages:
             messages[-1][1].append(statement)
         elif about := _ABOUT_SIGNAL.match(statement.text):
-            notes[int(about[1]), about[2]].append(statement)
+            rest = statement.text[about.end() :]  # It may name a table in place of its values.
+            rest = re.sub(r'\.0+(?=\s+")', "", tables.get(rest.strip("; \n"), rest))
+            notes[int(about[1]), about[2]].append(statement._replace(text=about[0] + rest))
         elif named := _LONG_NAME.match(statement.text):
             long_names[int(named[1]), named[2]] = named[3]
     if not messages:
@@ -160,7 +174,8 @@ def _parse(
 
     lines = [header._replace(text=_MESSAGE.sub("BO_ 1 M", header.text.partition("\n")[0]))]
     for signal in (renamed(signal, 2) for signal in signals):
-        lines.append(signal._replace(text=_BARE_FRACTION.sub("0", signal.text)))
+        text = re.sub(r'"[^"]*$', '" X', signal.text)  # The receivers are often left out.
+        lines.append(signal._replace(text=_BARE_FRACTION.sub("0", text)))
     for note in notes:
         text = re.sub(r"\d+", "1", note.text, count=1).replace(":", " :", note.text[:3] == "SIG")
         text = renamed(note._replace(text=text), 4 if text.startswith("SG_MUL") else 3).text
@@ -169,8 +184,10 @@ def _parse(
         source = "".join(f"{statement.text}\n" for statement in lines)
         database = cantools.database.load_string(source, "dbc", strict=False, sort_signals=None)
     except cantools.database.UnsupportedDatabaseFormatError as error:
-        raise _fault(common.file, error.e_dbc, lines, signals[-1] if signals else header) from None
+        raise _fault(common.file, error.e_dbc, lines, [header, *signals, *notes]) from None
     parsed = {signal.name: signal for signal in database.messages[0].signals}
+    if lost := [signal for signal in signals if plain[_name_of(signal)] not in parsed]:
+        raise _fault(common.file, "Invalid syntax", lines, lost)
     return {
         name: replace(common, name=name, signal=parsed[key], selectors=_selectors(key, parsed))
         for name, key in plain.items()
@@ -185,9 +202,12 @@ def _selectors(name: str, signals: dict[str, Any]) -> tuple[tuple[Any, list[int]
     return (*_selectors(parent, signals), (signals[parent], signal.multiplexer_ids))
 
 
-def _fault(file: str, cause: object, lines: list[Statement], otherwise: Statement) -> InputError:
-    """At the file's own line, which is another than the one that the parser counted."""
-    place = re.search(r"at line (\d+), column \d+", reason := str(cause))
-    line = lines[min(int(place[1]), len(lines)) - 1].line if place else otherwise.line
-    reason = reason.replace(f" {place[0]}", "") if place else reason
-    return InputError("drives.error.dbc_fault", file=file, line=line, reason=reason[:200])
+def _fault(file: str, cause: object, parsed: list[Statement], own: list[Statement]) -> InputError:
+    """With the file's `own` line and text, in place of those that the parser saw."""
+    place = re.search(r"(?s) at line (\d+), column.*", reason := str(cause))
+    line = parsed[min(int(place[1]), len(parsed)) - 1].line if place else own[-1].line
+    text = next((statement.text for statement in own if statement.line == line), "")
+    where = {"file": file, "line": line, "text": " ".join(text.split())[:120]}
+    return InputError(
+        "drives.error.dbc_fault", reason=reason[: place.start() if place else 200], **where
+    )

@@ -1,9 +1,9 @@
 """Each column or channel of a recording, with its values, for `inspect`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from lane_departure.inputs.names import name_says
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channels import Channel
 from lane_departure.logs.recordings.conversion import seconds
-from lane_departure.logs.recordings.dbc import Definition
+from lane_departure.logs.recordings.dbc import DbcFiles, Definition
 from lane_departure.logs.recordings.mapping import stated_unit
 from lane_departure.logs.recordings.reading import open_recording
 from lane_departure.logs.recordings.recorders import Recorder
@@ -53,17 +53,34 @@ class Description:
     signals: list[Described]
     has_clock: bool
     """Whether each signal brings its own times."""
-    needs_dbc: bool = False
+    dbc_files: DbcFiles = field(default_factory=list)
+    """Those that decode it."""
 
 
-def describe(path: Path, part: Part, dbc_files: list[Path]) -> Description:
+def describe(path: Path, part: Part, dbc_files: DbcFiles) -> Description:
     recording = open_recording(path, part, dbc_files, streamed=False)
     if not isinstance(recording, Recorder):
         return Description(path, list(_columns(recording.head)), has_clock=False)
     with recording:
-        signals = [*_measured(recording), *_on_buses(recording)]
-    needs_dbc = any(isinstance(place, Definition) for place in recording.places.values())
-    return Description(path, signals, True, needs_dbc)
+        try:
+            measured, has_clock = list(_measured(recording, by_time=True)), True
+        except InputError:  # Some were recorded over distance.
+            measured = [replace(s, rate=np.nan) for s in _measured(recording, by_time=False)]
+            has_clock = not any("time" in signal.name.lower() for signal in measured)
+        on_buses = list(_on_buses(recording))
+    if by_bus := _bus_of_each(dbc_files, on_buses, recording):
+        return describe(path, part, by_bus)
+    return Description(path, measured + on_buses, has_clock, dbc_files if on_buses else [])
+
+
+def _bus_of_each(files: DbcFiles, signals: list[Described], recorder: Recorder) -> DbcFiles:
+    """If several files leave it open: for each, the bus that carries most of its signals."""
+    if len(files) < 2 or files[0][1] or all(len(signal.buses) < 2 for signal in signals):
+        return []
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for signal in signals:
+        counts[getattr(recorder.places[signal.name], "file", "")].update(signal.buses)
+    return [(path, bus) for path, _ in files for bus, _ in counts[path.name].most_common(1)]
 
 
 def _columns(sheet: Sheet) -> Iterator[Described]:
@@ -79,11 +96,11 @@ def _columns(sheet: Sheet) -> Iterator[Described]:
         yield _described(name, stated_unit(sheet, name), Channel(time, numbers, names))
 
 
-def _measured(recorder: Recorder) -> Iterator[Described]:
+def _measured(recorder: Recorder, by_time: bool) -> Iterator[Described]:
     names = [name for name, place in recorder.places.items() if isinstance(place, tuple)]
     for first in range(0, len(names), _CHANNELS_AT_ONCE):
         wanted = [(name, None) for name in names[first : first + _CHANNELS_AT_ONCE]]
-        for (name, _), channel in recorder.read(wanted, by_time=False).items():
+        for (name, _), channel in recorder.read(wanted, by_time).items():
             yield _described(name, stated_unit(recorder.head, name), channel)
 
 

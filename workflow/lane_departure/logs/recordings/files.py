@@ -53,7 +53,7 @@ def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[
     `results` are the workflow's own files and folders, which may lie among the logs.
     """
     named, form = Path(settings.logs or "").expanduser(), settings.log_format
-    side_names = [name for kind in form.kinds for name in kind.dbc]
+    side_names = [name for kind in form.kinds for name, _ in kind.dbc_files]
     side_names += [settings.vehicle_table.file] if settings.vehicle_table else []
     found = files_named(named)
     found = _without(found, results) or found
@@ -114,6 +114,9 @@ def _require_all_parts(logs: list[LogFile], form: LogFormat) -> None:
     drives = {(log.vehicle, log.drive) for log in logs}
     for number, kind in enumerate(form.parts):
         lacking = drives - {(log.vehicle, log.drive) for log in logs if log.part == number}
+        takes_its_files = (earlier.files for earlier in form.parts[:number])
+        if (kind.files or "*") in (files or "*" for files in takes_its_files):
+            raise InputError("drives.error.same_files", files=kind.files or "*")
         if 0 < len(lacking) <= len(drives) / 2:
             names = sorted(drive for _, drive in lacking)
             raise InputError("drives.error.part_absent", drives=names, files=kind.files)

@@ -5,7 +5,7 @@ import re
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lane_departure.core.errors import InputError
@@ -17,7 +17,7 @@ _SIGNATURES = {
     "MDF": rb"MDF {5}|UnFinMF ",
     "BLF": rb"LOGG",
     "ASC": _TEXT + rb"(?i:((date |//).*\s+){0,20}base +(hex|dec))",
-    "TRC": _TEXT + rb"(;\$FILEVERSION|(;.*\s+)+\d+\) +[\d.]+ )",
+    "TRC": _TEXT + rb"(;\$FILEVERSION=(?!1\.2)|(;(?!\$).*\s+)+\d+\) +[\d.]+ )",
     "candump": _TEXT + rb"\(\d+\.\d+\) +\S+ +[0-9A-Fa-f]+#",
     "CSV": _TEXT + rb"timestamp,arbitration_id,extended,remote,error,dlc,data\s",
     "SQLite": rb"(?s)SQLite format 3\0.*arbitration_id",
@@ -25,11 +25,12 @@ _SIGNATURES = {
 
 
 def beginning(path: Path) -> bytes:
-    try:
-        with open_bytes(path) as stream:
-            return stream.read(_HEAD_BYTES)
-    except (OSError, EOFError, zlib.error):
-        return b""  # The reader of tables says what is wrong.
+    """As much as can be read. Whatever reads the rest says what is wrong with it."""
+    head = b""
+    with suppress(OSError, EOFError, zlib.error), open_bytes(path) as stream:
+        while len(head) < _HEAD_BYTES and (piece := stream.read1(_HEAD_BYTES - len(head))):
+            head += piece
+    return head
 
 
 def recorder_format(head: bytes) -> str | None:
@@ -63,5 +64,7 @@ def library_faults(path: Path, kind: str) -> Iterator[None]:
     except (InputError, OSError, MemoryError):
         raise
     except Exception as error:
+        if re.match(r"isal|deflate|lz4|zstd", type(error).__module__):  # asammdf's unpackers
+            raise damaged(path, kind) from error
         reason = f"{type(error).__name__}: {error}"[:300]
         raise InputError("drives.error.unread", file=path.name, kind=kind, reason=reason) from error

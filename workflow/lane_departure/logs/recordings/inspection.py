@@ -30,14 +30,14 @@ def inspect_log(path: Path, dbc_files: list[Path], words: Words, part: Part | No
     for pattern, paths in list(kinds.items())[:_MOST_KINDS]:
         title = words("drives.inspect.kind", file=paths[0], count=len(paths), pattern=pattern)
         try:
-            files[pattern] = describe(paths[0], part or Part(), dbc_files)
+            files[pattern] = describe(paths[0], part or Part(), [(dbc, "") for dbc in dbc_files])
             listing = _listing(files[pattern].signals, words)
         except InputError as error:
             if len(kinds) == 1:
                 raise
             listing = words.explain(error)
         listings.append(f"{title}\n{listing}" if path.is_dir() else listing)
-    mapping = _mapping(path, files, [file.as_posix() for file in dbc_files], len(kinds))
+    mapping = _mapping(path, files, len(kinds))
     return "\n\n".join([*listings, "\n".join([f"# {words('drives.inspect.starter')}", *mapping])])
 
 
@@ -78,9 +78,7 @@ def _listing(signals: list[Described], words: Words) -> str:
     return "\n".join(lines + faults[:10])
 
 
-def _mapping(
-    path: Path, files: dict[str, Description], dbc: list[str], kinds: int
-) -> Iterator[str]:
+def _mapping(path: Path, files: dict[str, Description], kinds: int) -> Iterator[str]:
     yield from (f"logs: {as_yaml(path.as_posix())}", "log_format:")
     found = {pattern: candidates(file) for pattern, file in files.items()}
     if not found:
@@ -98,10 +96,10 @@ def _mapping(
         whole = [pattern for pattern in found if not lacking(set(found[pattern]))]
         if kinds > max(1, len(whole)):
             yield f"  files: {as_yaml(fullest if len(whole) < 2 else '*' + Path(fullest).suffix)}"
-        yield from (f"  {line}" for line in part_lines(files[fullest], found[fullest], dbc, absent))
+        yield from (f"  {line}" for line in part_lines(files[fullest], found[fullest], absent))
         return
     yield "  parts:"
     for pattern, own in parts.items():
         yield f"    - files: {as_yaml(pattern)}"
-        lines = part_lines(files[pattern], own, dbc, lacking(given) if pattern == fullest else [])
+        lines = part_lines(files[pattern], own, lacking(given) if pattern == fullest else [])
         yield from (f"      {line}" for line in lines)

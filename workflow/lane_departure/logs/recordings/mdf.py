@@ -25,6 +25,7 @@ _FRAME = "CAN_DataFrame"
 _IS_BUS_EVENT, _ALL_INVALID, _BY_TIME = 0b10, 0b1, 1  # as the standard numbers them
 _BLOCK = struct.Struct("<4s4xQQ")  # a block's kind, its length, and its count of links
 _HEADER_AT = 64
+_ENCODINGS = {6: "latin-1", 8: "utf-16-le", 9: "utf-16-be"}  # of text, by its data type
 
 
 class MdfFile(ExitStack):
@@ -46,7 +47,11 @@ class MdfFile(ExitStack):
         ]
 
     def listed(self) -> Iterator[tuple[Listed, Place]]:
-        for number, group in enumerate(self._file.groups):
+        groups = self._file.groups
+        filled = {
+            c.name for group in groups if group.channel_group.cycles_nr for c in group.channels
+        }
+        for number, group in enumerate(groups):
             if getattr(group.channel_group, "flags", 0) & _IS_BUS_EVENT:
                 continue
             group_name = getattr(group.channel_group, "acq_name", "")
@@ -54,7 +59,8 @@ class MdfFile(ExitStack):
             company = group_name or crc32(" ".join(c.name for c in group.channels).encode())
             seen: defaultdict[str, int] = defaultdict(int)
             for index, channel in enumerate(group.channels):
-                if index == self._file.masters_db.get(number):
+                is_empty_twin = channel.name in filled and not group.channel_group.cycles_nr
+                if index == self._file.masters_db.get(number) or is_empty_twin:
                     continue
                 seen[name := channel.name] += 1
                 again = f" ({seen[name]})" if seen[name] > 1 else ""
@@ -78,9 +84,10 @@ class MdfFile(ExitStack):
             invalid = signal.invalidation_bits
             if getattr(group.channels[index], "flags", 0) & _ALL_INVALID:
                 invalid = np.ones(len(signal), dtype=bool)
+            encoding = _ENCODINGS.get(group.channels[index].data_type, "utf-8")
             seconds = self._seconds(number, signal.name) if by_time else 1
             time = signal.timestamps if seconds == 1 else signal.timestamps * seconds
-            channels.append(Channel(time, *_values(signal, invalid)))
+            channels.append(Channel(time, *_values(signal, invalid, encoding)))
         return channels
 
     def frames(self, is_wanted: Callable[[int], bool]) -> Frames:
@@ -114,7 +121,7 @@ class MdfFile(ExitStack):
         raise InputError("drives.error.not_by_time", file=self._path.name, name=name)
 
 
-def _values(signal: Any, invalid: Any) -> tuple[np.ndarray, pd.Categorical | None]:
+def _values(signal: Any, invalid: Any, encoding: str) -> tuple[np.ndarray, pd.Categorical | None]:
     samples, conversion = signal.samples, signal.conversion
     is_text = samples.dtype.kind in "SUO"
     texts = getattr(conversion, "referenced_blocks", {})
@@ -124,10 +131,10 @@ def _values(signal: Any, invalid: Any) -> tuple[np.ndarray, pd.Categorical | Non
         numbers = np.full(len(samples), np.nan)
     elif is_text:
         distinct, which = np.unique(samples, return_inverse=True)
-        words = [_text(text, signal.encoding or "utf-8") for text in distinct.tolist()]
+        words = [_text(text, encoding) for text in distinct.tolist()]
         numbers = parse_numbers(pd.Series(words, dtype="str"), "point")[0][which]
         names = named_samples(words, which, [])
-    elif declared:
+    elif texts:
         which, distinct = pd.factorize(samples, use_na_sentinel=False)
         meanings = conversion.convert(distinct, as_object=True).tolist()
         # A named value has no number of its own, so it gets that of the others' scale.

@@ -70,10 +70,13 @@ def candidates(file: Description) -> Found:
     return {quantity: found[quantity] for quantity in found if quantity not in unwanted}
 
 
-def part_lines(file: Description, found: Found, dbc: list[str], absent: list[str]) -> Iterator[str]:
+def part_lines(file: Description, found: Found, absent: list[str]) -> Iterator[str]:
     """The settings of one kind of file. The `absent` quantities get a question mark."""
-    if file.needs_dbc:
-        yield f"dbc: {as_yaml(dbc[0] if len(dbc) == 1 else dbc)}"
+    by_bus: dict[str, list[str]] = {}
+    for path, bus in file.dbc_files:
+        by_bus.setdefault(bus, []).append(path.as_posix())
+    if files := {bus: names[0] if len(names) == 1 else names for bus, names in by_bus.items()}:
+        yield f"dbc: {as_yaml(files.get('', files))}"
     buses = [signals[0].buses for signals in found.values()]
     if any(len(on) > 1 for on in buses):
         everywhere = " | ".join(sorted({bus for on in buses for bus in on}))
@@ -88,8 +91,9 @@ def part_lines(file: Description, found: Found, dbc: list[str], absent: list[str
             shown = as_yaml(source if len(source) > 1 else source["column"])
             yield f"  {quantity}: {shown}" + (f"  # {' | '.join(notes)}" if notes else "")
     yield from (f'  {quantity}: "?"' for quantity in absent + ["time"] * _lacks_time(file, found))
-    if "warning" in found:
-        yield f"warnings: {as_yaml({'stock': [_switch(s, 'warning') for s in found['warning']]})}"
+    switches = [_switch(signal, "warning") for signal in found.get("warning", [])]
+    if switches not in ([], ["warning"]):  # A channel of that very name needs no mapping.
+        yield f"warnings: {as_yaml({'stock': switches})}"
 
 
 def as_yaml(value: object) -> str:

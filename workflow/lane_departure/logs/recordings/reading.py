@@ -4,6 +4,7 @@ A drive may span batches, so each batch deals its samples out to shards by drive
 then cleaned whole.
 """
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,7 @@ from lane_departure.core.progress import progress
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channel_samples import channel_samples
 from lane_departure.logs.recordings.conversion import to_samples
+from lane_departure.logs.recordings.dbc import DbcFiles
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.findings import Findings
 from lane_departure.logs.recordings.formats import beginning, recorder_format
@@ -45,9 +47,12 @@ _NAMES = ["drive", "vehicle"]
 Recording = TableLog | Recorder
 
 
-def open_recording(path: Path, part: Part, dbc_files: list[Path], streamed: bool) -> Recording:
+def open_recording(path: Path, part: Part, dbc_files: DbcFiles, streamed: bool) -> Recording:
     if kind := recorder_format(start := beginning(path)):
         return Recorder(path, kind, part, dbc_files)
+    is_named_for_can = dbc_files and re.search(r"(?i)\.(asc|trc|log)(\.gz)?$", path.name)
+    if is_named_for_can and not (part.columns.time or re.match(rb"(?i).*\btime", start)):
+        raise InputError("drives.error.other_can_format", file=path.name)
     return open_table(path, start, part.read, streamed)
 
 
@@ -84,7 +89,7 @@ class Reader:
 
     def open(self, log: LogFile) -> tuple[Recording, Part]:
         part = self.settings.log_format.kinds[log.part]
-        dbc_files = [Path(self.side_files[name]) for name in part.dbc]
+        dbc_files = [(Path(self.side_files[name]), bus) for name, bus in part.dbc_files]
         return open_recording(Path(log.path), part, dbc_files, self.streamed), part
 
     def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:

@@ -11,7 +11,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.recordings.can_logs import CanLog, Frames
 from lane_departure.logs.recordings.can_signals import Decoder, listed_signal, wanted_ids
 from lane_departure.logs.recordings.channels import Channel, Listed, list_channels
-from lane_departure.logs.recordings.dbc import Definition, definitions
+from lane_departure.logs.recordings.dbc import DbcFiles, Definition, definitions
 from lane_departure.logs.recordings.formats import library_faults
 from lane_departure.logs.recordings.mdf import MdfFile, Place
 from lane_departure.logs.settings import Part
@@ -23,7 +23,7 @@ Wanted = tuple[str, int | None]
 class Recorder(ExitStack):
     """Opening it lists the channels. Only those that are asked for are read."""
 
-    def __init__(self, path: Path, kind: str, part: Part, dbc_files: list[Path]) -> None:
+    def __init__(self, path: Path, kind: str, part: Part, dbc_files: DbcFiles) -> None:
         super().__init__()
         self._path, self._kind, self._buses = path, kind, part.bus
         self.skipped: Counter[str] = Counter()

@@ -1,9 +1,18 @@
 """Puts the files of one drive on one clock, by the start times that they state."""
 
+import zlib
+
 import numpy as np
 import pandas as pd
 
+from lane_departure.core.errors import InputError
+
 _SINCE_1970 = 1e8  # s; a larger time is a date, and no time since a start
+
+
+def unread_start(text: str) -> float:
+    """For a start that is stated in an unknown form: negative, and the same for the same text."""
+    return -1.0 - zlib.crc32(text.encode())
 
 
 def on_one_clock(samples: pd.DataFrame) -> pd.DataFrame:
@@ -17,8 +26,10 @@ def on_one_clock(samples: pd.DataFrame) -> pd.DataFrame:
     time = samples["time"].to_numpy().copy()
     start = np.where(time > _SINCE_1970, 0, start)
     lines = samples[samples.columns.intersection(["left", "offset"])].notna().any(axis=1).to_numpy()
-    for rows in samples.groupby(["drive", "vehicle"], observed=True).indices.values():
+    for names, rows in samples.groupby(["drive", "vehicle"], observed=True).indices.items():
         own = start[rows]
+        if (own < 0).any() and np.nanmin(own) != np.nanmax(own):
+            raise InputError("drives.error.unread_start", drive=np.array(names)[0])
         stated = own[lines[rows] & (own >= 0)]
         stated = stated if len(stated) else own[own > 0]
         if len(stated):

@@ -328,4 +328,4 @@ teach:
   rare_here: "Yet that rule tells no case from another, so judge by recall and precision."
   overfitting: "A model overfits when it learns the noise of its own rows, and so scores much better on them than on others. The AUC of {model} is {train} on the rows that it was fitted to, {validation} on validation rows and {test} on the test rows."
   errors: "A forecast of the offset is a number, so it is judged by its errors e on the {frames:,} test frames. MAE is their mean size. RMSE squares them first, and so weighs large errors more."
-  average_precision: "Average precision is the mean of the precision at each true case, going down the scores: here {value}. It suits a rare class, so its value on validation rows chooses the model."
+  average_precision: "Average precision is the mean of the precision at each true case, going down the scores [7]: here {value}. It suits a rare class, so its value on validation rows chooses the model."
