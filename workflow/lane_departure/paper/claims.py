@@ -65,6 +65,13 @@ def verdict(claim: Claim, by_paper: Floats, sound: Estimate) -> str:
     return "holds" if claim.published is None else "reproduced"
 
 
+def agreement(claim: Claim, by_paper: Floats) -> str:
+    """Whether this table bears it out: on the split that is shown, on other splits, or not."""
+    if claim.value is None or np.isnan(by_paper).all() or not claim.allows(*spread(by_paper)):
+        return "no"
+    return "yes" if claim.allows(by_paper[0], by_paper[0]) else "on_other_splits"
+
+
 def judge(
     claims: list[Claim],
     by_paper: dict[str, Floats],
@@ -105,9 +112,7 @@ def judge(
                 "low": estimate[1],
                 "high": estimate[2],
                 "verdict": found,
-                "agrees": claim.value is not None
-                and name in by_paper
-                and claim.allows(*spread(values)),
+                "agrees": agreement(claim, values),
                 "needs_table": name not in needs_no_table,
                 "fault": claim.fault or "",
                 **{f"statement_{language}": text for language, text in claim.statement.items()},

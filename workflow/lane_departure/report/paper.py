@@ -107,6 +107,8 @@ def _statement(page: Page, claim: Any) -> str:
 
 def _of_figure(page: Page, figure: str) -> list[Any]:
     def home(claim: str) -> str | None:
+        if claim.endswith("all_rows"):  # No figure shows it.
+            return None
         return next(
             (name for name, (_, starts) in _FIGURES.items() if claim.startswith(starts)), None
         )
@@ -116,7 +118,7 @@ def _of_figure(page: Page, figure: str) -> list[Any]:
 
 def _agreement(page: Page, figure: str) -> str:
     claims = _of_figure(page, figure)
-    count = sum(not claim.agrees for claim in claims)
+    count = sum(claim.agrees != "yes" for claim in claims)
     return page.words("paper.differ" if count else "paper.agree", count=count, total=len(claims))
 
 
@@ -131,7 +133,7 @@ def _differences(page: Page, figure: str) -> str:
             value=number(c.paper_method),
         )
         for c in _of_figure(page, figure)
-        if not c.agrees
+        if c.agrees != "yes"
     ]
     return (
         words("paper.unlike", differences=words("list.semicolon").join(found))
@@ -155,9 +157,7 @@ def _verdict(page: Page, claim: Any) -> str:
     if claim.verdict == "untestable":
         return words("paper.told.untestable", claim=statement)
     outcome = (
-        f"{claim.verdict}_{'alike' if claim.agrees else 'unlike'}"
-        if claim.verdict == "needs_real_table"
-        else claim.verdict
+        f"{claim.verdict}_{claim.agrees}" if claim.verdict == "needs_real_table" else claim.verdict
     )
     is_mended = claim.verdict == "artefact" and pd.notna(claim.sound_method)
     return words.sentences(
@@ -167,6 +167,9 @@ def _verdict(page: Page, claim: Any) -> str:
             asked=_asked(page, claim),
             value=number(claim.paper_method),
         ),
+        words("paper.other_splits", low=number(claim.paper_low), high=number(claim.paper_high))
+        if claim.agrees == "on_other_splits"
+        else "",
         words(f"paper.told.{outcome}"),
         words(f"paper.fault.{claim.fault}") if claim.verdict == "artefact" else "",
         words("paper.mended", value=number(claim.sound_method)) if is_mended else "",
