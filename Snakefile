@@ -30,22 +30,32 @@ if SESSION.is_main:
             everything,
 
 
-# Tables and logs part ways here. Each gives the rule `load`, and with `new` also `predict`.
-if SETTINGS.uses_logs:
+# Tables and logs part ways here. Each gives the rule `load`. A study without its data has no stages.
+if SETTINGS.uses_logs and not RUN.is_stored:
 
     include: "workflow/rules/logs.smk"
     include: "workflow/rules/warnings.smk"
 
-else:
+elif not RUN.is_stored:
 
     include: "workflow/rules/table.smk"
     include: "workflow/rules/paper.smk"
 
 
-include: "workflow/rules/data.smk"
-include: "workflow/rules/models.smk"
-include: "workflow/rules/features.smk"
-include: "workflow/rules/report.smk"
+if not RUN.is_stored:
+
+    include: "workflow/rules/data.smk"
+    include: "workflow/rules/models.smk"
+    include: "workflow/rules/features.smk"
+    include: "workflow/rules/report.smk"
+
+
+if SETTINGS.new:
+
+    include: f"workflow/rules/{'replay' if SETTINGS.uses_logs else 'predict'}.smk"
+
+
+include: "workflow/rules/targets.smk"
 
 
 onsuccess:

@@ -10,7 +10,7 @@ from lane_departure.core.wording.catalogue import LANGUAGES, Words
 from lane_departure.logs.frames import gather, label_drives
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.recordings.reading import read_batch, read_shard
-from lane_departure.logs.recordings.side_tables import listed_changes
+from lane_departure.logs.recordings.side_tables import read_annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.survey import account, survey_drives
 from lane_departure.warning.driving import Driving
@@ -31,16 +31,19 @@ def process(logs, scratch, **options):
     plan = plan_logs(settings, generated=[scratch / "results"])
     stored = [scratch / f".{number}.parquet" for number in range(len(plan.batches))]
     read = [
-        read_batch(batch, plan.side_files, settings, len(stored), path)
-        for batch, path in zip(plan.batches, stored, strict=True)
+        read_batch(batch, plan.side_files, settings, path)
+        for batch, path in zip(plan.batches.values(), stored, strict=True)
     ]
-    shards = [read_shard(stored, number) for number in range(len(stored))]
+    shards = [
+        read_shard(stored, (number, plan.shards), settings, plan.side_files)
+        for number in range(plan.shards)
+    ]
     for path in stored:
         path.unlink()
-    intended = listed_changes(settings, plan.side_files)
-    surveyed = [survey_drives(shard, settings, intended) for shard in shards]
-    tables = account(by_name(read) | by_name(surveyed), settings, set(intended))
-    labelled = by_name([label_drives(shard, settings, intended) for shard in shards])
+    notes = read_annotations(settings, plan.side_files)
+    surveyed = [survey_drives(shard, settings, notes) for shard in shards]
+    tables = account(by_name(read) | by_name(surveyed), settings, notes)
+    labelled = by_name([label_drives(shard, settings, notes) for shard in shards])
     tables["listed"] = tables["excursions"]  # The table for users; the next has every field.
     tables |= gather(labelled, tables["log_drives"], settings.split_by)
     return tables | {"passed_over": plan.passed_over}
@@ -61,6 +64,6 @@ def driven(samples, settings=None):
     switches = [name for name in samples if name.startswith(("turn_signal", "warning"))]
     samples = samples.astype(dict.fromkeys(switches, float)).reset_index(drop=True)
     vehicles = samples.groupby("drive")["vehicle"].first()
-    found = label_drives(samples, settings, {})
+    found = label_drives(samples, settings)
     tables = {name: own.assign(vehicle=own["drive"].map(vehicles)) for name, own in found.items()}
     return Driving(tables | {"tracks": tables["frames"]}, settings)

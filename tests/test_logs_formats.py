@@ -119,7 +119,7 @@ def test_100_car_clips_give_the_same_crossings_in_the_fields_formats(shared, tmp
     clips = shared / "data/hundredcar/timeseries/HundredCar_Public_840*"
     settings = DriveSettings(**preset("hundredcar"), logs=str(clips))
     plan = plan_logs(settings, [])
-    logs = [log for batch in plan.batches for log in batch]
+    logs = plan.files
     samples = pd.concat(Reader(settings, plan.side_files).samples(logs))
     for form in ("csv", kind):
         (tmp_path / form).mkdir()

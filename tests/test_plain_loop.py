@@ -45,7 +45,7 @@ class Fleet:
 
         self.horizon = 1 + seed % 2
         settings = DriveSettings(horizon=self.horizon, min_lead=MIN_LEAD)
-        labelled = label_drives(samples, settings, {})
+        labelled = label_drives(samples, settings)
         found = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
         driving = Driving(found | {"tracks": found["frames"]}, settings)
         self.stream, self.judge = driving.stream, driving.judge

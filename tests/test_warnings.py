@@ -153,7 +153,7 @@ def fleet():
     samples = samples.rename(columns={"warning": "warning:stock"})
     drives = samples.groupby(["drive", "vehicle"]).size().reset_index()
     drives = drives.assign(copy_of="", overlap_start=np.nan, overlap_end=np.nan, seconds=240)
-    parts = {name: [table] for name, table in label_drives(samples, SETTINGS, {}).items()}
+    parts = {name: [table] for name, table in label_drives(samples, SETTINGS).items()}
     tables = gather(parts, drives, "vehicle")
     number = np.arange(1, 7)
     folds = pd.DataFrame(

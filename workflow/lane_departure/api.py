@@ -144,8 +144,7 @@ def read_logs(logs: Data, **settings: Any) -> Logs:
     with tempfile.TemporaryDirectory() as scratch:
         checked = parse_settings(_as_config(settings | {"logs": logs}, Path(scratch)))
         plan = plan_logs(checked, generated=[])
-        files = [log for batch in plan.batches for log in batch]
-        signals, found = read_and_survey(files, plan.side_files, checked)
+        signals, found = read_and_survey(plan.files, plan.side_files, checked)
     return Logs(signals.reset_index(drop=True), found["crossings"], found["excursions"])
 
 

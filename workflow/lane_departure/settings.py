@@ -14,6 +14,7 @@ from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings
+from lane_departure.warning.learners import LEARNERS
 
 STAND_IN = "data/stand_in.csv"
 STAND_IN_SHA256 = "e66495c1921516717dc781dafdcdcbf443bbd0ebc8ba214c2fd9303aba459985"
@@ -68,8 +69,19 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
                     raise InputError("error.table_or_logs", name=key)
         forms = filter(None, [self.log_format, self.new_format])
         logged = {name for form in forms for kind in form.kinds for name in kind.warnings}
-        for name in logged & {*MODELS, *Words("en").under("drives.name")} - {"logged"}:
+        for name in (logged - {"logged"} | self.systems.keys()) & {
+            *MODELS,
+            *Words("en").under("drives.name"),
+        }:
             raise InputError("drives.error.system_name", name=name)
+        for name in logged & self.systems.keys():
+            raise InputError("drives.error.system_name", name=name)
+        if self.require and self.require.system not in self.untrained_systems:
+            known = [*self.untrained_systems, *self.trained_systems]
+            if self.require.system not in known:
+                raise InputError(
+                    "drives.error.unknown_system", name=self.require.system, known=known
+                )
         refuse_braces(self.results)
         return self
 
@@ -79,6 +91,18 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
         wanted = ("always", "for_logs") if self.uses_logs else ("always",)
         usual = [name for name, model in MODELS.items() if model.by_default in wanted]
         return [name for name in MODELS if name in (self.models or usual)]
+
+    @property
+    def untrained_systems(self) -> list[str]:
+        """`logged` is the system in a column called `warning`."""
+        logged = (name for kind in self.log_format.kinds for name in kind.warnings)
+        return [*dict.fromkeys([*logged, *self.systems, "logged"])]
+
+    @property
+    def trained_systems(self) -> list[str]:
+        from lane_departure.warning.rules import RULES  # slow to import
+
+        return [*RULES, *LEARNERS, *self.model_names]
 
     def grid(self, model: str) -> Grid:
         own = self.grids.get(model, {})

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict
+from urllib.parse import quote, unquote
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
@@ -26,6 +27,8 @@ ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 MODELS = SETTINGS.model_names
 MODEL_FILES = [f"{RESULTS}/models/{model}.joblib" for model in MODELS]
 SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
+TUNING = f"{RESULTS}/work/tuning.joblib"
+TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
 FIGURES = {figure.name: figure for figure in RUN.figures}
 
 
@@ -49,6 +52,10 @@ def of_each_model(name):
     return work(*(f"{model}/{name}" for model in MODELS))
 
 
+def sides_of(*own_systems):
+    return work(*(f"own/{quote(name, safe='')}/sides" for name in own_systems))
+
+
 def log_file(name):
     return f"{RESULTS}/logs/{name}.log"
 
@@ -59,7 +66,7 @@ def memory(wildcards, input, attempt):
 
 
 def shard_memory(wildcards, input, attempt):
-    return attempt * int(1000 + 25 * input.size_mb / len(RUN.logs.batches))
+    return attempt * int(1000 + 25 * input.size_mb / RUN.logs.shards)
 
 
 def figures_by(target):
@@ -128,6 +135,8 @@ def refuse_target(wildcards):
 
 
 def everything(wildcards):
+    if RUN.is_stored:
+        return rules.predict.output
     asked = [rules.report.output, rules.report.input, rules.train.output, MODEL_FILES]
     asked += [PAGES, restyled_files(RUN)]
     asked += [rules.predict.output if SETTINGS.new else []]
@@ -141,7 +150,12 @@ def the_table(wildcards):
 
 def logs_of_batch(wildcards):
     SESSION.begin()
-    return RUN.logs.paths(RUN.logs.batches[int(wildcards.batch)])
+    return [*(log.path for log in RUN.logs.batches[wildcards.batch]), *RUN.dbc_files.values()]
+
+
+def new_files(wildcards):
+    SESSION.begin()
+    return [path.as_posix() for path in RUN.new_files]
 
 
 def table_checksum(wildcards):
@@ -158,33 +172,64 @@ def model_to_fit(wildcards):
 
 
 def batch_to_read(wildcards):
-    batch = RUN.logs.batches[int(wildcards["batch"])]
-    checksums = RUN.checksums(*RUN.logs.paths(batch)) if SETTINGS.logs else {}
-    files = {"files": [*map(asdict, batch)], "side_files": RUN.logs.side_files}
-    return files | {"checksums": checksums, "shards": len(RUN.logs.batches)}
+    """Nothing here depends on the other batches, so none is read again when a drive is added."""
+    batch, dbc_files = RUN.logs.batches[wildcards["batch"]], RUN.dbc_files
+    paths = map(Path, [*(log.path for log in batch), *dbc_files.values()])
+    checksums = RUN.checksums(*paths) if SETTINGS.logs else {}
+    return {"files": [*map(asdict, batch)], "side_files": dbc_files, "checksums": checksums}
 
 
 def side_files(wildcards):
-    files, shard = RUN.logs.side_files, int(wildcards.get("shard", 0))
+    files, shard = RUN.logs.side_files, [int(wildcards.get("shard", 0)), RUN.logs.shards]
     checksums = RUN.checksums(*map(Path, files.values()))
     return {"side_files": files, "checksums": checksums, "shard": shard}
 
 
+def own_systems(wildcards):
+    """The one that the wildcard names, or else all."""
+    names = [unquote(wildcards["system"])] if "system" in wildcards else SETTINGS.systems
+    files = {name: RUN.own_systems[name] for name in names}
+    return {
+        "own": {name: [path.as_posix() for path in files[name]] for name in names},
+        "checksums": RUN.checksums(*(path for name in names for path in files[name])),
+    }
+
+
+def system_required(wildcards):
+    if RUN.requires_training:
+        return [TUNING, *work("vehicle_split")]
+    return sides_of(*SETTINGS.systems.keys() & {SETTINGS.require.system})
+
+
 def systems_to_judge(wildcards):
-    """Asked for alone, `standard` trains nothing for logs that hold a warning of the car's own.
+    """Unless another target trains, `standard` judges just the logged systems and the user's own.
 
     A job on a cluster sees no targets, but agrees: the systems exist if and only if it needs them.
     """
-    targets = [name.endswith("standard") for name in workflow.dag_settings.targets]
+    untrained = ("standard", "crossings", *([] if RUN.requires_training else ["accept"]))
+    targets = [name.endswith(untrained) for name in workflow.dag_settings.targets]
     is_alone = not workflow.is_main_process or (targets and all(targets))
     with plain_errors(SETTINGS.language):
-        if is_alone and not Path(SYSTEMS).exists() and RUN.has_logged_system():
-            return work("tracks", "excursions", "logged_alarms", "blind_spells")
-    return [*work("trained_standard"), *tables("drift_test")]
+        if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
+            drives = work("tracks", "excursions", "logged_alarms", "blind_spells")
+            return {"drives": drives, "own": sides_of(*SETTINGS.systems)}
+    return {"judged": [*work("trained_standard"), *tables("drift_test")]}
+
+
+def table_of_warnings(wildcards):
+    """It names the recommended system. A study of format 1 has only the one for users."""
+    has_other = RUN.is_stored and not Path(computed("warnings")[0]).exists()
+    return tables("warnings") if has_other else computed("warnings")
 
 
 def logs_to_replay(wildcards):
-    logs, drives = RUN.new_logs, RUN.new_settings.pick(*DriveSettings.model_fields)
-    files = [asdict(log) for batch in logs.batches for log in batch]
-    files = {"files": files, "side_files": logs.side_files, "lane_changes": RUN.new_lane_changes}
-    return files | {"drives": drives} | new_checksums(wildcards)
+    logs, own = RUN.new_logs, own_systems({})
+    drives = RUN.new_settings.pick(*DriveSettings.model_fields.keys() - {"require"})
+    return {
+        "files": [*map(asdict, logs.files)],
+        "side_files": logs.side_files,
+        "lane_changes": RUN.new_lane_changes,
+        "drives": drives,
+        "own": own["own"],
+        "checksums": own["checksums"] | RUN.checksums(*RUN.new_files),
+    }

@@ -1,11 +1,11 @@
-# From drive logs to rows. Files are read in batches, and drives are labelled in as many shards.
+# From drive logs to rows. Files are read in batches, and drives are labelled in shards.
 
 LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
-LABELLING += ("lane_changes", "line_offset", "skip_drives")
-FORMAT = ("log_format", "vehicle_table") if SETTINGS.logs else ()
+LABELLING += ("lane_changes", "line_offset", "skip_drives", "review", "vehicle_table")
+FORMAT = ("log_format",) if SETTINGS.logs else ()
 SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
 GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "blind_spells", "vehicles")
-PARTS = [str(number) for number in range(len(RUN.logs.batches))]
+BATCHES, SHARDS = list(RUN.logs.batches), [*map(str, range(RUN.logs.shards))]
 
 # What the shared rules get from a run on logs. table.smk gives the same names.
 VEHICLES, VEHICLE_SPLIT = work("frames", "vehicles"), work("vehicle_split")
@@ -31,7 +31,7 @@ rule simulate:
 
 
 rule read_logs:
-    """Read one batch of logs into SI units, and deal its drives out to the shards."""
+    """Read one batch of logs into SI units."""
     input:
         logs=logs_of_batch,
     output:
@@ -42,7 +42,7 @@ rule read_logs:
     log:
         log_file("read_logs_{batch}"),
     wildcard_constraints:
-        batch="|".join(PARTS),
+        batch="|".join(BATCHES),
     conda:
         ENVIRONMENT
     resources:
@@ -56,15 +56,16 @@ rule read_logs:
 rule survey_drives:
     """Clean the drives of one shard, and find their crossings."""
     input:
-        samples=expand(rules.read_logs.output.samples, batch=PARTS),
+        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
     output:
         drives=work("shards/{shard}/drives"),
         excursions=work("shards/{shard}/surveyed_excursions"),
         fingerprints=work("shards/{shard}/fingerprints"),
+        marks=work("shards/{shard}/marks"),
     log:
         log_file("survey_drives_{shard}"),
     wildcard_constraints:
-        shard="|".join(PARTS),
+        shard="|".join(SHARDS),
     conda:
         ENVIRONMENT
     resources:
@@ -78,15 +79,16 @@ rule survey_drives:
 rule crossings:
     """Check that the logs make sense, list their excursions, and account for every row."""
     input:
-        columns=expand(rules.read_logs.output.columns, batch=PARTS),
-        lines=expand(rules.read_logs.output.lines, batch=PARTS),
-        findings=expand(rules.read_logs.output.findings, batch=PARTS),
-        drives=expand(rules.survey_drives.output.drives, shard=PARTS),
-        excursions=expand(rules.survey_drives.output.excursions, shard=PARTS),
-        fingerprints=expand(rules.survey_drives.output.fingerprints, shard=PARTS),
+        columns=expand(rules.read_logs.output.columns, batch=BATCHES),
+        lines=expand(rules.read_logs.output.lines, batch=BATCHES),
+        findings=expand(rules.read_logs.output.findings, batch=BATCHES),
+        drives=expand(rules.survey_drives.output.drives, shard=SHARDS),
+        excursions=expand(rules.survey_drives.output.excursions, shard=SHARDS),
+        fingerprints=expand(rules.survey_drives.output.fingerprints, shard=SHARDS),
+        marks=expand(rules.survey_drives.output.marks, shard=SHARDS),
     output:
         found=tables("crossings", "excursions"),
-        account=tables("log_summary", "log_rows", "log_columns", "log_drives"),
+        account=tables("log_summary", "log_rows", "log_columns", "log_drives", "reviewed"),
     log:
         log_file("crossings"),
     conda:
@@ -103,7 +105,7 @@ rule label_drives:
     """Compute the features and labels of the drives of one shard."""
     input:
         checked=tables("log_summary"),
-        samples=expand(rules.read_logs.output.samples, batch=PARTS),
+        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
     output:
         frames=work("shards/{shard}/frames"),
         excursions=work("shards/{shard}/excursions"),
@@ -112,7 +114,7 @@ rule label_drives:
     log:
         log_file("label_drives_{shard}"),
     wildcard_constraints:
-        shard="|".join(PARTS),
+        shard="|".join(SHARDS),
     conda:
         ENVIRONMENT
     resources:
@@ -127,10 +129,10 @@ rule frames:
     """Gather the frames of all drives: all live ones, and the table that `load` reads."""
     input:
         drives=tables("log_drives"),
-        frames=expand(rules.label_drives.output.frames, shard=PARTS),
-        excursions=expand(rules.label_drives.output.excursions, shard=PARTS),
-        logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=PARTS),
-        blind_spells=expand(rules.label_drives.output.blind_spells, shard=PARTS),
+        frames=expand(rules.label_drives.output.frames, shard=SHARDS),
+        excursions=expand(rules.label_drives.output.excursions, shard=SHARDS),
+        logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=SHARDS),
+        blind_spells=expand(rules.label_drives.output.blind_spells, shard=SHARDS),
     output:
         gathered=work(*GATHERED),
     log:

@@ -89,27 +89,3 @@ rule svg:
         job=svg_step("svg"),
     run:
         call(figures.draw, locals())
-
-
-if not SETTINGS.new:
-    UNAVAILABLE["predict"] = "error.needs_new"
-
-
-if SESSION.is_main:
-
-    rule unavailable:
-        """Says which setting a target needs, such as `logs` for `warnings`."""
-        input:
-            refuse_target,
-        output:
-            "{target}",
-        wildcard_constraints:
-            target="|".join(UNAVAILABLE),
-
-else:
-
-    # From an included file, it does not become the default target of the importing workflow.
-    rule all:
-        """Every table and figure, and the report."""
-        input:
-            everything,

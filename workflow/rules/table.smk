@@ -1,10 +1,8 @@
-# A labelled table, and new rows to score.
-
-READING = ("read", "missing", "same_units")
+# A labelled table.
 
 # What the shared rules get from a run on a table. logs.smk gives the same names.
 VEHICLES, VEHICLE_SPLIT, LIVE_FRAMES, WARNINGS, PAGES = [], [], [], [], []
-UNAVAILABLE = dict.fromkeys(("crossings", "warnings", "standard", "forecast"), "error.needs_logs")
+UNAVAILABLE = dict.fromkeys(TARGETS_OF_LOGS, "error.needs_logs")
 
 
 rule load:
@@ -24,45 +22,3 @@ rule load:
         job=step(data.load, *TableSettings.model_fields, per_job=table_checksum),
     run:
         call(data.load, locals())
-
-
-if SETTINGS.new:
-
-    rule check_new:
-        """Stop before any training if the rows of `new` cannot be scored."""
-        input:
-            rows=ROWS,
-            new=lambda wildcards: RUN.new.as_posix(),
-        output:
-            checked=work(f"checked/{RUN.prediction.stem}/new_rows"),
-        log:
-            log_file("check_new"),
-        priority: 3
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=memory,
-        params:
-            job=step(predict.check_new, *READING, per_job=new_checksums),
-        run:
-            call(predict.check_new, locals())
-
-    rule predict:
-        """Score the rows of `new` with the chosen model and its threshold."""
-        input:
-            models=MODEL_FILES,
-            tables=tables("dataset", "models", "thresholds"),
-            checked=rules.check_new.output,
-            new=lambda wildcards: RUN.new.as_posix(),
-        output:
-            scores=RUN.prediction.as_posix(),
-        log:
-            log_file("predict"),
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=memory,
-        params:
-            job=step(predict.predict, *READING, per_job=new_checksums),
-        run:
-            call(predict.predict, locals())

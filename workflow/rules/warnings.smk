@@ -5,7 +5,8 @@ from lane_departure.warning.learners import LEARNERS
 JUDGING = ("horizon", "min_lead", "cleaning", "standard")
 JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
 JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
-EVENTS_PAGE = [*wording("report"), "report/templates/events.html"]
+TIMELINES = ("alarms", "levels", "traces")
+EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
 
 
 rule fit_system:
@@ -31,8 +32,28 @@ rule fit_system:
         call(systems.fit_system, locals())
 
 
-rule judge_systems:
-    """Tune every warning system, recommend one, and judge them all beside the logged ones."""
+rule run_system:
+    """Give one of the user's own algorithms every frame of every drive."""
+    input:
+        tracks=work("tracks"),
+        code=lambda wildcards: [*map(str, RUN.own_systems[unquote(wildcards.system)])],
+    output:
+        sides=work("own/{system}/sides"),
+    log:
+        log_file("run_system_{system}"),
+    priority: 3
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(systems.run_system, per_job=own_systems),
+    run:
+        call(systems.run_system, locals())
+
+
+rule tune_systems:
+    """Choose each trained system's constant, alarm logic and threshold, and recommend one."""
     input:
         drives=work(*GATHERED, "vehicle_split"),
         learnt=expand(rules.fit_system.output.model, system=LEARNERS),
@@ -42,8 +63,29 @@ rule judge_systems:
         others=of_each_model("other_scores"),
     output:
         systems=SYSTEMS,
+        tuning=TUNING,
+    log:
+        log_file("tune_systems"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(systems.tune_systems, "horizon", "min_lead", "cleaning", "seed", "timely_share"),
+    run:
+        call(systems.tune_systems, locals())
+
+
+rule judge_systems:
+    """Judge the trained systems, the logged ones and the user's own, all alike."""
+    input:
+        drives=work(*GATHERED, "vehicle_split"),
+        tuning=TUNING,
+        own=sides_of(*SETTINGS.systems),
+    output:
         tables=computed(*JUDGED),
-        alarms=work("alarms", "trained_standard"),
+        timelines=work(*TIMELINES, "trained_standard"),
     log:
         log_file("judge_systems"),
     priority: 2
@@ -61,7 +103,7 @@ rule warnings:
     """How each system did, and a page on which to filter the events and see each one."""
     input:
         computed=computed(*JUDGED),
-        context=tables("log_summary") + work("tracks", "alarms"),
+        context=tables("log_summary", "reviewed") + work("tracks", "excursions", *TIMELINES),
     output:
         tables=tables(*JUDGED),
         figures=figures_of("warnings"),
@@ -73,13 +115,13 @@ rule warnings:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(systems.warnings, "warnings", reads=EVENTS_PAGE),
+        job=drawing_step(systems.warnings, "warnings", *JUDGING, reads=EVENTS_PAGE),
     run:
         call(systems.warnings, locals())
 
 
 rule drift_test:
-    """Try the trained systems on synthetic, steady drifts."""
+    """Try the trained systems, and the user's own, on synthetic, steady drifts."""
     input:
         systems=SYSTEMS,
     output:
@@ -91,7 +133,14 @@ rule drift_test:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.drift_test, "horizon", "vehicle_width", "line_offset", "standard"),
+        job=step(
+            systems.drift_test,
+            "horizon",
+            "vehicle_width",
+            "line_offset",
+            "standard",
+            per_job=own_systems,
+        ),
     run:
         call(systems.drift_test, locals())
 
@@ -99,7 +148,7 @@ rule drift_test:
 rule standard:
     """A verdict on each approach to a line, by the regulation's latest margin."""
     input:
-        systems=systems_to_judge,
+        unpack(systems_to_judge),
         about=tables("log_summary"),
     output:
         tables=tables("standard", "standard_coverage"),
@@ -156,27 +205,9 @@ rule forecast:
         call(figures.publish, locals())
 
 
-if SETTINGS.new:
+if SETTINGS.require:
 
-    rule predict:
-        """Replay the logs under `new`: their scores, their events, and the figures of those."""
-        input:
-            chosen=computed("warnings"),
-            systems=SYSTEMS,
-            new=lambda wildcards: RUN.new_files,
-        output:
-            scores=RUN.prediction.as_posix(),
-            tables=[
-                f"{RUN.prediction.with_suffix('').as_posix()}_{name}.csv"
-                for name in ("events", "warnings", "excursions")
-            ],
-        log:
-            log_file("predict"),
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=memory,
-        params:
-            job=step(predict.replay_logs, per_job=logs_to_replay),
-        run:
-            call(predict.replay_logs, locals())
+    include: "accept.smk"
+
+else:
+    UNAVAILABLE["accept"] = "error.needs_require"

@@ -45,7 +45,7 @@ FATES = (
 # Of the reasons why an excursion is not counted, those that leave open whether it was a departure.
 IN_DOUBT = (
     *("touch", "lines_lost", "found_over_line", "jump", "unsettled"),
-    *("no_speed", "coarse", "signal_unknown"),
+    *("no_speed", "coarse", "signal_unknown", "no_reference"),
 )
 
 # Why an approach gets each verdict under the regulation.
@@ -53,9 +53,11 @@ _VERDICT_REASONS = {
     "passed": ("in_time",),
     "failed": ("late", "wrong_side", "silent"),
     "not_judged": (*IN_DOUBT, "never_seen", "not_logged"),
-    "out_of_scope": ("intended", "speed", "bend", "turned_back", "drift"),
+    "out_of_scope": ("intended", "tracker_error", "speed", "bend", "turned_back", "drift"),
 }
 VERDICTS = {reason: verdict for verdict, reasons in _VERDICT_REASONS.items() for reason in reasons}
+
+_CAMERA = "reference_seconds camera_availability camera_bias_left camera_bias_right camera_rmse"
 
 CONTRACTS = {
     "dataset": Contract(
@@ -177,19 +179,23 @@ CONTRACTS = {
     "excursions": Contract(
         "Each time that the car went over a line or may have, and why it is `counted` or not",
         "drive vehicle time end side closest speed drift reason counted in_doubt signalled "
-        "departure",
+        "departure found_as",
+    ),
+    "reviewed": Contract(
+        "Each line of `review`, the excursion that it went to, and whether it `changed` that",
+        "line drive time side verdict added excursion_time found_as changed",
     ),
     "log_summary": Contract(
         "The logs in one row",
         "drives vehicles hours update_interval speed drives_with_signal lane_changes_unmatched "
-        "horizon vehicle_width line_offset signalled files_passed_over synthetic",
+        "horizon vehicle_width line_offset signalled files_passed_over synthetic " + _CAMERA,
     ),
     "log_rows": Contract("What became of the rows of the logs", "fate rows share"),
     "log_columns": Contract("The column that gave each quantity", "quantity column files"),
     "log_drives": Contract(
         "Each drive, and what became of its rows",
         "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
-        "speed " + " ".join(f"rows_{fate}" for fate in FATES[3:]),
+        "speed " + " ".join([*(f"rows_{fate}" for fate in FATES[3:]), _CAMERA]),
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",
@@ -212,7 +218,11 @@ CONTRACTS = {
     "events": Contract(
         "Each departure and each alarm. Speeds are in m/s, margins in m and curvature in 1/km",
         "model part drive time side outcome lead margin_at_onset speed vehicle drift curvature "
-        "line_confidence closest",
+        "line_confidence closest reason reason_seconds",
+    ),
+    "acceptance": Contract(
+        "Each requirement of `require`. `at_worst` counts every `unjudged` case against the system",
+        "system requirement limit value low high unjudged at_worst verdict met",
     ),
     "warning_breakdown": Contract(
         "Misses and false alarms by circumstance; speeds in km/h",

@@ -112,7 +112,7 @@ def _warnings(studies: list[StoredTables], words: Words) -> str:
     for letter, study in zip("AB", studies, strict=True):
         shown: list[Any] = list(
             study["warnings"]
-            .query("part == 'test' and (chosen == 1 or kind == 'logged')")
+            .query("part == 'test' and (chosen == 1 or kind in ('logged', 'own'))")
             .itertuples()
         )
         for row in shown:

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -19,7 +20,9 @@ def code_hash(step: str, *sources: str) -> str:
     """
     module, _, name = step.partition(".")
     body = ast.parse(_content(LIBRARY / "steps" / f"{module}.py")).body
-    step_code = ast.Module([node for node in body if getattr(node, "name", name) == name], [])
+    step_node = next(node for node in body if getattr(node, "name", "") == name)
+    names = {name, *re.findall(r"\b_\w+", ast.unparse(step_node))}  # with the helpers that it calls
+    step_code = ast.Module([node for node in body if getattr(node, "name", name) in names], [])
     files = {path for source in sources if "/" in source for path in LIBRARY.glob(source)}
     modules = [f"{LIBRARY.name}.{source}" for source in sources if "/" not in source]
     modules += _imports(step_code, f"{LIBRARY.name}.steps")
@@ -33,6 +36,17 @@ def code_hash(step: str, *sources: str) -> str:
     ).hexdigest()[:16]
 
 
+def with_neighbours(script: Path) -> list[Path]:
+    """A user's file, and the modules in its folder that it imports, however indirectly."""
+    found, folder = [script], script.parent
+    for path in found:
+        package = ".".join(path.parent.relative_to(folder).parts)
+        with suppress(SyntaxError, ValueError, ImportError):  # Running it will say what is wrong.
+            for module in _imports(ast.parse(path.read_bytes()), package):
+                found += [p for p in _files_within(folder, module.split(".")) if p not in found]
+    return found
+
+
 @cache
 def _content(path: Path) -> bytes:
     return path.read_bytes().replace(b"\r\n", b"\n")
@@ -41,10 +55,14 @@ def _content(path: Path) -> bytes:
 @cache
 def _files(module: str) -> list[Path]:
     """What importing this name runs, of the library: its packages, and the module if it is one."""
-    package, *parts = module.split(".")
-    places = [LIBRARY.joinpath(*parts[:count]) for count in range(len(parts) + 1)]
+    parts = module.split(".")
+    return _files_within(LIBRARY.parent, parts) if parts[0] == LIBRARY.name else []
+
+
+def _files_within(folder: Path, parts: list[str]) -> list[Path]:
+    places = [folder.joinpath(*parts[: count + 1]) for count in range(len(parts))]
     paths = [path for place in places for path in (place / "__init__.py", Path(f"{place}.py"))]
-    return [path for path in paths if path.is_file()] if package == LIBRARY.name else []
+    return [path for path in paths if path.is_file()]
 
 
 @cache

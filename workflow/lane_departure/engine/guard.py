@@ -22,8 +22,8 @@ from lane_departure.engine.terminal import Terminal
 
 Steps = Mapping[str, Callable[[Mapping[str, str]], dict[str, Any]]]
 _NEARLY_FULL_BYTES = 1_000_000
-# Only a command with the same `new` or `paper` could tell whether these are still right.
-_OF_ONE_COMMAND = ("predict.", "paper.")
+# Only a command with the same `new`, `paper` or `require` could tell whether these are still right.
+_OF_ONE_COMMAND = ("predict.", "paper.", "warnings.check_requirements")
 
 
 class Guard:
@@ -37,12 +37,16 @@ class Guard:
         if is_locked and self._snapshot.exists():  # The last run was killed.
             self._terminal.changes(self._snapshot.settle())
         study = Study(self.run.results)
-        if runs_jobs:
-            study.require_settings(self.run)
         outdated, to_remake = _compare(study, steps)
+        if self.run.is_stored:
+            outdated, to_remake = set(), {n for n in to_remake if n.startswith("predictions/")}
+            self._terminal.say(self._words("run.stored", path=self.run.results))
+        elif runs_jobs:
+            study.require_settings(self.run)
         if is_locked:
             _require_writable(study, study.made_from(to_remake) if runs_jobs else set())
-            self._snapshot.take(study, manifest_of(self.run), outdated)
+            manifest = None if self.run.is_stored else manifest_of(self.run)
+            self._snapshot.take(study, manifest, outdated)
         return to_remake
 
     def close(self) -> None:
@@ -94,7 +98,7 @@ def _compare(study: Study, steps: Steps) -> tuple[set[str], set[str]]:
     for name, receipt in study.receipts.items():
         if (job := f"{receipt.step} {receipt.wildcards}") not in current:
             current[job] = None
-            with suppress(LookupError, InputError):  # This run has no such job.
+            with suppress(LookupError, ValueError, InputError):  # This run has no such job.
                 current[job] = hashes(steps[receipt.step](receipt.wildcards))
         if (now := current[job]) != (receipt.values, receipt.style):
             to_remake.add(name)

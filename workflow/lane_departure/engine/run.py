@@ -20,15 +20,23 @@ from lane_departure.settings import Settings
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
 EARLIER = "earlier"
-REPORTS = ("report.html", "report.pdf", "report.docx", "tables.xlsx", "events.html")
+REPORTS = (
+    "report.html",
+    "report.pdf",
+    "report.docx",
+    "tables.xlsx",
+    "events.html",
+    "acceptance.html",
+)
 # These hold for one command, and are no part of the study.
-_PASSING = {
+PASSING = {
     "results",
     "new",
     "new_format",
     "new_lane_changes",
     "same_units",
     "paper",
+    "require",
     "batch_megabytes",
 }
 _MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
@@ -45,6 +53,8 @@ class Run(ABC):
     """The others that are given, which are those of `config/config.yaml`."""
     root: Path
     """The folder of the Snakefile."""
+    is_stored: bool = False
+    """Whether it only scores `new` with a finished study, whose own data it does without."""
     _checksums: dict[Path, str] = field(default_factory=dict)
 
     @property
@@ -67,6 +77,10 @@ class Run(ABC):
     def figures(self) -> list[Entry]: ...
 
     @abstractmethod
+    def has_data(self) -> bool:
+        """Whether what the settings name is on this machine."""
+
+    @abstractmethod
     def check_files(self) -> None:
         """Refuses what the settings name and cannot be used."""
 
@@ -76,6 +90,11 @@ class Run(ABC):
 
     @abstractmethod
     def settings_that_apply(self) -> dict[str, Any]: ...
+
+    @property
+    def batches(self) -> dict[str, Any]:
+        """How the files are shared out between jobs, for the next run to keep."""
+        return {}
 
     @property
     def results(self) -> Path:
@@ -141,13 +160,15 @@ class Run(ABC):
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
         settings = self.settings
-        hidden = (_PASSING | {"synthetic"}) - ({"paper"} if paper else set())
+        hidden = (PASSING | {"synthetic"}) - ({"paper"} if paper else set())
         shown = {
             key: value for key, value in self.settings_that_apply().items() if key not in hidden
         }
         for section, key in (
             (shown, "table"),
             (shown, "logs"),
+            (shown, "review"),
+            *((shown["systems"], name) for name in shown.get("systems", ())),
             (shown, "figure_style"),
             (shown.get("vehicle_table"), "file"),
             (shown.get("lane_changes"), "file"),
@@ -164,4 +185,4 @@ class Run(ABC):
 
 def recorded_settings(settings: Settings) -> dict[str, Any]:
     """Those that make a study what it is, as far as they are not the defaults."""
-    return settings.model_dump(mode="json", exclude=_PASSING, exclude_defaults=True)
+    return settings.model_dump(mode="json", exclude=PASSING, exclude_defaults=True)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import json
 import logging
 import sys
 import threading
@@ -51,7 +52,7 @@ class Session:
         words, snapshot = Words(run.settings.language), Snapshot(run.results)
         options = workflow.output_settings
         quiet = "ALL" in {level.name for level in options.quiet or ()}
-        self._terminal = Terminal(snapshot, words, quiet)
+        self._words, self._terminal = words, Terminal(snapshot, words, quiet)
         self._guard = Guard(run, snapshot, words, self._terminal)
         pool = None if workflow.deployment_settings.deployment_method else _POOL
         self.dispatcher = Dispatcher(run.results, words, self._terminal, pool)
@@ -91,6 +92,16 @@ class Session:
                 raise InputError("error.storage")
             is_dry = self.workflow.output_settings.dryrun
             self._force(self._guard.open(self.dispatcher.steps, runs_jobs, is_dry))
+
+    def gate(self, verdict: str) -> None:
+        """Says how the requirements stand, and fails the run unless all are met."""
+        found = json.loads(Path(verdict).read_bytes())
+        page = self._words("run.ready", path=self.run.results / "acceptance.html")
+        if not found["met"]:
+            self._terminal.failure = "\n".join([*found["sentences"], page])
+            raise ChildProcessError(self._terminal.failure)
+        self._terminal.notices()
+        self._terminal.say(*found["sentences"])
 
     def finish(self) -> None:
         """Puts the folder in order, and has the last word. It also runs when Python exits."""

@@ -38,8 +38,8 @@ class Snapshot:
     def exists(self) -> bool:
         return self._plan.is_file()
 
-    def take(self, study: Study, manifest: dict[str, Any], outdated: set[str]) -> None:
-        """`manifest` describes the coming run, whose data or settings outdate some files."""
+    def take(self, study: Study, manifest: dict[str, Any] | None, outdated: set[str]) -> None:
+        """`manifest` describes the coming run, unless that leaves the study as it is."""
         self._discard()
         for name in study.files():
             _link(self.results / name, self.folder / name)
@@ -79,7 +79,8 @@ class Snapshot:
         changes = Changes(self._made(now))
         outdated = self._outdated(then, now, changes.made, set(plan["outdated"]))
         data = then.manifest.get("data")  # empty if the workflow can make the data again
-        other_data = bool(changes.made and data and data != plan["manifest"]["data"])
+        manifest = plan["manifest"] if changes.made else None
+        other_data = bool(manifest and data and data != manifest["data"])
         for name in (name for name in then.files() if not is_scratch(name)):
             is_lost = name in outdated or not self.is_unchanged(name)
             needs_old_data = (other_data and name in then.receipts) or (
@@ -93,8 +94,8 @@ class Snapshot:
             changes.kept_in = self._keep(changes.kept)
         for name in outdated - changes.made:
             self._remove(name)
-        if changes.made:
-            write_json(self.results / MANIFEST, plan["manifest"])
+        if manifest:
+            write_json(self.results / MANIFEST, manifest)
         self._discard()
         return changes
 

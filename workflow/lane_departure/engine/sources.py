@@ -4,23 +4,33 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces, refuse_generated
+from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
+from lane_departure.engine.stored import stored_config
+from lane_departure.engine.study import Study
 from lane_departure.figures.catalogue import Entry, all_figures
-from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs
+from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs, review_file
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 
 
 def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
     from_file = {key: repr(value) for key, value in config.items() if key not in named}
-    settings = parse_settings(config)
-    run = (LogRun if settings.uses_logs else TableRun)(settings, named, from_file, root)
+
+    def run_with(settings: Settings, is_stored: bool = False) -> Run:
+        kind = LogRun if settings.uses_logs else TableRun
+        return kind(settings, named, from_file, root, is_stored)
+
+    run = run_with(parse_settings(config))
     if run.results.is_file():
-        raise InputError("error.results_is_file", path=settings.results)
+        raise InputError("error.results_is_file", path=run.settings.results)
+    if stored := stored_config(run, config):
+        run = run_with(parse_settings(stored), is_stored=True)
     run.check_files()
     _ = run.presentation  # It refuses a style sheet that is not there.
     return run
@@ -56,7 +66,8 @@ class TableRun(Run):
 
     @property
     def known_features(self) -> str | None:
-        is_the_papers = self._is_stand_in or "cumcm2013a" in self.table.name.lower()
+        is_the_papers = "cumcm2013a" in self.table.name.lower()
+        is_the_papers = is_the_papers or (not self.is_stored and self._is_stand_in)
         return "paper.feature" if is_the_papers else None
 
     @property
@@ -65,14 +76,19 @@ class TableRun(Run):
         has_kinds = len(positive) > 1 or "，" in "".join(positive)
         return [f for f in all_figures() if not f.logs_only and (has_kinds or not f.kinds_only)]
 
+    def has_data(self) -> bool:
+        return self.table.is_file()
+
     def check_files(self) -> None:
-        for path in (self.table, *self.new_files):
+        for path in self.new_files if self.is_stored else (self.table, *self.new_files):
             if not path.is_file():
                 raise InputError("error.no_file", path=str(path))
             refuse_braces(path)
             refuse_generated(path, self.generated)
 
     def first_imports(self) -> list[list[str]]:
+        if self.is_stored:
+            return [["modelling.prediction"]]
         return [["inputs.table", "figures.render"], *[["modelling.training"]] * 3]
 
     def settings_that_apply(self) -> dict[str, Any]:
@@ -83,10 +99,43 @@ class TableRun(Run):
 class LogRun(Run):
     @cached_property
     def logs(self) -> Logs:
-        if self.settings.logs:
-            return plan_logs(self.settings, self.generated, self.own_files)
+        settings = self.settings
+        if settings.logs:
+            then = Study(self.results).manifest.get("batches", {})
+            read_before = then["files"] if then.get("size") == settings.batch_megabytes else []
+            return plan_logs(settings, self.generated, self.own_files, read_before)
         path = self.results / "work" / "simulated_drives.csv"
-        return Logs([[LogFile(path.as_posix(), "simulated")]])
+        review = {name: p.as_posix() for name, p in review_file(settings, self.generated).items()}
+        return Logs({"simulated": [LogFile(path.as_posix(), "simulated")]}, review)
+
+    @property
+    def batches(self) -> dict[str, Any]:
+        files = [[log.path for log in batch] for batch in self.logs.batches.values()]
+        return {"size": self.settings.batch_megabytes, "files": files}
+
+    @property
+    def dbc_files(self) -> dict[str, str]:
+        names = {name for kind in self.settings.log_format.kinds for name, _ in kind.dbc_files}
+        return {name: path for name, path in self.logs.side_files.items() if name in names}
+
+    @cached_property
+    def own_systems(self) -> dict[str, list[Path]]:
+        """For each, its file and those that it imports. A stored study has copies of them."""
+        found = {}
+        for name, file in self.settings.systems.items():
+            path = Path(file).expanduser()
+            copy = self.results / "models" / "systems" / quote(name, safe="") / path.name
+            if not path.is_file() and not (self.is_stored and copy.is_file()):
+                raise InputError("error.no_file", path=file)
+            refuse_braces(path)
+            refuse_generated(path, self.generated)
+            found[name] = with_neighbours(path if path.is_file() else copy)
+        return found
+
+    @property
+    def requires_training(self) -> bool:
+        required = self.settings.require
+        return required is not None and required.system not in self.settings.untrained_systems
 
     @cached_property
     def new_settings(self) -> Settings:
@@ -94,7 +143,7 @@ class LogRun(Run):
         settings = self.settings
         changes = {"own": settings.new_lane_changes, "study": settings.lane_changes}
         update: dict[str, object] = {
-            **dict.fromkeys(("vehicle_table", "simulate", "new_lane_changes")),
+            **dict.fromkeys(("vehicle_table", "simulate", "new_lane_changes", "review")),
             "logs": settings.new,
             "log_format": settings.new_format or settings.log_format,
             "lane_changes": changes.get(self.new_lane_changes),
@@ -107,6 +156,8 @@ class LogRun(Run):
         """Whose list serves the logs under `new`. The study's is only for the study's own files."""
         if self.settings.new_lane_changes or not self.settings.lane_changes:
             return "own"
+        if self.is_stored:
+            return "needed"
         studied = set(self.checksums(*self.logs.paths()).values())
         new = {checksum(path) for path in files_named(self.new)}
         return "study" if new <= studied else "needed"
@@ -119,13 +170,12 @@ class LogRun(Run):
     def new_files(self) -> list[Path]:
         return self.new_logs.paths()
 
-    def has_logged_system(self) -> bool:
+    def has_untrained_system(self) -> bool:
+        if self.settings.systems or not self.settings.logs:
+            return bool(self.settings.systems)
         from lane_departure.logs.recordings.reading import has_logged_system  # slow to import
 
-        logs = (log for batch in self.logs.batches for log in batch)
-        return bool(self.settings.logs) and has_logged_system(
-            logs, self.logs.side_files, self.settings
-        )
+        return has_logged_system(self.logs.files, self.logs.side_files, self.settings)
 
     @property
     def source(self) -> dict[str, Any]:
@@ -146,10 +196,14 @@ class LogRun(Run):
         return [figure for figure in all_figures() if not figure.kinds_only]
 
     def check_files(self) -> None:
-        _ = self.logs, self.settings.new and self.new_logs  # Planning them refuses what is wrong.
+        # Planning them refuses what is wrong.
+        _ = self.is_stored or self.logs, self.settings.new and self.new_logs, self.own_systems
+
+    def has_data(self) -> bool:
+        return not self.settings.logs or bool(files_named(Path(self.settings.logs).expanduser()))
 
     def first_imports(self) -> list[list[str]]:
-        return [["logs.survey"]] * min(len(self.logs.batches), 4)
+        return [["logs.survey"]] * (1 if self.is_stored else min(len(self.logs.batches), 4))
 
     def settings_that_apply(self) -> dict[str, Any]:
         settings, hidden = self.settings, {"table", "independent_rows"}

@@ -24,7 +24,7 @@ from lane_departure.settings import STAND_IN_SHA256, parse_settings
 MANIFEST = "work/manifest.json"
 SNAPSHOT, LOCK = "work/before", "work/lock"
 FORMAT = 2
-_DATA = {"table", "logs", "simulate"}
+DATA = {"table", "logs", "simulate"}
 
 
 def manifest_of(run: Run) -> dict[str, Any]:
@@ -34,6 +34,7 @@ def manifest_of(run: Run) -> dict[str, Any]:
         "settings_file": run.settings_file,
         "data": run.data_identity,
         "presentation": run.presentation,
+        "batches": run.batches,
     }
 
 
@@ -103,7 +104,7 @@ class Study:
         file_then = self.manifest.get("settings_file", run.settings_file)
         edited = {key for key, value in run.settings_file.items() if file_then.get(key) != value}
         given = {*run.recorded, *run.named, *edited}
-        if any(run.recorded.get(key) != self.settings.get(key) for key in _DATA & given):
+        if any(run.recorded.get(key) != self.settings.get(key) for key in DATA & given):
             return  # The command names other data, and so begins another study.
         if left_out := [key for key in self.settings if key not in given]:
             typed = " ".join(_as_typed(key, self.settings[key]) for key in left_out)

@@ -21,7 +21,7 @@ from lane_departure.figures.style import (
     short,
     whisker,
 )
-from lane_departure.warning.names import PARTS, predictor_name
+from lane_departure.warning.names import PARTS, UNTUNED, predictor_name
 from lane_departure.warning.rules import TLC
 
 
@@ -38,7 +38,7 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
             width = 2 if point["headline"] else 1.1
             (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **style)
             line.set(marker="", linewidth=width)
-            with_interval = point["headline"] or point["kind"] == "logged"
+            with_interval = point["headline"] or point["kind"] in UNTUNED
             axes.errorbar(
                 point["false_alarms_per_hour"],
                 point["timely"],
@@ -54,7 +54,7 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
         axes.axhline(points["target"].iloc[0], color=MUTED, linewidth=0.6)
         axes.set(title=words(f"drives.part.{part}"), xlabel=words("drives.axis.false_alarms"))
     shown = points[
-        (points["headline"] == 1) | (points["model"] == TLC) | (points["kind"] == "logged")
+        (points["headline"] == 1) | (points["model"] == TLC) | points["kind"].isin(UNTUNED)
     ]
     grid[0].set_xlim(0, max(1, 2 * shown["false_alarms_per_hour"].max()))
     grid[0].set(ylim=(0, 1.02), ylabel=words("drives.axis.timely"))
@@ -87,7 +87,7 @@ def lead_demand(tables: Source, words: Words) -> Figure:
 @declared("warnings", ["warning_breakdown", "warnings"], logs_only=True)
 def warning_breakdown(tables: Source, words: Words) -> Figure:
     table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
-    models = list(points.query("headline == 1 or kind == 'logged'")["model"])
+    models = list(points.query(f"headline == 1 or kind in {UNTUNED}")["model"])
     table = table[table["model"].isin(models)]
     worst = table[table["factor"] == "vehicle"].groupby("level")["false_alarms"].sum().nlargest(4)
     table = table[(table["factor"] != "vehicle") | table["level"].isin(worst.index)]
@@ -167,4 +167,4 @@ def _test(table: pd.DataFrame) -> pd.DataFrame:
 
 def _featured(warnings: pd.DataFrame) -> pd.DataFrame:
     """A dozen curves would hide each other; the tables hold them all."""
-    return warnings.query(f"best_of_kind + headline > 0 or kind == 'logged' or model == '{TLC}'")
+    return warnings.query(f"best_of_kind + headline > 0 or kind in {UNTUNED} or model == '{TLC}'")

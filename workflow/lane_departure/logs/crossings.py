@@ -43,6 +43,8 @@ class Excursion(NamedTuple):
     drift_error: float
     approach: float
     """When the car began to move towards the line."""
+    seconds_over: float
+    """How long the tracker showed it over the line."""
 
 
 def find_excursions(lines: list["Line"]) -> Columns:
@@ -128,7 +130,9 @@ class Line:
             drift, error = self._drift(time, first, first)
         approach = approach_start(self.time, self.margin, self.jumped, start)
         end, closest = max(time, float(self.time[last])), float(self.margin[deepest])
-        return Excursion(time, end, self.side, reason, closest, drift, error, approach)
+        beyond = near[(np.minimum(self.raw[near], self.margin[near]) < 1e-9) & ~self.breaks[near]]
+        seconds = float(self.steps[beyond].sum())
+        return Excursion(time, end, self.side, reason, closest, drift, error, approach, seconds)
 
     def _first_spell_that_counts(self, over: Integers) -> int | None:
         """The first sample of that spell over the line."""

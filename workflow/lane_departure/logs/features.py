@@ -66,6 +66,8 @@ def features(track: Columns, wanted: Mask) -> Columns:
 
     Every sample is used, but only the `wanted` ones are given.
     """
+    if not wanted.any():
+        return dict.fromkeys((*FEATURES, "side", *SLOPES), np.empty(0))
     time, since, left, right, speed = (
         track[name] for name in ("time", "since", "left", "right", "speed")
     )

@@ -9,40 +9,81 @@ from lane_departure.core.arrays import Columns, Floats, Mask, Tables, stacked
 from lane_departure.core.errors import InputError
 from lane_departure.logs.copies import is_copied
 from lane_departure.logs.features import features, lane_offset
-from lane_departure.logs.preparation import FRAME_INTERVAL, SETTLING_TIME, Drive, prepare_drive
+from lane_departure.logs.preparation import FRAME_INTERVAL, Drive, prepare_drive
 from lane_departure.logs.recordings.reading import drives_in
+from lane_departure.logs.recordings.side_tables import Annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.timeline import JITTER
+from lane_departure.logs.sight import SETTLING_TIME, Sight
+from lane_departure.logs.timeline import JITTER, spaced
 from lane_departure.logs.units import WARNING
 
 LOGGING = 0
 """As the side of a logged span: the signal was being logged, whether on or off."""
+_OFF_DUTY = {"on_duty": False, "used": False, "departure": 0}
 
 
 def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
-    """Indexed like the rows that they were taken from."""
-    track, marks = drive.track, drive.marks
-    picked, known = marks["frame"], features(track, marks["frame"])
-    time, since = track["time"], track["since"]
+    """Indexed like the rows that they were taken from.
+
+    A system sees the camera's `margin_` columns and the features. It is judged by the `smooth_`
+    margins, in the stretches that begin at `truth_since`, and its rates are over the `judged`
+    frames. Those three come from the reference, if there is one.
+    """
+    frames, reference = _camera_frames(drive, settings), drive.reference
+    if reference:
+        blind = _blind_frames(reference, drive.camera)
+        frames = pd.concat([part for part in (frames, blind) if len(part)] or [frames]).reindex(
+            columns=frames.columns
+        )
+        frames = frames.sort_values("time", kind="stable")
+    time, truth = frames["time"].to_numpy(), reference or drive.camera
+    known: Columns = {"truth_since": truth.at(time, truth.track["since"])}
+    for line in truth.lines:
+        raw = truth.at(time, truth.track[f"margin_{line.side}"])
+        smooth, seen = line.at(time, raw)
+        known |= {f"smooth_{line.side}": smooth, f"seen_{line.side}": seen}
+    # The driving time that each frame stands for: the step that led to it, a gap aside.
+    steps = np.diff(time, prepend=-np.inf)
+    known["duration"] = np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0)
+    known["judged"] = truth.at(time, truth.on_duty, False)
+    return pd.concat([frames, pd.DataFrame(known, frames.index)], axis="columns")
+
+
+def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
+    camera, marks = drive.camera, drive.marks
+    track, picked = camera.track, marks["frame"]
+    time, since, known = track["time"], track["since"], features(track, picked)
+    if not len(time):
+        names = ("time", "since", "margin_left", "margin_right", "offset_ahead", "least_margin")
+        return pd.DataFrame(columns=[*names, *known, *_OFF_DUTY, "signalling"], dtype=float)
     ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
-    settled = marks["seen_ahead"] & (time - since >= SETTLING_TIME - JITTER)
+    seen_ahead = camera.stretch_end >= time + settings.horizon - JITTER
+    settled = seen_ahead & (time - since >= SETTLING_TIME - JITTER)
     position = {
         name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
     }
-    for line in drive.lines:
-        smooth, seen = line.at(time[picked], position[f"margin_{line.side}"])
-        position |= {f"smooth_{line.side}": smooth, f"seen_{line.side}": seen}
-    # The driving time that each frame stands for: the step that led to it, a gap aside.
-    steps = np.diff(time[picked], prepend=-np.inf)
     outcomes = {
-        **{name: marks[name][picked] for name in ("signalling", "on_duty", "used")},
-        "duration": np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0),
+        "signalling": camera.signalling[picked],
+        "on_duty": camera.on_duty[picked],
+        "used": marks["used"][picked],
         "departure": marks["departure"][picked].astype(int),
         "offset_ahead": np.where(settled[picked], known["side"] * ahead, np.nan),
         "least_margin": _least_margin(position, settings.horizon),
     }
     return pd.DataFrame({**position, **known, **outcomes}, track["row"][picked])
+
+
+def _blind_frames(reference: Sight, camera: Sight) -> pd.DataFrame:
+    """Where only the reference saw the lines. No system acts on these, but all are judged there."""
+    track = reference.track
+    picked = spaced(track["time"], FRAME_INTERVAL) & ~camera.sees(track["time"])
+    known = features(track, picked)
+    columns = {name: known[name] for name in ("speed", "side", "curvature")} | {
+        "time": track["time"][picked],
+        "signalling": reference.signalling[picked],
+    }
+    return pd.DataFrame(columns | _OFF_DUTY, track["row"][picked])
 
 
 def _least_margin(frames: Columns, horizon: float) -> Floats:
@@ -59,15 +100,16 @@ def _least_margin(frames: Columns, horizon: float) -> Floats:
 
 def logged_alarms(drive: Drive) -> Columns:
     """The `start` and `end` of each span in which a logged `model` was on for a `side`."""
-    timed = ~np.isnan(drive.samples["time"])
-    time, rows = drive.samples["time"][timed], []
+    samples = drive.camera.samples
+    timed = ~np.isnan(samples["time"])
+    time, rows = samples["time"][timed], []
 
     def spans(during: Mask) -> list[Floats]:
         edges = np.flatnonzero(np.diff(during, prepend=False, append=False)).reshape(-1, 2)
         return list(time[edges - np.array([0, 1])])
 
-    for name in (name for name in drive.samples if name.startswith(WARNING)):
-        values, model = drive.samples[name][timed], name.removeprefix(WARNING)
+    for name in (name for name in samples if name.startswith(WARNING)):
+        values, model = samples[name][timed], name.removeprefix(WARNING)
         for side in SIDES.values():
             rows += [
                 (model, side, *span) for span in spans(np.nan_to_num(values).astype(int) & side > 0)
@@ -80,15 +122,15 @@ def logged_alarms(drive: Drive) -> Columns:
 
 
 def label_drives(
-    samples: pd.DataFrame, settings: DriveSettings, changes: Mapping[str, Floats]
+    samples: pd.DataFrame, settings: DriveSettings, notes: Annotations | None = None
 ) -> Tables:
     """The `frames`, `excursions`, `logged_alarms` and `blind_spells` of whole drives."""
     frames, excursions, alarms, blind = [], {}, {}, {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, changes.get(name))
+        drive = prepare_drive(name, logged, settings, *(notes or Annotations()).of(name))
         excursions[name], alarms[name] = drive.excursions, logged_alarms(drive)
         blind[name] = drive.blind_spells
-        if len(drive.track["time"]):
+        if any(sight and sight.usable.any() for sight in (drive.camera, drive.reference)):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
     return {
         "frames": pd.concat(frames) if frames else pd.DataFrame(),

@@ -15,7 +15,7 @@ from lane_departure.logs.cleaning import longest_update_interval
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.speed_checks import WITNESSES
 from lane_departure.logs.timeline import JITTER
-from lane_departure.logs.units import UNITS
+from lane_departure.logs.units import REFERENCE, UNITS
 from lane_departure.logs.vital_signs import HEADING_WINDOW, MEDIANS
 
 UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
@@ -93,6 +93,15 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
         no_lane &= (width < narrowest) | (width > _OTHER_SCALE * widest)
     lines = {side: signs[side] for side in ("left", "right")}
     yield "lane_width", no_lane, lines | {"narrowest": narrowest, "widest": widest}
+    left, right = (signs[name] for name in REFERENCE)
+    no_lane = (left + right < narrowest) | (left + right > widest) | (left < 0) | (right < 0)
+    limits = {"narrowest": narrowest, "widest": widest}
+    yield "reference_width", no_lane, {"left": left, "right": right} | limits
+    yield (
+        "reference_swapped",
+        signs["camera_agreement"] < -0.7 * signs["compared_seconds"].clip(lower=10),
+        {},
+    )
 
     share = signs["warned_mid_lane"] / signs["mid_lane"].clip(lower=20)
     yield "always_warning", share > (0.9 if is_part else 0.5), {"share": share}

@@ -80,6 +80,10 @@ class LogColumns(Strict):
     time: Sources = Field(default=[], description="Time (s).")
     left: Sources = Field(default=[], description="Car's centre to left line (m), positive inside.")
     right: Sources = Field(default=[], description="The same for the right line.")
+    reference_left: Sources = Field(
+        default=[], description="Like `left`, by reference instruments. It decides the crossings."
+    )
+    reference_right: Sources = Field(default=[], description="The same for the right line.")
     offset: Sources = Field(
         default=[], description="From the lane's centre (m), positive to the left."
     )
@@ -253,7 +257,30 @@ class Simulation(Strict):
     warning: float | None = Field(
         default=None, description="Log a warning that comes on at this true margin (m)."
     )
+    reference: bool = Field(default=False, description="Log the true lines too, as a reference.")
     seed: int = Field(default=0, ge=0, description="Chooses the fleet, not the split.")
+
+
+class Requirements(Strict):
+    """What the target `accept` demands."""
+
+    system: Text = Field(description="A logged system, one under `systems`, or a trained one.")
+    standard: bool = Field(default=False, description="True: it must pass every run in scope.")
+    timely: float | None = Field(
+        default=None, ge=0, le=1, description="The least share of departures warned of in time."
+    )
+    false_alarms_per_100km: float | None = Field(
+        default=None, ge=0, description="The most false alarms."
+    )
+    whole_interval: bool = Field(
+        default=False, description="True: the last two must hold over their whole 95% interval."
+    )
+
+    @model_validator(mode="after")
+    def _demands_something(self) -> Self:
+        if not self.standard and self.timely is None and self.false_alarms_per_100km is None:
+            raise InputError("drives.error.nothing_required")
+        return self
 
 
 class DriveSettings(Strict):
@@ -280,6 +307,17 @@ class DriveSettings(Strict):
     )
     new_lane_changes: Annotated[LaneChanges | None, BeforeValidator(_as_side_table)] = Field(
         default=None, description="`lane_changes` for the logs under `new`."
+    )
+    review: Text | None = Field(
+        default=None,
+        min_length=1,
+        description="A table of `drive`, `time`, `side` and `verdict`, as events.html exports it.",
+    )
+    systems: dict[Text, Text] = Field(
+        default={}, description="Your own algorithms, as `{mine: my_ldw.py}`."
+    )
+    require: Requirements | None = Field(
+        default=None, description="What the target `accept` demands of a system."
     )
     skip_drives: Texts = Field(
         default=[], description="Drives to leave out, such as one with a broken sensor."

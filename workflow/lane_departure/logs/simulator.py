@@ -63,6 +63,8 @@ def simulate_drive(simulation: Simulation, vehicle: int = 1, drive: int = 1) -> 
     if simulation.warning is not None:
         left, right = path.warning(time, simulation.warning).values()
         log["warning"] = (LEFT * left + RIGHT * right).astype(int)
+    if simulation.reference:
+        log[["reference_left", "reference_right"]] = pd.DataFrame(path.lines(time))
     names = {"drive": f"synthetic-{vehicle:02}-{drive}", "vehicle": f"synthetic-{vehicle:02}"}
     return pd.DataFrame(names, log.index).join(log).round(6)
 

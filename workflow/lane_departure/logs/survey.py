@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns, Floats, Tables, stacked
+from lane_departure.core.arrays import Columns, Tables, stacked
 from lane_departure.core.contracts import CONTRACTS, FATES
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import Words
@@ -16,8 +16,10 @@ from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.findings import check_findings
 from lane_departure.logs.recordings.mapping import QUANTITIES, lacking, near_names
 from lane_departure.logs.recordings.reading import Reader, drives_in
-from lane_departure.logs.recordings.side_tables import listed_changes
+from lane_departure.logs.recordings.side_tables import Annotations, read_annotations, with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
+from lane_departure.logs.reference import camera_against, camera_figures
+from lane_departure.logs.review import ADDED, Mark
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import WARNING
 from lane_departure.logs.vital_signs import vital_signs
@@ -40,36 +42,38 @@ def read_and_survey(
     Unless the list of lane changes is these logs' own, it may name drives that they lack.
     """
     reader = Reader(settings, side_files, streamed=False)
-    samples = on_one_clock(pd.concat(reader.samples(logs)))
-    changes = listed_changes(settings, side_files)
-    surveyed = survey_drives(samples.reset_index(drop=True), settings, changes) | reader.counts()
+    samples = pd.concat(reader.samples(logs)).drop(columns="file")
+    samples = on_one_clock(with_vehicles(samples, settings, side_files))
+    notes = read_annotations(settings, side_files)
+    surveyed = survey_drives(samples.reset_index(drop=True), settings, notes) | reader.counts()
     parts = {name: [table] for name, table in surveyed.items()}
-    return samples, account(parts, settings, set(changes) if own_list else set())
+    return samples, account(parts, settings, notes if own_list else Annotations())
 
 
-def survey_drives(
-    samples: pd.DataFrame, settings: DriveSettings, changes: Mapping[str, Floats]
-) -> Tables:
-    """A row about each of the `drives`, and their `excursions` and `fingerprints`."""
-    drives, excursions, prints = [], {}, {}
+def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotations) -> Tables:
+    """A row about each of the `drives`; their `excursions` and `fingerprints`, and the `marks`."""
+    drives, excursions, prints, marks = [], {}, {}, {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, changes.get(name))
-        excursions[name], prints[name] = drive.excursions, fingerprints(drive.samples)
-        unmatched = len(changes.get(name, ())) - drive.excursions["listed"].sum()
+        drive = prepare_drive(name, logged, settings, *notes.of(name))
+        camera, marks[name] = drive.camera, drive.reviewed
+        excursions[name], prints[name] = drive.excursions, fingerprints(camera.samples)
+        unmatched = len(notes.changes.get(name, ())) - drive.excursions["listed"].sum()
         drives.append(
             _described(name, vehicle, logged, drive)
-            | vital_signs(drive.samples, drive.track, drive.update_interval, settings)
+            | vital_signs(camera.samples, camera.track, camera.update_interval, settings)
+            | camera_against(drive.reference, camera)
             | {"lane_changes_unmatched": unmatched}
         )
     return {
         "drives": pd.DataFrame(drives),
         "excursions": stacked(excursions, "drive"),
         "fingerprints": stacked(prints, "drive"),
+        "marks": stacked(marks, "drive"),
     }
 
 
 def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
-    time, counts = drive.samples["time"], np.bincount(drive.fates, minlength=len(FATES))
+    time, counts = drive.camera.samples["time"], np.bincount(drive.fates, minlength=len(FATES))
     named_vehicle = vehicle if logged["has_vehicle"][0] else ""
     return {
         "drive": name,
@@ -85,12 +89,9 @@ def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[s
 
 
 def account(
-    parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, listed: set[str]
+    parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, notes: Annotations
 ) -> Tables:
-    """`parts` holds each batch's `columns`, `lines` and `findings`, and the survey of each shard.
-
-    `listed` names the drives in the table of lane changes.
-    """
+    """`parts` holds each batch's `columns`, `lines` and `findings`, and each shard's survey."""
     columns = _joined(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
     columns = columns.reset_index()
     _require_columns(columns, settings)
@@ -99,9 +100,12 @@ def account(
     is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in FATES]
     drives.loc[is_copy, fates] = 0
     drives["rows_copy"] = drives["rows"] * is_copy
-    for setting, named in (("lane_changes", listed), ("skip_drives", set(settings.skip_drives))):
-        if unknown := sorted(named - set(drives["drive"])):
-            known = list(drives["drive"][:5])
+    known = list(drives["drive"][:5])
+    for name in sorted(notes.review.keys() - set(drives["drive"])):
+        line = notes.review[name][0].line
+        raise InputError("drives.error.review_drive", line=line, drive=name, known=known)
+    for setting, named in (("lane_changes", notes.changes), ("skip_drives", settings.skip_drives)):
+        if unknown := sorted(set(named) - set(drives["drive"])):
             raise InputError(
                 "drives.error.not_logged", setting=setting, drives=unknown, known=known
             )
@@ -109,7 +113,7 @@ def account(
     check_logs(kept, settings)
     require_turn_signals(kept, settings)
     rows = drives[fates].sum().set_axis(FATES)
-    if not rows["used"]:
+    if not rows["used"] and not kept["reference_seconds"].any():
         causes = rows.drop(["other_signal", "copy"])
         key = f"drives.error.nothing_usable.{_REMEDIES.get(str(causes.idxmax()), 'too_short')}"
         raise InputError(key, share=causes.max() / causes.sum())
@@ -127,8 +131,24 @@ def account(
             "quantity", key=lambda names: names.map(places).fillna(98), kind="stable"
         ),
         "log_summary": pd.DataFrame([_summary(kept, settings)]),
-        "log_drives": drives[CONTRACTS["log_drives"].names()],
+        "log_drives": drives.assign(**_camera(drives))[CONTRACTS["log_drives"].names()],
+        "reviewed": _marks(_joined(parts["marks"]), notes),
     }
+
+
+def _camera(sums: pd.DataFrame) -> Columns:
+    return camera_figures({name: sums[name].to_numpy() for name in sums.columns})
+
+
+def _marks(applied: pd.DataFrame, notes: Annotations) -> pd.DataFrame:
+    """With those for skipped drives, which do nothing."""
+    lines = [(drive, *mark) for drive, marks in notes.review.items() for mark in marks]
+    table = pd.DataFrame(lines, columns=["drive", *Mark._fields]).set_index("line")
+    done = applied.reindex(columns=["line", "excursion_time", "found_as", "changed"])
+    table = table.join(done.set_index("line")).sort_index().reset_index()
+    flags = {name: table[name].eq(True).astype(int) for name in ("added", "changed")}
+    table = table.assign(found_as=table["found_as"].astype(object).fillna("skipped"), **flags)
+    return table[CONTRACTS["reviewed"].names()].round(3)
 
 
 def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
@@ -162,6 +182,8 @@ def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
     lines = [
         words("drives.run.logs", speed=3.6 * summary["speed"], **sizes, **counts),
         doubts(tables, words),
+        camera_in_brief(tables, words),
+        review_in_brief(tables, words),
         words("drives.text.ignored", columns=words.series(ignored, 6)) if ignored else "",
         *set_aside(tables, words),
     ]
@@ -171,6 +193,27 @@ def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
 def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
     count = tables["excursions"]["in_doubt"].sum()
     return words("drives.text.in_doubt", count=count) if count else ""
+
+
+def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    summary, drives = tables["log_summary"].iloc[0], tables["log_drives"]
+    if not summary["reference_seconds"]:
+        return ""
+    hours, share = summary["reference_seconds"] / 3600, summary["camera_availability"]
+    errors = {name: summary[f"camera_{name}"] for name in ("bias_left", "bias_right", "rmse")}
+    without = ((drives["reference_seconds"] == 0) & (drives["rows_used"] > 0)).sum()
+    return words.sentences(
+        words("drives.text.reference", hours=hours, share=share),
+        words("drives.text.camera_error", **errors) if pd.notna(errors["rmse"]) else "",
+        words("drives.text.without_reference", count=without) if without else "",
+    )
+
+
+def review_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    marks = tables["reviewed"]
+    changed = marks[marks["changed"] == 1]
+    counts = {"changed": len(changed), "added": (changed["found_as"] == ADDED).sum()}
+    return words("drives.text.reviewed", lines=len(marks), **counts) if len(marks) else ""
 
 
 def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
@@ -188,15 +231,17 @@ def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
 
 
 def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]:
+    totals = drives.sum(numeric_only=True).to_frame().T.astype(float)
     return {
         "drives": len(drives),
         "vehicles": drives["vehicle"].nunique(),
         "hours": drives["seconds"].sum() / 3600,
         "update_interval": drives["update_interval"].median(),
-        "speed": drives["speed"][drives["rows_used"] > 0].median(),
+        "speed": drives["speed"][drives["rows_used"] + drives["reference_seconds"] > 0].median(),
         "drives_with_signal": (drives["signal_on"] + drives["signal_off"] > 0).sum(),
         "lane_changes_unmatched": drives["lane_changes_unmatched"].sum(),
         **settings.model_dump(include={"horizon", "vehicle_width", "line_offset", "signalled"}),
+        **{name: value[0] for name, value in _camera(totals).items()},
     }
 
 

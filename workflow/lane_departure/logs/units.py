@@ -18,6 +18,8 @@ UNITS: dict[str, dict[str, float]] = {
     },
     "left": _LENGTH,
     "right": _LENGTH,
+    "reference_left": _LENGTH,
+    "reference_right": _LENGTH,
     "offset": _LENGTH,
     "lane_width": _LENGTH,
     "tracking": {},
@@ -34,6 +36,7 @@ UNITS: dict[str, dict[str, float]] = {
     "lateral_acceleration": {"m/s2": 1.0, "g": 9.80665},
 }
 ONLY_FOR_CHECKS = ("latitude", "longitude", "distance", "lateral_acceleration")
+REFERENCE = ("reference_left", "reference_right")
 WARNING = "warning:"
 """Before the name of a logged warning system, among the quantities."""
 

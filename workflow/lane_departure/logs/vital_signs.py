@@ -9,13 +9,13 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.signals import carried
 from lane_departure.logs.speed_checks import WITNESSES, speed_factors
 from lane_departure.logs.timeline import JITTER, trailing_mean, trailing_slope
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.units import REFERENCE, WARNING
 
 FASTEST_CAR = 70.0  # m/s
 HEADING_WINDOW, _HURRY_WINDOW = 2.0, 0.2  # s
 MEDIANS = (
     *("update_interval", "row_interval", "left", "right", "width", "speed", "heading_size"),
-    "hurry",
+    *("hurry", *REFERENCE),
     *(f"by_{name}" for name in WITNESSES),
 )
 """Several drives are summed up by the median of these, and by the sum of the other signs."""
@@ -54,6 +54,7 @@ def vital_signs(
         "left": _median(left[seen]),
         "right": _median(right[seen]),
         "width": _median((left + right)[seen]),
+        **{name: _median(samples.get(name, time[:0])) for name in REFERENCE},
         "speed": _median(speed[speed > 1]),
         "too_fast": (np.abs(speed) > FASTEST_CAR).sum(),
         "too_confident": (confidence > 1.5).sum(),

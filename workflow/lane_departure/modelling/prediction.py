@@ -5,6 +5,7 @@ import warnings
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import joblib
 import numpy as np
@@ -104,7 +105,7 @@ def load_model(results: str | Path = "results", model: str | None = None) -> Pre
     model = model or chosen_model(read_table(tables / "models.csv"))
     thresholds = read_table(tables / "thresholds.csv").set_index("model")["threshold"]
     data = read_table(tables / "dataset.csv").iloc[0]
-    fitted = _load_fitted(Path(results) / "models" / f"{model}.joblib")
+    fitted: Fitted = load_stored(Path(results) / "models" / f"{model}.joblib")
     return Predictor(
         fitted if fitted.seen else _from_format_1(fitted),
         float(thresholds[model]),
@@ -113,14 +114,14 @@ def load_model(results: str | Path = "results", model: str | None = None) -> Pre
     )
 
 
-def _load_fitted(path: Path) -> Fitted:
+def load_stored(path: Path) -> Any:
     with warnings.catch_warnings(record=True, action="always") as caught:
-        fitted: Fitted = joblib.load(path)
+        stored = joblib.load(path)
     other = [w.message for w in caught if w.category is InconsistentVersionWarning]
     for warning in map(vars, other[:1]):
         then, now = warning["original_sklearn_version"], warning["current_sklearn_version"]
         warnings.warn(Words("en")("run.other_version", path=path, then=then, now=now), stacklevel=3)
-    return fitted
+    return stored
 
 
 def _from_format_1(fitted: Fitted) -> Fitted:

@@ -5,7 +5,7 @@ from lane_departure.figures.catalogue import Entry, paper_figures
 _OF_ANY_RUN = "dataset columns left_out missing_cells checks comparisons tuning findings"
 _OF_ANY_RUN += " equation kind_metrics"
 _OF_LOGS = (
-    "log_summary log_rows log_columns log_drives crossings excursions warning_comparisons "
+    "log_summary log_rows log_columns log_drives reviewed crossings excursions warning_comparisons "
     "warning_folds standard_coverage drift_test"
 )
 _OF_PAPER = "dataset claims appendix split zscore predictions"

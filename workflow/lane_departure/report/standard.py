@@ -8,7 +8,7 @@ import pandas as pd
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.settings import Standard
 from lane_departure.report.page import NOTHING, Block, Page, number
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.names import UNTUNED, predictor_name
 
 _VERDICTS = ["passed", "failed", "not_judged", "out_of_scope"]
 
@@ -34,9 +34,7 @@ def standard_in_brief(
         if results
         else words("drives.run.no_approaches"),
         *(f"  {result}" for result in results),
-        words.sentences(
-            _coverage(tables["standard_coverage"], words), words("drives.text.no_approval")
-        ),
+        words.sentences(_coverage(tables["standard_coverage"], words), _no_approval(tables, words)),
         *([] if trained else [words("drives.run.logged_only")]),
     ]
 
@@ -51,7 +49,7 @@ def standard_section(page: Page) -> Iterator[Block]:
         words("drives.text.standard", margin=number(standard.margin, 2), **scope),
         words("drives.text.regulation") if standard == Standard() else "",
     )
-    yield page.notice(words("drives.text.no_approval"))
+    yield page.notice(_no_approval(page.tables, words))
     yield page.table(
         words("drives.table.standard"),
         "standard",
@@ -63,7 +61,7 @@ def standard_section(page: Page) -> Iterator[Block]:
     )
     yield page.figure("standard")
     yield page.paragraph(_coverage(page.tables["standard_coverage"], words))
-    logged = {row.model for row in page.records("warnings", kind="logged")}
+    logged = {row.model for row in page.records("warnings") if row.kind in UNTUNED}
     shown = logged or {page.record("warnings", chosen=1).model}
     titles = ("system", "side", "runs", "speeds", "drifts", "test_runs", "test_drifts")
     yield page.table(
@@ -98,6 +96,11 @@ def standard_section(page: Page) -> Iterator[Block]:
             for model, of_model in drifts.groupby("model", sort=False)
         ),
     )
+
+
+def _no_approval(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    has_reference = tables["log_summary"]["reference_seconds"].iloc[0] > 0
+    return words(f"drives.text.no_approval{'_reference' * bool(has_reference)}")
 
 
 def _counts(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.survey import doubts
+from lane_departure.logs.survey import camera_in_brief, doubts, review_in_brief
 from lane_departure.report.logs import logs_in_brief
 from lane_departure.report.page import Block, Page, estimate, number, share, with_interval
 from lane_departure.report.standard import standard_section
-from lane_departure.warning.names import SELECTED, predictor_name
+from lane_departure.warning.names import SELECTED, UNTUNED, predictor_name
 from lane_departure.warning.rules import TLC
 
 
@@ -59,7 +59,11 @@ def limits(page: Page) -> list[str]:
     found = [
         *(words(f"drives.finding.{answer}") for answer in page.answers("evidence").values()),
         doubts(page.tables, words),
-        words("drives.finding.limits", hours=best.hours),
+        words.sentences(
+            words("drives.finding.limits", hours=best.hours),
+            camera_in_brief(page.tables, words) or words("drives.finding.same_tracker"),
+        ),
+        review_in_brief(page.tables, words),
         words("drives.finding.no_signal") if unsignalled else "",
         words("drives.finding.by_drive") if best.unit == "drive" else "",
     ]
@@ -70,7 +74,7 @@ def headline_table(page: Page) -> Block:
     rows = [
         r
         for r in page.records("warnings", part="test")
-        if r.headline or r.best_of_kind or r.kind == "logged" or r.model == TLC
+        if r.headline or r.best_of_kind or r.kind in UNTUNED or r.model == TLC
     ]
     return _warnings_table(page, sorted(rows, key=lambda row: -row.headline), "headline")
 
@@ -146,7 +150,7 @@ def appendix(page: Page) -> Iterator[Block]:
                 number(row.smoothing, 1),
             )
             for row in rows
-            if row.kind != "logged"
+            if row.kind not in UNTUNED
         ),
         text_columns=2,
     )
@@ -195,15 +199,15 @@ def _formula(page: Page, rule: Any) -> str:
 
 
 def _standing(page: Page) -> Iterator[str]:
-    """Against the classic warning and the best of the other kind; then the car's own systems."""
+    """Against the classic warning and the best of the other kind; then the car's and the user's."""
     words, best = page.words, _headline(page).model
     rows = page.records("warnings", part="test")
     model, rule = (
         next(r.model for r in rows if r.best_of_kind and r.kind == k) for k in ("model", "rule")
     )
-    logged = [row for row in rows if row.kind == "logged"]
+    logged = [row for row in rows if row.kind in UNTUNED]
     roles = {model: "model", rule: "rule", best: "plain", TLC: "plain"}
-    roles |= {row.model: "logged" for row in logged}
+    roles |= {row.model: row.kind for row in logged}
 
     def called(name: str) -> str:
         return words(f"drives.role.{roles[name]}", name=predictor_name(name, words))
@@ -211,7 +215,7 @@ def _standing(page: Page) -> Iterator[str]:
     def compared(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
         for one, other in dict.fromkeys(pairs):
             for row in page.records("warning_comparisons", part="test", model=one, against=other):
-                yield _comparison(row, called(one), called(other), roles[one] == "logged", words)
+                yield _comparison(row, called(one), called(other), roles[one] in UNTUNED, words)
 
     if trained := words.sentences(*compared([(best, TLC), (model, rule)])):
         yield trained

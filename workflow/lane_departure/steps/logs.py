@@ -16,30 +16,29 @@ def read_logs(job: Job) -> None:
     from lane_departure.logs.settings import DriveSettings
 
     logs, settings = [LogFile(**log) for log in job["files"]], job.settings(DriveSettings)
-    samples = job.output["samples"][0]
-    job.write(read_batch(logs, job["side_files"], settings, job["shards"], samples))
+    job.write(read_batch(logs, job["side_files"], settings, job.output["samples"][0]))
 
 
 def survey_drives(job: Job) -> None:
     from lane_departure.logs import survey
     from lane_departure.logs.recordings.reading import read_shard
-    from lane_departure.logs.recordings.side_tables import listed_changes
+    from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
 
-    settings = job.settings(DriveSettings)
-    drives = read_shard(job.input["samples"], job["shard"])
-    found = survey.survey_drives(drives, settings, listed_changes(settings, job["side_files"]))
+    settings, side_files = job.settings(DriveSettings), job["side_files"]
+    drives = read_shard(job.input["samples"], job["shard"], settings, side_files)
+    found = survey.survey_drives(drives, settings, read_annotations(settings, side_files))
     job.write(found | {"surveyed_excursions": found["excursions"]})
 
 
 def crossings(job: Job) -> None:
-    from lane_departure.logs.recordings.side_tables import listed_changes
+    from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.logs.survey import account, what_the_logs_hold
 
     settings = job.settings(DriveSettings)
-    intended = set(listed_changes(settings, job["side_files"]))
-    tables = account({name: job.read_all(name) for name in job.input}, settings, intended)
+    notes = read_annotations(settings, job["side_files"])
+    tables = account({name: job.read_all(name) for name in job.input}, settings, notes)
     tables["log_summary"] = tables["log_summary"].assign(**job["summary"])
     job.notices += what_the_logs_hold(tables, job.words)
     job.write(tables)
@@ -48,12 +47,12 @@ def crossings(job: Job) -> None:
 def label_drives(job: Job) -> None:
     from lane_departure.logs import frames
     from lane_departure.logs.recordings.reading import read_shard
-    from lane_departure.logs.recordings.side_tables import listed_changes
+    from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
 
-    settings = job.settings(DriveSettings)
-    drives = read_shard(job.input["samples"], job["shard"])
-    job.write(frames.label_drives(drives, settings, listed_changes(settings, job["side_files"])))
+    settings, side_files = job.settings(DriveSettings), job["side_files"]
+    drives = read_shard(job.input["samples"], job["shard"], settings, side_files)
+    job.write(frames.label_drives(drives, settings, read_annotations(settings, side_files)))
 
 
 def gather_frames(job: Job) -> None:

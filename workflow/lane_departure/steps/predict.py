@@ -32,28 +32,29 @@ def predict(job: Job) -> None:
 
 
 def replay_logs(job: Job) -> None:
-    import joblib
+    from pathlib import Path
 
     from lane_departure.logs.recordings.files import LogFile
     from lane_departure.logs.recordings.reading import Reader
     from lane_departure.logs.recordings.tables import TableLog
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.survey import doubts, set_aside
-    from lane_departure.modelling.prediction import scored_sheet
+    from lane_departure.logs.survey import camera_in_brief, doubts, set_aside
+    from lane_departure.modelling.prediction import load_stored, scored_sheet
     from lane_departure.report.warnings import replay_in_brief
     from lane_departure.warning.replay import replay
 
     settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
     chosen = job.tables["warnings"].query("chosen == 1")["model"].iloc[0]
-    system = joblib.load(job.input["systems"][0])[chosen]
-    found = replay(system, logs, job["side_files"], settings, job["lane_changes"])
+    system = load_stored(job.input["systems"][0])[chosen]
+    own = {name: Path(files[0]) for name, files in job["own"].items()}
+    found = replay(system, logs, job["side_files"], settings, job["lane_changes"], own)
     scores = found.scores
     if len(logs) == 1:  # A single table gets its scores beside its own cells.
         recording, _ = Reader(settings, job["side_files"], streamed=False).open(logs[0])
         if isinstance(recording, TableLog) and recording.is_whole:
             verdicts = scores[["score", "departure"]].astype({"departure": "Int64"})
             scores = scored_sheet(recording.head, verdicts)
-    job.notices += filter(None, [doubts(found.survey, job.words)])
+    job.notices += filter(None, (say(found.survey, job.words) for say in (doubts, camera_in_brief)))
     job.notices += set_aside(found.survey, job.words) + replay_in_brief(found.warnings, job.words)
     tables = scores, found.events, found.warnings, found.survey["excursions"]
     job.write(dict(zip((path.stem for path in job.outputs), tables, strict=True)))

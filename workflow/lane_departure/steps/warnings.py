@@ -1,6 +1,12 @@
 """From the live frames of drive logs to warning systems, their events, and forecasts."""
 
+from typing import TYPE_CHECKING
+
 from lane_departure.steps.job import Job
+
+if TYPE_CHECKING:
+    from lane_departure.warning.driving import Driving
+    from lane_departure.warning.trials import Trial
 
 
 def fit_system(job: Job) -> None:
@@ -17,21 +23,30 @@ def fit_system(job: Job) -> None:
     job.write({"live_scores": scores})
 
 
-def judge_systems(job: Job) -> None:
+def run_system(job: Job) -> None:
+    from pathlib import Path
+
+    import pandas as pd
+
+    from lane_departure.warning.own import warned_sides
+
+    ((_, files),) = job["own"].items()
+    paths = [*map(Path, files)]
+    job.write({"sides": pd.DataFrame({"sides": warned_sides(paths[0], job.tables["tracks"])})})
+    copies = job.results / "models" / "systems" / job.wildcards["system"]
+    for path in paths:  # so that the study replays new logs wherever it is taken
+        job.write_further(copies / path.relative_to(paths[0].parent), path.read_bytes())
+
+
+def tune_systems(job: Job) -> None:
     import joblib
     import pandas as pd
 
-    from lane_departure.logs.settings import DriveSettings
-    from lane_departure.modelling.splits import with_folds
+    from lane_departure.warning import cross_fitting
     from lane_departure.warning.alarms import System
-    from lane_departure.warning.cross_fitting import cross_fit
-    from lane_departure.warning.driving import Driving
     from lane_departure.warning.learners import LEARNERS
-    from lane_departure.warning.names import SELECTED
-    from lane_departure.warning.scores import warning_tables
-    from lane_departure.warning.standard import against_standard
 
-    settings, tables = job.settings(DriveSettings), job.tables
+    tables = job.tables
     frames = tables["frames"][["row", "frame"]]
     scores = zip(job.input["models"], job.read_all("scores"), job.read_all("others"), strict=True)
     learnt = [
@@ -41,39 +56,92 @@ def judge_systems(job: Job) -> None:
     for path, live_scores in zip(job.input["learnt"], job.read_all("live_scores"), strict=True):
         name = path.parent.name
         learnt.append((System(name, LEARNERS[name].unit, joblib.load(path)), live_scores))
-    driven = {name: tables[name] for name in ("excursions", "logged_alarms", "blind_spells")}
-    driving = Driving(driven | {"tracks": with_folds(tables)}, settings, job["seed"])
-    fit = cross_fit(driving, learnt, settings.timely_share)
-    joblib.dump(fit.systems, job.output["systems"][0])
-    trials = [trial for trial in fit.trials["test"] if trial.name != SELECTED]
-    standard = against_standard(trials, driving, settings.standard)
-    job.write(warning_tables(fit, tables["vehicles"], settings) | {"trained_standard": standard})
+    tuning = cross_fitting.tune_systems(_driving(job), learnt, job["timely_share"])
+    joblib.dump(tuning.systems, job.output["systems"][0])
+    joblib.dump(tuning, job.output["tuning"][0])
+
+
+def judge_systems(job: Job) -> None:
+    import joblib
+
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.warning.cross_fitting import all_trials
+    from lane_departure.warning.names import SELECTED
+    from lane_departure.warning.scores import warning_tables
+    from lane_departure.warning.standard import against_standard
+
+    settings, driving = job.settings(DriveSettings), _driving(job)
+    tuning = joblib.load(job.input["tuning"][0])
+    trials = all_trials(driving, tuning, _own_trials(job, "own", driving))
+    held_out = [trial for trial in trials["test"] if trial.name != SELECTED]
+    job.write({"trained_standard": against_standard(held_out, driving, settings.standard)})
+    job.write(warning_tables(tuning, trials, job.tables["vehicles"], settings))
 
 
 def warnings(job: Job) -> None:
     """The tables, their figures, and the page of events."""
+    from lane_departure.logs.settings import DriveSettings
     from lane_departure.report.events import events_page
     from lane_departure.steps.figures import publish
 
     publish(job)
-    job.output["page"][0].write_bytes(events_page(job.tables, job.words).encode())
+    page = events_page(job.tables, job.settings(DriveSettings), job.words)
+    job.output["page"][0].write_bytes(page.encode())
+
+
+def check_requirements(job: Job) -> None:
+    import json
+
+    import joblib
+
+    from lane_departure.core.errors import InputError
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.report.acceptance import acceptance_in_brief
+    from lane_departure.report.events import events_page
+    from lane_departure.warning.acceptance import acceptance
+    from lane_departure.warning.events import event_tables
+    from lane_departure.warning.standard import against_standard
+    from lane_departure.warning.trials import logged_trials
+
+    settings, driving, name = job.settings(DriveSettings), _driving(job), job["require"]["system"]
+    if "vehicle_split" in job.tables:
+        from lane_departure.warning.cross_fitting import held_out_trial
+
+        trial = held_out_trial(name, driving, joblib.load(job.input["system"][0]))
+    else:
+        known = {t.name: t for t in (*logged_trials(driving), *_own_trials(job, "system", driving))}
+        if name not in known:
+            raise InputError("drives.error.never_logged", name=name)
+        trial = known[name]
+    table = acceptance(trial, against_standard([trial], driving, settings.standard), settings)
+    job.write({"acceptance": table})
+    sentences = acceptance_in_brief(table, job.words)
+    shown = {key: job.tables[key] for key in ("tracks", "excursions", "log_summary", "reviewed")}
+    page = events_page(
+        shown | event_tables({"test": [trial]}), settings, job.words, name, sentences
+    )
+    job.output["page"][0].write_bytes(page.encode())
+    verdict = {"met": bool(table["met"].all()), "sentences": sentences}
+    job.output["verdict"][0].write_text(json.dumps(verdict))
 
 
 def drift_test(job: Job) -> None:
+    from pathlib import Path
+
     import joblib
 
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.warning import drift_test
 
     systems = joblib.load(job.input["systems"][0]).values()
-    job.write({"drift_test": drift_test.drift_test(systems, job.settings(DriveSettings))})
+    own = {name: Path(files[0]) for name, files in job["own"].items()}
+    job.write({"drift_test": drift_test.drift_test(systems, job.settings(DriveSettings), own)})
 
 
 def standard(job: Job) -> None:
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.report.standard import standard_in_brief
     from lane_departure.steps.figures import draw
-    from lane_departure.warning.driving import Driving
     from lane_departure.warning.standard import against_standard, coverage
     from lane_departure.warning.trials import logged_trials
 
@@ -81,10 +149,12 @@ def standard(job: Job) -> None:
     if trained := "trained_standard" in tables:
         table = tables["trained_standard"]
     else:
-        driving = Driving(tables, settings)
-        table = against_standard(logged_trials(driving), driving, settings.standard)
+        driving = _driving(job)
+        trials = [*logged_trials(driving), *_own_trials(job, "own", driving)]
+        table = against_standard(trials, driving, settings.standard)
     found = {"standard": table, "standard_coverage": coverage(table)}
-    job.notices += standard_in_brief(found, trained, settings.standard, job.words)
+    shown = found | {"log_summary": tables["log_summary"]}
+    job.notices += standard_in_brief(shown, trained, settings.standard, job.words)
     job.write(found)
     draw(job)
 
@@ -94,3 +164,27 @@ def fit_forecasts(job: Job) -> None:
 
     tracks, frames, split = (job.tables[name] for name in ("tracks", "frames", "split"))
     job.write({"forecast": score_forecasts(tracks, frames, split, job["horizon"], job["seed"])})
+
+
+def _driving(job: Job) -> "Driving":
+    from lane_departure.logs.settings import DriveSettings
+    from lane_departure.modelling.splits import with_folds
+    from lane_departure.warning.driving import Driving
+
+    tables = job.tables
+    driven = {name: tables[name] for name in ("excursions", "logged_alarms", "blind_spells")}
+    tracks = with_folds(tables) if "vehicle_split" in tables else tables["tracks"]
+    return Driving(
+        driven | {"tracks": tracks}, job.settings(DriveSettings), job.values.get("seed", 0)
+    )
+
+
+def _own_trials(job: Job, files: str, driving: "Driving") -> list["Trial"]:
+    from urllib.parse import unquote
+
+    from lane_departure.warning.own import own_trial
+
+    return [
+        own_trial(unquote(path.parent.name), driving, table["sides"].to_numpy())
+        for path, table in zip(job.input[files], job.read_all(files), strict=True)
+    ]

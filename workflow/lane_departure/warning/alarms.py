@@ -64,12 +64,21 @@ class System:
     def alarms(self, stream: Stream, scores: Scores) -> Alarms:
         return stream.alarms(scores, self.threshold, self.threshold * self.logic.release)
 
-    def in_own_unit(self, score: float) -> float:
+    def in_own_unit(self, score: float | Floats) -> Floats:
         if self.unit == "m":
-            return float(-_METRES * logit(score))
-        return float(-_SECONDS * np.log(max(score, 1e-300))) if self.unit else score
+            return np.asarray(-_METRES * logit(score))
+        return np.asarray(-_SECONDS * np.log(np.maximum(score, 1e-300)) if self.unit else score)
+
+    @property
+    def levels(self) -> dict[str, float]:
+        """Where the alarm comes on and goes off, in the system's own unit."""
+        on_at = min(self.threshold, 1 - 1e-9)
+        scores = {"on_at": on_at, "off_at": on_at * self.logic.release}
+        return {name: float(self.in_own_unit(score)) for name, score in scores.items()}
 
     def _predict(self, frames: pd.DataFrame) -> Floats:
+        if frames.empty:
+            return np.empty(0)
         if isinstance(self.model, Fitted):
             return self.model.scores(frames[self.model.features].to_numpy(np.float64))
         assert self.model

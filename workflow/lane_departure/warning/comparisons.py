@@ -20,11 +20,11 @@ ALIKE_RATIOS, ALIKE_DIFFERENCES = (0.8, 1.25), (-0.1, 0.1)
 def comparisons(
     trials: list[Trial], headline: str, choice: Choice, target: float
 ) -> Iterator[dict[str, object]]:
-    """Each against `tlc`, best model against best rule, and the logged against all that matter."""
+    """Each against `tlc`, best model against best rule, and the untuned against all that matter."""
     named = {trial.name: trial for trial in trials}
-    logged = [trial.name for trial in trials if trial.system is None]
+    untuned = [trial.name for trial in trials if trial.system is None]
     pairs = [*((name, TLC) for name in named if name != TLC), (choice.best_model, choice.best_rule)]
-    pairs += combinations([headline, *logged], 2)
+    pairs += combinations([headline, *untuned], 2)
     for one, other in dict.fromkeys(pairs):
         yield {"model": one, "against": other} | compare(named[one], named[other], target)
 
@@ -34,7 +34,7 @@ def compare(one: Trial, other: Trial, target: float) -> dict[str, object]:
     driving, shared = one.driving, one.scope & other.scope
     resampler, both = driving.resampler, (one, other)
     is_tunable = any(trial.system for trial in both)
-    vehicles = driving.stream.tracks["vehicle"][shared & driving.stream.on_duty].nunique()
+    vehicles = driving.stream.tracks["vehicle"][shared & driving.stream.judged].nunique()
     paired = is_tunable or vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
     tallies = [driving.tally([trial.outcomes], shared if paired else trial.scope) for trial in both]
     curves = [driving.tally(trial.curve, shared) for trial in both] if is_tunable else tallies

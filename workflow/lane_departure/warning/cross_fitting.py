@@ -5,7 +5,7 @@ other folds choose every constant, alarm logic and threshold, and the system to 
 systems that are stored for use are tuned in the same way on all vehicles.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,60 +34,76 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class CrossFit:
+class Tuning:
     tuned: dict[int, dict[str, Tuned]]
     """By the fold that was held out, and by name."""
     choices: dict[int, Choice]
-    trials: dict[str, list[Trial]]
-    """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
-    headline: str
-    """The recommended system, or `SELECTED` if some folds would have had another."""
+    predicted: dict[str, Floats]
+    """Each model's output for the frames on duty, from fits without that vehicle."""
 
     @property
     def systems(self) -> dict[str, System]:
-        return {name: tuning.system for name, tuning in self.tuned[NO_FOLD].items()}
+        return {name: tuned.system for name, tuned in self.tuned[NO_FOLD].items()}
+
+    @property
+    def headline(self) -> str:
+        """The recommended system, or `SELECTED` if some folds would have had another."""
+        recommended = {choice.recommended for choice in self.choices.values()}
+        return SELECTED if len(recommended) > 1 else recommended.pop()
 
 
-def cross_fit(
+def tune_systems(
     driving: Driving, models: list[tuple[System, pd.DataFrame]], target: float
-) -> CrossFit:
+) -> Tuning:
     """Each of the `models` comes with a `score` by `frame`, from fits without that vehicle."""
     frames = driving.stream.frames["frame"]
-    candidates: list[tuple[list[System], Floats | None]] = [
-        ([system], scored.set_index("frame")["score"].loc[frames].to_numpy())
+    predicted = {
+        system.name: scored.set_index("frame")["score"].loc[frames].to_numpy()
         for system, scored in models
-    ]
-    for name, rule in RULES.items():
-        candidates.append(([System(name, rule.unit, None, c) for c in rule.constants], None))
-    folds = driving.stream.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
-    scopes = {fold: folds != fold for fold in (NO_FOLD, *np.unique(folds).tolist())}
-    tuned: dict[int, dict[str, Tuned]] = {fold: {} for fold in scopes}
-    for variants, predicted in progress(candidates):
-        for fold, best in tune(driving.judge, variants, predicted, scopes, target).items():
-            tuned[fold][best.system.name] = best
-    choices = {fold: _choose(driving, tuned[fold], scopes[fold], target) for fold in scopes}
-
-    stored, chosen = tuned[NO_FOLD], choices[NO_FOLD].recommended
-    held_out = {fold: in_fold for fold, in_fold in tuned.items() if fold != NO_FOLD}
-    by_fold = {name: {fold: in_fold[name] for fold, in_fold in held_out.items()} for name in stored}
-    if any(choice.recommended != chosen for choice in choices.values()):
-        by_fold[SELECTED] = {
-            fold: in_fold[choices[fold].recommended] for fold, in_fold in held_out.items()
-        }
-    logged = list(logged_trials(driving))
-    trials = {
-        "validation": [_everywhere(driving, system) for system in stored.values()] + logged,
-        "test": [
-            _trial(name, driving, stored.get(name, stored[chosen]).system, of_system, folds)
-            for name, of_system in by_fold.items()
-        ]
-        + logged,
     }
-    return CrossFit(tuned, choices, trials, SELECTED if SELECTED in by_fold else chosen)
+    candidates = [[system] for system, _ in models]
+    for name, rule in RULES.items():
+        candidates.append([System(name, rule.unit, None, c) for c in rule.constants])
+    folds = _folds(driving)
+    scopes = {fold: folds != fold for fold in (NO_FOLD, *np.unique(folds).tolist())}
+    tuning = Tuning({fold: {} for fold in scopes}, {}, predicted)
+    for variants in progress(candidates):
+        name = variants[0].name
+        for fold, best in tune(
+            driving.judge, variants, predicted.get(name), scopes, target
+        ).items():
+            tuning.tuned[fold][name] = best
+    for fold, scope in scopes.items():
+        tuning.choices[fold] = _choose(driving, tuning, fold, scope, target)
+    return tuning
 
 
-def _choose(driving: Driving, tuned: dict[str, Tuned], scope: Mask, target: float) -> Choice:
+def all_trials(driving: Driving, tuning: Tuning, own: Iterable[Trial]) -> dict[str, list[Trial]]:
+    """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
+    stored, untuned = tuning.tuned[NO_FOLD], [*logged_trials(driving), *own]
+    held_out = (held_out_trial(name, driving, tuning) for name in {**stored, tuning.headline: 0})
+    return {
+        "validation": [*(_everywhere(driving, tuning, t) for t in stored.values()), *untuned],
+        "test": [*held_out, *untuned],
+    }
+
+
+def held_out_trial(name: str, driving: Driving, tuning: Tuning) -> Trial:
+    by_fold = {
+        fold: tuned[tuning.choices[fold].recommended if name == SELECTED else name]
+        for fold, tuned in tuning.tuned.items()
+    }
+    stored = by_fold.pop(NO_FOLD).system
+    return _trial(name, driving, tuning, stored, by_fold, _folds(driving))
+
+
+def _folds(driving: Driving) -> Integers:
+    return driving.stream.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
+
+
+def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: float) -> Choice:
     """The best rule stands unless the best model measurably beats it."""
+    tuned = tuning.tuned[fold]
     model, rule = (
         min((name for name in tuned if (name in RULES) == is_rule), key=lambda n: tuned[n].cost)
         for is_rule in (False, True)
@@ -95,41 +111,37 @@ def _choose(driving: Driving, tuned: dict[str, Tuned], scope: Mask, target: floa
     wins = tuned[model].cost < tuned[rule].cost
     if wins:
         one, other = (
-            driving.tally(_everywhere(driving, tuned[n]).curve, scope) for n in (model, rule)
+            driving.tally(_everywhere(driving, tuning, tuned[name]).curve, scope)
+            for name in (model, rule)
         )
         wins = driving.resampler.ratio(one, other, target)[1].high < 1
     return Choice(model if wins else rule, model, rule)
 
 
-def _everywhere(driving: Driving, tuned: Tuned) -> Trial:
+def _everywhere(driving: Driving, tuning: Tuning, tuned: Tuned) -> Trial:
     folds = np.zeros(len(driving.everywhere), dtype=np.int64)
-    return _trial(tuned.system.name, driving, tuned.system, {0: tuned}, folds)
+    return _trial(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
 
 
 def _trial(
-    name: str, driving: Driving, system: System, by_fold: Mapping[int, Tuned], folds: Integers
+    name: str,
+    driving: Driving,
+    tuning: Tuning,
+    stored: System,
+    by_fold: Mapping[int, Tuned],
+    folds: Integers,
 ) -> Trial:
     """Each frame takes its score, logic and thresholds from what was tuned for its fold."""
-    stream, tuned = driving.stream, list(by_fold.values())
+    stream, systems = driving.stream, [tuned.system for tuned in by_fold.values()]
     which = np.searchsorted(list(by_fold), folds[stream.on_duty])
-    values, sides = (
-        np.choose(which, column) for column in zip(*(t.scores for t in tuned), strict=True)
-    )
-    scores, release = Scores(values, sides), np.array([t.system.logic.release for t in tuned])
+    of_each = (system.scores(stream, tuning.predicted.get(system.name)) for system in systems)
+    scores = Scores(*(np.choose(which, column) for column in zip(*of_each, strict=True)))
+    release = np.array([system.logic.release for system in systems])
 
     def alarms(thresholds: Floats) -> Alarms:
         return stream.alarms(scores, thresholds[which], (thresholds * release)[which])
 
-    fold_thresholds = np.array([tuning.system.threshold for tuning in tuned])
-    levels = np.unique(np.column_stack([tuning.sweep for tuning in tuned]), axis=0)[::-1]
+    levels = np.unique(np.column_stack([tuned.sweep for tuned in by_fold.values()]), axis=0)[::-1]
     sweep = [(float(np.median(level)), driving.judge.outcomes(alarms(level))) for level in levels]
-    return Trial(
-        name,
-        driving,
-        alarms(fold_thresholds),
-        driving.everywhere,
-        system,
-        scores,
-        fold_thresholds[which],
-        sweep,
-    )
+    sounded = alarms(np.array([system.threshold for system in systems]))
+    return Trial(name, driving, sounded, driving.everywhere, stored, scores, systems, which, sweep)

@@ -1,7 +1,8 @@
 """Each system on synthetic, steady drifts over a straight road, seen by a perfect tracker."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from lane_departure.logs.settings import DriveSettings, Standard
 from lane_departure.logs.true_paths import TruePath
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.own import own_trials
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.trials import Trial
 
@@ -20,14 +22,16 @@ _ROOM = 0.85  # m from each tyre to its line, in the lane's centre
 _RATE = 50  # Hz
 
 
-def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFrame:
+def drift_test(
+    systems: Iterable[System], settings: DriveSettings, own: Mapping[str, Path]
+) -> pd.DataFrame:
     standard = settings.standard
     speeds = np.unique(np.linspace(*standard.speeds, 3)) / 3.6
     drifts = np.unique(np.linspace(*standard.drifts, 5).round(3))
     runs = pd.DataFrame(
         product(speeds, ("left", "right"), drifts), columns=["speed", "side", "drift"]
     )
-    runs["drive"] = runs.index.astype(str)
+    runs["drive"] = "synthetic drift " + runs.index.astype(str)
     # The limits of the user's tracker, and the user's notion of an intended crossing, do not apply.
     plain = DriveSettings(
         horizon=max(1, settings.horizon),
@@ -37,10 +41,11 @@ def drift_test(systems: Iterable[System], settings: DriveSettings) -> pd.DataFra
         cleaning={"lane_width": (0, 10)},  # type: ignore[arg-type]
     )
     samples = [_drift(run, plain.clearance, standard) for run in runs.itertuples(index=False)]
-    found = label_drives(pd.concat(samples, ignore_index=True), plain, {})
+    found = label_drives(pd.concat(samples, ignore_index=True), plain)
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
-    results = against_standard([Trial.of(system, driving) for system in systems], driving, standard)
+    trials = [*(Trial.of(system, driving) for system in systems), *own_trials(own, driving)]
+    results = against_standard(trials, driving, standard)
     table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
 

@@ -18,7 +18,7 @@ class Driving:
         self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
     ) -> None:
         """From the `tracks`, `excursions`, `logged_alarms` and `blind_spells` of some drives."""
-        self.blind_spells = tables["blind_spells"]
+        self._blind_spells = tables["blind_spells"]
         excursions, logged = tables["excursions"], tables["logged_alarms"]
         others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
         tracks = _with_blind_drives(tables["tracks"], others)
@@ -36,8 +36,16 @@ class Driving:
         self.resampler = Resampler(vehicles, seed)
         self.everywhere: Mask = np.ones(len(stream.tracks), dtype=bool)
         """A scope says for each frame whether what happens there counts."""
-        self.hours: Floats = (stream.tracks["duration"] * stream.on_duty / 3600).to_numpy()
+        self.hours: Floats = (stream.tracks["duration"] * stream.judged / 3600).to_numpy()
         self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
+
+    @property
+    def unseen_spells(self) -> pd.DataFrame:
+        """The blind spells that no excursion accounts for."""
+        blind, runs = self._blind_spells, self.excursions.query("reason != 'new_lane'")
+        pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
+        meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
+        return blind.drop(pairs["index"][meets].unique())
 
     def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
         size = self.blocks.max() + 1
@@ -67,10 +75,9 @@ def _with_blind_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.D
     blind = blind[~blind["drive"].isin(known)].drop_duplicates("drive")
     if blind.empty:
         return tracks
-    margins = {f"{kind}_{side}": 0.0 for kind in ("margin", "smooth") for side in SIDES}
-    off = dict.fromkeys(("on_duty", "seen_left", "seen_right"), False) | {
+    off = dict.fromkeys(("on_duty", "judged", "seen_left", "seen_right"), False) | {
         "signalling": 0,
         "duration": 0.0,
         "frame": -1,
     }
-    return pd.concat([tracks, blind.assign(**margins, **off)], ignore_index=True)
+    return pd.concat([tracks, blind.assign(**off)], ignore_index=True)

@@ -1,17 +1,37 @@
 """Every departure and every alarm of a system, with the circumstances of each."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Floats, Mask, Tables
+from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.sides import BOTH, LEFT
 from lane_departure.warning.judge import KIND_NAMES
+from lane_departure.warning.reasons import alarm_reasons, departure_reasons
 from lane_departure.warning.rules import filtered_drift
 from lane_departure.warning.stream import Stream
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import Trial, of_each_trial
 
 DEPARTURE_OUTCOMES = ("timely", "late", "missed")
 _DRIFT_WINDOW = 0.5  # s on each side
+
+
+def event_tables(trials: Mapping[str, Sequence[Trial]]) -> Tables:
+    """The `events` of each part, and what it takes to draw them: `alarms`, `levels`, `traces`."""
+    traces = {
+        f"{part} {trial.name}": _trace(trial)
+        for part in trials
+        for trial in trials[part]
+        if trial.scores
+    }
+    return {
+        "events": of_each_trial(trials, events_of)[CONTRACTS["events"].names()],
+        "alarms": of_each_trial(trials, _alarm_spans),
+        "levels": of_each_trial(trials, _levels),
+        "traces": pd.DataFrame(traces),
+    }
 
 
 def events_of(trial: Trial) -> pd.DataFrame:
@@ -26,16 +46,20 @@ def events_of(trial: Trial) -> pd.DataFrame:
             judge.crossed - np.nan_to_num(leads), (known["side"] == "left").to_numpy()
         )
         + 0 * leads,
+        **departure_reasons(trial),
     )
     onsets, frames = outcomes.onsets, stream.tracks.iloc[outcomes.frames]
     # An alarm whose side the log does not give is shown at the line that the car is nearer to.
-    is_nearer = np.asarray(frames["margin_left"] - frames["margin_right"]) < filtered_drift(frames)
+    room = frames["smooth_left"] - frames["smooth_right"]
+    room = room.fillna(frames["margin_left"] - frames["margin_right"])
+    is_nearer = room.to_numpy() < np.nan_to_num(filtered_drift(frames))
     is_left = np.where(outcomes.sides == BOTH, is_nearer, outcomes.sides == LEFT)
     alarms = _circumstances(stream, onsets).assign(
         side=np.where(is_left, "left", "right"),
         outcome=np.take(KIND_NAMES, outcomes.kinds),
         margin_at_onset=stream.margin_at(onsets, is_left),
         **_motion(stream, onsets, is_left, judge.grace),
+        **alarm_reasons(trial),
     )
     tables = departures[trial.departures], alarms[trial.scope[outcomes.frames]]
     events = pd.concat([table for table in tables if len(table)] or tables[:1])
@@ -43,11 +67,28 @@ def events_of(trial: Trial) -> pd.DataFrame:
     return events.sort_values(["drive", "time"], ignore_index=True)
 
 
-def alarm_spans(trial: Trial) -> pd.DataFrame:
-    """When the alarm was on, by each drive's own time."""
-    starts, ends, _ = trial.alarms
+def _alarm_spans(trial: Trial) -> pd.DataFrame:
+    """When the alarm was on, by each drive's own time, and for how long it counted as on."""
+    (starts, ends, sides), held = trial.alarms, trial.alarms_as_judged.ends
     where = _circumstances(trial.driving.stream, starts)[["drive", "time"]]
-    return where.assign(seconds=ends - starts, model=trial.name).round(3)
+    return where.assign(seconds=ends - starts, held=held - starts, sides=sides).round(3)
+
+
+def _trace(trial: Trial) -> np.ndarray:
+    """For each frame, the quantity that the system watches, in its own unit."""
+    assert trial.scores
+    on_duty, values = trial.driving.stream.on_duty, trial.scores.values
+    trace = np.full(len(on_duty), np.nan, dtype=np.float32)
+    trace[on_duty] = np.choose(trial.fold, [s.in_own_unit(values) for s in trial.settings])
+    return trace
+
+
+def _levels(trial: Trial) -> pd.DataFrame:
+    """For each drive, that unit, and where the alarm comes on and goes off."""
+    levels = [{"unit": system.unit} | system.levels for system in trial.settings]
+    drives = trial.driving.stream.frames[["drive"]].assign(fold=trial.fold).drop_duplicates()
+    table = pd.DataFrame(levels, columns=["unit", "on_at", "off_at"])
+    return drives.merge(table, left_on="fold", right_index=True).drop(columns="fold")
 
 
 def _circumstances(stream: Stream, moments: Floats) -> pd.DataFrame:

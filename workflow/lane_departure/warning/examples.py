@@ -17,9 +17,11 @@ def example_timelines(trial: Trial, events: pd.DataFrame) -> pd.DataFrame:
     """
     assert trial.scores
     stream, columns = trial.driving.stream, CONTRACTS["warning_examples"].names()
-    alarm = stream.is_on(trial.alarms) * 1
-    live = {"score": trial.scores.values, "threshold": trial.threshold, "alarm": alarm}
-    tracks = stream.tracks.join(pd.DataFrame(live, stream.frames.index))
+    live = {"score": trial.scores.values, "threshold": trial.threshold}
+    tracks = stream.tracks.join(pd.DataFrame(live, stream.frames.index)).assign(
+        alarm=stream.is_on(trial.alarms) * 1,
+        **{f"margin_{side}": stream.tracks[f"smooth_{side}"] for side in ("left", "right")},
+    )
     of_system = events[(events["model"] == trial.name) & (events["part"] == "test")]
     timelines = []
     for example, outcomes in _OUTCOMES.items():

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from lane_departure.warning.names import UNTUNED
+
 FEW_DEPARTURES = 30
 
 
@@ -16,6 +18,6 @@ def judge_warnings(warnings: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
         yield "evidence", best["model"], "few_vehicles"
     elif best["departures"] < FEW_DEPARTURES:
         yield "evidence", best["model"], "few"
-    trained = warnings.query("part == 'validation' and kind != 'logged'")
+    trained = warnings.query(f"part == 'validation' and kind not in {UNTUNED}")
     for model in trained["model"][trained["timely"] < trained["target"] - 1e-9]:
         yield "reach", model, "out_of_reach"

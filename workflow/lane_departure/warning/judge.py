@@ -37,6 +37,8 @@ class Outcomes(NamedTuple):
     sides: Integers
     frames: Integers
     kinds: Integers
+    ages: Floats
+    """How long the alarm had been on: 0, unless this is a repeat."""
 
 
 class Periods:
@@ -76,16 +78,17 @@ class AlarmJudge:
         others = excursions[~excursions["departure"]]
         is_meant = others["intended"] | (others["reason"] == "new_lane")
         self._meant = Periods(*_columns(others[is_meant]))
-        in_doubt = others[~is_meant & (others["reason"] != "touch")]
+        in_doubt = others[~is_meant & ~others["reason"].isin(["touch", "tracker_error"])]
+        self._disproved = Periods(*_columns(others[others["reason"] == "tracker_error"]))
         possible = zip(_columns(in_doubt), *_unseen(stream), strict=True)
         self._possible = Periods(*map(np.concatenate, possible))
         self._signalling = stream.tracks["signalling"].to_numpy()
 
     def outcomes(self, alarms: Alarms) -> Outcomes:
         leads, credited = self._leads(alarms)
-        onsets, sides, is_repeat = _as_heard(alarms, credited)
+        onsets, sides, ages = _as_heard(alarms, credited)
         unclaimed = ~self._departing.meet(onsets, sides, self.grace)
-        onsets, sides, is_repeat = onsets[unclaimed], sides[unclaimed], is_repeat[unclaimed]
+        onsets, sides, ages = onsets[unclaimed], sides[unclaimed], ages[unclaimed]
 
         frames = self.stream.frame_at(onsets)
         age = onsets - self.stream.clock[frames]  # of the last frame before the alarm
@@ -93,10 +96,11 @@ class AlarmJudge:
         is_signalled = is_recent & (self._signalling[frames] & sides > 0)
         is_excused = is_signalled | self._meant.meet(onsets, sides, self.grace)
         may_have_crossed = self._possible.meet(onsets, sides, self.grace)
+        may_have_crossed &= ~self._disproved.meet(onsets, sides, self.grace)
         kinds = np.select([is_excused, may_have_crossed], [EXCUSED, UNVERIFIABLE], default=FALSE)
         # An alarm that stays on counts again only if it is false.
-        listed = ~is_repeat | (kinds == FALSE)
-        return Outcomes(leads, onsets[listed], sides[listed], frames[listed], kinds[listed])
+        listed = (ages == 0) | (kinds == FALSE)
+        return Outcomes(leads, *(column[listed] for column in (onsets, sides, frames, kinds, ages)))
 
     def timely(self, leads: Floats) -> Mask:
         return leads >= self.min_lead - JITTER
@@ -127,8 +131,8 @@ class AlarmJudge:
         return leads, credited
 
 
-def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Mask]:
-    """The onsets and sides, with beeps joined and long alarms repeated; and which are repeats."""
+def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Floats]:
+    """The onsets, sides and ages, with beeps joined and long alarms repeated."""
     starts, ends, sides = alarms
     begins = credited.copy()
     begins[:1] = True
@@ -137,8 +141,8 @@ def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Mask]:
     stops = np.append(ends[firsts[1:] - 1], ends[-1:])
     rounds = ((stops - starts[firsts] + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
     again = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
-    firsts = np.repeat(firsts, rounds)
-    return starts[firsts] + COUNTS_AGAIN_AFTER * again, sides[firsts], again > 0
+    firsts, ages = np.repeat(firsts, rounds), COUNTS_AGAIN_AFTER * again
+    return starts[firsts] + ages, sides[firsts], ages
 
 
 def _columns(excursions: pd.DataFrame) -> tuple[Floats, Floats, Integers]:
@@ -152,8 +156,8 @@ def _unseen(stream: Stream) -> list[tuple[Floats, Floats, Integers]]:
     It takes time to reach the line from where the lines were lost, and to return to where they
     were found. So a brief loss in mid-lane leaves no such time.
     """
-    firsts = np.flatnonzero(stream.begins_stretch)
-    lasts = np.append(firsts[1:], len(stream.clock)) - 1
+    firsts = np.flatnonzero(stream.begins_stretch & stream.has_lines)
+    lasts = np.flatnonzero(np.append(stream.begins_stretch[1:], True) & stream.has_lines)
     found = []
     for side, bit in SIDES.items():
         travel = stream.tracks[f"smooth_{side}"].to_numpy().clip(min=0) / UNSEEN_DRIFT

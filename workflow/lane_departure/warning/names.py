@@ -5,6 +5,8 @@ from lane_departure.core.wording.catalogue import Words
 PARTS = ("validation", "test")
 SELECTED = "selected"
 """For each vehicle, the system that the other folds recommend."""
+UNTUNED = ("logged", "own")
+"""The kinds of system that are judged as they are."""
 PERSISTENCE = "persistence"
 
 

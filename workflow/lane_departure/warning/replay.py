@@ -1,6 +1,8 @@
 """Runs a trained system over new logs, as it would have run in the car."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,12 +12,13 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.logs.frames import gather, label_drives
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.recordings.side_tables import listed_changes
+from lane_departure.logs.recordings.side_tables import read_annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.survey import read_and_survey
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
+from lane_departure.warning.own import own_trials
 from lane_departure.warning.scores import figures
 from lane_departure.warning.trials import Trial, logged_trials
 
@@ -26,7 +29,7 @@ class Replay:
     """For each frame on duty, indexed by its line in the log."""
     events: pd.DataFrame
     warnings: pd.DataFrame
-    """The system's figures, and those of any logged one."""
+    """The system's figures, and those of any logged one and of the user's own."""
     survey: Tables
     """What the target `crossings` says of these logs."""
 
@@ -37,6 +40,7 @@ def replay(
     side_files: dict[str, str],
     settings: DriveSettings,
     lane_changes: str,
+    own: Mapping[str, Path],
 ) -> Replay:
     """`lane_changes` says whose list the settings hold: `own`, the `study`'s, or none though one is
     `needed`, because the study's logs needed one."""
@@ -45,8 +49,8 @@ def replay(
     drives = checked["log_drives"]
     if lane_changes == "needed" and not checked["log_summary"]["drives_with_signal"].iloc[0]:
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)
-    found = label_drives(samples, settings, listed_changes(settings, side_files))
-    if found["frames"].empty or not found["frames"]["on_duty"].any():
+    found = label_drives(samples, settings, read_annotations(settings, side_files))
+    if found["frames"].empty or not found["frames"][["on_duty", "judged"]].any(axis=None):
         raise InputError("drives.error.nothing_to_score", file=settings.logs)
     found["frames"]["line"] = lines[found["frames"].index]
     tables = gather({name: [table] for name, table in found.items()}, drives, settings.split_by)
@@ -54,14 +58,16 @@ def replay(
     frames = driving.stream.frames
     # A log without a sensor that the model relies on must not be scored on medians.
     if missing := [
-        name for name in getattr(system.model, "features", []) if frames[name].isna().all()
+        name
+        for name in getattr(system.model, "features", [])
+        if len(frames) and frames[name].isna().all()
     ]:
         raise InputError("drives.error.features_unavailable", file=settings.logs, missing=missing)
 
     replayed = Trial.of(system, driving)
     assert replayed.scores
-    trials = [replayed, *logged_trials(driving)]
-    on = driving.stream.is_on(replayed.alarms).astype(np.int64)
+    trials = [replayed, *logged_trials(driving), *own_trials(own, driving)]
+    on = driving.stream.is_on(replayed.alarms)[driving.stream.on_duty].astype(np.int64)
     scores = frames.set_index("line")[["drive", "vehicle", "time"]].assign(
         score=replayed.scores.values, departure=on
     )

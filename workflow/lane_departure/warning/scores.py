@@ -1,6 +1,6 @@
 """The tables of warnings: each system's figures, their comparisons, and the one recommended."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,28 +11,23 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.warning.alarms import System
 from lane_departure.warning.breakdown import breakdown, lead_demand
 from lane_departure.warning.comparisons import comparisons
-from lane_departure.warning.cross_fitting import NO_FOLD, CrossFit
-from lane_departure.warning.events import DEPARTURE_OUTCOMES, alarm_spans, events_of
+from lane_departure.warning.cross_fitting import NO_FOLD, Tuning
+from lane_departure.warning.events import DEPARTURE_OUTCOMES, event_tables
 from lane_departure.warning.examples import example_timelines
 from lane_departure.warning.judge import EXCUSED, FALSE
 from lane_departure.warning.names import SELECTED
 from lane_departure.warning.rules import TLC
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import Trial, of_each_trial
 
 
-def warning_tables(fit: CrossFit, vehicles: pd.DataFrame, settings: DriveSettings) -> Tables:
-    trials, choice, target = fit.trials, fit.choices[NO_FOLD], settings.timely_share
+def warning_tables(
+    fit: Tuning, trials: dict[str, list[Trial]], vehicles: pd.DataFrame, settings: DriveSettings
+) -> Tables:
+    choice, target = fit.choices[NO_FOLD], settings.timely_share
     headlines = {"validation": choice.recommended, "test": fit.headline}
 
-    def of_each(table: Callable[[Trial], pd.DataFrame]) -> pd.DataFrame:
-        parts = [
-            table(trial).assign(model=trial.name, part=part)
-            for part in trials
-            for trial in trials[part]
-        ]
-        return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-
-    events = of_each(events_of)[CONTRACTS["events"].names()]
+    of_each, shown = partial(of_each_trial, trials), event_tables(trials)
+    events = shown.pop("events")
     compared = pd.DataFrame(
         row | {"part": part}
         for part in trials
@@ -77,7 +72,7 @@ def warning_tables(fit: CrossFit, vehicles: pd.DataFrame, settings: DriveSetting
     tables = {
         name: table.reindex(columns=CONTRACTS[name].names()) for name, table in tables.items()
     }
-    return tables | {"alarms": of_each(alarm_spans)}
+    return tables | shown
 
 
 def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
@@ -88,7 +83,9 @@ def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
     kinds, false = outcomes.kinds[trial.scope[outcomes.frames]], tally.false_alarms[:, 0]
     hours, hundreds = tally.hours.sum(), tally.kilometres.sum() / 100
     counts = {"departures": len(leads), "alarms": int(warned.sum()) + len(kinds)}
-    judged = driving.stream.tracks["vehicle"][trial.scope & driving.stream.on_duty].unique()
+    tracks = driving.stream.tracks
+    judged = tracks["vehicle"][trial.scope & driving.stream.judged].unique()
+    on_duty = tracks["duration"][trial.scope & driving.stream.on_duty].sum()
     blocks = driving.blocks[judge.departure_frames[trial.departures]]
     with np.errstate(divide="ignore", invalid="ignore"):
         rates = {
@@ -97,7 +94,7 @@ def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
             for unit, amount in (("hour", hours), ("100km", hundreds))
         }
         alarm_share = _alarm_hours(trial).sum() / hours
-        duty_share = 3600 * hours / vehicles["seconds"][vehicles["vehicle"].isin(judged)].sum()
+        duty_share = on_duty / vehicles["seconds"][vehicles["vehicle"].isin(judged)].sum()
     return {
         **resampler.share(tally.timely[:, 0], tally.departures).columns("timely"),
         **resampler.rate(false, tally.hours).columns("false_alarms_per_hour"),
@@ -119,8 +116,10 @@ def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
 
 
 def _kind(trial: Trial) -> dict[str, object]:
-    if trial.system is None or trial.name == SELECTED:
-        return {"kind": SELECTED if trial.system else "logged"}
+    if trial.system is None:
+        return {"kind": "logged" if trial.is_logged else "own"}
+    if trial.name == SELECTED:
+        return {"kind": SELECTED}
     return {"kind": "rule" if trial.system.model is None else "model", **_constants(trial.system)}
 
 
@@ -129,16 +128,14 @@ def _constants(system: System) -> dict[str, float]:
         "constant": system.constant or np.nan,
         "threshold": system.threshold,
         **vars(system.logic),
-        "on_at": system.in_own_unit(min(system.threshold, 1 - 1e-9)),
-        "off_at": system.in_own_unit(min(system.threshold, 1 - 1e-9) * system.logic.release),
+        **system.levels,
     }
 
 
 def _alarm_hours(trial: Trial) -> np.ndarray:
     """For each frame."""
     stream, hours = trial.driving.stream, trial.driving.hours * trial.scope
-    hours[stream.on_duty] *= stream.is_on(trial.alarms)
-    return hours
+    return np.asarray(hours * stream.is_on(trial.alarms))
 
 
 def _by_vehicle(trial: Trial) -> pd.DataFrame:

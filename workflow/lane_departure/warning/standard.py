@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
-from lane_departure.core.contracts import CONTRACTS, VERDICTS
+from lane_departure.core.contracts import CONTRACTS, IN_DOUBT, VERDICTS
+from lane_departure.logs.review import ADDED
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
 from lane_departure.logs.timeline import JITTER
@@ -25,19 +26,14 @@ TEST_SPEED, TEST_TOLERANCE, TEST_DRIFTS = 70, 3, 2
 _OTHER_DRIFT = 0.05  # m/s; drifts that differ by less are the same
 _AHEAD = 100  # frames after an excursion, within which the line is looked for again
 _FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach the tracker saw
+_UNSEEN = sorted({*IN_DOUBT, "slow"} - {"touch", "signal_unknown"})
 
 
 def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standard) -> pd.DataFrame:
     """A row for each system and approach, and for each spell in which one may have gone unseen."""
     runs = _approaches(driving, standard)
-    runs = pd.concat([runs, _unseen_runs(driving.blind_spells, runs, standard)], ignore_index=True)
-    logging, tables = driving.logged.groupby("model")["drive"].unique(), []
-    for trial in trials:
-        of_system = runs
-        if trial.system is None:  # A drive that logs other systems is theirs alone.
-            is_ours = runs["drive"].isin(logging[trial.name])
-            of_system = runs[is_ours | ~runs["drive"].isin(driving.logged["drive"])]
-        tables.append(_judged(trial, of_system).assign(model=trial.name))
+    runs = pd.concat([runs, _unseen_runs(driving.unseen_spells, standard)], ignore_index=True)
+    tables = [_judged(trial, trial.answers_for(runs)).assign(model=trial.name) for trial in trials]
     names = CONTRACTS["standard"].names()
     if not tables:
         return pd.DataFrame(columns=names)
@@ -74,6 +70,11 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
 def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     """All that is the same for every system, and as `excluded` why none can be judged on it."""
     stream, runs = driving.stream, driving.excursions.query("reason != 'new_lane'")
+    # A review says that the car crossed, but not what the tracker failed to see of it.
+    was_unclear = runs["departure"] & runs["found_as"].isin([*_UNSEEN, ADDED])
+    runs = runs.assign(
+        reason=runs["reason"].mask(was_unclear, runs["found_as"].replace(ADDED, "never_seen"))
+    )
     ends = runs["end_clock"].mask(runs["reason"] == "touch", -np.inf).groupby(runs["side"])
     earlier_end = ends.cummax().groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
     set_out = np.maximum(runs["start_clock"] - (runs["time"] - runs["approach"]), earlier_end)
@@ -86,6 +87,7 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     is_too_gentle = (runs["drift"] < gentle - tolerance) & (runs["reason"] != "lines_lost")
     reasons = {
         "intended": runs["intended"],
+        "tracker_error": runs["reason"] == "tracker_error",
         "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
         "bend": np.abs(curvature) > STRAIGHT,
         "turned_back": is_followed & np.isinf(safe_until),
@@ -126,11 +128,7 @@ def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, floa
     return time[hidden.argmax()] if hidden.any() else np.inf, np.inf, curvature
 
 
-def _unseen_runs(blind: pd.DataFrame, runs: pd.DataFrame, standard: Standard) -> pd.DataFrame:
-    """The blind spells that no approach accounts for."""
-    pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
-    meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
-    blind = blind.drop(pairs["index"][meets].unique())
+def _unseen_runs(blind: pd.DataFrame, standard: Standard) -> pd.DataFrame:
     excluded = np.where(_is_other_speed(blind["speed"], standard), "speed", "never_seen")
     return blind[["drive", "time", "speed"]].assign(side="", excluded=excluded)
 

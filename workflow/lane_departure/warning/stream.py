@@ -50,13 +50,19 @@ class Stream:
         self.frames = self.tracks[self.on_duty]
         """Those on duty, which are the ones that get a score."""
         self.frame_clock = self.clock[self.on_duty]
-        changes = self.tracks[["drive", "since"]] != self.tracks[["drive", "since"]].shift()
-        self.begins_stretch: Mask = changes.any(axis=1).to_numpy()
-        self._resumed = (~np.roll(self.on_duty, 1) | self.begins_stretch)[self.on_duty]
+        self.judged: Mask = self.tracks["judged"].to_numpy(bool)
+        """The driving that rates are over. Without a reference, it is the frames on duty."""
+        self.camera_resumes, self.begins_stretch = map(self._changes, ("since", "truth_since"))
+        self._resumed = (~np.roll(self.on_duty, 1) | self.camera_resumes)[self.on_duty]
         self._goes_on = ~np.append(self._resumed[1:], True)
         self._drives = pd.factorize(self.tracks["drive"])[0]
         self._openings = (self._shift + spans["min"] - _PAUSE / 2).to_numpy()
-        self._has_lines = self.tracks["since"].notna().to_numpy()
+        self.has_lines: Mask = self.tracks["truth_since"].notna().to_numpy()
+        """Whether the margins that a system is judged by are known."""
+
+    def _changes(self, column: str) -> Mask:
+        values = self.tracks[["drive", column]]
+        return (values != values.shift()).any(axis=1).to_numpy()
 
     def on_clock(self, drives: "pd.Series[str]", times: "pd.Series[float]") -> Floats:
         shifts = drives.map(self._shift).to_numpy(float)
@@ -82,11 +88,9 @@ class Stream:
         return Alarms(self.frame_clock[firsts], self.frame_clock[lasts], sides[begins])
 
     def is_on(self, alarms: Alarms) -> Mask:
-        """For each frame on duty."""
-        latest = np.searchsorted(alarms.starts, self.frame_clock, side="right") - 1
-        on: Mask = (
-            self.frame_clock <= np.append(np.maximum.accumulate(alarms.ends), -np.inf)[latest]
-        )
+        """For each frame."""
+        latest = np.searchsorted(alarms.starts, self.clock, side="right") - 1
+        on: Mask = self.clock <= np.append(np.maximum.accumulate(alarms.ends), -np.inf)[latest]
         return on
 
     def frame_at(self, moments: Floats) -> Integers:
@@ -97,12 +101,14 @@ class Stream:
 
     def is_tracked(self, moments: Floats) -> Mask:
         at = self.frame_at(moments)
-        return np.asarray(self._has_lines[at] & (np.abs(moments - self.clock[at]) <= self.max_gap))
+        return np.asarray(self.has_lines[at] & (np.abs(moments - self.clock[at]) <= self.max_gap))
 
     def margin_at(self, moments: Floats, is_left: Mask) -> Floats:
         """NaN where the lines were not tracked."""
+        if not (known := self.has_lines).any():
+            return np.full(len(moments), np.nan)
         left, right = (
-            np.interp(moments, self.clock, self.tracks[f"smooth_{side}"])
+            np.interp(moments, self.clock[known], self.tracks[f"smooth_{side}"].to_numpy()[known])
             for side in ("left", "right")
         )
         margins = np.where(self.is_tracked(moments), np.where(is_left, left, right), np.nan)

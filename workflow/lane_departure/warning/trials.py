@@ -1,13 +1,13 @@
 """A system on some driving: what it sounded, and what came of that."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.frames import LOGGING
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
@@ -25,23 +25,38 @@ class Trial:
     """The frames at which it is judged: all, or for a logged system those where it was logged."""
     system: System | None = None
     scores: Scores | None = None
-    threshold: Floats | float = np.nan
-    """One for each frame on duty, if the vehicles have different ones."""
+    settings: Sequence[System] = ()
+    """The system as it was tuned for each fold, and in `fold` which of them serves each frame."""
+    fold: Integers | int = 0
     sweep: list[tuple[float, Outcomes]] = field(default_factory=list)
-    """The outcomes at other thresholds, highest first. A logged system has none of these four."""
+    """The outcomes at other thresholds, highest first. Only a trained system has these five."""
+    is_logged: bool = False
 
     @classmethod
     def of(cls, system: System, driving: Driving) -> "Trial":
         scores = system.scores(driving.stream)
         alarms = system.alarms(driving.stream, scores)
-        return cls(
-            system.name, driving, alarms, driving.everywhere, system, scores, system.threshold
-        )
+        return cls(system.name, driving, alarms, driving.everywhere, system, scores, [system])
+
+    @property
+    def threshold(self) -> Floats:
+        return np.asarray(np.array([system.threshold for system in self.settings])[self.fold])
+
+    @cached_property
+    def alarms_as_judged(self) -> Alarms:
+        return _held(self.alarms, self.driving.judge.horizon) if self.is_logged else self.alarms
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        judge = self.driving.judge
-        return judge.outcomes(self.alarms if self.system else _held(self.alarms, judge.horizon))
+        return self.driving.judge.outcomes(self.alarms_as_judged)
+
+    def answers_for(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Its rows, by `drive`. A drive that logs only other systems is theirs alone."""
+        if not self.is_logged:
+            return table
+        logged = self.driving.logged
+        is_ours = table["drive"].isin(logged["drive"][logged["model"] == self.name])
+        return table[is_ours | ~table["drive"].isin(logged["drive"])]
 
     @property
     def curve(self) -> list[Outcomes]:
@@ -58,6 +73,18 @@ class Trial:
         return self.driving.tally([self.outcomes], self.scope)
 
 
+def of_each_trial(
+    trials: Mapping[str, Sequence[Trial]], table: Callable[[Trial], pd.DataFrame]
+) -> pd.DataFrame:
+    """One table for the trials of every part."""
+    parts = [
+        table(trial).assign(model=trial.name, part=part)
+        for part in trials
+        for trial in trials[part]
+    ]
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+
+
 def logged_trials(driving: Driving) -> Iterator[Trial]:
     clock, reach = driving.stream.clock, driving.stream.max_gap
     for name, rows in driving.logged.sort_values("start").groupby("model"):
@@ -67,7 +94,7 @@ def logged_trials(driving: Driving) -> Iterator[Trial]:
         # A warning that is on for both sides at once is one alarm.
         on = on.groupby(["start", "end"], as_index=False)[["side"]].sum()
         alarms = Alarms(*(on[column].to_numpy() for column in ("start", "end", "side")))
-        yield Trial(str(name), driving, alarms, scope)
+        yield Trial(str(name), driving, alarms, scope, is_logged=True)
 
 
 def _held(alarms: Alarms, seconds: float) -> Alarms:

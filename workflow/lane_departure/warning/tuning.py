@@ -29,7 +29,6 @@ _LATTICE = 0.1  # in log-odds. Coarse thresholds lie on it, so that scopes can s
 @dataclass(frozen=True)
 class Tuned:
     system: System
-    scores: Scores
     cost: tuple[float, float]
     """How far it falls short of the target share, and its false alarms near that share."""
     sweep: Floats
@@ -78,7 +77,7 @@ class _Candidate:
         # Also those thresholds that matter when less lead is demanded.
         late = thresholds_reached(peak_scores(self.judge, self.scores, 0)[counted], _FINE[::8])
         sweep = np.sort([NEVER, *levels, *late])[::-1]
-        return Tuned(system, self.scores, self.cost(scope, target), sweep)
+        return Tuned(system, self.cost(scope, target), sweep)
 
 
 def tune(

@@ -51,6 +51,23 @@ def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
     return blocks, keys // per_vehicle
 
 
+def exact_share(count: float, total: float) -> Estimate:
+    """The binomial interval, which takes the events to be independent."""
+    if not total:
+        return Estimate(np.nan)
+    rest = total - count
+    low = betaincinv(count, rest + 1, 0.025) if count else 0.0
+    return Estimate(count / total, low, betaincinv(count + 1, rest, 0.975) if rest else 1.0)
+
+
+def exact_rate(count: float, exposure: float) -> Estimate:
+    """The Poisson interval, likewise."""
+    if not exposure:
+        return Estimate(np.nan)
+    low = gammaincinv(count, 0.025) if count else 0.0
+    return Estimate(count / exposure, low / exposure, gammaincinv(count + 1, 0.975) / exposure)
+
+
 class Resampler:
     def __init__(self, vehicles: Integers, seed: int) -> None:
         """Given the vehicle of each block."""
@@ -78,9 +95,7 @@ class Resampler:
         value, error, quantile = self._reach(lambda w: (w @ hits) / (w @ departures), departures)
         if np.isnan(error):
             return Estimate(value)
-        count, rest = hits.sum(), (departures - hits).sum()
-        low = betaincinv(count, rest + 1, 0.025) if count else 0.0
-        exact = Estimate(value, low, betaincinv(count + 1, rest, 0.975) if rest else 1.0)
+        exact = exact_share(hits.sum(), departures.sum())
         return (
             exact.spanning(wilson(value, value * (1 - value) / error**2, quantile))
             if error > 1e-12
@@ -96,9 +111,7 @@ class Resampler:
         value = float(count / total) if total else np.nan
         if np.isnan(error):
             return Estimate(value)
-        low = gammaincinv(count, 0.025) if count else 0.0
-        exact = Estimate(value, low / total, gammaincinv(count + 1, 0.975) / total)
-        return exact.spanning(
+        return exact_rate(count, total).spanning(
             Estimate(value, *value * np.exp([-quantile * error, quantile * error]))
         )
 

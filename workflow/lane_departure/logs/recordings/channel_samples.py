@@ -15,10 +15,10 @@ from lane_departure.logs.recordings.mapping import Mapping
 from lane_departure.logs.recordings.recorders import Recorder
 from lane_departure.logs.recordings.switches import any_on, keys_of, meaning_of, says_no_value
 from lane_departure.logs.settings import Source
-from lane_departure.logs.units import UNITS
+from lane_departure.logs.units import REFERENCE, UNITS
 
 _PIECE_ROWS = 2_000_000
-_NEVER_ZERO = ("left", "right", "lane_width")
+_NEVER_ZERO = ("left", "right", "lane_width", *REFERENCE)
 Readings = tuple[Floats, Floats]
 """Times, and a value at each."""
 

@@ -1,6 +1,7 @@
 """Which files the settings name, and how they are shared out between jobs."""
 
 import glob
+import hashlib
 import math
 import re
 from collections import Counter, defaultdict
@@ -34,23 +35,34 @@ class LogFile:
 
 @dataclass(frozen=True)
 class Logs:
-    batches: list[list[LogFile]]
-    """What each job reads."""
+    batches: dict[str, list[LogFile]]
+    """What each job reads, under a name that follows from the files' paths."""
     side_files: dict[str, str] = field(default_factory=dict)
     """The path of each side table and DBC file, by its name in the settings. A list of one drive's
     lane changes goes by LIST_OF and that drive."""
     passed_over: int = 0
+    shards: int = 1
+    """The number of jobs that clean the drives."""
 
-    def paths(self, *batches: list[LogFile]) -> list[Path]:
-        """Of these batches, or of all; and of the side files."""
-        logs = [log.path for batch in batches or self.batches for log in batch]
-        return [*map(Path, logs), *map(Path, self.side_files.values())]
+    @property
+    def files(self) -> list[LogFile]:
+        return sorted((log for batch in self.batches.values() for log in batch), key=_path_of)
+
+    def paths(self) -> list[Path]:
+        """Of the logs and of the side files."""
+        return [*(Path(log.path) for log in self.files), *map(Path, self.side_files.values())]
 
 
-def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[Path] = ()) -> Logs:
+def plan_logs(
+    settings: DriveSettings,
+    generated: list[Path],
+    results: Sequence[Path] = (),
+    read_before: Sequence[Sequence[str]] = (),
+) -> Logs:
     """None may lie in the `generated` folders, which a run clears out.
 
-    `results` are the workflow's own files and folders, which may lie among the logs.
+    `results` are the workflow's own files and folders, which may lie among the logs. The batches
+    that were `read_before` stay as they are, so that an added file is all that has to be read.
     """
     named, form = Path(settings.logs or "").expanduser(), settings.log_format
     side_names = [name for kind in form.kinds for name, _ in kind.dbc_files]
@@ -58,6 +70,7 @@ def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[
     found = files_named(named)
     found = _without(found, results) or found
     side_files = {name: _side_files(name, named)[0] for name in side_names if found}
+    side_files |= review_file(settings, generated) if found else {}
     changes = settings.lane_changes.file if settings.lane_changes and found else ""
     lists = _side_files(changes, named) if changes else []
     sides = {path.resolve() for path in (*side_files.values(), *lists)}
@@ -76,7 +89,20 @@ def plan_logs(settings: DriveSettings, generated: list[Path], results: Sequence[
     _require_all_parts(logs, form)
     side_files |= _lists_by_drive(changes, lists, logs)
     paths = {name: path.as_posix() for name, path in side_files.items()}
-    return Logs(_in_batches(logs, settings.batch_megabytes), paths, len(found) - len(logs))
+    batches = _in_batches(logs, settings.batch_megabytes, read_before)
+    shards = len(_evenly(logs, settings.batch_megabytes))
+    return Logs(batches, paths, len(found) - len(logs), shards)
+
+
+def review_file(settings: DriveSettings, generated: list[Path]) -> dict[str, Path]:
+    if not settings.review:
+        return {}
+    path, *others = _side_files(settings.review, Path(settings.logs or "").expanduser())
+    if others:
+        raise InputError("error.no_file", path=settings.review)
+    refuse_braces(path)
+    refuse_generated(path, generated)
+    return {settings.review: path}
 
 
 def _without(paths: list[Path], places: Sequence[Path]) -> list[Path]:
@@ -203,7 +229,23 @@ def _labels(paths: list[Path]) -> dict[Path, str]:
     return dict(zip(paths, labels, strict=True))
 
 
-def _in_batches(logs: list[LogFile], megabytes: float) -> list[list[LogFile]]:
+def _path_of(log: LogFile) -> str:
+    return log.path
+
+
+def _in_batches(
+    logs: list[LogFile], megabytes: float, read_before: Sequence[Sequence[str]]
+) -> dict[str, list[LogFile]]:
+    unread = {log.path: log for log in logs}
+    batches = [[*map(unread.pop, paths)] for paths in read_before if {*paths} <= unread.keys()]
+    batches += _evenly(list(unread.values()), megabytes) if unread else []
+    return {
+        hashlib.sha256(ascii([*map(_path_of, batch)]).encode()).hexdigest()[:10]: batch
+        for batch in sorted(batches, key=lambda batch: batch[0].path)
+    }
+
+
+def _evenly(logs: list[LogFile], megabytes: float) -> list[list[LogFile]]:
     """Consecutive batches of about equal size, and about `megabytes`."""
     sizes = [max(Path(log.path).stat().st_size, _SMALLEST_COST_BYTES) for log in logs]
     share = sum(sizes) / math.ceil(sum(sizes) / (megabytes * 1e6))

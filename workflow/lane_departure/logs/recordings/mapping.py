@@ -11,7 +11,14 @@ from lane_departure.logs.recordings.channels import CLOCK, ChannelList
 from lane_departure.logs.recordings.findings import setting_of
 from lane_departure.logs.settings import Part, Source
 from lane_departure.logs.sides import SIDES, side_named
-from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS, WARNING, split_unit, unit_name
+from lane_departure.logs.units import (
+    ONLY_FOR_CHECKS,
+    REFERENCE,
+    UNITS,
+    WARNING,
+    split_unit,
+    unit_name,
+)
 
 Mapping: TypeAlias = dict[str, list[Source]]
 """For each quantity that a log has, its columns under their exact names, with their units."""
@@ -72,6 +79,7 @@ def typed_columns(part: Part) -> dict[str, list[int | str]]:
 def lacking(quantities: set[str]) -> list[str]:
     """What a drive needs, and these do not give."""
     lane = ["offset", "lane_width"] if "offset" in quantities else ["left", "right"]
+    lane += [] if quantities.isdisjoint(REFERENCE) else REFERENCE
     return [quantity for quantity in (*lane, "speed") if quantity not in quantities]
 
 

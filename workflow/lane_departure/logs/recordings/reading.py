@@ -1,7 +1,7 @@
 """A batch of logs to samples on disk.
 
-A drive may span batches, so each batch deals its samples out to shards by drive, and each shard is
-then cleaned whole.
+A drive may span batches, so the drives are dealt out to shards, and each shard is cleaned whole. A
+batch stores its samples by a hash of the drive, and so need not know how many shards there are.
 """
 
 import re
@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lane_departure.core.arrays import Columns, Tables
@@ -36,7 +37,7 @@ from lane_departure.logs.recordings.mapping import (
     unmapped,
 )
 from lane_departure.logs.recordings.recorders import Recorder
-from lane_departure.logs.recordings.side_tables import vehicles_of
+from lane_departure.logs.recordings.side_tables import with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.recordings.tables import Irregular, TableLog, open_table
 from lane_departure.logs.settings import DriveSettings, Part
@@ -44,6 +45,7 @@ from lane_departure.logs.units import UNITS, WARNING
 
 _JOINED_FILES = 200
 _NAMES = ["drive", "vehicle"]
+_HASHES, _GROUPS = 2**16, 16  # of drives; and row groups that a piece is stored in, at most
 Recording = TableLog | Recorder
 
 
@@ -177,11 +179,10 @@ class Reader:
             drive = by_file["drive"] + "/" + drive
         drive = drive.where(in_log, by_file["drive"])
         vehicle = vehicle.mask(vehicle == "", by_file["vehicle"])
-        if table := self.settings.vehicle_table:
-            vehicle = vehicles_of(drive, Path(self.side_files[table.file]), table)
         return samples.assign(
             drive=pd.Categorical(drive).repeat(lengths),
             vehicle=pd.Categorical(vehicle).repeat(lengths),
+            file=pd.Categorical([log.path for log in of_file]).repeat(lengths),
             named_in_log=in_log.to_numpy().repeat(lengths),
         )
 
@@ -199,82 +200,98 @@ def _likeness(numbered: tuple[int, tuple[LogFile, Recording, Mapping]]) -> tuple
 
 
 def read_batch(
-    logs: Sequence[LogFile],
-    side_files: dict[str, str],
-    settings: DriveSettings,
-    shards: int,
-    path: Path,
+    logs: Sequence[LogFile], side_files: dict[str, str], settings: DriveSettings, path: Path
 ) -> Tables:
     """Writes the samples to `path`. Gives the files' `columns`, and `lines` without data."""
     try:
-        _write_shards(
-            (reader := Reader(settings, side_files)).samples(logs), settings, shards, path
-        )
+        _write((reader := Reader(settings, side_files)).samples(logs), settings, path)
     except Irregular:
         reader = Reader(settings, side_files, streamed=False)
-        _write_shards(reader.samples(logs), settings, shards, path)
+        _write(reader.samples(logs), settings, path)
     return reader.counts()
 
 
-def _write_shards(
-    pieces: Iterable[pd.DataFrame], settings: DriveSettings, shards: int, path: Path
-) -> None:
-    """Each row group holds one shard, so that a shard can be read alone."""
+def _write(pieces: Iterable[pd.DataFrame], settings: DriveSettings, path: Path) -> None:
+    """Each row group holds a range of hashes, so that a shard need read only a few."""
+    names = [*_NAMES, "file"]
     systems = {WARNING + name for kind in settings.log_format.kinds for name in kind.warnings}
     schema = pa.schema(
-        dict.fromkeys(_NAMES, pa.dictionary(pa.int32(), pa.string()))
+        dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
         | dict.fromkeys(("time_of_day", "named_in_log", "has_signal", "unit_unstated"), pa.bool_())
         | {"of_other_signal": pa.bool_(), "start": pa.float64()}
         | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
-        | {"shard": pa.int32()}
+        | {"hash": pa.int32()}
     )
     with (
         path.open("wb") as stream,
         pq.ParquetWriter(
-            stream, schema, use_dictionary=[*_NAMES, "shard", "start"], compression="none"
+            stream, schema, use_dictionary=[*names, "hash", "start"], compression="none"
         ) as writer,
     ):
         for piece in pieces:
             drives = piece["drive"].astype("category").cat
-            of_drive = [zlib.crc32(name.encode()) % shards for name in drives.categories]
-            piece["shard"] = np.array(of_drive, dtype=np.int32)[drives.codes]
-            for shard in sorted(set(of_drive)):
-                rows = piece[piece["shard"] == shard] if len(set(of_drive)) > 1 else piece
-                columns = [
-                    pa.array(rows[name], from_pandas=True).cast(kind)
-                    if name in rows
-                    else pa.nulls(len(rows), kind)
-                    for name, kind in zip(schema.names, schema.types, strict=True)
-                ]
-                writer.write_table(pa.table(columns, schema=schema))
+            hashes = [zlib.crc32(name.encode()) % _HASHES for name in drives.categories]
+            piece["hash"] = np.array(hashes, dtype=np.int32)[drives.codes]
+            columns = [
+                pa.array(piece[name], from_pandas=True).cast(kind)
+                if name in piece
+                else pa.nulls(len(piece), kind)
+                for name, kind in zip(schema.names, schema.types, strict=True)
+            ]
+            table = pa.table(columns, schema=schema)
+            groups = sorted({value * _GROUPS // _HASHES for value in hashes})
+            of_row = piece["hash"].to_numpy() * _GROUPS // _HASHES if groups[1:] else None
+            for group in groups:
+                writer.write_table(table if of_row is None else table.filter(of_row == group))
 
 
-def read_shard(batches: Sequence[Path], shard: int) -> pd.DataFrame:
-    """All samples of the drives in one shard, in the order logged, without the empty columns."""
+def read_shard(
+    batches: Sequence[Path],
+    shard: tuple[int, int],
+    settings: DriveSettings,
+    side_files: dict[str, str],
+) -> pd.DataFrame:
+    """The samples of its drives, in the order logged and without the empty columns.
+
+    `shard` holds its number and the count of shards.
+    """
+    first, after = (_HASHES * number // shard[1] for number in (shard[0], shard[0] + 1))
     tables = []
     for path in batches:
-        with pq.ParquetFile(path, read_dictionary=["drive", "vehicle"]) as file:
+        with pq.ParquetFile(path, read_dictionary=[*_NAMES, "file"]) as file:
             groups = {n: file.metadata.row_group(n) for n in range(file.num_row_groups)}
             last = file.metadata.num_columns - 1
-            in_shard = [
-                n for n, group in groups.items() if group.column(last).statistics.min == shard
-            ]
+            spans = {n: g.column(last).statistics for n, g in groups.items() if g.num_rows}
+            in_shard = [n for n, span in spans.items() if span.max >= first and span.min < after]
             filled = [
                 name
-                for place, name in enumerate(file.schema.names[:last])
+                for place, name in enumerate(file.schema.names)
                 if name == "time"
                 or any(groups[n].column(place).statistics.num_values for n in in_shard)
             ]
-            tables += (
-                [file.read_row_groups(in_shard, filled, use_threads=False)] if in_shard else []
-            )
+            if in_shard:
+                table = file.read_row_groups(in_shard, filled, use_threads=False)
+                if any(spans[n].min < first or spans[n].max >= after for n in in_shard):
+                    table = table.filter((pc.field("hash") >= first) & (pc.field("hash") < after))
+                tables += [table.drop_columns("hash")] if table.num_rows else []
     if not tables:
         return pd.DataFrame()
     table = pa.concat_tables(tables, promote_options="default")
     tables.clear()
     samples: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True)
     pa.default_memory_pool().release_unused()
-    return on_one_clock(samples)
+    return on_one_clock(with_vehicles(_by_file(samples), settings, side_files))
+
+
+def _by_file(samples: pd.DataFrame) -> pd.DataFrame:
+    """A file that was added later lies in a later batch, and yet may come first in its drive."""
+    files = samples.pop("file").cat
+    ranks = files.reorder_categories(sorted(files.categories)).cat.codes.to_numpy()
+    drives = samples["drive"].cat.codes.to_numpy()
+    runs = np.flatnonzero(np.diff(ranks, prepend=-1) | np.diff(drives, prepend=-1))
+    if (pd.Series(ranks[runs]).groupby(drives[runs]).diff() < 0).any():
+        return samples.iloc[np.argsort(ranks, kind="stable")].reset_index(drop=True)
+    return samples
 
 
 def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:

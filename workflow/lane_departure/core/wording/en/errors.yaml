@@ -26,6 +26,7 @@ run:
   unused_names: "The setting names lists columns that the table lacks: {names}."
   filled: "{count:,} rows have an empty cell in {columns}. Each is filled with the training median, and marked in prediction_note."
   killed: "The step {step} was ended from outside (code {code}), most likely for lack of memory. Close other programs, or run with --cores 1. The same command goes on from here."
+  stored: "Scoring with the study that is stored in {path}. Nothing is fitted."
 error:
   no_file: "There is no file at {path}. Check the path: it is taken from the folder that you run in."
   locked: "{path} cannot be opened or changed. Close it in Excel or any other program, check that neither it nor its folder is read-only, and run again."
@@ -115,6 +116,10 @@ error:
   no_figure: "This study has no figure {name}. It has {figures}."
   word_parameter: "The parameter {name} of {model} takes the words {known}. Correct it under grids."
   number_parameter: "The parameter {name} of {model} takes numbers above 0. Correct it under grids."
+  needs_require: "The target accept needs the setting require, as in --config \"require={{system: logged, standard: true}}\"."
+  needs_data: "The target {target} needs the data that the study was made from, which this command does not name or cannot find. Without it, only predict runs."
+  stored_differs: "The study in {path} was made with other values of {names}, and cannot be made anew without its data. Leave those settings out. For new logs of another layout, use new_format."
+  stored_edited: "{path} was changed after the study was made, and cannot be made anew without the study's data. Put the original back."
 inspect:
   heading:
     column: "Column"

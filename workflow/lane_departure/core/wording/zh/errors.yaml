@@ -26,6 +26,7 @@ run:
   unused_names: "设置项 names 中的这些列在数据表里不存在：{names}。"
   filled: "有 {count:,} 行的 {columns} 为空，已用训练集的中位数填补，并在 prediction_note 中注明。"
   killed: "步骤 {step} 被外部终止（代码 {code}），多半是内存不足。请关闭其他程序，或加 --cores 1 运行。再次运行同一命令即可继续。"
+  stored: "使用 {path} 中保存的研究进行评分，不重新训练。"
 error:
   no_file: "找不到文件 {path}。请检查路径：相对路径从当前运行目录算起。"
   locked: "无法打开或修改 {path}。请在 Excel 等程序中关闭它，确认它及所在文件夹不是只读的，然后重新运行。"
@@ -115,6 +116,10 @@ error:
   no_figure: "本研究没有图 {name}。现有：{figures}。"
   word_parameter: "{model} 的参数 {name} 只能取 {known}。请在 grids 中改正。"
   number_parameter: "{model} 的参数 {name} 只能取大于 0 的数。请在 grids 中改正。"
+  needs_require: "accept 目标需要设置 require，例如 --config \"require={{system: logged, standard: true}}\"。"
+  needs_data: "{target} 目标需要该研究的原始数据，但本命令没有指定它，或找不到它。没有原始数据时只能运行 predict。"
+  stored_differs: "{path} 中的研究使用了不同的 {names}，没有原始数据就无法重做。请去掉这些设置。若新日志的格式不同，请使用 new_format。"
+  stored_edited: "{path} 在研究完成后被改动过，没有原始数据就无法重新生成。请放回原文件。"
 inspect:
   heading:
     column: "列"

@@ -1,0 +1,23 @@
+"""The future-offset rule, as an algorithm of your own. Copy it, and edit the copy."""
+
+AHEAD = 0.7  # s
+ON_AT, OFF_AT = 0.05, 0.25  # m; the gap between them keeps one alarm from breaking into many
+
+
+class LaneWarning:
+    """One instance is made for each drive."""
+
+    def __init__(self):
+        self.warning = None
+
+    def update(self, frame):
+        """Called about ten times a second. Returns "left", "right" or None."""
+        to_the_left = AHEAD * frame.side * frame.lateral_speed
+        left, right = frame.margin_left - to_the_left, frame.margin_right + to_the_left
+        side, margin = ("left", left) if left < right else ("right", right)
+        is_signalled = frame.signal_left if side == "left" else frame.signal_right
+        if is_signalled or not frame.on_duty or margin > OFF_AT:
+            self.warning = None
+        elif margin <= ON_AT:
+            self.warning = side
+        return self.warning

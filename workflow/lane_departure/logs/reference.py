@@ -1,0 +1,69 @@
+"""Reference instruments: the truth about the lines, and how far the camera is from it."""
+
+import numpy as np
+
+from lane_departure.core.arrays import Columns
+from lane_departure.logs.blindness import LEAP
+from lane_departure.logs.features import lane_offset
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.sides import SIDES
+from lane_departure.logs.sight import Sight
+from lane_departure.logs.signals import aligned
+from lane_departure.logs.timeline import next_time
+from lane_departure.logs.units import REFERENCE
+
+_OF_THE_CAMERA = ("offset", "lane_width", "tracking", "confidence_left", "confidence_right")
+_AROUND_A_JUMP = 1.0  # s in which the two may measure to the lines of different lanes
+
+
+def reference_sight(logged: Columns, settings: DriveSettings, is_skipped: bool) -> Sight | None:
+    """The drive with the reference's lines in place of the camera's; None without any reading."""
+    if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE):
+        return None
+    absent = np.full(len(logged["time"]), np.nan)
+    lines = {side: logged.get(f"reference_{side}", absent) for side in SIDES}
+    rest = {name: logged[name] for name in logged if name not in _OF_THE_CAMERA}
+    # A precise instrument may well read the same for seconds.
+    return Sight(aligned(rest | lines, settings.cleaning), settings, is_skipped, LEAP / 1.5)
+
+
+def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
+    """Sums over time, so that those of several drives add up. `camera_figures` reads them."""
+    sums = dict.fromkeys(("reference", "available", "compared"), 0.0)
+    errors = dict.fromkeys(("left", "right", "squared", "agreement"), 0.0)
+    if reference and len(reference.track["time"]):
+        truth, track = reference.track, camera.track
+        seconds = np.diff(truth["time"], prepend=np.nan)
+        seconds[truth["since"] == truth["time"]] = 0
+        sums["reference"] = seconds.sum()
+        sums["available"] = seconds[camera.sees(truth["time"])].sum()
+        time, jumps = track["time"], truth["time"][truth["jumped"]]
+        to_jump = np.minimum(next_time(time, jumps) - time, _since_last(time, jumps))
+        both = reference.sees(time) & (to_jump > _AROUND_A_JUMP)
+        if both.any():
+            sums["compared"] = weight = sums["available"]
+            true = {side: np.interp(time[both], truth["time"], truth[side]) for side in SIDES}
+            left, right = (track[side][both] - true[side] for side in SIDES)
+            errors |= {"left": weight * left.mean(), "right": weight * right.mean()}
+            errors["squared"] = weight * np.mean(left**2 + right**2) / 2
+            offsets = lane_offset(track)[both], lane_offset(true)
+            if min(offset.std() for offset in offsets) > 0.05:
+                errors["agreement"] = weight * np.corrcoef(*offsets)[0, 1]
+    return {f"{name}_seconds": value for name, value in sums.items()} | {
+        f"camera_{name}": value for name, value in errors.items()
+    }
+
+
+def camera_figures(sums: Columns) -> Columns:
+    """The share of the reference's time in which the camera tracked, and its error there (m)."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return {
+            "reference_seconds": sums["reference_seconds"],
+            "camera_availability": sums["available_seconds"] / sums["reference_seconds"],
+            **{f"camera_bias_{s}": sums[f"camera_{s}"] / sums["compared_seconds"] for s in SIDES},
+            "camera_rmse": np.sqrt(sums["camera_squared"] / sums["compared_seconds"]),
+        }
+
+
+def _since_last(time: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    return np.asarray(time - np.append(-np.inf, moments)[np.searchsorted(moments, time, "right")])

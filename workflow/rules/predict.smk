@@ -1,0 +1,46 @@
+# New rows to score, by a study of a table.
+
+READING = ("read", "missing", "same_units")
+
+
+if not RUN.is_stored:
+
+    rule check_new:
+        """Stop before any training if the rows of `new` cannot be scored."""
+        input:
+            rows=ROWS,
+            new=new_files,
+        output:
+            checked=work(f"checked/{RUN.prediction.stem}/new_rows"),
+        log:
+            log_file("check_new"),
+        priority: 3
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory,
+        params:
+            job=step(predict.check_new, *READING, per_job=new_checksums),
+        run:
+            call(predict.check_new, locals())
+
+
+rule predict:
+    """Score the rows of `new` with the chosen model and its threshold."""
+    input:
+        models=MODEL_FILES,
+        tables=tables("dataset", "models", "thresholds"),
+        checked=[] if RUN.is_stored else rules.check_new.output,
+        new=new_files,
+    output:
+        scores=RUN.prediction.as_posix(),
+    log:
+        log_file("predict"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(predict.predict, *READING, per_job=new_checksums),
+    run:
+        call(predict.predict, locals())

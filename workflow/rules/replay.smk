@@ -1,0 +1,25 @@
+# New drives to replay, by a study of logs.
+
+
+rule predict:
+    """Replay the logs under `new`: their scores, their events, and the figures of those."""
+    input:
+        chosen=table_of_warnings,
+        systems=SYSTEMS,
+        new=new_files,
+    output:
+        scores=RUN.prediction.as_posix(),
+        tables=[
+            f"{RUN.prediction.with_suffix('').as_posix()}_{name}.csv"
+            for name in ("events", "warnings", "excursions")
+        ],
+    log:
+        log_file("predict"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(predict.replay_logs, per_job=logs_to_replay),
+    run:
+        call(predict.replay_logs, locals())

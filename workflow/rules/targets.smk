@@ -1,0 +1,28 @@
+# What answers for the targets that no stage defines.
+
+if RUN.is_stored:
+    STAGES = "load split zscore train threshold evaluate learning_curve pca importance subsets"
+    STAGES += " figures report latex paper"
+    UNAVAILABLE = dict.fromkeys((*TARGETS_OF_LOGS, *STAGES.split()), "error.needs_data")
+elif not SETTINGS.new:
+    UNAVAILABLE["predict"] = "error.needs_new"
+
+
+if SESSION.is_main:
+
+    rule unavailable:
+        """Says which setting a target needs, such as `logs` for `warnings`."""
+        input:
+            refuse_target,
+        output:
+            "{target}",
+        wildcard_constraints:
+            target="|".join(UNAVAILABLE),
+
+else:
+
+    # From an included file, it does not become the default target of the importing workflow.
+    rule all:
+        """Every table and figure, and the report."""
+        input:
+            everything,
