@@ -185,7 +185,11 @@ class LogRun(Run):
 
     @property
     def own_data(self) -> list[Path]:
-        return self.logs.paths() if self.settings.logs else []
+        """A review changes too often for each of its states to be kept as a study."""
+        if not self.settings.logs:
+            return []
+        review = self.logs.side_files.get(self.settings.review or "")
+        return [path for path in self.logs.paths() if path.as_posix() != review]
 
     @property
     def known_features(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.report.page import NOTHING, share, with_interval
+from lane_departure.report.page import NOTHING, with_interval
 from lane_departure.warning.names import predictor_name
 
 
@@ -18,19 +18,21 @@ def acceptance_in_brief(table: pd.DataFrame, words: Words) -> list[str]:
 
 def _requirement(row: Any, words: Words) -> str:
     is_rate = row.requirement == "false_alarms_per_100km"
-    found = row.value, row.low, row.high
-    value = with_interval(*found, 1) if is_rate else share(*found)
+    scale = 1 if is_rate else 100
+    value = with_interval(scale * row.value, scale * row.low, scale * row.high, 1)
     is_sure = row.high <= row.limit if is_rate else row.low >= row.limit
     is_open = row.at_worst > row.limit if is_rate else row.at_worst < row.limit
     if pd.isna(row.value):
         value, remark = NOTHING, words(f"drives.gate.nothing.{row.requirement}")
     elif row.verdict == "not_judged" and is_open:
         remark = words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
+    elif row.verdict == "not_met" and row.requirement == "standard":
+        remark = words("drives.gate.failed_runs")
     else:
         is_plain = is_sure or row.verdict == "not_met" or row.requirement == "standard"
         remark = "" if is_plain else words("drives.gate.unsure")
     verdict = words(f"drives.gate.verdict.{row.verdict}")
     sentence = words(
-        f"drives.gate.{row.requirement}", value=value, limit=row.limit, verdict=verdict
+        f"drives.gate.{row.requirement}", value=value, limit=scale * row.limit, verdict=verdict
     )
     return words.sentences(sentence, remark)

@@ -121,6 +121,8 @@ def check_requirements(job: Job) -> None:
         shown | event_tables({"test": [trial]}), settings, job.words, name, sentences
     )
     job.output["page"][0].write_bytes(page.encode())
+    if job.tables["log_summary"]["synthetic"].iloc[0]:
+        sentences.append(job.words("run.synthetic"))
     verdict = {"met": bool(table["met"].all()), "sentences": sentences}
     job.output["verdict"][0].write_text(json.dumps(verdict))
 

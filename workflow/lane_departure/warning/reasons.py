@@ -25,10 +25,10 @@ def departure_reasons(trial: Trial) -> Columns:
         times = stream.clock[chosen]
         return np.searchsorted(times, crossed) > np.searchsorted(times, due)
 
-    signalling = stream.tracks["signalling"].to_numpy()
-    could_warn = np.zeros(len(crossed), dtype=bool)
+    signalling, is_trained = stream.tracks["signalling"].to_numpy(), trial.system is not None
+    is_muted = np.zeros(len(crossed), dtype=bool)
     for side in SIDES.values():
-        could_warn |= (sides == side) & any_frame(stream.on_duty & (signalling & side == 0))
+        is_muted |= (sides == side) & ~any_frame(signalling & side == 0)
     return _first_that_applies(
         {
             "in_time": (judge.timely(leads), leads),
@@ -36,7 +36,8 @@ def departure_reasons(trial: Trial) -> Columns:
             "after_crossing": (leads < 0, -leads),
             "already_on": (ended >= due, began - crossed),
             "camera_blind": (~any_frame(stream.tracks["since"].notna().to_numpy()), np.nan),
-            "off_duty": (~could_warn & (trial.system is not None), np.nan),
+            "muted": (is_trained & is_muted, np.nan),
+            "off_duty": (is_trained & ~any_frame(stream.on_duty), np.nan),
             "wrong_side": (other_ended >= due, np.nan),
             "after_return": (following <= judge.returned + judge.grace, following - crossed),
             "ended_early": (ended >= crossed - 2 * judge.grace, ended - crossed),

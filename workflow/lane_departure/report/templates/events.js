@@ -463,9 +463,9 @@ class Plot {
     const step = [0.02, 0.05, 0.1, 0.25, 0.5, 1, 2].find((s) => most - least <= 4.5 * s) ?? 5;
     const low = Math.floor(least / step);
     const high = Math.max(Math.ceil(most / step), low + 1);
-    const top = this.top + 20;
+    const top = this.top + 26;
     const y = (value) => top + (height * (high - value / step)) / (high - low);
-    this.text(0, top - 8, title, "start", "own");
+    this.text(0, top - 10, title, "start", "own");
     if (low < 0) this.bar("over", -rules.around, rules.around, y(0), top + height - y(0));
     for (const window of this.windows) this.bar(...window, top, height);
     for (let count = low; count <= high; count++) {

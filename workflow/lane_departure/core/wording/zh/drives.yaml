@@ -433,7 +433,7 @@ drives:
     reason_after_crossing: "报警在越线之后 {seconds} s 才出现。"
     reason_already_on: "报警自 {seconds} s 起就已在响，不算对这次偏离的预警。"
     reason_camera_blind: "应当预警时，摄像头没有识别到车道线。"
-    reason_off_duty: "应当预警时，系统尚未工作，或被转向灯抑制。"
+    reason_off_duty: "系统尚未工作：摄像头找回车道线后，车辆还没有在车道内行驶满半秒。"
     reason_wrong_side: "报警针对的是另一侧。"
     reason_after_return: "报警在越线后 {seconds} s 才出现，此时车辆已回到车道内。"
     reason_ended_early: "该侧上一次报警在 {seconds} s 时已结束，比越线早了 {horizon} s 以上。"
@@ -462,6 +462,7 @@ drives:
     marks: "共 {count} 个标记，其中 {fresh} 个尚未应用到运行结果。"
     not_stored: "本浏览器无法为此页面保存数据，请在离开前导出。"
     unknown_drive: "没有名为“{drive}”的行程。"
+    reason_muted: "转向灯抑制了该侧的报警。"
   inspect:
     name: "通道"
     unit: "单位"
@@ -535,8 +536,8 @@ drives:
       met: "满足"
       not_met: "不满足"
       not_judged: "无法判定"
-    standard: "{verdict}：符合法规要求的试次占 {value}，要求全部符合。"
-    timely: "{verdict}：及时预警率 {value}，要求不低于 {limit:.4g}。"
+    standard: "{verdict}：符合法规要求的试次百分比为 {value}，要求全部符合。"
+    timely: "{verdict}：及时预警的百分比为 {value}，要求不低于 {limit:g}。"
     false_alarms_per_100km: "{verdict}：每百公里误报 {value} 次，要求不超过 {limit:g} 次。"
     unsure: "区间越过了限值，需要更多行驶数据才能确认。"
     nothing:
@@ -547,3 +548,4 @@ drives:
       standard: "无法判定的试次及没有试次的一侧共 {count:,} 个；运行 standard 目标可列出各试次。"
       timely: "另有 {count:,} 次可能的偏离无法判定，若均为漏报则达不到要求。请复核，或记录基准数据。"
       false_alarms_per_100km: "另有 {count:,} 次报警无法核实，若均为误报则超出限值。请复核，或记录基准数据。"
+    failed_runs: "运行 standard 目标可列出未通过的试次。"
