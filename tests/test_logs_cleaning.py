@@ -60,7 +60,7 @@ def positive_times(samples, options=DEFAULTS):
 
 
 def features_of(samples):
-    track = prepared(samples).track
+    track = prepared(samples).camera.track
     return pd.DataFrame(features(track, np.ones(len(track["row"]), dtype=bool)), track["row"])
 
 
@@ -269,7 +269,7 @@ def test_a_heading_improves_lateral_speed():
 def test_a_slow_signal_is_carried_forward_for_a_while_and_never_taken_from_the_future():
     samples = drive(speed=np.nan)
     samples.loc[[0, 10, 20, 60], "speed"] = 10, 20, 30, 40
-    speed = prepared(samples).samples["speed"]
+    speed = prepared(samples).camera.samples["speed"]
     assert speed[[9, 10, 19, 35]].tolist() == [10, 20, 20, 30]
     assert np.isnan(speed[36:60]).all()
 

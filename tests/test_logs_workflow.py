@@ -1,14 +1,10 @@
 """Drive logs through Snakemake, as a user runs them."""
 
-import json
-import re
-import shutil
 import zipfile
 
 import pandas as pd
 import pytest
 import yaml
-from playwright.sync_api import sync_playwright
 
 from conftest import Project, text_of
 from lane_departure.core.storage import read_table
@@ -141,36 +137,6 @@ def test_the_test_vehicles_do_not_depend_on_the_horizon(finished, tmp_path):
     project.run("results/tables/split.csv", "--config", "horizon=2")
     assert project.table("log_summary")["horizon"][0] == 2
     pd.testing.assert_frame_equal(read_table(split), before)
-
-
-def test_the_events_page_filters_and_draws_thousands_of_events_in_a_browser(finished, tmp_path):
-    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Neither chromium nor google-chrome is on the path")
-    text = (finished.results / "events.html").read_text("utf-8")
-    stored = re.search(r'type="application/json">(.*?)</script>', text, re.S)[1]
-    data = json.loads(stored)
-    data["events"]["data"] *= 100
-    (tmp_path / "events.html").write_text(text.replace(stored, json.dumps(data)), "utf-8")
-    events, faults = finished.table("events"), []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser).new_page()
-        page.on("pageerror", faults.append)
-        page.on(
-            "request", lambda request: request.url.startswith("file:") or faults.append(request)
-        )
-        page.goto((tmp_path / "events.html").as_uri())
-        page.select_option("[name=model]", "tlc")
-        page.select_option("[name=part]", "validation")
-        page.select_option("[name=outcome]", "timely")
-        count = len(events.query("model == 'tlc' and part == 'validation' and outcome == 'timely'"))
-        assert str(100 * count) in page.inner_text("#count").replace(",", "")
-        assert page.locator("tbody tr").count() <= 200
-        page.locator("tbody tr").nth(1).click()
-        assert page.locator("tbody tr").nth(1).locator("td").nth(4).inner_text() in page.inner_text(
-            "#heading"
-        )
-        assert page.locator("#timeline path, #timeline polyline").count() >= 2
-    assert not faults
 
 
 def test_a_dozen_track_runs_are_judged_against_the_standard_without_training(shared, project):

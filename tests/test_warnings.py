@@ -18,7 +18,7 @@ from lane_departure.logs.sides import LEFT
 from lane_departure.logs.simulator import simulate_drive, simulate_fleet
 from lane_departure.modelling.splits import with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
-from lane_departure.warning.cross_fitting import cross_fit
+from lane_departure.warning.cross_fitting import all_trials, tune_systems
 from lane_departure.warning.drift_test import drift_test
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
@@ -40,10 +40,13 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     """A minute of frames for each drive. The crossings are in the last, and take a second."""
     time = TIME[(lost[0] > TIME) | (lost[1] < TIME)]
     calm = {"smooth_left": 0.9, "smooth_right": 0.9, "speed": 20}
-    live = {"duration": 0.1, "on_duty": True, "signalling": 0, "vehicle": "v"}
+    live = {"duration": 0.1, "on_duty": True, "judged": True, "signalling": 0, "vehicle": "v"}
     since = np.where(time > lost[1], lost[1], 0.0)
     frames = pd.concat(
-        pd.DataFrame({"drive": name, "time": time, "since": since} | calm | live) for name in drives
+        pd.DataFrame(
+            {"drive": name, "time": time, "since": since, "truth_since": since} | calm | live
+        )
+        for name in drives
     )
     times = np.array([*departures, *intended], dtype=float)
     departs = np.isin(times, departures)
@@ -164,11 +167,13 @@ def fleet():
     return tables | {"vehicle_split": folds, "split": split}
 
 
+def driving_of(tables):
+    return Driving(tables | {"tracks": with_folds(tables)}, SETTINGS)
+
+
 def trained(tables, least_margin=None):
-    tracks = with_folds(tables)
-    model, scores = least_margin or fit_system("least_margin", tracks, KNOWN, seed=0)
-    driving = Driving(tables | {"tracks": tracks}, SETTINGS)
-    return cross_fit(driving, [(System("least_margin", "m", model), scores)], 0.6)
+    model, scores = least_margin or fit_system("least_margin", with_folds(tables), KNOWN, seed=0)
+    return tune_systems(driving_of(tables), [(System("least_margin", "m", model), scores)], 0.6)
 
 
 @pytest.fixture(scope="module")
@@ -188,7 +193,7 @@ def systems(fit):
 
 @pytest.fixture(scope="module")
 def scored(fleet, fit):
-    return warning_tables(fit, fleet["vehicles"], SETTINGS)
+    return warning_tables(fit, all_trials(driving_of(fleet), fit, []), fleet["vehicles"], SETTINGS)
 
 
 def test_every_system_is_scored_and_one_is_recommended(scored):
@@ -261,9 +266,9 @@ def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fi
     assert choices(changed, 2) != choices(fit, 2)
 
 
-def test_each_fold_is_judged_with_its_own_settings(fit, scored):
+def test_each_fold_is_judged_with_its_own_settings(fleet, fit, scored):
     counts = scored["warnings_by_vehicle"].query("part == 'test' and model == 'tlc'")
-    driving = fit.trials["test"][0].driving
+    driving = driving_of(fleet)
     for fold, expected in counts.groupby("fold")["false_alarms"].sum().items():
         outcomes = Trial.of(fit.tuned[fold]["tlc"].system, driving).outcomes
         folds = driving.stream.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
@@ -275,8 +280,8 @@ def test_each_fold_is_judged_with_its_own_settings(fit, scored):
 def test_cutting_a_log_short_changes_no_earlier_alarm(systems, seed, now, rate):
     samples = simulate_drive(Simulation(seed=seed, rate=rate))
     whole, cut = (driven(each).stream for each in (samples, samples[samples["time"] <= now]))
-    earlier = whole.frames["time"] <= now
-    assert whole.frames["time"][earlier].tolist() == cut.frames["time"].tolist()
+    earlier = whole.tracks["time"] <= now
+    assert whole.tracks["time"][earlier].tolist() == cut.tracks["time"].tolist()
     for system in systems:
         ours, theirs = (
             each.is_on(system.alarms(each, system.scores(each))) for each in (whole, cut)
@@ -286,7 +291,7 @@ def test_cutting_a_log_short_changes_no_earlier_alarm(systems, seed, now, rate):
 
 def test_a_model_that_always_says_0_fails_every_drift():
     silent = System("silent", "", lambda frames: np.zeros(len(frames)), threshold=0.5)
-    table = drift_test([silent], SETTINGS)
+    table = drift_test([silent], SETTINGS, {})
     assert len(table) == 30 and not table["passed"].any()
     assert table["margin_at_onset"].isna().all()
 
@@ -298,12 +303,12 @@ def test_the_systems_of_format_2_open_and_give_their_stored_scores():
         frames = pd.read_csv(archive.open("frames.csv"))
     assert set(stored) == {"logistic", "least_margin", *RULES}
     np.testing.assert_allclose(stored["least_margin"].model(frames), frames["score"], atol=1e-6)
-    assert drift_test(stored.values(), SETTINGS).groupby("model")["passed"].sum().min() > 0
+    assert drift_test(stored.values(), SETTINGS, {}).groupby("model")["passed"].sum().min() > 0
 
 
 def test_a_rule_comes_on_where_its_formula_says():
     rule = System("margin", "m", logic=AlarmLogic(), threshold=0.1)
-    margins = drift_test([rule], SETTINGS)["margin_at_onset"]
+    margins = drift_test([rule], SETTINGS, {})["margin_at_onset"]
     assert margins.between(rule.in_own_unit(0.1) - 0.051, rule.in_own_unit(0.1) + 0.001).all()
 
 

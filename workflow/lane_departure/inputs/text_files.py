@@ -148,7 +148,7 @@ def _fit(sample: list[str], separator: str) -> float:
     except csv.Error:
         return 0
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths or widths.total() < len(rows) / 2:
+    if not widths or widths.total() < max(len(rows) / 2, min(len(rows), 2)):
         return 0
     if separator == "space" and len(rows[0]) == 1 and len(re.findall("[,;|]", rows[0][0])) > 1:
         return 0  # The header has another separator.

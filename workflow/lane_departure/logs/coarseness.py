@@ -23,7 +23,7 @@ def resolution(samples: Columns) -> float:
     return step if in_steps.mean() > 0.9 and np.median(counts) < 1.5 else 0
 
 
-def update_interval(samples: Columns, step: float) -> float:
+def update_interval(samples: Columns, step: float, may_be_interpolated: bool = True) -> float:
     """The typical time between new lane readings, which a log may repeat or interpolate."""
     time, left, right = (samples[name] for name in ("time", "left", "right"))
     seen = np.flatnonzero(samples["lane_row"] & ~np.isnan(time + left + right))
@@ -34,7 +34,8 @@ def update_interval(samples: Columns, step: float) -> float:
     if step:  # A reading that repeats is then no older than the others.
         return float(np.median(np.diff(time[seen])))
     seen = seen[:_ROWS_EXAMINED]
-    return max(float(np.median(steps)), _source_interval(time[seen], left[seen]))
+    source = _source_interval(time[seen], left[seen]) if may_be_interpolated else 0
+    return max(float(np.median(steps)), source)
 
 
 def _source_interval(time: Floats, line: Floats) -> float:

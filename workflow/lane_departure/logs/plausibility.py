@@ -96,6 +96,12 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
     left, right = (signs[name] for name in REFERENCE)
     no_lane = (left + right < narrowest) | (left + right > widest) | (left < 0) | (right < 0)
     limits = {"narrowest": narrowest, "widest": widest}
+    interval = signs["reference_interval"]
+    yield (
+        "reference_coarse",
+        interval > longest + JITTER,
+        {"interval": interval, "longest": longest},
+    )
     yield "reference_width", no_lane, {"left": left, "right": right} | limits
     yield (
         "reference_swapped",

@@ -10,7 +10,7 @@ from lane_departure.core.contracts import FATES, IN_DOUBT
 from lane_departure.core.errors import InputError
 from lane_departure.logs.blindness import blind_spells
 from lane_departure.logs.clocks import on_the_dial
-from lane_departure.logs.crossings import CROSSED, find_excursions
+from lane_departure.logs.crossings import CROSSED, LOST_APPROACH, find_excursions
 from lane_departure.logs.intent import listed, sides_signalled, signal_unknown
 from lane_departure.logs.reference import reference_sight
 from lane_departure.logs.review import Mark, reviewed
@@ -53,7 +53,7 @@ def prepare_drive(
     changes = np.empty(0) if changes is None else changes
     _check_within(name, samples["time"], changes)
     camera = Sight(samples, settings, is_skipped)
-    reference = reference_sight(logged, settings, is_skipped)
+    reference = reference_sight(logged, camera, settings, is_skipped)
     truth = reference or camera
     found = _judged(truth, changes, settings)
     if reference:
@@ -121,9 +121,11 @@ def _judged(sight: Sight, changes: Floats, settings: DriveSettings) -> Columns:
 def _with_unconfirmed(found: Columns, by_camera: Columns, reference: Sight) -> Columns:
     """Adds, as in doubt, the camera's excursions that the reference has no reading of."""
     is_unseen = np.zeros(len(by_camera["time"]), dtype=bool)
+    was_lost = found["reason"] == "lines_lost"
     for line in reference.lines:
         own = found["side"] == line.side
-        starts, ends = np.append(found["time"][own], np.inf), found["end"][own]
+        starts = np.append(found["time"][own], np.inf)
+        ends = np.maximum.accumulate((found["end"] + LOST_APPROACH * was_lost)[own])
         is_known = starts[np.searchsorted(ends, by_camera["time"] - 1)] <= by_camera["end"] + 1
         _, seen = line.at(by_camera["time"], by_camera["closest"])
         is_unseen |= (by_camera["side"] == line.side) & ~seen & ~is_known

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lane_departure.core.arrays import Columns
-from lane_departure.logs.blindness import LEAP
+from lane_departure.core.arrays import Columns, Mask
+from lane_departure.logs.blindness import HELD, LEAP
+from lane_departure.logs.cleaning import lines_moved
 from lane_departure.logs.features import lane_offset
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
@@ -13,18 +14,40 @@ from lane_departure.logs.timeline import next_time
 from lane_departure.logs.units import REFERENCE
 
 _OF_THE_CAMERA = ("offset", "lane_width", "tracking", "confidence_left", "confidence_right")
+_PLAIN_MOVE = 0.5  # m; more than a camera's noise
 _AROUND_A_JUMP = 1.0  # s in which the two may measure to the lines of different lanes
 
 
-def reference_sight(logged: Columns, settings: DriveSettings, is_skipped: bool) -> Sight | None:
+def reference_sight(
+    logged: Columns, camera: Sight, settings: DriveSettings, is_skipped: bool
+) -> Sight | None:
     """The drive with the reference's lines in place of the camera's; None without any reading."""
     if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE):
         return None
     absent = np.full(len(logged["time"]), np.nan)
     lines = {side: logged.get(f"reference_{side}", absent) for side in SIDES}
     rest = {name: logged[name] for name in logged if name not in _OF_THE_CAMERA}
-    # A precise instrument may well read the same for seconds.
-    return Sight(aligned(rest | lines, settings.cleaning), settings, is_skipped, LEAP / 1.5)
+    samples = aligned(rest | lines, settings.cleaning)
+    frozen = _frozen(samples, camera)
+    samples |= {side: np.where(frozen, np.nan, samples[side]) for side in SIDES}
+    return Sight(samples, settings, is_skipped, is_exact=True)
+
+
+def _frozen(samples: Columns, camera: Sight) -> Mask:
+    """Readings that repeat the last, until a leap or while the camera sees the car move."""
+    rows = np.flatnonzero(~np.isnan(samples["time"] + samples["left"] + samples["right"]))
+    time, left, right = (samples[name][rows] for name in ("time", "left", "right"))
+    firsts = np.flatnonzero(lines_moved(left, right))
+    lasts = np.append(firsts[1:], len(rows)) - 1
+    frozen, seen = np.zeros(len(samples["time"]), dtype=bool), lane_offset(camera.track)
+    for hold in np.flatnonzero(time[lasts[: len(firsts)]] - time[firsts] >= HELD):
+        first, last = firsts[hold], lasts[hold]
+        after = min(last + 1, len(rows) - 1)
+        leaps = abs(left[after] - left[last]) > LEAP and time[after] - time[last] < HELD
+        meanwhile = seen[slice(*np.searchsorted(camera.track["time"], time[[first, last]]))]
+        moves = len(meanwhile) and np.ptp(np.quantile(meanwhile, [0.05, 0.95])) > _PLAIN_MOVE
+        frozen[rows[first + 1 : last + 1]] = leaps or moves
+    return frozen
 
 
 def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
@@ -49,8 +72,11 @@ def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
             offsets = lane_offset(track)[both], lane_offset(true)
             if min(offset.std() for offset in offsets) > 0.05:
                 errors["agreement"] = weight * np.corrcoef(*offsets)[0, 1]
-    return {f"{name}_seconds": value for name, value in sums.items()} | {
-        f"camera_{name}": value for name, value in errors.items()
+    return {
+        "has_reference": reference is not None,
+        "reference_interval": reference.update_interval if reference else np.nan,
+        **{f"{name}_seconds": value for name, value in sums.items()},
+        **{f"camera_{name}": value for name, value in errors.items()},
     }
 
 
@@ -58,7 +84,7 @@ def camera_figures(sums: Columns) -> Columns:
     """The share of the reference's time in which the camera tracked, and its error there (m)."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return {
-            "reference_seconds": sums["reference_seconds"],
+            "reference_seconds": np.where(sums["has_reference"], sums["reference_seconds"], np.nan),
             "camera_availability": sums["available_seconds"] / sums["reference_seconds"],
             **{f"camera_bias_{s}": sums[f"camera_{s}"] / sums["compared_seconds"] for s in SIDES},
             "camera_rmse": np.sqrt(sums["camera_squared"] / sums["compared_seconds"]),

@@ -23,15 +23,19 @@ LINES_SEEN = [*map(FATES.index, ("no_speed", "slow", "coarse", "used"))]
 
 class Sight:
     def __init__(
-        self, samples: Columns, settings: DriveSettings, is_skipped: bool, least_step: float = 0
+        self, samples: Columns, settings: DriveSettings, is_skipped: bool, is_exact: bool = False
     ) -> None:
-        """Lines that stand still and then move by about `least_step` were not frozen."""
+        """Lines that are exact may well stand still, or run straight."""
         self.samples, self._settings = samples, settings
         step = resolution(samples)
-        self.update_interval, step = update_interval(samples, step), max(step, least_step)
+        self.update_interval = update_interval(samples, step, may_be_interpolated=not is_exact)
+        longest = longest_update_interval(settings)
+        if is_exact:
+            never_frozen = settings.cleaning.model_copy(update={"frozen_after": np.inf})
+            settings = settings.model_copy(update={"cleaning": never_frozen})
         self.fates = fates = faults(samples, settings, step)
         """For each sample, its place in FATES."""
-        if self.update_interval > longest_update_interval(settings) + JITTER:
+        if self.update_interval > longest + JITTER:
             fates[fates == USED] = FATES.index("coarse")
         if is_skipped:
             fates[:] = FATES.index("skipped")

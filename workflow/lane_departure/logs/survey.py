@@ -197,13 +197,14 @@ def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
 
 def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
     summary, drives = tables["log_summary"].iloc[0], tables["log_drives"]
-    if not summary["reference_seconds"]:
+    if pd.isna(summary["reference_seconds"]):
         return ""
     hours, share = summary["reference_seconds"] / 3600, summary["camera_availability"]
     errors = {name: summary[f"camera_{name}"] for name in ("bias_left", "bias_right", "rmse")}
-    without = ((drives["reference_seconds"] == 0) & (drives["rows_used"] > 0)).sum()
+    without = (drives["reference_seconds"].isna() & (drives["rows_used"] > 0)).sum()
     return words.sentences(
-        words("drives.text.reference", hours=hours, share=share),
+        words("drives.text.reference", hours=hours),
+        words("drives.text.availability", share=share) if hours else "",
         words("drives.text.camera_error", **errors) if pd.notna(errors["rmse"]) else "",
         words("drives.text.without_reference", count=without) if without else "",
     )

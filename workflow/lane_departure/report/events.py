@@ -63,7 +63,7 @@ def events_page(
         "parts": ["test"] if system else ["test", "validation"],
         "first": first,
         "recommended": recommended,
-        "hasReference": bool(summary["reference_seconds"]),
+        "hasReference": bool(pd.notna(summary["reference_seconds"])),
         "rules": rules,
         "words": words.under("drives.events"),
         "excursionWords": words.under("drives.reason"),

@@ -99,7 +99,7 @@ def standard_section(page: Page) -> Iterator[Block]:
 
 
 def _no_approval(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
-    has_reference = tables["log_summary"]["reference_seconds"].iloc[0] > 0
+    has_reference = tables["log_summary"]["reference_seconds"].notna().any()
     return words(f"drives.text.no_approval{'_reference' * bool(has_reference)}")
 
 

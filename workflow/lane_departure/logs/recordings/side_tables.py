@@ -65,7 +65,7 @@ def with_vehicles(
 
 
 def read_review(path: Path) -> dict[str, list[Mark]]:
-    if (sheet := _sheet_or_none(path, ReadOptions())) is None:
+    if (sheet := _sheet_or_none(path, ReadOptions(header=True))) is None:
         return {}
     drive, time, side, verdict = (
         find_column(sheet, name, "review") for name in ("drive", "time", "side", "verdict")

@@ -136,11 +136,12 @@ drives:
     skipped: "Drives left out by skip_drives: {count:,}."
     unmatched: "Listed lane changes with no excursion near them: {count:,}."
     undecoded: "{count:,} CAN frames of the mapped messages were skipped: they are too short, or their multiplexer value has no mapped signal."
-    reference: "Crossings and margins come from the reference ({hours:,.2f} h). The camera had the lines for {share:.1%} of that time."
+    reference: "Crossings and margins come from the reference ({hours:,.2f} h)."
     camera_error: "Its error was {rmse:.3f} m (root mean square), and on average {bias_left:+.3f} m for the left line and {bias_right:+.3f} m for the right."
     without_reference: "Drives without a reference, which are judged by the camera: {count:,}."
     reviewed: "Lines in the review: {lines:,}. Events that they changed: {changed:,}, of which added: {added:,}; reviewed.csv lists them."
     no_approval_reference: "This is no type approval, which takes a test track and a technical service. The margins are the reference's, in the drives that have one."
+    availability: "The camera had the lines for {share:.1%} of that time."
   table:
     warnings: "Every system on {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
     forecast: Forecast errors on test rows, with 95% intervals.
@@ -365,6 +366,7 @@ drives:
     own_class: "{file} needs a class {name} with a method update(self, frame). See examples/future_offset.py."
     own_failed: "{where}: {error}. It happened in the drive {drive}, at {time:.2f} s."
     own_answer: "{file}: update() returned {value} in the drive {drive}, at {time:.2f} s. It must return \"left\", \"right\" or None."
+    reference_coarse: "The reference changes only every {interval:.3g} s, and must do so at least every {longest:g} s to time a crossing. Log it faster, or list its columns under log_format.ignore."
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
     standard: "Approaches in scope that were warned of by a margin of {margin} m:"

@@ -127,11 +127,12 @@ drives:
     skipped: "有 {count:,} 个行程按 skip_drives 排除。"
     unmatched: "所列的变道中有 {count:,} 次在附近找不到越线。"
     undecoded: "所映射报文中有 {count:,} 个 CAN 帧被跳过：帧过短，或其多路复用值下没有所映射的信号。"
-    reference: "越线和余量以基准仪器为准（{hours:,.2f} h）。其中摄像头识别到车道线的时间占 {share:.1%}。"
+    reference: "越线和余量以基准仪器为准（{hours:,.2f} h）。"
     camera_error: "摄像头误差的均方根为 {rmse:.3f} m，左线平均误差 {bias_left:+.3f} m，右线 {bias_right:+.3f} m。"
     without_reference: "另有 {count:,} 个行程没有基准数据，按摄像头评价。"
     reviewed: "复核表共 {lines:,} 行，改变了 {changed:,} 个事件，其中新增 {added:,} 个；详见 reviewed.csv。"
     no_approval_reference: "这不是型式认证，型式认证需要试验场和检测机构。有基准数据的行程，其余量以基准仪器为准。"
+    availability: "其中摄像头识别到车道线的时间占 {share:.1%}。"
   table:
     warnings: "各系统在{part}上的表现及 95% 置信区间：工作时间 {hours:,.2f} h、{kilometres:,.0f} km，共 {departures:,} 次偏离。"
     forecast: 测试集上的预测误差及 95% 置信区间。
@@ -314,6 +315,7 @@ drives:
     own_class: "{file} 中需要有一个带 update(self, frame) 方法的 {name} 类。可参考 examples/future_offset.py。"
     own_failed: "{where}：{error}。出错位置：行程 {drive}，{time:.2f} s。"
     own_answer: "{file}：在行程 {drive} 的 {time:.2f} s，update() 返回了 {value}。它只能返回 \"left\"、\"right\" 或 None。"
+    reference_coarse: "基准数据每 {interval:.3g} s 才更新一次，而确定越线时刻至少需要每 {longest:g} s 更新一次。请提高记录频率，或把这些列写入 log_format.ignore。"
   run:
     logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
     standard: "适用范围内、在余量 {margin} m 之前报警的试次："
