@@ -82,6 +82,17 @@ def test_editing_the_algorithm_fits_and_tunes_nothing(project):
     assert project.planned(*SETTINGS) == set(expected.split())
 
 
+def test_an_exception_names_its_place_and_leaves_no_old_pass(project):
+    (project.folder / "my_ldw.py").write_text(
+        "class LaneWarning:\n    def update(self, frame):\n        return 1 / 0\n"
+    )
+    said = project.refusal("accept", *SETTINGS)
+    assert re.search(r"my_ldw.py, line 3: ZeroDivisionError.*synthetic_1, at 0.00 s", said)
+    assert not (project.results / "tables/acceptance.csv").exists()
+    assert not (project.results / "acceptance.html").exists()
+    assert (project.results / "report.html").exists()
+
+
 def test_a_trained_system_is_gated_on_its_held_out_figures(project):
     assert project.attempt("accept", *SETTINGS, "require={system: tlc, timely: 0.99}").returncode
     row = project.table("warnings").query("model == 'tlc' and part == 'test'").iloc[0]

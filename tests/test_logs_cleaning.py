@@ -44,8 +44,8 @@ def prepared(samples, options=DEFAULTS):
 
 def label_drive(samples, options):
     found = prepared(samples, options)
-    fate = pd.Series(np.take(FATES, found.fates), found.samples["row"]).sort_index()
-    frames = frames_of(found, options) if len(found.track["row"]) else None
+    fate = pd.Series(np.take(FATES, found.fates), found.camera.samples["row"]).sort_index()
+    frames = frames_of(found, options) if len(found.camera.track["row"]) else None
     return SimpleNamespace(excursions=pd.DataFrame(found.excursions), frames=frames, fate=fate)
 
 
@@ -278,4 +278,4 @@ def test_lines_that_were_interpolated_are_as_coarse_as_their_source():
     samples = simulate_drive(Simulation(duration=120)).dropna(subset="left")
     for side in ("left", "right"):
         samples[side] = np.interp(samples["time"], samples["time"][::20], samples[side][::20])
-    assert prepared(samples).update_interval == pytest.approx(2, abs=0.1)
+    assert prepared(samples).camera.update_interval == pytest.approx(2, abs=0.1)

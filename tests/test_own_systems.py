@@ -137,6 +137,14 @@ def test_what_could_not_be_judged_is_not_met(lost):
     assert gate(log, timely=0.6)["verdict"]["timely"] == "met"  # even if it missed those
 
 
+def test_lines_that_never_return_may_hide_several_departures():
+    log = runs()
+    log.loc[(log["time"] > 16) & (log["drive"] == "1"), ["left", "right"]] = np.nan
+    table = gate(log, standard=True, timely=0.8)
+    assert table["verdict"].tolist() == ["not_judged"] * 2
+    assert table["unjudged"]["timely"] == 2
+
+
 def test_no_departure_or_one_side_alone_is_not_a_pass():
     assert gate(runs().query("time < 5"), **ALL)["met"].tolist() == [0, 0, 1]
     assert gate(runs(sides=[1]), standard=True)["verdict"]["standard"] == "not_judged"

@@ -92,11 +92,22 @@ def test_the_cameras_error_and_availability_are_those_that_were_put_in(tmp_path)
     assert errors == pytest.approx([0.08, 0, 0.08 / 2**0.5], abs=0.003)
 
 
+def test_the_cameras_lag_is_measured(tmp_path):
+    log = with_reference()
+    log[["left", "right"]] = log[["left", "right"]].shift(6)
+    log.to_csv(tmp_path / "a.csv", index=False)
+    summary = process(tmp_path / "a.csv", tmp_path)["log_summary"]
+    assert summary["camera_lag"][0] == pytest.approx(0.3, abs=0.021)
+
+
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
         (lambda log: log.assign(reference_right=-log["reference_right"]), "reference_width"),
         (lambda log: log.assign(**100 * log.filter(like="reference")), "reference_width"),
+        (lambda log: log.assign(**log.filter(like="reference").shift(8)), "reference_clock"),
+        (lambda log: log.assign(**log.filter(like="reference").shift(-40)), "reference_clock"),
+        (lambda log: log.assign(**log.filter(like="reference")[::20]), "reference_coarse"),
         (lambda log: log.drop(columns="reference_right"), "unmapped"),
         (
             lambda log: log.assign(

@@ -89,6 +89,7 @@ def test_a_review_as_excel_saves_it_is_read_alike(review):
         ([f"路试 1,{FIRST - 1.2},left,intended"], "review_unmatched"),
         ([f"路试 1,{FIRST + 2},left,departure"], "review_unmatched"),
         ([f"路试 1,{FIRST},right,tracker_error"], "review_no_excursion"),
+        ([f"路试 1,{FIRST},right,departure"], "review_other_side"),
         ([f"路试 2,{FIRST},left,departure"], "review_drive"),
         (["路试 1,900,left,departure"], "review_outside"),
         ([f"路试 1,{FIRST},left,intended", f"路试 1,{FIRST},left,departure"], "review_twice"),

@@ -61,6 +61,18 @@ def test_a_command_that_is_stopped_says_why_and_changes_nothing(study, arguments
     assert study.planned(*STUDY) == set()
 
 
+@pytest.mark.parametrize("named", [[], STUDY[1:]])
+def test_a_study_scores_new_rows_without_its_table(built, study, named):
+    (study.folder / "data/mine.csv").unlink()
+    (study.folder / "data/today.csv").rename(study.folder / "data/later.csv")
+    before = study.everything()
+    study.run("predict", "--config", "new=data/later.csv", *named)
+    scores = (study.results / f"predictions/{name}.csv" for name in ("today", "later"))
+    assert len({path.read_bytes() for path in scores}) == 1
+    kept = {path: state for path, state in before.items() if "predict.log" not in path.name}
+    assert kept.items() <= study.everything().items()
+
+
 def test_a_new_file_of_the_same_name_keeps_the_scores_of_the_last(built, study):
     stand_in(40, seed=3).to_csv(study.folder / "data/today.csv", index=False)
     assert "earlier" in study.run("predict", *STUDY, "new=data/today.csv")

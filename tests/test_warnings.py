@@ -52,7 +52,7 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     departs = np.isin(times, departures)
     excursions = pd.DataFrame(
         {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
-    ).assign(drive=drives[-1], vehicle="v", side="left", reason="")
+    ).assign(drive=drives[-1], vehicle="v", side="left", reason="", found_as="")
     none = excursions.head(0).assign(start=0.0)
     tables = {"excursions": excursions, "logged_alarms": none, "blind_spells": none}
     return Driving(tables | {"tracks": frames}, SETTINGS)

@@ -19,7 +19,7 @@ rule check_requirements:
     params:
         job=params_of(
             systems.check_requirements,
-            SETTINGS.pick(*JUDGING, "require", "seed", "min_speed") | RUN.presentation,
+            SETTINGS.pick(*JUDGING, "require", "seed") | RUN.presentation,
             reads=[*EVENTS_PAGE, *wording("common", "drives")],
         ),
     run:

@@ -2,10 +2,10 @@
 
 from lane_departure.warning.learners import LEARNERS
 
-JUDGING = ("horizon", "min_lead", "cleaning", "standard")
+JUDGING = ("horizon", "min_lead", "min_speed", "cleaning", "standard")
 JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
 JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
-TIMELINES = ("alarms", "levels", "traces")
+TIMELINES = ("alarms", "levels", "traces", "open_spells")
 EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
 
 

@@ -58,6 +58,7 @@ _VERDICT_REASONS = {
 VERDICTS = {reason: verdict for verdict, reasons in _VERDICT_REASONS.items() for reason in reasons}
 
 _CAMERA = "reference_seconds camera_availability camera_bias_left camera_bias_right camera_rmse"
+_CAMERA += " camera_lag"
 
 CONTRACTS = {
     "dataset": Contract(

@@ -24,12 +24,15 @@ Steps = Mapping[str, Callable[[Mapping[str, str]], dict[str, Any]]]
 _NEARLY_FULL_BYTES = 1_000_000
 # Only a command with the same `new`, `paper` or `require` could tell whether these are still right.
 _OF_ONE_COMMAND = ("predict.", "paper.", "warnings.check_requirements")
+# A refused run leaves all as it was, except an old pass that would seem to be its own.
+_VERDICTS = {"tables/acceptance.csv", "acceptance.html"}
 
 
 class Guard:
     def __init__(self, run: Run, snapshot: Snapshot, words: Words, terminal: Terminal) -> None:
         self.run, self._snapshot, self._words, self._terminal = run, snapshot, words, terminal
         self._lock = FileLock(run.results / LOCK, thread_local=False)
+        self._stale_verdicts: set[str] = set()
 
     def open(self, steps: Steps, runs_jobs: bool, is_dry: bool) -> set[str]:
         """Locks the folder and takes its snapshot. Gives the files that must be made again."""
@@ -44,6 +47,8 @@ class Guard:
         elif runs_jobs:
             study.require_settings(self.run)
         if is_locked:
+            stale = study.made_from(outdated | to_remake) & _VERDICTS & set(study.files())
+            self._stale_verdicts = {name for name in stale if not study.is_edited(name)}
             _require_writable(study, study.made_from(to_remake) if runs_jobs else set())
             manifest = None if self.run.is_stored else manifest_of(self.run)
             self._snapshot.take(study, manifest, outdated)
@@ -73,6 +78,8 @@ class Guard:
             refusal = refusal or self._words("error.disk_full")  # No room to note the reason.
         if refusal:
             _forget(self._snapshot.restore(), self.run.results)
+            for name in self._stale_verdicts if self.run.settings.require else ():
+                (self.run.results / name).unlink(missing_ok=True)
             print(refusal, file=sys.stderr)
             return
         terminal.changes(changes := self._snapshot.settle())

@@ -9,6 +9,7 @@ from lane_departure.logs.timeline import JITTER
 # A line that keeps its value for so long, and then leaps so far, had not been measured meanwhile.
 HELD, LEAP = 0.3, 0.1  # s, m
 HIDES_A_RUN = 4.0  # s of lost lines, in which a car can drift over a line and back
+A_WHOLE_RUN = 15.0  # s from one run to the next, at the least
 
 
 def is_stale(time: Floats, line: Floats, step: float, limits: Cleaning) -> Mask:
@@ -28,18 +29,19 @@ def is_stale(time: Floats, line: Floats, step: float, limits: Cleaning) -> Mask:
 def blind_spells(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool) -> Columns:
     """The `time`, `end` and `speed` of each spell without lines that could hide a whole run.
 
-    Before the first sight of the lines, or after the last, that is taken to be so only in a drive
-    that shows no run at all.
+    A recording of a run often begins or ends without lines, so there it takes a longer spell.
     """
     time, line = samples["time"], samples["left"]
     timed = np.flatnonzero(~np.isnan(time))
-    edges = timed[:0] if has_excursion else np.r_[timed[:1], timed[-1:]]
     bounds_a_spell = seen.copy()
-    bounds_a_spell[edges] = True
+    bounds_a_spell[np.r_[timed[:1], timed[-1:]]] = True
     rows = np.flatnonzero(bounds_a_spell)
     spells = []
     for place in np.flatnonzero(np.diff(time[rows]) >= HIDES_A_RUN):
         first, last = rows[place : place + 2]
+        is_at_end = has_excursion and not (seen[first] and seen[last])
+        if is_at_end and time[last] - time[first] < A_WHOLE_RUN:
+            continue
         speeds = samples["speed"][first : last + 1]
         # Lines that resume just where they stood were not frozen: the car kept its place.
         onwards = np.nan_to_num(abs(line[min(last + 1, len(line) - 1)] - line[last]))

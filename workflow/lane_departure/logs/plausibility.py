@@ -108,6 +108,8 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
         signs["camera_agreement"] < -0.7 * signs["compared_seconds"].clip(lower=10),
         {},
     )
+    lag = signs["clear_lag"]  # No camera is ahead of the truth, or a second behind it.
+    yield "reference_clock", (lag < -0.15) | (lag > 1), {"shift": lag}
 
     share = signs["warned_mid_lane"] / signs["mid_lane"].clip(lower=20)
     yield "always_warning", share > (0.9 if is_part else 0.5), {"share": share}

@@ -78,6 +78,8 @@ def _with_added(drive: str, excursions: Columns, mark: Mark, samples: Columns) -
         key = "drives.error.review_unmatched" if nearest else "drives.error.review_no_excursion"
         side = InputError(f"drives.events.side_{mark.side}")
         raise InputError(key, side=side, nearest=nearest[0] if nearest else 0, **where)
+    if not mark.added and (np.abs(excursions["time"] - mark.time) <= WITHIN).any():
+        raise InputError("drives.error.review_other_side", **where)
     speed = samples["speed"][np.searchsorted(time[:-1], mark.time)]
     added = {"time": mark.time, "approach": mark.time, "end": mark.time + WITHIN, "speed": speed}
     texts = {"side": mark.side, "reason": ADDED, "found_as": ADDED}

@@ -206,6 +206,9 @@ def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
         words("drives.text.reference", hours=hours),
         words("drives.text.availability", share=share) if hours else "",
         words("drives.text.camera_error", **errors) if pd.notna(errors["rmse"]) else "",
+        words("drives.text.camera_lag", lag=lag + 0)
+        if pd.notna(lag := summary["camera_lag"])
+        else "",
         words("drives.text.without_reference", count=without) if without else "",
     )
 
@@ -243,6 +246,7 @@ def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]
         "lane_changes_unmatched": drives["lane_changes_unmatched"].sum(),
         **settings.model_dump(include={"horizon", "vehicle_width", "line_offset", "signalled"}),
         **{name: value[0] for name, value in _camera(totals).items()},
+        "camera_lag": drives["camera_lag"].dropna().median(),
     }
 
 

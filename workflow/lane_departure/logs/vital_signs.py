@@ -15,7 +15,7 @@ FASTEST_CAR = 70.0  # m/s
 HEADING_WINDOW, _HURRY_WINDOW = 2.0, 0.2  # s
 MEDIANS = (
     *("update_interval", "row_interval", "left", "right", "width", "speed", "heading_size"),
-    *("hurry", "reference_interval", *REFERENCE),
+    *("hurry", "reference_interval", "clear_lag", *REFERENCE),
     *(f"by_{name}" for name in WITNESSES),
 )
 """Several drives are summed up by the median of these, and by the sum of the other signs."""

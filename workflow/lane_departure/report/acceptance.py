@@ -31,6 +31,8 @@ def _requirement(row: Any, words: Words) -> str:
     else:
         is_plain = is_sure or row.verdict == "not_met" or row.requirement == "standard"
         remark = "" if is_plain else words("drives.gate.unsure")
+        if row.met and row.unjudged:
+            remark = words.sentences(words("drives.gate.despite", count=row.unjudged), remark)
     verdict = words(f"drives.gate.verdict.{row.verdict}")
     sentence = words(
         f"drives.gate.{row.requirement}", value=value, limit=scale * row.limit, verdict=verdict

@@ -23,6 +23,7 @@ _EVENT_COLUMNS = (
 )
 _EXCURSION_COLUMNS = "drive vehicle time end side reason found_as in_doubt speed drift closest"
 _FRAME_COLUMNS = ("smooth_left", "smooth_right", "margin_left", "margin_right", "signalling")
+_MOMENTS = ("events", "excursions", "open_spells")
 _MISSING = -(10**6)
 _LONGEST_TIME = 5.0  # s; a time to the line is drawn up to this, and the axis says so
 
@@ -57,6 +58,7 @@ def events_page(
     data = {
         "events": _by_column(tables["events"][_EVENT_COLUMNS.split()]),
         "excursions": _by_column(tables["excursions"][_EXCURSION_COLUMNS.split()]),
+        "spells": _by_column(tables["open_spells"][["drive", "vehicle", "time", "end", "speed"]]),
         "review": _by_column(marks[["drive", "time", "side", "verdict", "added"]]),
         **_timelines(tables, rules["around"]),
         "names": [[model, predictor_name(model, words)] for model in models],
@@ -98,9 +100,9 @@ def _by_column(table: pd.DataFrame) -> dict[str, Any]:
 
 
 def _timelines(tables: Mapping[str, pd.DataFrame], around: float) -> dict[str, Any]:
-    """Just the frames near an event or an excursion. Times count from each drive's `zero`."""
+    """Just the frames near a moment that the page lists. Times count from each drive's `zero`."""
     tracks, alarms, levels = (tables[name] for name in ("tracks", "alarms", "levels"))
-    moments = pd.concat([tables[name][["drive", "time"]] for name in ("events", "excursions")])
+    moments = pd.concat([tables[name][["drive", "time"]] for name in _MOMENTS])
     times = pd.concat(
         [table[["drive", "time"]] for table in (tracks, moments, alarms) if len(table)]
     )

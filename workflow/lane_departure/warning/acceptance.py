@@ -18,14 +18,12 @@ Row = dict[str, object]
 def acceptance(trial: Trial, runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
     """`runs` holds the system's rows of the table `standard`."""
     assert settings.require
-    table = pd.DataFrame(_requirements(trial, runs, settings.require, settings.min_speed))
+    table = pd.DataFrame(_requirements(trial, runs, settings.require))
     table = table.assign(system=trial.name, met=(table["verdict"] == "met") * 1)
     return table[CONTRACTS["acceptance"].names()]
 
 
-def _requirements(
-    trial: Trial, runs: pd.DataFrame, required: Requirements, min_speed: float
-) -> Iterator[Row]:
+def _requirements(trial: Trial, runs: pd.DataFrame, required: Requirements) -> Iterator[Row]:
     tally, resampler = trial.tally, trial.driving.resampler
     if required.standard:
         passed, failed, unjudged = (
@@ -42,7 +40,7 @@ def _requirements(
         timely, departures = tally.timely[:, 0], tally.departures
         found = resampler.share(timely, departures)
         found = exact_share(timely.sum(), departures.sum()).spanning(found)
-        unjudged = _unjudged_departures(trial, min_speed)
+        unjudged = _unjudged_departures(trial)
         at_worst = exact_share(timely.sum(), departures.sum() + unjudged).value
         yield _row("timely", required.timely, found, unjudged, at_worst, required.whole_interval)
     if (most := required.false_alarms_per_100km) is not None:
@@ -54,17 +52,13 @@ def _requirements(
         yield _row(name, most, found, unjudged, at_worst, required.whole_interval, sign=-1)
 
 
-def _unjudged_departures(trial: Trial, min_speed: float) -> int:
+def _unjudged_departures(trial: Trial) -> int:
     """Those at which the system was not logged, and all that the tracker may have missed."""
     driving = trial.driving
-    excursions, blind = driving.excursions, driving.unseen_spells
+    excursions, blind = driving.excursions, trial.answers_for(driving.open_spells)
     may_be = excursions["in_doubt"] & ~excursions["intended"] & (excursions["reason"] != "touch")
-    cases = (
-        driving.judge.departures[~trial.departures],
-        excursions[may_be],
-        blind[~(blind["speed"] < min_speed)],
-    )
-    return sum(len(trial.answers_for(table)) for table in cases)
+    cases = driving.judge.departures[~trial.departures], excursions[may_be]
+    return sum(len(trial.answers_for(table)) for table in cases) + int(blind["hidden"].sum())
 
 
 def _row(

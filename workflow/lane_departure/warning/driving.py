@@ -1,11 +1,13 @@
 """The driving that systems are judged on, in blocks that can be resampled."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.logs.blindness import A_WHOLE_RUN
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
@@ -31,6 +33,7 @@ class Driving:
         self.logged = logged.assign(
             **{end: stream.on_clock(logged["drive"], logged[end]) for end in ("start", "end")}
         )
+        self._min_speed = settings.min_speed
         self.judge = AlarmJudge(stream, self.excursions, settings)
         self.blocks, vehicles = blocks_of(stream.tracks)
         self.resampler = Resampler(vehicles, seed)
@@ -39,13 +42,27 @@ class Driving:
         self.hours: Floats = (stream.tracks["duration"] * stream.judged / 3600).to_numpy()
         self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
 
-    @property
-    def unseen_spells(self) -> pd.DataFrame:
-        """The blind spells that no excursion accounts for."""
+    @cached_property
+    def blind_spells(self) -> pd.DataFrame:
+        """With the count of `excursions` that each meets, and whether one of them is `reviewed`."""
         blind, runs = self._blind_spells, self.excursions.query("reason != 'new_lane'")
         pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
         meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
-        return blind.drop(pairs["index"][meets].unique())
+        spells, was_changed = pairs["index"][meets], pairs["reason"] != pairs["found_as"]
+        return blind.assign(
+            excursions=spells.value_counts().reindex(blind.index, fill_value=0),
+            reviewed=blind.index.isin(spells[was_changed[meets]]),
+        )
+
+    @cached_property
+    def open_spells(self) -> pd.DataFrame:
+        """The blind spells that may hide a departure, and as `hidden` how many."""
+        blind = self.blind_spells
+        room = ((blind["end"] - blind["time"]) // A_WHOLE_RUN).clip(lower=1)
+        blind = blind.assign(hidden=room - blind["excursions"])
+        return blind[
+            (blind["hidden"] > 0) & ~blind["reviewed"] & ~(blind["speed"] < self._min_speed)
+        ]
 
     def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
         size = self.blocks.max() + 1

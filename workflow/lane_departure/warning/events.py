@@ -19,7 +19,7 @@ _DRIFT_WINDOW = 0.5  # s on each side
 
 
 def event_tables(trials: Mapping[str, Sequence[Trial]]) -> Tables:
-    """The `events` of each part, and what it takes to draw them: `alarms`, `levels`, `traces`."""
+    """The `events` of each part, and the further tables that their page draws."""
     traces = {
         f"{part} {trial.name}": _trace(trial)
         for part in trials
@@ -31,6 +31,7 @@ def event_tables(trials: Mapping[str, Sequence[Trial]]) -> Tables:
         "alarms": of_each_trial(trials, _alarm_spans),
         "levels": of_each_trial(trials, _levels),
         "traces": pd.DataFrame(traces),
+        "open_spells": trials["test"][0].driving.open_spells,
     }
 
 

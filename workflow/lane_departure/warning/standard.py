@@ -32,7 +32,7 @@ _UNSEEN = sorted({*IN_DOUBT, "slow"} - {"touch", "signal_unknown"})
 def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standard) -> pd.DataFrame:
     """A row for each system and approach, and for each spell in which one may have gone unseen."""
     runs = _approaches(driving, standard)
-    runs = pd.concat([runs, _unseen_runs(driving.unseen_spells, standard)], ignore_index=True)
+    runs = pd.concat([runs, _unseen_runs(driving.blind_spells, standard)], ignore_index=True)
     tables = [_judged(trial, trial.answers_for(runs)).assign(model=trial.name) for trial in trials]
     names = CONTRACTS["standard"].names()
     if not tables:
@@ -129,6 +129,8 @@ def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, floa
 
 
 def _unseen_runs(blind: pd.DataFrame, standard: Standard) -> pd.DataFrame:
+    """The blind spells that no approach accounts for."""
+    blind = blind[blind["excursions"] == 0]
     excluded = np.where(_is_other_speed(blind["speed"], standard), "speed", "never_seen")
     return blind[["drive", "time", "speed"]].assign(side="", excluded=excluded)
 

@@ -92,7 +92,12 @@ class Reader:
     def open(self, log: LogFile) -> tuple[Recording, Part]:
         part = self.settings.log_format.kinds[log.part]
         dbc_files = [(Path(self.side_files[name]), bus) for name, bus in part.dbc_files]
-        return open_recording(Path(log.path), part, dbc_files, self.streamed), part
+        try:
+            return open_recording(Path(log.path), part, dbc_files, self.streamed), part
+        except InputError as error:
+            if self.settings.log_format.parts and error.values.get("file") == Path(log.path).name:
+                error.values["file"] = log.path  # Every drive has a file of that name.
+            raise
 
     def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:
         recording, part = self.open(log)

@@ -93,6 +93,7 @@ function spelt(name, value) {
 
 function reasonOf(event) {
   if (!event.outcome) return words.no_event;
+  if (event.side === "both") return say("spell", { seconds: fixed(event.end - event.time, 0) });
   if (event.outcome === "in_doubt") return data.excursionWords[event.reason];
   const seconds = fixed(event.reason_seconds ?? 0, DEPARTURES.includes(event.outcome) ? 2 : 1);
   const excursion = excursionOf(event);
@@ -163,7 +164,11 @@ function isAlarm(event) {
   return !DEPARTURES.includes(event.outcome) && event.outcome !== "in_doubt";
 }
 
-function markOf(event, marks) {
+/** A loss of the lines has no side, but a line of the review needs one. */
+const withSide = (event) => (event.side === "both" ? { ...event, side: "left" } : event);
+
+function markOf(shown, marks) {
+  const event = withSide(shown);
   const own = marks.filter(({ drive, side }) => drive === event.drive && side === event.side);
   if (!own.length) return undefined;
   const excursion = excursionOf(event);
@@ -182,10 +187,10 @@ function setMark({ drive, side, time }, verdict) {
 }
 
 async function toggleMark(verdict) {
-  const event = state.event;
+  const event = state.event && withSide(state.event);
   const mark = event && markOf(event, allMarks());
   if (mark?.verdict === verdict) return edit(keyOf(mark), null);
-  if (!event) return;
+  if (!event || (state.event.side === "both" && verdict === "departure")) return;
   let time = (excursionOf(event) ?? event).time;
   if (mark) edit(keyOf(mark), null);
   if (verdict === "departure" && !excursionOf(event)) {
@@ -253,7 +258,9 @@ function list() {
 /** These belong to no system, so they are listed only when asked for. */
 function inDoubt({ model, part }) {
   const shown = { outcome: "in_doubt", model: model || data.first, part: part || "test" };
-  return excursions.filter((found) => found.in_doubt).map((found) => ({ ...found, ...shown }));
+  const spells = rowsOf(data.spells).map((spell) => ({ ...spell, side: "both" }));
+  const doubts = [...excursions.filter((found) => found.in_doubt), ...spells];
+  return doubts.map((found) => ({ lead: null, drift: null, closest: null, ...found, ...shown }));
 }
 
 const isSame = (a, b) => IDENTITY.every((name) => a[name] === b[name]);
@@ -271,7 +278,8 @@ function readAddress() {
   list();
   const [part, model, drive, time, side] = address.getAll("event");
   const named = { part, model, drive, time: Number(time), side };
-  const isKnown = names.has(model) && drives.has(drive) && side in SIDES && named.time < Infinity;
+  const isKnown =
+    names.has(model) && drives.has(drive) && `side_${side}` in words && named.time < Infinity;
   const find = (rows) => rows.find((event) => isSame(event, named));
   state.event = isKnown ? (find(listed) ?? find(events) ?? named) : listed[0];
   show();
@@ -376,12 +384,12 @@ function showEvent(event, isListed, marks) {
   const aside = event?.outcome && !isListed ? ` ${words.not_listed}` : "";
   $("#reason").textContent = event ? reasonOf(event) + aside : "";
   for (const button of document.querySelectorAll("[data-verdict]")) {
-    button.disabled = !event;
+    button.disabled = !event || (event.side === "both" && button.dataset.verdict === "departure");
     button.ariaPressed = Boolean(event && markOf(event, marks)?.verdict === button.dataset.verdict);
   }
   if (event) {
     const { missed_drive, missed_side } = $("#missed").elements;
-    [missed_drive.value, missed_side.value] = [event.drive, event.side];
+    [missed_drive.value, missed_side.value] = [event.drive, withSide(event).side];
   }
   drawTimeline(event);
 }
@@ -413,7 +421,7 @@ async function drawTimeline(event) {
   const plot = new Plot(svg);
   const [from, to] = isAlarm(event) ? [0, rules.grace] : [-rules.grace, -rules.lead];
   plot.windows = [
-    ["due", from, to],
+    ...(event.outcome === "in_doubt" ? [] : [["due", from, to]]),
     ...lostSpells(frames, "margin_left").map((s) => ["lost", ...s]),
   ];
   drawMargins(plot, frames);
@@ -625,6 +633,7 @@ for (const name of FILTERS) {
     const text = value ? spelt(name, value) : words.all;
     add(field, "option", { value }, isRecommended ? `${text} ${words.recommended}` : text);
   }
+  if (name === "part" && data.parts.length < 2) label.style.display = "none";
   field.oninput = () => change({ [name]: field.value }, name === "drive");
 }
 for (const name of COLUMNS) {

@@ -142,6 +142,7 @@ drives:
     reviewed: "Lines in the review: {lines:,}. Events that they changed: {changed:,}, of which added: {added:,}; reviewed.csv lists them."
     no_approval_reference: "This is no type approval, which takes a test track and a technical service. The margins are the reference's, in the drives that have one."
     availability: "The camera had the lines for {share:.1%} of that time."
+    camera_lag: "It lagged by {lag:.2f} s."
   table:
     warnings: "Every system on {part}: {departures:,} departures in {hours:,.2f} h and {kilometres:,.0f} km on duty, with 95% intervals."
     forecast: Forecast errors on test rows, with 95% intervals.
@@ -367,6 +368,8 @@ drives:
     own_failed: "{where}: {error}. It happened in the drive {drive}, at {time:.2f} s."
     own_answer: "{file}: update() returned {value} in the drive {drive}, at {time:.2f} s. It must return \"left\", \"right\" or None."
     reference_coarse: "The reference changes only every {interval:.3g} s, and must do so at least every {longest:g} s to time a crossing. Log it faster, or list its columns under log_format.ignore."
+    reference_clock: "The reference and the camera are not on one clock: they agree best if {shift:+.2f} s is added to the reference's times. Correct that with time_shift under its entry in log_format.parts, or in the logs."
+    review_other_side: "The review, line {line}: at {time:.12g} s in the drive {drive}, the car crosses the line on the other side. Correct the side. If it crossed both, give the line a 1 in a column called added."
   run:
     logs: "Logs: {drives:,} drives of {vehicles:,} vehicles, {hours:,.2f} h, typically at {speed:.0f} km/h. Line crossings: {crossings:,}, of which departures: {departures:,}."
     standard: "Approaches in scope that were warned of by a margin of {margin} m:"
@@ -464,7 +467,7 @@ drives:
     nothing: "No event fits these filters."
     no_event: "This system has no event at this moment."
     not_listed: "(The filters leave this event out of the list.)"
-    outcome_in_doubt: "excursion in doubt"
+    outcome_in_doubt: "in doubt"
     margin_by_reference: "Margin by the reference (m)"
     quantity: "It watches: {quantity}"
     unit_: "Probability of a departure"
@@ -516,6 +519,8 @@ drives:
     not_stored: "This browser keeps nothing for this page, so export before you leave it."
     unknown_drive: "There is no drive “{drive}”."
     reason_muted: "A turn signal had muted the system for this side."
+    side_both: "either"
+    spell: "The lines were lost for {seconds} s, which may hide a departure. Add any that you know of; if there was none, mark this as a tracker error."
   inspect:
     name: "Channel"
     unit: "Unit"
@@ -578,7 +583,7 @@ drives:
     timely: "Timely, late, missed = A departure's alarm is the first for its side that starts at most {grace:g} s before the crossing, and is still on {horizon:g} s before it or comes later. “Lead” is how long before the crossing it starts. With {lead:g} s or more it is timely, with less it is late, and without such an alarm the departure is missed."
     false: "False alarm = No crossing on its side followed within {grace:g} s. Beeps under {joined:g} s apart are one alarm, which counts again every {again:g} s."
     excused: "Excused, unverifiable = Neither is counted as false. The first came with a turn signal or an intended crossing. After the second, the log cannot show whether the car crossed."
-    doubt: "Excursion in doubt = The car may have crossed, but the log does not show it clearly. Choose this outcome to list them for review."
+    doubt: "In doubt = The car may have crossed, but the log does not show it clearly, or the lines were lost for long. Choose this outcome to list such moments for review."
     bars: "Bars = The upper half of a row is the left side, and the lower half the right. A thin line joins beeps that count as one alarm. A turn signal is drawn for as long as it excuses a crossing."
     parts: "Held out, tuned on all = “Held out” judges each vehicle by a system that was made without it, and is what the report states. “Tuned on all” is the stored system on the vehicles that tuned it. ★ marks the recommended system."
     marks: "Marks = “Departure” counts the excursion, “intended” excuses its alarms, and “tracker error” says that the car did not cross, so an alarm there is false."
@@ -599,6 +604,7 @@ drives:
       false_alarms_per_100km: "There is no driving to judge it on."
     unjudged:
       standard: "Runs that could not be judged, or sides without a run: {count:,}; the target standard lists them."
-      timely: "It would fall short if it missed the {count:,} possible departures that could not be judged. Review them, or log a reference."
-      false_alarms_per_100km: "It would exceed that if its {count:,} unverifiable alarms were false. Review them, or log a reference."
+      timely: "It would fall short if it missed {count:,} more departures that the logs leave open: excursions in doubt, lost lines, or a warning that was not logged. The page lists the first two under “in doubt”, for review."
+      false_alarms_per_100km: "It would exceed that if its {count:,} unverifiable alarms were false. The page lists them for review."
     failed_runs: "The target standard lists the runs that failed."
+    despite: "That holds even if the cases that could not be judged ({count:,}) go against it."

@@ -133,6 +133,7 @@ drives:
     reviewed: "复核表共 {lines:,} 行，改变了 {changed:,} 个事件，其中新增 {added:,} 个；详见 reviewed.csv。"
     no_approval_reference: "这不是型式认证，型式认证需要试验场和检测机构。有基准数据的行程，其余量以基准仪器为准。"
     availability: "其中摄像头识别到车道线的时间占 {share:.1%}。"
+    camera_lag: "摄像头的延迟为 {lag:.2f} s。"
   table:
     warnings: "各系统在{part}上的表现及 95% 置信区间：工作时间 {hours:,.2f} h、{kilometres:,.0f} km，共 {departures:,} 次偏离。"
     forecast: 测试集上的预测误差及 95% 置信区间。
@@ -316,6 +317,8 @@ drives:
     own_failed: "{where}：{error}。出错位置：行程 {drive}，{time:.2f} s。"
     own_answer: "{file}：在行程 {drive} 的 {time:.2f} s，update() 返回了 {value}。它只能返回 \"left\"、\"right\" 或 None。"
     reference_coarse: "基准数据每 {interval:.3g} s 才更新一次，而确定越线时刻至少需要每 {longest:g} s 更新一次。请提高记录频率，或把这些列写入 log_format.ignore。"
+    reference_clock: "基准数据与摄像头的时钟不一致：把基准数据的时间加上 {shift:+.2f} s 后二者最吻合。请在 log_format.parts 的相应条目中设置 time_shift，或直接修正日志。"
+    review_other_side: "复核表第 {line} 行：行程 {drive} 在 {time:.12g} s 越过的是另一侧车道线。请修改方向。若两侧都越过了，请在名为 added 的列中填 1。"
   run:
     logs: "日志：{vehicles:,} 辆车的 {drives:,} 个行程，共 {hours:,.2f} h，典型车速 {speed:.0f} km/h。越线 {crossings:,} 次，其中车道偏离 {departures:,} 次。"
     standard: "适用范围内、在余量 {margin} m 之前报警的试次："
@@ -413,7 +416,7 @@ drives:
     nothing: "没有符合筛选条件的事件。"
     no_event: "此系统在这一时刻没有事件。"
     not_listed: "（此事件不符合筛选条件，未在列表中显示。）"
-    outcome_in_doubt: "存疑的越线"
+    outcome_in_doubt: "存疑"
     margin_by_reference: "基准仪器测得的余量 (m)"
     quantity: "系统监视的量：{quantity}"
     unit_: "车道偏离的概率"
@@ -465,6 +468,8 @@ drives:
     not_stored: "本浏览器无法为此页面保存数据，请在离开前导出。"
     unknown_drive: "没有名为“{drive}”的行程。"
     reason_muted: "转向灯抑制了该侧的报警。"
+    side_both: "两侧"
+    spell: "车道线丢失了 {seconds} s，其间可能有未被记录的偏离。如确有偏离，请补充；如没有，请标记为跟踪器出错。"
   inspect:
     name: "通道"
     unit: "单位"
@@ -527,7 +532,7 @@ drives:
     timely: "及时、迟报、漏报 = 一次偏离的报警，是同侧第一个在越线前 {grace:g} s 以内开始、且在越线前 {horizon:g} s 时仍在响或更晚出现的报警。“提前量”是它比越线早多久。达到 {lead:g} s 为及时，不足为迟报，没有这样的报警为漏报。"
     false: "误报 = 随后 {grace:g} s 内同侧没有越线。间隔不足 {joined:g} s 的鸣响算同一次报警，每 {again:g} s 再计一次。"
     excused: "可免责、无法核实 = 二者都不算误报。前者伴有转向灯或有意越线；后者之后，日志无法表明车辆是否越线。"
-    doubt: "存疑的越线 = 车辆可能越线，但日志不足以确认。在结果筛选中选择此项，即可列出它们以便复核。"
+    doubt: "存疑 = 车辆可能越线，但日志不足以确认，或车道线长时间丢失。在结果筛选中选择此项，即可列出它们以便复核。"
     bars: "条形 = 每行上半为左侧，下半为右侧。细线连接算作同一次报警的鸣响。转向灯画到它不再使越线算作有意为止。"
     parts: "留出评价、全部调优 = “留出评价”用未见过该车的系统评价每辆车，报告采用这一结果；“全部调优”是保存的系统在参与调优的车辆上的表现。★ 表示推荐的系统。"
     marks: "标记 = “车道偏离”使该次越线被计入；“有意越线”使其报警不算误报；“跟踪器出错”表示车辆并未越线，此处的报警算误报。"
@@ -548,6 +553,7 @@ drives:
       false_alarms_per_100km: "没有可供评价的行驶里程。"
     unjudged:
       standard: "无法判定的试次及没有试次的一侧共 {count:,} 个；运行 standard 目标可列出各试次。"
-      timely: "另有 {count:,} 次可能的偏离无法判定，若均为漏报则达不到要求。请复核，或记录基准数据。"
-      false_alarms_per_100km: "另有 {count:,} 次报警无法核实，若均为误报则超出限值。请复核，或记录基准数据。"
+      timely: "日志中另有 {count:,} 次可能的偏离无法判定（越线存疑、车道线丢失或预警信号未记录），若均为漏报则达不到要求。前两类可在页面的“存疑”中复核。"
+      false_alarms_per_100km: "另有 {count:,} 次报警无法核实，若均为误报则超出限值。可在页面中复核。"
     failed_runs: "运行 standard 目标可列出未通过的试次。"
+    despite: "即使无法判定的 {count:,} 种情形都不利，结论依然成立。"
