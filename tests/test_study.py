@@ -73,6 +73,13 @@ def test_a_study_scores_new_rows_without_its_table(built, study, named):
     assert kept.items() <= study.everything().items()
 
 
+def test_a_study_that_is_not_finished_says_what_it_lacks(built, study):
+    (study.results / "tables/thresholds.csv").unlink()
+    assert "has no tables/thresholds.csv" in study.refusal(
+        "predict", "--config", "new=data/today.csv"
+    )
+
+
 def test_a_new_file_of_the_same_name_keeps_the_scores_of_the_last(built, study):
     stand_in(40, seed=3).to_csv(study.folder / "data/today.csv", index=False)
     assert "earlier" in study.run("predict", *STUDY, "new=data/today.csv")

@@ -21,9 +21,10 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
     given = {*run.recorded, *run.named}
     differing = {key for key in given - _FREE if run.recorded.get(key) != study.settings.get(key)}
     needed = _OF_TABLES if "table" in study.settings else _OF_LOGS
-    is_finished = all((run.results / name).is_file() for name in needed)
-    if not is_finished or differing & DATA or (given & DATA and run.has_data()):
+    if differing & DATA or (given & DATA and run.has_data()):
         return None
+    if missing := [name for name in needed if not (run.results / name).is_file()]:
+        raise InputError("error.stored_unfinished", path=str(run.results), name=missing[0])
     if differing:
         raise InputError("error.stored_differs", names=sorted(differing), path=str(run.results))
     for name in needed:
