@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conftest import ROOT, Project, text_of
+from lane_departure.figures.style import system_styles
 
 SETTINGS = ("--configfile", "gate.yaml", "--config", "review=review.csv")
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
@@ -72,6 +73,13 @@ def test_the_own_algorithm_is_in_every_table_and_agrees_with_the_gate(example):
     assert all(
         text in report for text in ("our own “mine”", "Events that they changed: 2", "97.0%")
     )
+
+
+def test_the_report_accounts_for_reviewed_crossings_and_tells_the_named_systems_apart(example):
+    assert "Of 26 line crossings, 2 were" in text_of(example.results / "report.html")
+    styles = system_styles(example.table("warnings"))
+    for key in ("color", "marker"):
+        assert len({styles[name][key] for name in ("stock", "mine", "tlc")}) == 3
 
 
 def test_editing_the_algorithm_fits_and_tunes_nothing(project):

@@ -4,6 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any, TypeAlias
 
 import matplotlib as mpl
@@ -17,6 +18,7 @@ from pylopdf_fonts_zh_cn import sans_path
 
 from lane_departure.core.presentation import OWN_STYLES
 from lane_departure.modelling.models import MODELS
+from lane_departure.warning.names import UNTUNED
 
 Source: TypeAlias = Mapping[str, pd.DataFrame]
 
@@ -52,6 +54,8 @@ _OTHER_STYLES: dict[str, tuple[str, Any, str]] = {
     "margin": ("#A7B0B9", (0, (7, 2, 1, 2)), ">"),
     "future_offset": ("#6B3E26", (0, (12, 1.5)), "h"),
 }
+# For logged systems and the user's own, in turn: stars with a number of points.
+_NAMED_STYLES = (("#882255", 5), ("#117733", 4), ("#AA4499", 3), ("#44AA99", 6), ("#CC6677", 8))
 _SETTINGS: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", "Noto Sans SC"],
     "font.size": 9,
@@ -113,9 +117,18 @@ def model_style(model: str) -> dict[str, Any]:
     """One colour, line and marker for each model or system, so that figures also read in grey."""
     if model in MODELS:
         colour, dashes, marker = _MODEL_STYLES[list(MODELS).index(model) % len(_MODEL_STYLES)]
-    else:  # A logged system goes by a name of the user's.
+    else:
         colour, dashes, marker = _OTHER_STYLES.get(model, (INK, "-", "*"))
     return {"color": colour, "linestyle": dashes, "marker": marker}
+
+
+def system_styles(warnings: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """`model_style` for each system, which also tells apart those that the user has named."""
+    styles = {model: model_style(model) for model in warnings["model"]}
+    named = warnings.loc[warnings["kind"].isin(UNTUNED), "model"].unique()
+    for model, (colour, points) in zip(named, cycle(_NAMED_STYLES)):
+        styles[model] |= {"color": colour, "marker": (points, 1, 0), "markersize": 9}
+    return styles
 
 
 def by_paper(tables: Source) -> bool:

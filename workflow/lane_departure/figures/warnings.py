@@ -1,5 +1,7 @@
 """How the warning systems do."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -15,40 +17,42 @@ from lane_departure.figures.style import (
     Source,
     canvas,
     legend_above,
-    model_colour,
-    model_style,
     panels,
     short,
+    system_styles,
     whisker,
 )
 from lane_departure.warning.names import PARTS, UNTUNED, predictor_name
 from lane_departure.warning.rules import TLC
 
+_HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx")
+
 
 @declared("warnings", ["warning_tradeoff", "warnings"], logs_only=True)
 def warning_tradeoff(tables: Source, words: Words) -> Figure:
     curves, points = tables["warning_tradeoff"], _featured(tables["warnings"])
+    styles = system_styles(points)
     figure, grid = panels(2, 2, 2.7, extra=0.6, sharex=True, sharey=True)
     for axes, part in zip(grid, PARTS, strict=True):
         for _, point in points[points["part"] == part].iterrows():
-            model, style = point["model"], model_style(point["model"])
+            model, style = point["model"], styles[point["model"]]
             curve = curves[(curves["model"] == model) & (curves["part"] == part)]
             # Past its peak, a lower threshold only sounds earlier and for longer.
             curve = curve.iloc[: int(np.argmax(curve["timely"].fillna(0))) + 1]
             width = 2 if point["headline"] else 1.1
             (line,) = axes.plot(curve["false_alarms_per_hour"], curve["timely"], **style)
             line.set(marker="", linewidth=width)
+            point_style: dict[str, Any] = {"markersize": 7} | style
             with_interval = point["headline"] or point["kind"] in UNTUNED
             axes.errorbar(
                 point["false_alarms_per_hour"],
                 point["timely"],
                 xerr=whisker(point, "false_alarms_per_hour") if with_interval else None,
                 yerr=whisker(point, "timely") if with_interval else None,
-                markersize=7,
                 elinewidth=0.9,
                 capsize=2,
                 zorder=3 + point["headline"],
-                **style,
+                **point_style,
             )
             axes.plot([], [], label=predictor_name(model, words), linewidth=width, **style)
         axes.axhline(points["target"].iloc[0], color=MUTED, linewidth=0.6)
@@ -65,17 +69,15 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
 
 @declared("warnings", ["lead_demand", "warnings"], logs_only=True)
 def lead_demand(tables: Source, words: Words) -> Figure:
-    table, models = _test(tables["lead_demand"]), _featured(tables["warnings"])["model"].unique()
+    table, styles = _test(tables["lead_demand"]), system_styles(_featured(tables["warnings"]))
     margins = sorted({0.0, *table["margin"]}, reverse=True)
     figure, grid = panels(len(margins), 2, 2.5, extra=0.6, sharex=True, sharey=True)
     for axes, margin in zip(grid, margins, strict=True):
         at_margin = table[table["margin"] == margin]
-        for model in models:
+        for model, style in styles.items():
             line = at_margin[at_margin["model"] == model]
             name = predictor_name(model, words)
-            axes.plot(
-                line["lead"], line["false_alarms_per_100km"], label=name, **model_style(model)
-            )
+            axes.plot(line["lead"], line["false_alarms_per_100km"], label=name, **style)
         key = "drives.axis.before_beyond" if margin else "drives.axis.before_line"
         axes.set_title(words(key, depth=-margin, count=max(at_margin["departures"], default=0)))
         axes.set_xlabel(words("drives.axis.lead_demanded"))
@@ -88,7 +90,7 @@ def lead_demand(tables: Source, words: Words) -> Figure:
 def warning_breakdown(tables: Source, words: Words) -> Figure:
     table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
     models = list(points.query(f"headline == 1 or kind in {UNTUNED}")["model"])
-    table = table[table["model"].isin(models)]
+    table, styles = table[table["model"].isin(models)], system_styles(points)
     worst = table[table["factor"] == "vehicle"].groupby("level")["false_alarms"].sum().nlargest(4)
     table = table[(table["factor"] != "vehicle") | table["level"].isin(worst.index)]
     table = table.assign(not_timely=table["late"] + table["missed"])
@@ -103,13 +105,13 @@ def warning_breakdown(tables: Source, words: Words) -> Figure:
             places = places + height * (number + 0.5) - 0.4
             if count == "not_timely":
                 axes.barh(places, of_model["departures"], height, color=FAINT)
-            name, colour = predictor_name(model, words), model_colour(model)
+            name, colour = predictor_name(model, words), styles[model]["color"]
             axes.barh(
                 places,
                 of_model[count],
                 height,
                 color=colour,
-                hatch="////" * bool(number),
+                hatch=_HATCHES[number % len(_HATCHES)],
                 edgecolor="white",
                 linewidth=0,
                 label=name,
@@ -138,13 +140,13 @@ def lead_times(tables: Source, words: Words) -> Figure:
     needed = points["min_lead"].iloc[0]
     longest = np.nanmax([2.0, 2 * needed, np.ceil(leads["lead"].quantile(0.85))])
     figure, axes = canvas(0.28 * len(points) + 0.9, WIDE)
-    labels = []
+    labels, styles = [], system_styles(points)
     for place, (_, point) in enumerate(points.iterrows()):
         of_model = leads.loc[leads["model"] == point["model"], "lead"]
         seconds = of_model.dropna().to_numpy().clip(0, longest)
         spread = 0.5 * (np.arange(len(seconds)) * 0.618 % 1 - 0.5)  # even, with no random draw
         axes.scatter(
-            seconds, place + spread, 12, model_colour(point["model"]), alpha=0.55, linewidths=0
+            seconds, place + spread, 12, styles[point["model"]]["color"], alpha=0.55, linewidths=0
         )
         axes.errorbar(
             point["lead"], place, xerr=whisker(point, "lead"), fmt="D", color=INK, capsize=3

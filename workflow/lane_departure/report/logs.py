@@ -14,7 +14,7 @@ def logs_in_brief(page: Page) -> str:
         drives=logs.drives,
         hours=logs.hours,
         crossings=len(crossings),
-        signalled=crossings["signalled"].sum(),
+        intended=len(crossings) - crossings["departure"].sum(),
         departures=crossings["departure"].sum(),
     )
 

@@ -5,8 +5,8 @@ caption:
   forecast: >-
     Error in forecasting the lateral offset one horizon ahead, with 95% intervals. Further left
     is better.
-  lead_demand: "What more lead costs: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system is one point."
-  warning_breakdown: "Where the recommended system, and any logged one, fail. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
+  lead_demand: "What more lead costs: the false alarms that it takes to warn of the target share so early. A curve ends where no threshold reaches that share. A logged system, or your own, is one point."
+  warning_breakdown: "Where the recommended system, and any that is logged or your own, fail. Pale bars are all departures. Of the vehicles, the four with the most false alarms are shown."
   standard: "The margin at which each system came on, for each approach that it warned of or that is in scope. Below the dashed line is too late. Values beyond an axis are drawn at its end."
 
 drives:
@@ -72,7 +72,7 @@ drives:
     no_forecast: >-
       On validation rows no forecast of the offset {horizon:g} s ahead beat assuming no change,
       whose test RMSE is {rmse} m.
-    logs: "The logs hold {drives:,} drives and {hours:,.1f} h. Of {crossings:,} line crossings, {signalled:,} were signalled or listed as intended, and {departures:,} count as departures."
+    logs: "The logs hold {drives:,} drives and {hours:,.1f} h. Of {crossings:,} line crossings, {intended:,} were signalled, listed or reviewed as intended, and {departures:,} count as departures."
     no_signal: "The logs have no turn signal, so intended lane changes count as departures too."
     by_drive: The split is by drive, so the results may not hold for other vehicles.
     limits: "The systems were judged on {hours:,.2f} h."

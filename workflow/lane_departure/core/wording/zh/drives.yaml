@@ -3,8 +3,8 @@ caption:
   lead_times: "每次车道偏离的预警提前量，越线后才报警者画在 0 处。菱形为中位数及其 95% 置信区间，虚线为及时预警所需的提前量。"
   warning_timelines: "推荐系统的三个典型案例。两次偏离各取同类中提前量居中的一例，误报取最小余量居中的一例。时间 0 为越线时刻或误报开始时刻。"
   forecast: 对一个预测时域之后横向偏移的预测误差及其 95% 置信区间，越小越好。
-  lead_demand: "提前量的代价：按不同提前量达到目标及时预警率所需的误报。曲线在任何阈值都达不到目标处终止；车载系统只有一个点。"
-  warning_breakdown: "推荐系统及车载系统的失误分布。浅色条为全部偏离次数；车辆只列出误报最多的四辆。"
+  lead_demand: "提前量的代价：按不同提前量达到目标及时预警率所需的误报。曲线在任何阈值都达不到目标处终止；车载系统和自定义系统各只有一个点。"
+  warning_breakdown: "推荐系统、车载系统及自定义系统的失误分布。浅色条为全部偏离次数；车辆只列出误报最多的四辆。"
   standard: "各系统在每次接近车道线时开始报警的余量（只画出已报警或在适用范围内者）。低于虚线即为过迟。超出坐标范围的点画在边缘。"
 
 drives:
@@ -66,14 +66,14 @@ drives:
     few: "偏离次数很少，上述数字仅供粗略参考。"
     forecast: "{model}预测 {horizon:g} s 后横向偏移的均方根误差为 {rmse} m，是“保持不变”假设的 {ratio} 倍。"
     no_forecast: 在验证集上，对 {horizon:g} s 后横向偏移的各种预测都不优于“保持不变”假设，后者在测试集上的均方根误差为 {rmse} m。
-    logs: "日志共含 {drives:,} 个行程、{hours:,.1f} h。共检出越线 {crossings:,} 次，其中 {signalled:,} 次打了转向灯或被列为主动变道，{departures:,} 次计为车道偏离。"
+    logs: "日志共含 {drives:,} 个行程、{hours:,.1f} h。共检出越线 {crossings:,} 次，其中 {intended:,} 次打了转向灯，或经名单、复核认定为有意越线，{departures:,} 次计为车道偏离。"
     no_signal: "日志中没有转向灯信号，因此主动变道也计为车道偏离。"
     by_drive: 数据按行程划分，结果未必适用于其他车辆。
     limits: "评价共涵盖 {hours:,.2f} h。"
     recommended:
       rule: "推荐使用“{model}”：没有任何模型显著优于这条规则。"
       model: "推荐使用“{model}”：它显著优于最优规则。"
-    timely: "在 {tested}的 {departures:,} 次车道偏离中，它有 {count:,} 次（{timely:.0%}）提前至少 {lead:g} s 报警。"
+    timely: "在{tested}的 {departures:,} 次车道偏离中，它有 {count:,} 次（{timely:.0%}）提前至少 {lead:g} s 报警。"
     target:
       met: "达到了 {target:.0%} 的目标。"
       near: "未达到 {target:.0%} 的目标，但差距可能出于偶然。"
