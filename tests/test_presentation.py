@@ -82,6 +82,9 @@ def test_word_gets_real_headings_captions_tables_and_equations(finished):
     parts = [zipfile.ZipFile(path).read(f"word/{name}.xml") for name in ("styles", "settings")]
     assert set(re.findall(rb'"([a-z]{2}-[A-Z]{2})"', b"".join(parts))) - {b"ar-SA"} == {b"zh-CN"}
     assert f">{cells.tp} + {cells.fn}</m:t>" in source
+    bases = re.findall("<m:sSup><m:e>(.*?)</m:e>", source)
+    assert any(")" in base for base in bases)
+    assert all(base.count("(") == base.count(")") for base in bases)
 
 
 def test_the_workbook_has_numbers_as_numbers_and_the_users_text_as_text(finished):
@@ -216,5 +219,6 @@ def test_two_studies_of_the_same_test_rows_get_a_paired_test(finished, tmp_path)
     said = compare(project.results, project.folder / "weak", Words("en"))
     assert re.search(r"ignore +\[\] +\[f2, f6\]", said)
     assert re.search(r"Logistic regression +AUC .* differ\n", said)
+    assert re.search(r"kNN +AUC +0\.\d+ +– ", said)
     project.run("evaluate", "--config", "results=other", "seed=1", "models=logistic")
     assert "no paired test" in compare(project.results, project.folder / "other", Words("en"))

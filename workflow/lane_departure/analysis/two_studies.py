@@ -14,7 +14,7 @@ Study = Mapping[str, pd.DataFrame]
 
 
 def side_by_side(first: Study, second: Study) -> pd.DataFrame:
-    """The two chosen models, and then each model that both have. Paired if that can be done."""
+    """The two chosen models, and then each model of either. Paired if that can be done."""
     chosen = tuple(chosen_model(study["models"]) for study in (first, second))
     shared = [name for name in first["models"]["model"] if name in {*second["models"]["model"]}]
     pairs = dict.fromkeys([chosen, *((name, name) for name in shared)])
@@ -37,6 +37,14 @@ def side_by_side(first: Study, second: Study) -> pd.DataFrame:
     )
     if (groups := _shared_groups(first, second)) is not None:
         _add_tests(table, first, second, groups)
+    alone = [
+        {"model": name, "other": name, "metric": metric, side: scores["value"][name, metric]}
+        for side, study, scores in zip(("first", "second"), (first, second), metrics, strict=True)
+        for name in study["models"]["model"]
+        for metric in COMPARED
+        if name not in shared and (name, metric) in scores.index
+    ]
+    table = pd.concat([table, pd.DataFrame(alone)], ignore_index=True)
     return table.assign(distinct=table["p"] < LEVEL)
 
 

@@ -59,7 +59,7 @@ def _group(tokens: Iterator[re.Match[str]]) -> Formula:
         if closing:
             break
         if mark in ("_", "^"):
-            pieces.append(piece(_KINDS[mark], [pieces.pop()], _group(tokens)))
+            pieces.append(piece(_KINDS[mark], _pop_base(pieces), _group(tokens)))
         elif mark == "frac":
             top, _ = _group(tokens), next(tokens)
             pieces.append(piece("fraction", top, _group(tokens)))
@@ -72,6 +72,14 @@ def _group(tokens: Iterator[re.Match[str]]) -> Formula:
         else:
             pieces.append(word or other)
     return pieces
+
+
+def _pop_base(pieces: Formula) -> Formula:
+    """The last piece, or the whole bracket that it closes. LibreOffice fails on half of one."""
+    base = [pieces.pop()]
+    while str(base).count("(") < str(base).count(")"):
+        base.insert(0, pieces.pop())
+    return base
 
 
 def _render(formula: Formula, forms: dict[str, str], as_text: Callable[[str], str]) -> str:
@@ -94,4 +102,5 @@ def as_mathml(formula: Formula) -> str:
 
 
 def as_word_math(formula: Formula) -> str:
-    return _render(formula, _WORD, escape)
+    # LibreOffice reads a plain bar as "or".
+    return _render(formula, _WORD, lambda text: escape(text).replace("|", "\N{DIVIDES}"))

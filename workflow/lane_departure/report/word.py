@@ -55,6 +55,7 @@ def as_docx(blocks: list[Block], files: dict[str, Path], language: str) -> bytes
             for place, entry in enumerate(block["entries"], start=1):
                 document.add_paragraph(f"[{place}] {entry}")._p.style = "Tabletext"
         elif kind == "formula":
+            document.paragraphs[-1].paragraph_format.keep_with_next = True
             math = f"<m:oMath>{as_word_math(block['pieces'])}</m:oMath>"
             document.add_paragraph()._p.append(
                 parse_xml(f"<m:oMathPara {nsdecls('m')}>{math}</m:oMathPara>")

@@ -95,7 +95,10 @@ function reasonOf(event) {
   if (!event.outcome) return words.no_event;
   if (event.side === "both") return say("spell", { seconds: fixed(event.end - event.time, 0) });
   if (event.outcome === "in_doubt") return data.excursionWords[event.reason];
-  const seconds = fixed(event.reason_seconds ?? 0, DEPARTURES.includes(event.outcome) ? 2 : 1);
+  const exact = event.reason_seconds ?? 0;
+  // Rounded up, a late warning would seem to have had the lead that is needed.
+  const shown = event.reason === "too_late" ? Math.min(exact, rules.lead - 0.01) : exact;
+  const seconds = fixed(shown, DEPARTURES.includes(event.outcome) ? 2 : 1);
   const excursion = excursionOf(event);
   const doubt = data.excursionWords[excursion?.reason] ?? "";
   const sentence = say(`reason_${event.reason}`, { ...rules, seconds, doubt });
