@@ -122,7 +122,7 @@ class Snapshot:
         earlier = next(folder for folder in folders if not folder.exists())
         for name in names:  # Copied, since a file that still stands may be edited in place.
             (earlier / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(self.folder / name, earlier / name)
+            _copy(self.folder / name, earlier / name)
         if any(name.startswith("models/") for name in names) and (self.folder / MANIFEST).is_file():
             shutil.copyfile(self.folder / MANIFEST, earlier / "settings.json")
         return earlier
@@ -148,4 +148,9 @@ def _link(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     except OSError:  # such as on a memory stick
         with suppress(shutil.SameFileError):
-            shutil.copy2(source, target)
+            _copy(source, target)
+
+
+def _copy(source: Path, target: Path) -> None:
+    """With its date. From Python 3.12 on, `copy2` needs a call that Wine 8 lacks."""
+    shutil.copystat(source, shutil.copyfile(source, target))
