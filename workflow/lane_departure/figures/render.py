@@ -1,6 +1,7 @@
 """Draws figures and saves them, with the same bytes on every run."""
 
 import io
+import math
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -9,6 +10,7 @@ from pathlib import Path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.catalogue import Words, caption_of
@@ -29,6 +31,10 @@ def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
     FigureCanvasAgg(figure)
     ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip)).execute(figure)
     figure.set_layout_engine(None)
+    # The solver's last digits vary from run to run. The odd offset keeps round values off a tie.
+    for axes in figure.axes:
+        bounds = axes.get_position(original=True).bounds
+        axes.set_position(Bbox.from_bounds(*(round(value + math.pi * 1e-8, 6) for value in bounds)))
     for label in figure.texts:  # The layout leaves a shared x label at the very bottom.
         if (height := label.get_position()[1]) < strip:
             label.set_y(height + strip)
