@@ -101,6 +101,12 @@ def test_an_exception_names_its_place_and_leaves_no_old_pass(project):
     assert (project.results / "report.html").exists()
 
 
+def test_a_study_without_warning_systems_says_what_it_lacks(project):
+    (project.results / "models/warning_systems.joblib").unlink()
+    said = project.refusal("predict", "--config", "new=data/next_day")
+    assert "has no models/warning_systems.joblib" in said
+
+
 def test_a_trained_system_is_gated_on_its_held_out_figures(project):
     assert project.attempt("accept", *SETTINGS, "require={system: tlc, timely: 0.99}").returncode
     row = project.table("warnings").query("model == 'tlc' and part == 'test'").iloc[0]

@@ -149,7 +149,8 @@ def test_the_reliability_curve_equals_scikit_learns():
     labels, scores = scored(2000)
     curve = reliability_curve(labels, scores)
     np.testing.assert_allclose(
-        curve[["observed", "predicted"]].T, calibration_curve(labels, scores, n_bins=10)
+        curve[["observed", "predicted"]].T,
+        calibration_curve(labels, scores, n_bins=10, strategy="uniform"),
     )
 
 

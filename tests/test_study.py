@@ -7,10 +7,12 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from filelock import FileLock
 from pypdf import PdfReader
 
 from conftest import ROOT, Project, text_of
+from lane_departure.core.errors import InputError
 from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.prediction import load_model
 
@@ -73,11 +75,12 @@ def test_a_study_scores_new_rows_without_its_table(built, study, named):
     assert kept.items() <= study.everything().items()
 
 
-def test_a_study_that_is_not_finished_says_what_it_lacks(built, study):
-    (study.results / "tables/thresholds.csv").unlink()
-    assert "has no tables/thresholds.csv" in study.refusal(
-        "predict", "--config", "new=data/today.csv"
-    )
+def test_a_study_without_its_table_is_not_used_by_another_release_of_scikit_learn(built, study):
+    now = sklearn.__version__
+    for path in study.results.glob("models/*.joblib"):
+        path.write_bytes(path.read_bytes().replace(now.encode(), b"0" + now[1:].encode()))
+    said = study.refusal("predict", "--config", "new=data/today.csv")
+    assert f"--with scikit-learn==0{now[1:]}" in said and "Traceback" not in said
 
 
 def test_a_new_file_of_the_same_name_keeps_the_scores_of_the_last(built, study):
@@ -146,7 +149,11 @@ def test_a_folder_of_format_1_opens_and_serves_predict(project):
     with zipfile.ZipFile(ROOT / "tests/format_1.zip") as archive:
         archive.extractall(project.results)
     before, stored = project.contents(), project.table("predictions").query("part == 'test'")
-    for model in ("logistic", "svm", "tree", "knn"):
+    models = ["logistic", "svm", "tree", "knn"]
+    if not sklearn.__version__.startswith("1.9."):  # Later releases cannot read its trees.
+        with pytest.raises(InputError, match=r"--with scikit-learn==1\.9"):
+            load_model(project.results, models.pop(2))
+    for model in models:
         own = stored[stored["model"] == model]
         scored = load_model(project.results, model).predict(stand_in())
         np.testing.assert_allclose(scored["score"][own["row"] - 1], own["score"], atol=1e-9)

@@ -24,6 +24,8 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
     if differing & DATA or (given & DATA and run.has_data()):
         return None
     if missing := [name for name in needed if not (run.results / name).is_file()]:
+        if needed is _OF_TABLES or given & DATA:
+            return None  # The run goes on to name the setting or the file that it lacks.
         raise InputError("error.stored_unfinished", path=str(run.results), name=missing[0])
     if differing:
         raise InputError("error.stored_differs", names=sorted(differing), path=str(run.results))

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import InconsistentVersionWarning
 
+from lane_departure.core.errors import InputError
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
@@ -99,13 +100,15 @@ def _notes(flags: dict[str, pd.DataFrame], index: "pd.Index[int]") -> "pd.Series
     return notes
 
 
-def load_model(results: str | Path = "results", model: str | None = None) -> Predictor:
+def load_model(
+    results: str | Path = "results", model: str | None = None, *, strict: bool = False
+) -> Predictor:
     """The chosen model of a finished run, or the one named. Load only folders that you trust."""
     tables = Path(results) / "tables"
     model = model or chosen_model(read_table(tables / "models.csv"))
     thresholds = read_table(tables / "thresholds.csv").set_index("model")["threshold"]
     data = read_table(tables / "dataset.csv").iloc[0]
-    fitted: Fitted = load_stored(Path(results) / "models" / f"{model}.joblib")
+    fitted: Fitted = load_stored(Path(results) / "models" / f"{model}.joblib", strict)
     return Predictor(
         fitted if fitted.seen else _from_format_1(fitted),
         float(thresholds[model]),
@@ -114,14 +117,30 @@ def load_model(results: str | Path = "results", model: str | None = None) -> Pre
     )
 
 
-def load_stored(path: Path) -> Any:
+def load_stored(path: Path, strict: bool) -> Any:
+    """If `strict`, it refuses what another release of scikit-learn made, even if that loads."""
     with warnings.catch_warnings(record=True, action="always") as caught:
-        stored = joblib.load(path)
-    other = [w.message for w in caught if w.category is InconsistentVersionWarning]
-    for warning in map(vars, other[:1]):
-        then, now = warning["original_sklearn_version"], warning["current_sklearn_version"]
-        warnings.warn(Words("en")("run.other_version", path=path, then=then, now=now), stacklevel=3)
+        try:
+            stored = joblib.load(path)
+        except Exception as error:
+            if versions := _versions(caught):
+                raise InputError("error.other_version", path=str(path), **versions) from error
+            raise
+    if versions := _versions(caught):
+        if strict and len({tuple(version.split(".")[:2]) for version in versions.values()}) > 1:
+            raise InputError("error.other_version", path=str(path), **versions)
+        warnings.warn(Words("en")("run.other_version", path=path, **versions), stacklevel=3)
     return stored
+
+
+def _versions(caught: list[warnings.WarningMessage]) -> dict[str, str]:
+    """Of scikit-learn, then and now. Empty if they are the same."""
+    for warning in (vars(w.message) for w in caught if w.category is InconsistentVersionWarning):
+        return {
+            "then": warning["original_sklearn_version"],
+            "now": warning["current_sklearn_version"],
+        }
+    return {}
 
 
 def _from_format_1(fitted: Fitted) -> Fitted:

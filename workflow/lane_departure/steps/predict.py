@@ -23,7 +23,7 @@ def predict(job: Job) -> None:
     from lane_departure.modelling.new_rows import read_features
     from lane_departure.modelling.prediction import load_model, scored_sheet, what_was_scored
 
-    predictor, settings = load_model(job.results), job.settings(TableSettings)
+    predictor, settings = load_model(job.results, strict=True), job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
     verdicts = predictor.verdicts(features, job["same_units"])
@@ -45,7 +45,7 @@ def replay_logs(job: Job) -> None:
 
     settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
     chosen = job.tables["warnings"].query("chosen == 1")["model"].iloc[0]
-    system = load_stored(job.input["systems"][0])[chosen]
+    system = load_stored(job.input["systems"][0], strict=True)[chosen]
     own = {name: Path(files[0]) for name, files in job["own"].items()}
     found = replay(system, logs, job["side_files"], settings, job["lane_changes"], own)
     scores = found.scores

@@ -120,6 +120,7 @@ error:
   needs_data: "The target {target} needs the data that the study was made from, which this command does not name or cannot find. Without it, only predict runs."
   stored_differs: "The study in {path} was made with other values of {names}, and cannot be made anew without its data. Leave those settings out. For new logs of another layout, use new_format."
   stored_unfinished: "The study in {path} has no {name}, so it cannot score new data yet. Run it in full once, with its own data and settings."
+  other_version: "{path} was made with scikit-learn {then}, and cannot be used with {now}. Put `uv run --with scikit-learn=={then}` before the command, or run the study again with its own data."
   stored_edited: "{path} was changed after the study was made, and cannot be made anew without the study's data. Put the original back."
 inspect:
   heading:

@@ -120,6 +120,7 @@ error:
   needs_data: "{target} 目标需要该研究的原始数据，但本命令没有指定它，或找不到它。没有原始数据时只能运行 predict。"
   stored_differs: "{path} 中的研究使用了不同的 {names}，没有原始数据就无法重做。请去掉这些设置。若新日志的格式不同，请使用 new_format。"
   stored_unfinished: "{path} 中的研究没有 {name}，还不能为新数据评分。请先用它原来的数据和设置完整运行一次。"
+  other_version: "{path} 由 scikit-learn {then} 生成，不能在 {now} 下使用。请在命令前加上 `uv run --with scikit-learn=={then}`，或用原来的数据重新运行该研究。"
   stored_edited: "{path} 在研究完成后被改动过，没有原始数据就无法重新生成。请放回原文件。"
 inspect:
   heading:
