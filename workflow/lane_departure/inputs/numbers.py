@@ -55,7 +55,7 @@ def parse_numbers(cells: "pd.Series[str]", decimal: str) -> tuple[Floats, Mask]:
     """The numbers, NaN where there is none, and which cells hold text or infinity."""
     if decimal == "point":
         try:
-            values = _cast(cells)
+            values = _cast(cells.mask(cells == ""))
             return values, np.isinf(values)
         except pa.ArrowInvalid:
             pass  # Some cell is not plain, so every spelling is tried below.
