@@ -47,8 +47,9 @@ class Guard:
         elif runs_jobs:
             study.require_settings(self.run)
         if is_locked:
-            stale = study.made_from(outdated | to_remake) & _VERDICTS & set(study.files())
-            self._stale_verdicts = {name for name in stale if not study.is_edited(name)}
+            if self.run.settings.require:
+                stale = study.made_from(outdated | to_remake) & _VERDICTS & set(study.files())
+                self._stale_verdicts = {name for name in stale if not study.is_edited(name)}
             _require_writable(study, study.made_from(to_remake) if runs_jobs else set())
             manifest = None if self.run.is_stored else manifest_of(self.run)
             self._snapshot.take(study, manifest, outdated)
@@ -78,7 +79,7 @@ class Guard:
             refusal = refusal or self._words("error.disk_full")  # No room to note the reason.
         if refusal:
             _forget(self._snapshot.restore(), self.run.results)
-            for name in self._stale_verdicts if self.run.settings.require else ():
+            for name in self._stale_verdicts:
                 (self.run.results / name).unlink(missing_ok=True)
             print(refusal, file=sys.stderr)
             return

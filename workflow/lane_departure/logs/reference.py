@@ -15,7 +15,8 @@ from lane_departure.logs.units import REFERENCE
 
 _OF_THE_CAMERA = ("offset", "lane_width", "tracking", "confidence_left", "confidence_right")
 _PLAIN_MOVE = 0.5  # m; more than a camera's noise
-_LONGEST_LAG, _LAG_STEP, _LAGS = 40.0, 0.02, ("camera_lag", "clear_lag")  # s, s
+_LONGEST_LAG, _LAG_STEP = 40.0, 0.02  # s
+_NO_LAG = {"camera_lag": np.nan, "clear_lag": np.nan}
 _AROUND_A_JUMP = 1.0  # s in which the two may measure to the lines of different lanes
 
 
@@ -74,7 +75,7 @@ def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
             if min(offset.std() for offset in offsets) > 0.05:
                 errors["agreement"] = weight * np.corrcoef(*offsets)[0, 1]
     return {
-        **(_lag(reference, camera) if reference else dict.fromkeys(_LAGS, np.nan)),
+        **(_lag(reference, camera) if reference else _NO_LAG),
         "has_reference": reference is not None,
         "reference_interval": reference.update_interval if reference else np.nan,
         **{f"{name}_seconds": value for name, value in sums.items()},
@@ -88,26 +89,27 @@ def _lag(reference: Sight, camera: Sight) -> dict[str, float]:
     It is a `clear_lag` too if it halves the variance of their difference.
     """
     if min(len(sight.track["time"]) for sight in (reference, camera)) < 2:
-        return dict.fromkeys(_LAGS, np.nan)
+        return _NO_LAG
     start, end = camera.track["time"][[0, -1]]
     time = np.arange(start - _LONGEST_LAG, min(end, start + 1800) + _LONGEST_LAG, _LAG_STEP)
     steps = np.arange(-(most := round(_LONGEST_LAG / _LAG_STEP)), most + 1)
     spectra = []
     for sight in (camera, reference):
         offset = np.interp(time, sight.track["time"], lane_offset(sight.track))
-        spectra.append([np.fft.rfft(sight.sees(time) * offset**n, 2 * len(time)) for n in range(3)])
+        seen = sight.sees(time)
+        spectra.append([np.fft.rfft(seen * offset**n, 2 * len(time)) for n in range(3)])
 
     def total(ours: int, theirs: int) -> Floats:
         """For each lag, the sum of the one offset to a power times the other to a power."""
         return np.asarray(np.fft.irfft(spectra[0][ours] * spectra[1][theirs].conj())[steps])
 
-    count = total(0, 0).clip(min=1)
-    bias, mean = (total(1, 0) - total(0, 1)) / count, total(0, 1) / count
-    misfit = (total(2, 0) - 2 * total(1, 1) + total(0, 2)) / count - bias**2
-    moves = total(0, 2) / count - mean**2 > 0.1**2
+    count, true_sum, true_squares = total(0, 0).clip(min=1), total(0, 1), total(0, 2)
+    bias, mean = (total(1, 0) - true_sum) / count, true_sum / count
+    misfit = (total(2, 0) - 2 * total(1, 1) + true_squares) / count - bias**2
+    moves = true_squares / count - mean**2 > 0.1**2
     misfit = np.where(moves & (count >= max(0.7 * count.max(), 5 / _LAG_STEP)), misfit, np.inf)
     if np.isinf(least := misfit.min()):
-        return dict.fromkeys(_LAGS, np.nan)
+        return _NO_LAG
     # Runs that are alike fit at several lags. The nearest of those stands.
     near = np.flatnonzero(misfit <= 1.5 * least + 0.01**2)
     first = near[np.abs(steps[near]).argmin()]

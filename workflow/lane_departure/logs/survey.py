@@ -206,9 +206,7 @@ def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
         words("drives.text.reference", hours=hours),
         words("drives.text.availability", share=share) if hours else "",
         words("drives.text.camera_error", **errors) if pd.notna(errors["rmse"]) else "",
-        words("drives.text.camera_lag", lag=lag + 0)
-        if pd.notna(lag := summary["camera_lag"])
-        else "",
+        words("drives.text.camera_lag", lag=lag) if pd.notna(lag := summary["camera_lag"]) else "",
         words("drives.text.without_reference", count=without) if without else "",
     )
 

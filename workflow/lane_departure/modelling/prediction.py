@@ -135,12 +135,11 @@ def load_stored(path: Path, strict: bool) -> Any:
 
 def _versions(caught: list[warnings.WarningMessage]) -> dict[str, str]:
     """Of scikit-learn, then and now. Empty if they are the same."""
-    for warning in (vars(w.message) for w in caught if w.category is InconsistentVersionWarning):
-        return {
-            "then": warning["original_sklearn_version"],
-            "now": warning["current_sklearn_version"],
-        }
-    return {}
+    found = [vars(w.message) for w in caught if w.category is InconsistentVersionWarning]
+    if not found:
+        return {}
+    first = found[0]
+    return {"then": first["original_sklearn_version"], "now": first["current_sklearn_version"]}
 
 
 def _from_format_1(fitted: Fitted) -> Fitted:
