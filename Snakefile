@@ -22,7 +22,7 @@ configfile: settings_file(ROOT)
 include: "workflow/rules/common.smk"
 
 
-if SESSION.is_main:
+if not SESSION.command.is_module:
 
     rule all:
         """Every table and figure, and the report."""
@@ -55,8 +55,5 @@ if SETTINGS.new:
     include: f"workflow/rules/{'replay' if SETTINGS.uses_logs else 'predict'}.smk"
 
 
+include: "workflow/rules/by_path.smk"
 include: "workflow/rules/targets.smk"
-
-
-onsuccess:
-    SESSION.finish()

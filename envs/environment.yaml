@@ -12,7 +12,6 @@ dependencies:
       - filelock==4.7.0
       - fonttools==4.69.1
       - jinja2==3.1.6
-      - joblib==1.6.0
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
+from lane_departure.stored.manifest import BUILD, HOME
 
 ROOT = Path(__file__).parents[1]
 # On Windows, the pipes to test workers and to Snakemake would otherwise be in the code page.
@@ -46,6 +48,7 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.results = folder / "results"
+        self.build = self.results / BUILD
 
     @classmethod
     def fresh(cls, folder):
@@ -101,15 +104,27 @@ class Project:
         """The bytes of every table, figure and report."""
         return {
             path.relative_to(self.results).as_posix(): path.read_bytes()
-            for path in self.results.rglob("*")
+            for path in self.files()
             if path.suffix in (".csv", ".png", ".pdf", ".html", ".docx", ".xlsx")
             if "earlier" not in path.parts
         }
 
     def everything(self):
         """The bytes and the date of every file."""
-        files = (path for path in self.results.rglob("*") if path.is_file())
-        return {path: (path.read_bytes(), path.stat().st_mtime) for path in files}
+        return {path: (path.read_bytes(), path.stat().st_mtime) for path in self.files()}
+
+    def files(self):
+        """All in the results folder, apart from the folder that is the workflow's own."""
+        paths = (path for path in self.results.rglob("*") if path.is_file())
+        return [path for path in paths if not path.is_relative_to(self.results / HOME)]
+
+    def kept(self):
+        """The bytes of the files under `earlier/`, by their old names."""
+        return {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for folder in self.results.glob("earlier/*")
+            for path in folder.rglob("*.*")
+        }
 
 
 @pytest.fixture
@@ -145,6 +160,13 @@ def load(tmp_path):
         return load_table(path, TableSettings(**chosen))
 
     return load
+
+
+def unpack_studies(number, folder):
+    """The studies `table` and `logs`, as the release with this format stored them."""
+    with tarfile.open(ROOT / f"tests/studies/format_{number}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
 
 
 def roles(tables):

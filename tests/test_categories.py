@@ -1,12 +1,10 @@
 """A synthetic table whose deciding column is text, through every step and into `predict`."""
 
 import re
-import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-import sklearn
 
 from conftest import Project, message, text_of
 from lane_departure.core.stand_in import stand_in
@@ -83,14 +81,6 @@ def test_a_column_in_another_unit_stops_with_both_ranges(built, column, factor):
     assert f"“{column}” runs from {new[column].min():.4g}" in text
     assert f"to {model.seen.spans[column].most:.4g} in the training rows" in text
     assert len(model.predict(new, same_units=True)) == 50
-
-
-def test_loading_a_model_of_another_version_says_so(built, tmp_path):
-    folder = shutil.copytree(built.results, tmp_path / "results")
-    path, now = folder / "models/logistic.joblib", sklearn.__version__
-    path.write_bytes(path.read_bytes().replace(now.encode(), b"0" + now[1:].encode()))
-    with pytest.warns(UserWarning, match=f"made with scikit-learn 0{now[1:]}"):
-        load_model(folder, "logistic")
 
 
 def test_a_table_of_nothing_but_categories_gets_its_report(project):

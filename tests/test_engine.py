@@ -69,6 +69,7 @@ def test_a_spawned_worker_refuses_a_table_edited_since_the_run_began_and_serves_
     stand_in().to_csv(table := tmp_path / "table.csv", index=False)
     source = {"file": table.name, "sha256": "", "from_logs": False, "synthetic": True}
     values = {"step": "data.load", "source": source, "checksums": {str(table): checksum(table)}}
+    values["code"] = ""
     (tmp_path / "logs").mkdir()
     files = {"table": [table]}, {"rows": [tmp_path / "rows.parquet"]}
     job = Job("data.load", *files, tmp_path / "logs/load.log", tmp_path, values)

@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conftest import ROOT, Project, text_of
+from lane_departure import open_study
 from lane_departure.figures.style import system_styles
 
 SETTINGS = ("--configfile", "gate.yaml", "--config", "review=review.csv")
@@ -36,7 +37,7 @@ def example(tmp_path_factory):
             done = project.attempt(*arguments)
             step = SimpleNamespace(said=done.stdout, code=done.returncode, promised=[])
             step.verdicts = project.table("acceptance")["verdict"].tolist()
-            step.trained = (project.results / "models/warning_systems.joblib").exists()
+            step.trained = (project.results / "models/warning_systems.json").exists()
             steps.append(step)
     project.steps = steps
     return project
@@ -101,10 +102,34 @@ def test_an_exception_names_its_place_and_leaves_no_old_pass(project):
     assert (project.results / "report.html").exists()
 
 
+@pytest.mark.parametrize("fault", ["logs=nowhere", "horizn=2"])
+def test_a_gate_that_cannot_start_leaves_no_old_pass(project, fault):
+    verdict = (project.results / "tables/acceptance.csv").read_bytes()
+    project.refusal("accept", *SETTINGS, fault)
+    assert not list(project.results.glob("*/acceptance.*")) + list(project.results.glob("acc*"))
+    assert project.kept()["tables/acceptance.csv"] == verdict
+
+
+def test_a_gate_that_is_killed_leaves_no_old_pass(project):
+    (project.folder / "my_ldw.py").write_text("import psutil\npsutil.Process().parent().kill()")
+    assert project.attempt("accept", *SETTINGS).returncode
+    assert "acceptance" not in open_study(project.results).tables
+    assert not (project.results / "acceptance.html").exists()
+
+
+def test_a_stored_algorithm_runs_only_if_the_command_names_it(project):
+    for path in (project.folder / "my_ldw.py", *project.results.glob("models/systems/*/*.py")):
+        path.write_text("open('it_ran', 'w').close()\n" + path.read_text())
+    assert "mine is not run" in project.run("predict", "--config", "new=data/next_day")
+    assert not (project.folder / "it_ran").exists()
+    replayed = pd.read_csv(project.results / "predictions/next_day_warnings.csv")
+    assert "stock" in set(replayed["model"]) and "mine" not in set(replayed["model"])
+
+
 def test_a_study_without_warning_systems_says_what_it_lacks(project):
-    (project.results / "models/warning_systems.joblib").unlink()
+    (project.results / "models/warning_systems.json").unlink()
     said = project.refusal("predict", "--config", "new=data/next_day")
-    assert "has no models/warning_systems.joblib" in said
+    assert "has no models/warning_systems.json" in said
 
 
 def test_a_trained_system_is_gated_on_its_held_out_figures(project):
@@ -114,7 +139,8 @@ def test_a_trained_system_is_gated_on_its_held_out_figures(project):
 
 
 def test_an_added_drive_is_read_alone_and_gives_what_a_fresh_run_does(project):
-    logs, before = project.folder / "data/track", project.everything()
+    logs = project.folder / "data/track"
+    batches = {path: path.stat().st_mtime_ns for path in project.build.rglob("samples.parquet")}
     log = pd.read_csv(project.folder / "data/next_day/synthetic_1.csv")
     log.to_csv(logs / "synthetic_4b.csv", index=False)
     said = project.run("crossings", *SETTINGS, "--dry-run")
@@ -122,8 +148,7 @@ def test_an_added_drive_is_read_alone_and_gives_what_a_fresh_run_does(project):
         "data/track/synthetic_4b.csv"
     ]
     project.run("crossings", *SETTINGS)
-    batches = {path: state for path, state in before.items() if path.name == "samples.parquet"}
-    assert batches and batches.items() <= project.everything().items()
+    assert batches and all(path.stat().st_mtime_ns == date for path, date in batches.items())
     project.run("crossings", *SETTINGS, "results=fresh")
     for path in (project.results / "tables").glob("*.csv"):
         assert path.read_bytes() == (project.folder / "fresh/tables" / path.name).read_bytes()
@@ -135,10 +160,16 @@ def test_a_copied_study_replays_without_its_logs_and_algorithm_and_stays_whole(e
     shutil.copytree(example.folder / "data/next_day", elsewhere.folder / "next_day")
     shutil.copy(example.folder / "gate.yaml", elsewhere.folder)
     before = elsewhere.everything()
-    elsewhere.run("--configfile", "gate.yaml", "--config", "new=next_day")
+    replay = ("--configfile", "gate.yaml", "--config", "new=next_day")
+    named = "systems={mine: results/models/systems/mine/my_ldw.py}"
+    assert named in elsewhere.refusal(*replay)
+    elsewhere.run(*replay, named)
+    del before[elsewhere.results / "work/manifest.json"]
     assert before.items() <= elsewhere.everything().items()
-    for path in (example.folder / "copy/predictions").iterdir():
-        assert path.read_bytes() == (elsewhere.results / "predictions" / path.name).read_bytes()
+    scores, warnings = "predictions/next_day.csv", "predictions/next_day_warnings.csv"
+    expected = (example.folder / "copy" / scores).read_bytes()
+    assert (elsewhere.results / scores).read_bytes() == expected
+    assert "mine" in set(pd.read_csv(elsewhere.results / warnings)["model"])
     assert "horizon" in elsewhere.refusal("predict", "--config", "new=next_day", "horizon=2")
     assert "only predict" in elsewhere.refusal("train", "--config", "new=next_day")
 

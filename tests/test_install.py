@@ -62,6 +62,30 @@ def test_the_workflow_can_be_imported_as_a_module(project, tmp_path):
     assert outer.planned("--cores", "1") == {"own"}
 
 
+@pytest.mark.parametrize("prefix", ["", "deep/"])
+def test_a_host_finds_the_results_published_in_its_rules_and_in_its_hook(project, tmp_path, prefix):
+    outer = Project(tmp_path / "outer")
+    outer.folder.mkdir()
+    (outer.folder / "Snakefile").write_text(f"""
+import shutil
+module lane:
+    snakefile: "../project/Snakefile"
+    config: {{"results": "lane"}}
+    prefix: "{prefix}"
+use rule * from lane as lane_*
+rule own:
+    input: "{prefix}lane/tables/dataset.csv"
+    output: "own.csv"
+    run: shutil.copy(input[0], output[0])
+onsuccess:
+    shutil.copytree("{prefix}lane/tables", "seen_by_hook", dirs_exist_ok=True)
+""")
+    outer.run("--cores", "2", "own")
+    assert "stand_in.csv" in (outer.folder / "own.csv").read_text("utf-8")
+    outer.run("lane_split", "--cores", "2", "--force-use-threads", "--quiet")
+    assert (outer.folder / "seen_by_hook/split.csv").is_file()
+
+
 @pytest.mark.parametrize(
     ("typed", "spelt"),
     [

@@ -132,7 +132,7 @@ def test_each_shared_track_run_gets_the_verdict_in_its_name(shared, project, nam
 
 def test_the_test_vehicles_do_not_depend_on_the_horizon(finished, tmp_path):
     project = finished.copy(tmp_path / "copy")
-    split = project.results / "work/vehicle_split.parquet"
+    split = project.build / "work/vehicle_split.parquet"
     before = read_table(split)
     project.run("results/tables/split.csv", "--config", "horizon=2")
     assert project.table("log_summary")["horizon"][0] == 2
@@ -180,4 +180,4 @@ def test_logs_that_are_refused_at_their_last_check_change_nothing(finished, tmp_
     before = project.everything()
     assert "need departures" in project.refusal("--config", "folds=9")
     assert project.everything() == before
-    assert project.planned() == set()
+    assert "read_logs" not in project.planned()

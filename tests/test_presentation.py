@@ -102,7 +102,7 @@ def test_the_workbook_has_numbers_as_numbers_and_the_users_text_as_text(finished
 def test_new_words_or_a_new_style_fit_nothing_again(finished):
     changes = ("title=Other", "figure_style=colour", "classes=[a,b]", "names={f4: c}")
     planned = finished.planned("--config", *changes)
-    assert planned == DRAWING | {"checks", "findings", "report"}
+    assert planned == DRAWING | {"checks", "report"}
 
 
 def test_a_name_for_a_column_that_the_table_lacks_is_pointed_out(finished, tmp_path):

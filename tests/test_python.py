@@ -1,5 +1,7 @@
 """The workflow as Python calls it."""
 
+from pathlib import Path
+
 import nbformat
 import numpy as np
 import pandas as pd
@@ -7,10 +9,11 @@ import pytest
 from nbclient import NotebookClient
 
 import lane_departure
-from conftest import ROOT
+from conftest import ROOT, message, unpack_studies
 from lane_departure.core.stand_in import stand_in
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulator import sides_in_words, simulate_fleet
+from lane_departure.stored.manifest import FORMAT
 
 
 @pytest.fixture(autouse=True)
@@ -62,3 +65,29 @@ def test_logs_give_the_crossings_of_the_rule_even_with_the_results_among_them(tm
     for _ in range(2):
         study = lane_departure.run("crossings", logs="fleet", results="fleet/results")
     np.testing.assert_allclose(study.tables["crossings"]["time"], found.crossings["time"])
+
+
+def test_a_study_keeps_its_folder_language_and_style_and_never_shows_another(tmp_path, monkeypatch):
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").write_text("results: 2024_10\nlanguage: zh")
+    (tmp_path / "mine.mplstyle").write_text("axes.facecolor: yellow")
+    study = lane_departure.run("pca", table=stand_in(seed=1), figure_style="mine.mplstyle")
+    assert study.folder == (tmp_path / "2024_10").resolve()
+    explained = study.tables["pca"]["explained"][0]
+
+    for lacking, target in [
+        (lambda: study.tables["metrics"], "evaluate"),
+        (lambda: study.figure("fig4_roc"), "evaluate"),
+        (lambda: study.predict(stand_in()), "threshold"),
+    ]:
+        assert f"run the target {target} " in message(lacking)
+    assert study.tables.get("metrics") is None
+
+    later = lane_departure.run("load", table=stand_in(seed=2), figure_style="colour")
+    assert "replaced the study" in message(lambda: study.tables)
+    (tmp_path / "mine.mplstyle").unlink()
+    earlier = lane_departure.open_study(next(Path("2024_10/earlier").iterdir()))
+    monkeypatch.chdir(unpack_studies(FORMAT, tmp_path / "elsewhere") / "table")
+    assert earlier.tables["pca"]["explained"][0] == explained and "pca" not in later.tables
+    axes = earlier.figure("fig2_scree").axes[0]
+    assert "主成分" in axes.get_xlabel() and axes.get_facecolor() == (1, 1, 0, 1)

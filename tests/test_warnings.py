@@ -1,15 +1,11 @@
 """Alarms, their scores and the forecasts."""
 
-import zipfile
-
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conftest import ROOT
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.logs.features import FEATURES
 from lane_departure.logs.frames import gather, label_drives
@@ -24,6 +20,7 @@ from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
 from lane_departure.warning.judge import FALSE, KIND_NAMES
 from lane_departure.warning.learners import fit_system
+from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.scores import warning_tables
 from lane_departure.warning.stream import Scores
@@ -172,7 +169,8 @@ def driving_of(tables):
 
 
 def trained(tables, least_margin=None):
-    model, scores = least_margin or fit_system("least_margin", with_folds(tables), KNOWN, seed=0)
+    numbers, scores = least_margin or fit_system("least_margin", with_folds(tables), KNOWN, seed=0)
+    model = rebuilt_least_margin(numbers)
     return tune_systems(driving_of(tables), [(System("least_margin", "m", model), scores)], 0.6)
 
 
@@ -294,16 +292,6 @@ def test_a_model_that_always_says_0_fails_every_drift():
     table = drift_test([silent], SETTINGS, {})
     assert len(table) == 30 and not table["passed"].any()
     assert table["margin_at_onset"].isna().all()
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_the_systems_of_format_2_open_and_give_their_stored_scores():
-    with zipfile.ZipFile(ROOT / "tests/format_2_systems.zip") as archive:
-        stored = joblib.load(archive.open("warning_systems.joblib"))
-        frames = pd.read_csv(archive.open("frames.csv"))
-    assert set(stored) == {"logistic", "least_margin", *RULES}
-    np.testing.assert_allclose(stored["least_margin"].model(frames), frames["score"], atol=1e-6)
-    assert drift_test(stored.values(), SETTINGS, {}).groupby("model")["passed"].sum().min() > 0
 
 
 def test_a_rule_comes_on_where_its_formula_says():

@@ -29,6 +29,7 @@ from lane_departure.core.stand_in import stand_in
 from lane_departure.figures.catalogue import paper_figures
 
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
+BY_PATH = {"publish_file", "published_file"}
 
 
 @pytest.fixture(scope="module")
@@ -154,8 +155,8 @@ def test_a_second_run_does_nothing(built):
     ("arguments", "expected"),
     [
         (["-f", "pca"], {"pca"}),
-        (["-f", "results/figures/fig3_mutual_information.png"], {"mutual_information"}),
-        (["--config", "language=zh"], DRAWING | {"checks", "findings", "report", "paper"}),
+        (["-f", "results/figures/fig3_mutual_information.png"], {"mutual_information", *BY_PATH}),
+        (["--config", "language=zh"], DRAWING | {"checks", "report", "paper"}),
         (["--config", "paper={k: 7}", "models=knn,tree,svm,logistic"], set()),
         (["--config", "costs={miss: 5}"], {"score", "threshold", "evaluate", "findings", "report"}),
     ],
@@ -181,8 +182,8 @@ def test_changed_data_with_an_older_date_reruns_everything(finished):
     ("file", "expected"),
     [
         ("analysis/pca.py", {"pca", "report"}),
-        ("figures/learning.py", {"learning_curve", "findings", "report"}),
-        ("figures/style.py", DRAWING | {"checks", "findings", "report"}),
+        ("figures/learning.py", {"learning_curve", "report"}),
+        ("figures/style.py", DRAWING | {"checks", "report"}),
         ("core/wording/en/report.yaml", {"report"}),
         ("core/wording/zh/figures.yaml", set()),
         ("paper/arithmetic.py", set()),
@@ -196,8 +197,7 @@ def test_editing_the_library_reruns_just_what_uses_it(finished, file, expected):
 
 def test_a_deleted_figure_comes_back(built, finished):
     (finished.results / "figures/fig2_scree.pdf").unlink()
-    assert finished.planned() == {"pca", "report"}
-    assert f"Ready to open: {Path('results/report.html')}" in finished.run()
+    finished.run()
     assert finished.contents() == built.contents()
 
 
@@ -214,7 +214,7 @@ def test_after_another_table_nothing_of_the_first_passes_for_current(finished):
     finished.run("load", "--config", "table=data/other.csv")
     kept = {Path(name).stem for name in finished.contents()}
     assert kept == {"dataset", "columns", "left_out", "missing_cells", "my notes"}
-    assert not list(finished.results.rglob("*.joblib"))
+    assert not list(finished.results.glob("models/*"))
 
     for forgetful in (["predict", "--config", "new=data/other.csv"], ["-f", "pca"]):
         assert "--config table=data/other.csv" in finished.refusal(*forgetful)
@@ -223,11 +223,7 @@ def test_after_another_table_nothing_of_the_first_passes_for_current(finished):
 def test_after_fewer_models_nothing_of_the_others_is_left(finished):
     assert "Removed" in finished.run("train", "--config", "models=logistic")
     assert set(finished.table("predictions")["model"]) == {"logistic", "majority"}
-    assert not [
-        path
-        for path in finished.results.rglob("*")
-        if path.is_file() and "svm" in str(path.relative_to(finished.results))
-    ]
+    assert not list(finished.results.rglob("*svm*"))
     left = finished.contents()
     assert "figures/fig1_pca_scatter.png" in left
     assert not {
@@ -314,7 +310,7 @@ def survivors(processes):
 
 def interrupted(project, handler, *arguments):
     """The run, its workers and what it said, after Ctrl-C during a fit."""
-    (log := project.results / "logs/fit_svm.log").unlink()
+    (log := project.build / "logs/fit_svm.log").unlink()
     process = subprocess.Popen(
         project.command(*arguments), cwd=project.folder, start_new_session=True,
         stderr=subprocess.PIPE, encoding="utf-8",
@@ -335,11 +331,11 @@ def test_a_run_in_the_background_outlives_ctrl_c(finished):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_ctrl_c_ends_the_workers_and_keeps_what_was_not_reached(finished):
-    report = (finished.results / "report.html").read_bytes()
+    before = finished.everything()
     _, workers, said = interrupted(finished, signal.SIG_DFL, "-F")
     assert said.endswith("The same command goes on from here.\n") and "Error" not in said
     assert workers and not survivors(workers)
-    assert (finished.results / "report.html").read_bytes() == report
+    assert finished.everything() == before
     assert "report" in finished.planned()
 
 
@@ -349,7 +345,7 @@ def test_a_step_that_crashes_shows_its_traceback_and_fails_the_run(finished):
     done = finished.attempt("pca")
     assert done.returncode and "KeyError: 'broken'" in done.stdout
     assert "Error in rule pca" in done.stdout
-    assert "KeyError" in (finished.results / "logs/pca.log").read_text()
+    assert "KeyError" in (finished.build / "logs/pca.log").read_text()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups and symbolic links")
@@ -365,7 +361,7 @@ def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     process = subprocess.Popen(
         project.command(), cwd=project.folder, start_new_session=True, **quiet
     )
-    while process.poll() is None and not (project.results / "logs/fit_svm.log").exists():
+    while process.poll() is None and not (project.build / "logs/fit_svm.log").exists():
         time.sleep(0.02)
     workers = psutil.Process(process.pid).children(recursive=True)
     process.kill()

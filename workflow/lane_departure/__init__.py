@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lane_departure.api import InputError, open_study, read_logs, read_table, run
 
 __all__ = ["InputError", "open_study", "read_logs", "read_table", "run"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def __getattr__(name: str) -> Any:

@@ -5,73 +5,25 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lane_departure.core.checksums import checksum
-from lane_departure.core.errors import InputError
-from lane_departure.core.presentation import Presentation
+from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.rows import FEATURE_PREFIX
-from lane_departure.core.storage import StoredTables
-from lane_departure.engine.study import Study
-from lane_departure.figures.catalogue import all_figures
+from lane_departure.engine.settings_file import stated_settings
 from lane_departure.inputs.table import load_table
 from lane_departure.inputs.typed import save_frame
 from lane_departure.launcher import workflow_root
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.survey import read_and_survey
+from lane_departure.results import Results
 from lane_departure.settings import parse_settings
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from lane_departure.modelling.prediction import Predictor
 
 __all__ = ["InputError", "Logs", "Results", "Table", "open_study", "read_logs", "read_table", "run"]
 Data = str | os.PathLike[str] | pd.DataFrame
-
-
-@dataclass(frozen=True)
-class Results:
-    """A results folder, as `run` and `open_study` return it."""
-
-    folder: Path
-
-    @property
-    def tables(self) -> Mapping[str, pd.DataFrame]:
-        """By name, such as `metrics`. docs/tables.md lists their columns."""
-        return StoredTables(sorted(self.folder.glob("tables/*.csv")))
-
-    def figure(self, name: str) -> "Figure":
-        """Drawn anew from the tables, in the study's language and style."""
-        from lane_departure.figures.render import styled_figure
-
-        tables, manifest = self.tables, Study(self.folder).manifest
-        modules = {f.name: f.module for f in all_figures() if {*f.sources} <= tables.keys()}
-        if name not in modules:
-            raise InputError("error.no_figure", name=name, figures=", ".join(modules))
-        stored = manifest.get("presentation") or manifest.get("settings", {})
-        presentation = Presentation(
-            **{k: v for k, v in stored.items() if k in Presentation.model_fields}
-        )
-        figure = styled_figure(modules[name], name, tables, presentation)
-        figure.set_dpi(200)
-        return figure
-
-    @cached_property
-    def model(self) -> "Predictor":
-        """The chosen model, with its threshold."""
-        from lane_departure.modelling.prediction import load_model
-
-        return load_model(self.folder)
-
-    def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
-        return self.model.predict(rows, same_units)
 
 
 class Table(NamedTuple):
@@ -93,7 +45,8 @@ class Logs(NamedTuple):
 
 def run(*targets: str, **settings: Any) -> Results:
     """Does what `snakemake TARGETS --config SETTINGS` does. A fault raises `InputError`."""
-    folder = Path(settings.get("results", "results")).expanduser()
+    results = settings.get("results") or stated_settings(workflow_root()).get("results", "results")
+    folder = Path(str(results)).expanduser()
     config = _as_config(settings, folder / "inputs")
     parse_settings(config)  # so that a slip of the pen is told at once
     with tempfile.TemporaryDirectory() as scratch:
@@ -122,8 +75,10 @@ def run(*targets: str, **settings: Any) -> Results:
 
 def open_study(results: str | os.PathLike[str] = "results") -> Results:
     """A folder that the workflow has written, or one under `earlier/`. It is only read."""
-    if not (study := Results(Path(results).expanduser())).tables:
-        raise InputError("error.no_study", path=str(results))
+    with plain_os_errors():
+        study = Results(Path(results).expanduser())
+        if not study.tables:
+            raise InputError("error.no_study", path=str(results))
     return study
 
 
@@ -154,10 +109,12 @@ def _as_config(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     for key, frame in settings.items():
         if isinstance(frame, pd.DataFrame):
             folder.mkdir(parents=True, exist_ok=True)
-            save_frame(frame, draft := folder / f"{key}.draft")
-            config[key] = saved = folder / checksum(draft)[:12] / f"{key}.parquet"
-            saved.parent.mkdir(exist_ok=True)
-            draft.unlink() if saved.exists() else draft.replace(saved)
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                save_frame(frame, draft := Path(scratch, "draft"))
+                config[key] = saved = folder / checksum(draft)[:12] / f"{key}.parquet"
+                saved.parent.mkdir(exist_ok=True)
+                if not saved.exists():
+                    draft.replace(saved)
     plain: dict[str, Any] = json.loads(json.dumps(config, default=_plain))
     return plain
 

@@ -4,12 +4,12 @@
 rule check_requirements:
     """Judge the system of `require`. Only a trained one needs any training."""
     input:
+        unpack(system_required),
         drives=work(*GATHERED) + tables("log_summary", "reviewed"),
-        system=system_required,
     output:
         tables=tables("acceptance"),
-        page=f"{RESULTS}/acceptance.html",
-        verdict=f"{RESULTS}/work/acceptance.json",
+        page=f"{BUILD}/acceptance.html",
+        verdict=f"{BUILD}/work/acceptance.json",
     log:
         log_file("check_requirements"),
     conda:
@@ -27,14 +27,16 @@ rule check_requirements:
 
 
 rule accept:
-    """Fail unless every requirement is met."""
+    """Publish the verdict, and fail unless every requirement is met."""
     input:
         shown=[*tables("acceptance"), rules.check_requirements.output.page],
         verdict=rules.check_requirements.output.verdict,
     log:
         log_file("accept"),
+    priority: -1
     localrule: True
     conda:
         ENVIRONMENT
+    threads: EVERY_CORE
     run:
         SESSION.gate(input.verdict)

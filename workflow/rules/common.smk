@@ -6,14 +6,16 @@ from urllib.parse import quote, unquote
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
-from lane_departure.engine.session import start_session
-from lane_departure.engine.study import restyled_files
+from lane_departure.engine.start import start_session
 from lane_departure.engine.terminal import plain_errors
+from lane_departure.engine.workspace import restyled_files
 from lane_departure.figures.catalogue import paper_figures
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.steps import data, features, figures, logs, models, paper, predict
 from lane_departure.steps import report as reports
 from lane_departure.steps import warnings as systems
+from lane_departure.stored.study import Study, holds_numbers
+from lane_departure.warning.learners import LEARNERS
 
 SESSION = start_session(workflow, config, NAMED, SNAKEFILE)
 RUN, SETTINGS = SESSION.run, SESSION.run.settings
@@ -21,31 +23,30 @@ RUN, SETTINGS = SESSION.run, SESSION.run.settings
 # and params. It does so in a process that has done its imports already.
 call, params_of = SESSION.dispatcher.call, SESSION.dispatcher.params
 
-RESULTS = RUN.results.as_posix()
-PAPER = f"{RESULTS}/paper"
+# Jobs write to BUILD, and a run that succeeds publishes from there to RESULTS.
+BUILD, RESULTS = RUN.build.as_posix(), RUN.results.as_posix()
+PAPER = f"{BUILD}/paper"
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 MODELS = SETTINGS.model_names
-MODEL_FILES = [f"{RESULTS}/models/{model}.joblib" for model in MODELS]
-SYSTEMS = f"{RESULTS}/models/warning_systems.joblib"
-TUNING = f"{RESULTS}/work/tuning.joblib"
+MODEL_FILES = [f"{BUILD}/models/{model}.npz" for model in MODELS]
+LEARNT_FILES = [f"{BUILD}/models/{name}.npz" for name in LEARNERS]
+SYSTEMS = f"{BUILD}/models/warning_systems.json"
+TUNING = f"{BUILD}/work/tuning.npz"
 TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
+# A job that publishes waits for all others, since it has the lowest priority and needs every core.
+EVERY_CORE = 10_000
 FIGURES = {figure.name: figure for figure in RUN.figures}
 
 
-def tables(*names, folder=RESULTS):
+def tables(*names, folder=BUILD):
     return [f"{folder}/tables/{name}.csv" for name in names]
 
 
-def computed(*names, folder=RESULTS):
-    """Tables as a costly rule leaves them. No such rule reads from one that draws figures."""
-    return [f"{folder}/work/tables/{name}.txt" for name in names]
-
-
 def work(*names):
-    return [f"{RESULTS}/work/{name}.parquet" for name in names]
+    return [f"{BUILD}/work/{name}.parquet" for name in names]
 
 
-ROWS = work("rows") + computed("split")
+ROWS = work("rows") + tables("split")
 
 
 def of_each_model(name):
@@ -56,8 +57,14 @@ def sides_of(*own_systems):
     return work(*(f"own/{quote(name, safe='')}/sides" for name in own_systems))
 
 
+def published_path(name):
+    """As the settings spell it, so that the host of a module can put its prefix before it."""
+    folder = Path(config.get("results", "results")) if SESSION.command.is_module else RUN.results
+    return (folder.expanduser() / name).as_posix()
+
+
 def log_file(name):
-    return f"{RESULTS}/logs/{name}.log"
+    return f"{BUILD}/logs/{name}.log"
 
 
 def memory(wildcards, input, attempt):
@@ -75,15 +82,13 @@ def figures_by(target):
     return [figure for figure in FIGURES.values() if figure.step == target]
 
 
-def figure_files(figures, folder=RESULTS):
+def figure_files(figures, folder=BUILD):
     return [f"{folder}/figures/{f.name}.{kind}" for f in figures for kind in ("png", "pdf")]
 
 
 def figures_of(target):
     """A target's figures as outputs, with captions for `snakemake --report`."""
-    folder, category = (
-        (PAPER, "By the paper's method") if target == "paper" else (RESULTS, "Figures")
-    )
+    folder, category = (PAPER, "By the paper's method") if target == "paper" else (BUILD, "Figures")
     files = []
     for figure in figures_by(target):
         png, pdf = figure_files([figure], folder)
@@ -197,8 +202,8 @@ def own_systems(wildcards):
 
 def system_required(wildcards):
     if RUN.requires_training:
-        return [TUNING, *work("vehicle_split")]
-    return sides_of(*SETTINGS.systems.keys() & {SETTINGS.require.system})
+        return {"tuning": TUNING, "models": MODEL_FILES + LEARNT_FILES, "split": VEHICLE_SPLIT}
+    return {"own": sides_of(*SETTINGS.systems.keys() & {SETTINGS.require.system})}
 
 
 def systems_to_judge(wildcards):
@@ -206,9 +211,10 @@ def systems_to_judge(wildcards):
 
     A job on a cluster sees no targets, but agrees: the systems exist if and only if it needs them.
     """
+    SESSION.begin()
     untrained = ("standard", "crossings", *([] if RUN.requires_training else ["accept"]))
-    targets = [name.endswith(untrained) for name in workflow.dag_settings.targets]
-    is_alone = not workflow.is_main_process or (targets and all(targets))
+    targets = [name.endswith(untrained) for name in SESSION.command.targets]
+    is_alone = SESSION.command.is_single_job or (targets and all(targets))
     with plain_errors(SETTINGS.language):
         if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
             drives = work("tracks", "excursions", "logged_alarms", "blind_spells")
@@ -216,16 +222,23 @@ def systems_to_judge(wildcards):
     return {"judged": [*work("trained_standard"), *tables("drift_test")]}
 
 
-def table_of_warnings(wildcards):
-    """It names the recommended system. A study of format 1 has only the one for users."""
-    has_other = RUN.is_stored and not Path(computed("warnings")[0]).exists()
-    return tables("warnings") if has_other else computed("warnings")
+def study_to_score_with(wildcards):
+    """A stored study is read as it was published, and any other from the build."""
+    if not RUN.is_stored:
+        return {"study": BUILD}
+    published = Study(RUN.results).manifest.published
+    numbers = {name: published[name] for name in published if holds_numbers(name)}
+    return {"study": RUN.results.as_posix(), "published": numbers}
+
+
+def rows_to_score(wildcards):
+    return study_to_score_with(wildcards) | new_checksums(wildcards)
 
 
 def logs_to_replay(wildcards):
     logs, own = RUN.new_logs, own_systems({})
     drives = RUN.new_settings.pick(*DriveSettings.model_fields.keys() - {"require"})
-    return {
+    return study_to_score_with(wildcards) | {
         "files": [*map(asdict, logs.files)],
         "side_files": logs.side_files,
         "lane_changes": RUN.new_lane_changes,

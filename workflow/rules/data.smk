@@ -7,7 +7,7 @@ rule assign_rows:
         rows=work("rows"),
         vehicles=VEHICLES,
     output:
-        split=computed("split"),
+        split=tables("split"),
         vehicles=VEHICLE_SPLIT,
     log:
         log_file("assign_rows"),
@@ -23,12 +23,11 @@ rule assign_rows:
 
 
 rule split:
-    """The split as a table and a figure."""
+    """The split as a figure."""
     input:
-        computed=computed("split"),
+        tables=tables("split"),
         context=tables("dataset"),
     output:
-        tables=tables("split"),
         figures=figures_of("split"),
     log:
         log_file("split"),
@@ -37,9 +36,9 @@ rule split:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "split"),
+        job=drawing_step(figures.draw, "split"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 rule zscore:

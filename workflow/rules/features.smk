@@ -50,7 +50,7 @@ rule grow_tree:
         rows=ROWS,
         models=[file for file in MODEL_FILES if Path(file).stem == "tree"],
     output:
-        tables=computed("tree_importance", "tree_nodes"),
+        tables=tables("tree_importance", "tree_nodes"),
     log:
         log_file("grow_tree"),
     priority: 1
@@ -67,10 +67,9 @@ rule grow_tree:
 rule tree_importance:
     """The tree's nodes and Gini importances."""
     input:
-        computed=computed("tree_importance", "tree_nodes"),
+        tables=tables("tree_importance", "tree_nodes"),
         context=tables("dataset"),
     output:
-        tables=tables("tree_importance", "tree_nodes"),
         figures=figures_of("tree_importance"),
     log:
         log_file("tree_importance"),
@@ -79,9 +78,9 @@ rule tree_importance:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "tree_importance"),
+        job=drawing_step(figures.draw, "tree_importance"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 rule permute_features:
@@ -89,9 +88,9 @@ rule permute_features:
     input:
         rows=ROWS,
         models=MODEL_FILES,
-        tables=tables("models") + computed("tree_importance"),
+        tables=tables("models", "tree_importance"),
     output:
-        tables=computed(*IMPORTANCES),
+        tables=tables(*IMPORTANCES),
     log:
         log_file("permute_features"),
     priority: 1
@@ -108,10 +107,9 @@ rule permute_features:
 rule importance:
     """Permutation importance and logistic coefficients, beside the other measures."""
     input:
-        computed=computed(*IMPORTANCES),
+        tables=tables(*IMPORTANCES),
         context=tables("dataset"),
     output:
-        tables=tables(*IMPORTANCES),
         figures=figures_of("importance"),
     log:
         log_file("importance"),
@@ -120,9 +118,9 @@ rule importance:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "importance"),
+        job=drawing_step(figures.draw, "importance"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 rule search_subsets:
@@ -132,7 +130,7 @@ rule search_subsets:
         models=MODEL_FILES,
         tables=tables("models"),
     output:
-        tables=computed("subsets", "subset_choice"),
+        tables=tables("subsets", "subset_choice"),
     log:
         log_file("search_subsets"),
     priority: 1
@@ -149,10 +147,9 @@ rule search_subsets:
 rule subsets:
     """The smallest subset of features that is not measurably worse than all."""
     input:
-        computed=computed("subsets", "subset_choice"),
+        tables=tables("subsets", "subset_choice"),
         context=tables("dataset"),
     output:
-        tables=tables("subsets", "subset_choice"),
         figures=figures_of("subsets"),
     log:
         log_file("subsets"),
@@ -161,6 +158,6 @@ rule subsets:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "subsets"),
+        job=drawing_step(figures.draw, "subsets"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())

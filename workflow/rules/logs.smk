@@ -10,14 +10,14 @@ BATCHES, SHARDS = list(RUN.logs.batches), [*map(str, range(RUN.logs.shards))]
 # What the shared rules get from a run on logs. table.smk gives the same names.
 VEHICLES, VEHICLE_SPLIT = work("frames", "vehicles"), work("vehicle_split")
 LIVE_FRAMES = work("tracks") + VEHICLE_SPLIT
-WARNINGS, PAGES = tables("warnings"), [f"{RESULTS}/events.html"]
+WARNINGS, PAGES = tables("warnings"), [f"{BUILD}/events.html"]
 UNAVAILABLE = {"paper": "error.paper_needs_table"}
 
 
 rule simulate:
     """Make synthetic drives, when `simulate` stands in for `logs`."""
     output:
-        drives=f"{RESULTS}/work/simulated_drives.csv",
+        drives=f"{BUILD}/work/simulated_drives.csv",
     log:
         log_file("simulate"),
     conda:

@@ -10,7 +10,7 @@ rule fit:
         rows=ROWS,
         frames=LIVE_FRAMES,
     output:
-        model=f"{RESULTS}/models/{{model}}.joblib",
+        model=f"{BUILD}/models/{{model}}.npz",
         scores=work("{model}/scores", "{model}/other_scores"),
         tuning=work("{model}/summary", "{model}/tuning"),
     log:
@@ -57,7 +57,7 @@ rule score:
         rows=work("rows", "predictions", "likeliest_kinds"),
         about=tables("dataset"),
     output:
-        tables=computed(*THRESHOLDS, *SCORES),
+        tables=tables(*THRESHOLDS, *SCORES),
     log:
         log_file("score"),
     priority: 2
@@ -74,10 +74,9 @@ rule score:
 rule threshold:
     """The sweeps of the threshold and of the cost ratio."""
     input:
-        computed=computed(*THRESHOLDS),
-        context=tables("dataset", "models") + computed("metrics"),
-    output:
         tables=tables(*THRESHOLDS),
+        context=tables("dataset", "models", "metrics"),
+    output:
         figures=figures_of("threshold"),
     log:
         log_file("threshold"),
@@ -86,18 +85,17 @@ rule threshold:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "threshold"),
+        job=drawing_step(figures.draw, "threshold"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 rule evaluate:
     """Metrics, curves, calibration and paired comparisons."""
     input:
-        computed=computed(*SCORES),
+        tables=tables(*SCORES),
         context=tables("dataset", "models"),
     output:
-        tables=tables(*SCORES),
         figures=figures_of("evaluate"),
     log:
         log_file("evaluate"),
@@ -107,9 +105,9 @@ rule evaluate:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "evaluate"),
+        job=drawing_step(figures.draw, "evaluate"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 rule fit_learning_curve:
@@ -118,7 +116,7 @@ rule fit_learning_curve:
         rows=ROWS,
         models=MODEL_FILES,
     output:
-        tables=computed("learning_curve"),
+        tables=tables("learning_curve"),
     log:
         log_file("fit_learning_curve"),
     priority: 1
@@ -135,10 +133,9 @@ rule fit_learning_curve:
 rule learning_curve:
     """Training and validation scores as the training rows grow."""
     input:
-        computed=computed("learning_curve"),
+        tables=tables("learning_curve"),
         context=tables("dataset"),
     output:
-        tables=tables("learning_curve"),
         figures=figures_of("learning_curve"),
     log:
         log_file("learning_curve"),
@@ -147,6 +144,6 @@ rule learning_curve:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "learning_curve"),
+        job=drawing_step(figures.draw, "learning_curve"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())

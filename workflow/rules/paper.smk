@@ -31,10 +31,10 @@ rule fit_as_paper:
         rows=ROWS,
         checked=rules.check_paper.output,
         models=MODEL_FILES,
-        sound=tables("dataset") + computed("metrics", "thresholds") + work("predictions"),
+        sound=tables("dataset", "metrics", "thresholds") + work("predictions"),
         claims=lambda wildcards: CLAIMS.as_posix(),
     output:
-        tables=computed(*paper_tables(), folder=PAPER),
+        tables=tables(*paper_tables(), folder=PAPER),
     log:
         log_file("fit_as_paper"),
     priority: 1
@@ -49,11 +49,10 @@ rule fit_as_paper:
 
 
 rule paper:
-    """The paper's tables, its eight figures, and the verdicts as a report."""
+    """The paper's eight figures, and the verdicts as a report."""
     input:
-        computed=rules.fit_as_paper.output,
+        tables=rules.fit_as_paper.output,
     output:
-        tables=tables(*paper_tables(), folder=PAPER),
         figures=figures_of("paper"),
         html=f"{PAPER}/report.html",
         pdf=f"{PAPER}/report.pdf",

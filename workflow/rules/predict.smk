@@ -28,8 +28,7 @@ if not RUN.is_stored:
 rule predict:
     """Score the rows of `new` with the chosen model and its threshold."""
     input:
-        models=MODEL_FILES,
-        tables=tables("dataset", "models", "thresholds"),
+        study=[] if RUN.is_stored else MODEL_FILES + tables("dataset", "models", "thresholds"),
         checked=[] if RUN.is_stored else rules.check_new.output,
         new=new_files,
     output:
@@ -41,6 +40,6 @@ rule predict:
     resources:
         mem_mb=memory,
     params:
-        job=step(predict.predict, *READING, per_job=new_checksums),
+        job=step(predict.predict, *READING, per_job=rows_to_score),
     run:
         call(predict.predict, locals())

@@ -29,10 +29,10 @@ rule report:
         figures=figure_files(FIGURES.values()),
         tables=tables(*report_tables(RUN.figures)),
     output:
-        html=f"{RESULTS}/report.html",
-        pdf=f"{RESULTS}/report.pdf",
-        docx=f"{RESULTS}/report.docx",
-        xlsx=f"{RESULTS}/tables.xlsx",
+        html=f"{BUILD}/report.html",
+        pdf=f"{BUILD}/report.pdf",
+        docx=f"{BUILD}/report.docx",
+        xlsx=f"{BUILD}/tables.xlsx",
     log:
         log_file("report"),
     conda:
@@ -51,8 +51,8 @@ rule latex:
         figures=rules.report.input.figures,
         tables=rules.report.input.tables,
     output:
-        main=f"{RESULTS}/latex/main.tex",
-        numbers=f"{RESULTS}/latex/numbers.tex",
+        main=f"{BUILD}/latex/main.tex",
+        numbers=f"{BUILD}/latex/numbers.tex",
     log:
         log_file("latex"),
     conda:
@@ -76,7 +76,7 @@ rule svg:
     input:
         tables=lambda wildcards: tables(*FIGURES[wildcards.figure].sources),
     output:
-        figures=f"{RESULTS}/figures/{{figure}}.svg",
+        figures=f"{BUILD}/figures/{{figure}}.svg",
     log:
         log_file("svg_{figure}"),
     wildcard_constraints:

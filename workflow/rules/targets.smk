@@ -8,7 +8,7 @@ elif not SETTINGS.new:
     UNAVAILABLE["predict"] = "error.needs_new"
 
 
-if SESSION.is_main:
+if not SESSION.command.is_module:
 
     rule unavailable:
         """Says which setting a target needs, such as `logs` for `warnings`."""

@@ -1,7 +1,5 @@
 # From the live frames of drive logs to warning systems, their events, and forecasts.
 
-from lane_departure.warning.learners import LEARNERS
-
 JUDGING = ("horizon", "min_lead", "min_speed", "cleaning", "standard")
 JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
 JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
@@ -15,7 +13,7 @@ rule fit_system:
         frames=LIVE_FRAMES,
         features=tables("columns"),
     output:
-        model=f"{RESULTS}/work/{{system}}/model.joblib",
+        model=f"{BUILD}/models/{{system}}.npz",
         scores=work("{system}/live_scores"),
     log:
         log_file("fit_{system}"),
@@ -56,7 +54,7 @@ rule tune_systems:
     """Choose each trained system's constant, alarm logic and threshold, and recommend one."""
     input:
         drives=work(*GATHERED, "vehicle_split"),
-        learnt=expand(rules.fit_system.output.model, system=LEARNERS),
+        learnt=LEARNT_FILES,
         live_scores=expand(rules.fit_system.output.scores, system=LEARNERS),
         models=MODEL_FILES,
         scores=of_each_model("scores"),
@@ -82,9 +80,10 @@ rule judge_systems:
     input:
         drives=work(*GATHERED, "vehicle_split"),
         tuning=TUNING,
+        models=MODEL_FILES + LEARNT_FILES,
         own=sides_of(*SETTINGS.systems),
     output:
-        tables=computed(*JUDGED),
+        tables=tables(*JUDGED),
         timelines=work(*TIMELINES, "trained_standard"),
     log:
         log_file("judge_systems"),
@@ -102,10 +101,9 @@ rule judge_systems:
 rule warnings:
     """How each system did, and a page on which to filter the events and see each one."""
     input:
-        computed=computed(*JUDGED),
+        tables=tables(*JUDGED),
         context=tables("log_summary", "reviewed") + work("tracks", "excursions", *TIMELINES),
     output:
-        tables=tables(*JUDGED),
         figures=figures_of("warnings"),
         page=PAGES,
     log:
@@ -124,6 +122,7 @@ rule drift_test:
     """Try the trained systems, and the user's own, on synthetic, steady drifts."""
     input:
         systems=SYSTEMS,
+        models=MODEL_FILES + LEARNT_FILES,
     output:
         tables=tables("drift_test"),
     log:
@@ -169,9 +168,9 @@ rule fit_forecasts:
     """Forecast the lateral offset one horizon ahead."""
     input:
         frames=work("frames", "tracks"),
-        split=computed("split"),
+        split=tables("split"),
     output:
-        tables=computed("forecast"),
+        tables=tables("forecast"),
     log:
         log_file("fit_forecasts"),
     priority: 1
@@ -188,10 +187,9 @@ rule fit_forecasts:
 rule forecast:
     """The error of each forecast."""
     input:
-        computed=computed("forecast"),
+        tables=tables("forecast"),
         context=tables("log_summary"),
     output:
-        tables=tables("forecast"),
         figures=figures_of("forecast"),
     log:
         log_file("forecast"),
@@ -200,9 +198,9 @@ rule forecast:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.publish, "forecast"),
+        job=drawing_step(figures.draw, "forecast"),
     run:
-        call(figures.publish, locals())
+        call(figures.draw, locals())
 
 
 if SETTINGS.require:

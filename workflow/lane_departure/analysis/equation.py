@@ -28,14 +28,14 @@ def equation_table(fitted: Fitted | None, training: Rows) -> pd.DataFrame:
     """The example has each number's median, and each commonest category."""
     if fitted is None:
         return pd.DataFrame(columns=CONTRACTS["equation"].names())
-    pipeline, calibration = fitted.pipeline, fitted.calibration
+    pipeline, calibration = fitted.scorer, fitted.calibration
     sources, categories = prepared_columns(pipeline, training)
     means, scales = np.zeros(len(sources)), np.ones(len(sources))
     row = np.full(len(training.names), np.nan)  # The pipeline fills in the medians.
     for place in np.flatnonzero(training.is_category):
         row[place] = np.bincount(training.values[:, place].astype(int)).argmax()
     if count := int((~training.is_category).sum()):
-        scaler = number_steps(pipeline, training)["scale"]
+        scaler = number_steps(pipeline)["scale"]
         means[:count], scales[:count] = (
             np.nan_to_num(scaler.mean_),
             np.nan_to_num(scaler.scale_, nan=1),

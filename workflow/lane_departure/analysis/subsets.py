@@ -54,7 +54,7 @@ class _Scorer:
         self._folds = []
         for others, held in rows.by_fold():
             with np.errstate(invalid="ignore"):
-                prepare = preparation(rows).fit(others.values)
+                prepare = preparation(rows.is_category).fit(others.values)
             sources, _ = prepared_columns(prepare, rows)
             self._folds.append((held, prepare.transform(rows.values), sources))
 

@@ -34,7 +34,7 @@ def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
     on_number = splits & ~rows.is_category[sources[column]]
     at_most = np.full(tree.node_count, np.nan)
     if on_number.any():
-        scaler, positions = number_steps(pipeline, rows)["scale"], column[on_number]
+        scaler, positions = number_steps(pipeline)["scale"], column[on_number]
         at_most[on_number] = (
             tree.threshold[on_number] * scaler.scale_[positions] + scaler.mean_[positions]
         )

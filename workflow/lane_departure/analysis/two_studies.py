@@ -62,7 +62,7 @@ def _shared_groups(first: Study, second: Study) -> Integers | None:
     coarsest = min((first, second), key=lambda study: study["dataset"]["groups"].iloc[0])
     if coarsest["dataset"]["grouping"].iloc[0] == "rows":
         return one["row"].to_numpy()
-    if "rows" not in coarsest:  # as in a folder under earlier/
+    if "rows" not in coarsest:  # as in an older format, under earlier/
         return None
     return coarsest["rows"].set_index("row")["group"][one["row"]].to_numpy()
 

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +16,7 @@ TEXT_COLUMNS = frozenset(
     | {"category", "encoding", "subject", "copy_of", "overlaps", "model", "against", "level"}
     | {"kind"}
 )
-TABLE_SUFFIXES = (".csv", ".parquet", ".txt")  # The last is a CSV that is not meant for users.
+TABLE_SUFFIXES = (".csv", ".parquet")
 _FORMULA_START = r"[=+\-@\t\r']"
 _SIGNED_NUMBER = r"[+-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?"
 _FAST_FROM_ROWS = 50_000
@@ -57,9 +58,13 @@ def read_table(path: Path) -> pd.DataFrame:
     """A table as it was before `write_table`. Empty text comes back as ""."""
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
-    texts = TEXT_COLUMNS | ({"label", "predicted"} if path.stem == "kinds" else set())
+    return read_csv_table(path, path.stem)
+
+
+def read_csv_table(source: Path | BinaryIO, name: str) -> pd.DataFrame:
+    texts = TEXT_COLUMNS | ({"label", "predicted"} if name == "kinds" else set())
     table = pd.read_csv(
-        path,
+        source,
         dtype=dict.fromkeys(texts, "str"),
         keep_default_na=False,
         na_values=[""],

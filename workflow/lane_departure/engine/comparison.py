@@ -1,7 +1,8 @@
 """The command `compare`: two results folders side by side."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,44 +10,66 @@ import pandas as pd
 
 from lane_departure.analysis.two_studies import side_by_side
 from lane_departure.core.errors import InputError
-from lane_departure.core.storage import StoredTables
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.engine.study import Study
 from lane_departure.report.page import NOTHING, estimate, number, share, span, with_interval
 from lane_departure.report.reading import aligned
 from lane_departure.settings import Settings
+from lane_departure.stored.study import Study
 from lane_departure.warning.names import predictor_name
+
+Tables = Mapping[str, pd.DataFrame]
+_COMPARED = ("metrics", "models", "predictions", "dataset")
 
 
 def language_of(folder: Path) -> str:
-    return str(Study(folder).settings.get("language", "en"))
+    with suppress(InputError, OSError):  # The comparison itself will say what is wrong.
+        if Study(folder).manifest.presentation.get("language") == "zh":
+            return "zh"
+    return "en"
 
 
 def compare(first: Path, second: Path, words: Words) -> str:
-    studies = [
-        StoredTables([*folder.glob("tables/*.csv"), *folder.glob("work/rows.parquet")])
-        for folder in (first, second)
-    ]
-    for folder, study in zip((first, second), studies, strict=True):
-        if not {"metrics", "models", "predictions", "dataset"} <= study.keys():
-            raise InputError("error.no_study", path=str(folder))
+    stored = [Study(first), Study(second)]
+    studies = [_tables_to_compare(study) for study in stored]
+    # A table that was edited can be wrong in any way.
+    with max(stored, key=_has_edited_tables).refusing_damage("tables"):
+        return _side_by_side(stored, studies, words)
+
+
+def _has_edited_tables(study: Study) -> bool:
+    return any(study.is_edited(f"tables/{name}.csv") for name in _COMPARED)
+
+
+def _side_by_side(stored: list[Study], studies: list[Tables], words: Words) -> str:
     data = [study["dataset"].iloc[0] for study in studies]
     is_same_data = data[0]["sha256"] == data[1]["sha256"]
     sections = [
-        f"A: {first}\nB: {second}",
+        f"A: {stored[0].folder}\nB: {stored[1].folder}",
         ""
         if is_same_data
         else words("compare.other_data", first=data[0]["file"], second=data[1]["file"]),
-        _settings(first, second, words),
+        _settings(stored, words),
         _scores(side_by_side(*studies), words),
         _warnings(studies, words) if all("warnings" in study for study in studies) else "",
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def _settings(first: Path, second: Path, words: Words) -> str:
+def _tables_to_compare(study: Study) -> Tables:
+    if not study.tables:
+        raise InputError("error.no_study", path=str(study.folder))
+    tables = {name: study.tables[name] for name in _COMPARED}
+    if "warnings" in study.tables:
+        tables["warnings"] = study.tables["warnings"]
+    with suppress(InputError):  # Without them there is no paired test, and the listing says so.
+        if (rows := study.rows()) is not None:
+            tables["rows"] = rows
+    return tables
+
+
+def _settings(studies: list[Study], words: Words) -> str:
     defaults = Settings().model_dump(mode="json")
-    one, other = (dict(_flat(defaults)) | dict(_flat(Study(f).settings)) for f in (first, second))
+    one, other = (dict(_flat(defaults)) | dict(_flat(s.manifest.settings)) for s in studies)
     rows = [
         (key, *(_shown(own.get(key)) for own in (one, other)))
         for key in sorted({*one, *other})
@@ -106,8 +129,12 @@ def _scores(table: pd.DataFrame, words: Words) -> str:
     return f"{listing}\n{words('compare.paired' if is_paired else 'compare.unpaired')}"
 
 
-def _warnings(studies: list[StoredTables], words: Words) -> str:
-    titles = (words(f"drives.column.{key}") for key in ("system", "timely", "rate_by_distance"))
+def _warnings(studies: list[Tables], words: Words) -> str:
+    # Format 1 gave false alarms by the hour alone.
+    by_distance = all("false_alarms_per_100km" in study["warnings"] for study in studies)
+    column = "false_alarms_per_100km" if by_distance else "false_alarms_per_hour"
+    unit = "rate_by_distance" if by_distance else "rate"
+    titles = (words(f"drives.column.{key}") for key in ("system", "timely", unit))
     rows = [("", *titles)]
     for letter, study in zip("AB", studies, strict=True):
         shown: list[Any] = list(
@@ -116,7 +143,7 @@ def _warnings(studies: list[StoredTables], words: Words) -> str:
             .itertuples()
         )
         for row in shown:
-            rate = with_interval(*estimate(row, "false_alarms_per_100km"), 1)
+            rate = with_interval(*estimate(row, column), 1)
             rows.append(
                 (letter, predictor_name(row.model, words), share(*estimate(row, "timely")), rate)
             )

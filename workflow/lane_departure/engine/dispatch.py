@@ -5,6 +5,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType
@@ -23,12 +24,41 @@ Values = dict[str, Any]
 _CTRL_C = (-signal.SIGINT, 0xC000013A)  # the exit codes on Unix and on Windows
 
 
+@dataclass(frozen=True, eq=False)
+class Params:
+    """All that a step depends on besides its inputs. Snakemake calls it for each job.
+
+    It gives one plain dict, because Snakemake misses a swap of two params and any change in an
+    object.
+    """
+
+    dispatcher: "Dispatcher"
+    step: str
+    values: Callable[[Mapping[str, str]], Values]
+
+    def __call__(self, wildcards: Any) -> Values:
+        # It must take no other argument, or Snakemake would ignore changes in what it gives.
+        self.dispatcher.begin()  # A flag such as --allowed-rules can leave out every first rule.
+        named = dict(wildcards.items())
+        with plain_errors(self.dispatcher.words.language):
+            values = self.values(named)
+        return values | {"forced": True} if (self.step, named) in self.dispatcher.forced else values
+
+
 class Dispatcher:
-    def __init__(self, results: Path, words: Words, terminal: Terminal, pool: Pool | None) -> None:
+    def __init__(
+        self,
+        build: Path,
+        words: Words,
+        terminal: Terminal,
+        pool: Pool | None,
+        begin: Callable[[], None],
+    ) -> None:
         """Without a `pool`, as under conda, each job runs in a process of its own."""
-        self._results, self._words, self._terminal, self._pool = results, words, terminal, pool
-        self.steps: dict[str, Callable[[Mapping[str, str]], Values]] = {}
-        """For each step, its values as a function of the wildcards."""
+        self.build, self.words, self.begin = build, words, begin
+        self._terminal, self._pool = terminal, pool
+        self.forced: list[tuple[str, dict[str, str]]] = []
+        """For a dry run: the step and the wildcards of each job that `-f PATH` would run again."""
 
     def params(
         self,
@@ -37,25 +67,19 @@ class Dispatcher:
         per_job: Callable[[Mapping[str, str]], Values] | None = None,
         reads: Iterable[str] = (),
         variant: str = "",
-    ) -> Callable[[Any], Values]:
-        """All that a step depends on besides its inputs, as a function of the wildcards.
+    ) -> Params:
+        """Returns a rule's params.
 
-        It is one plain dict, because Snakemake misses a swap of two params and any change in an
-        object. `reads` names further modules or data files of the library, and `variant` tells
-        apart the rules that share a function.
+        `reads` names further modules or data files of the library, and `variant` tells apart the
+        rules that share a function.
         """
         step, reads = f"{_name_of(function)} {variant}".strip(), tuple(reads)
 
-        def without_code(wildcards: Mapping[str, str]) -> Values:
-            return {"step": step} | values | (per_job(wildcards) if per_job else {})
+        def values_of_job(wildcards: Mapping[str, str]) -> Values:
+            own = per_job(wildcards) if per_job else {}
+            return {"step": step} | values | own | {"code": code_hash(_name_of(function), *reads)}
 
-        def with_code(wildcards: Any) -> Values:
-            with plain_errors(self._words.language):
-                code = code_hash(_name_of(function), *reads)
-                return without_code(dict(wildcards.items())) | {"code": code}
-
-        self.steps[step] = without_code
-        return with_code
+        return Params(self, step, values_of_job)
 
     def call(self, function: FunctionType, rule: Values) -> None:
         """Runs a step in a warm worker. `rule` holds the variables of the `run:` block."""
@@ -64,10 +88,10 @@ class Dispatcher:
             _by_name(rule["input"]),
             _by_name(rule["output"]),
             Path(rule["log"][0]),
-            self._results_of(str(rule["output"][0])),
+            self.build,
             rule["params"].job,
             dict(rule["wildcards"].items()),
-            self._words.language,
+            self.words.language,
         )
         if self._pool is None:
             _call_in_environment(job, rule)
@@ -82,14 +106,8 @@ class Dispatcher:
                 raise ChildProcessError(refusal or "The step failed.")
         except WorkerDiedError as death:
             key = "run.interrupted" if death.code in _CTRL_C else "run.killed"
-            self._terminal.failure = self._words(key, step=job.log.stem, code=death.code)
+            self._terminal.failure = self.words(key, step=job.log.stem, code=death.code)
             raise
-
-    def _results_of(self, output: str) -> Path:
-        """The host of a module may have put a prefix before the folder."""
-        if Path(output).is_relative_to(self._results):
-            return self._results
-        return Path(output.rpartition(f"{self._results.as_posix()}/")[0], self._results)
 
 
 def _name_of(function: FunctionType) -> str:

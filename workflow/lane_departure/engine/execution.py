@@ -11,25 +11,23 @@ from pathlib import Path
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.progress import PROGRESS
+from lane_departure.engine.build import Build
 from lane_departure.engine.messages import NOTICE, REFUSAL, write_messages
-from lane_departure.engine.receipts import Receipt, hashes, names_within, write_receipts
 from lane_departure.steps.job import Job
 
 
 def execute(job: Job) -> bool:
     """Whether the job succeeded. The reason for a refusal is left in its log."""
     module, _, function = job.step.partition(".")
-    made = names_within(job.results, [*job.outputs, job.log])
-    values, style = hashes(job.values)
-    inputs = names_within(job.results, job.inputs)
-    receipt = Receipt(values, inputs, style=style, step=job["step"], wildcards=job.wildcards)
+    build = Build(job.build)
     try:
-        with plain_os_errors(), _logging_to(job.log):
-            write_receipts(job.results, made, receipt, finished=False)
-            getattr(import_module(f"lane_departure.steps.{module}"), function)(job)
+        with plain_os_errors():
+            build.forget(job)
+            with _logging_to(job.log):
+                getattr(import_module(f"lane_departure.steps.{module}"), function)(job)
             _require_unchanged(job.values.get("checksums", {}))
-            made = names_within(job.results, [*job.outputs, job.log])
-            write_receipts(job.results, made, receipt, finished=True)
+            write_messages(job.log, NOTICE, job.notices)
+            build.note_finished(job)
     except InputError as error:
         write_messages(job.log, REFUSAL, [job.words.explain(error)])
         return False
@@ -38,7 +36,6 @@ def execute(job: Job) -> bool:
         with _logging_to(job.log, mode="a"):
             logging.exception("The job failed.")
         return False
-    write_messages(job.log, NOTICE, job.notices)
     return True
 
 

@@ -17,9 +17,10 @@ from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.catalogue import Entry
 from lane_departure.logs.settings import Part
 from lane_departure.settings import Settings
+from lane_departure.stored.manifest import BUILD, EARLIER, HOME
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
-EARLIER = "earlier"
+DATA = {"table", "logs", "simulate"}
 REPORTS = (
     "report.html",
     "report.pdf",
@@ -50,7 +51,7 @@ class Run(ABC):
     named: set[str]
     """The settings that this command gives by name, even if at their defaults."""
     settings_file: dict[str, str]
-    """The others that are given, which are those of `config/config.yaml`."""
+    """What `config/config.yaml` says, even of settings that the command overrides."""
     root: Path
     """The folder of the Snakefile."""
     is_stored: bool = False
@@ -66,6 +67,11 @@ class Run(ABC):
     @abstractmethod
     def own_data(self) -> list[Path]:
         """The user's files that the study is made from. Empty if the workflow makes the data."""
+
+    @property
+    @abstractmethod
+    def files_read(self) -> list[Path]:
+        """Every file that decides a number of the study, the user's or not."""
 
     @property
     @abstractmethod
@@ -101,6 +107,11 @@ class Run(ABC):
         return Path(self.settings.results).expanduser()
 
     @property
+    def build(self) -> Path:
+        """Where the jobs write. Scoring with a stored study leaves that study's build alone."""
+        return self.results / (f"{HOME}/scoring" if self.is_stored else BUILD)
+
+    @property
     def generated(self) -> list[Path]:
         return [self.results / name for name in GENERATED]
 
@@ -117,7 +128,7 @@ class Run(ABC):
         """Named after the file or folder under `new`, or a glob's last plain folder."""
         place = next(place for place in (self.new, *self.new.parents) if place.exists()).resolve()
         name = place.name if place.is_dir() else Path(re.sub(r"(?i)\.gz$", "", place.name)).stem
-        return self.results / "predictions" / f"{name}.csv"
+        return self.build / "predictions" / f"{name}.csv"
 
     def checksums(self, *paths: Path) -> dict[str, str]:
         """Of the user's files as they were when first asked for. Each job checks its own."""
@@ -128,7 +139,7 @@ class Run(ABC):
 
     @cached_property
     def libraries(self) -> dict[str, str]:
-        """A stored model can be trusted only with the versions that made it."""
+        """Other versions may fit other models to the same rows."""
         return {name: version(name) for name in _MODEL_LIBRARIES}
 
     @cached_property
@@ -138,6 +149,12 @@ class Run(ABC):
             return []
         joined = hashlib.sha256("".join(digests).encode()).hexdigest()
         return [joined, self.libraries["scikit-learn"], __version__]
+
+    @cached_property
+    def sources(self) -> str:
+        """A hash of the files that are read, and of the versions that read them."""
+        parts = [*self.checksums(*self.files_read).values(), *self.libraries.values(), __version__]
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
     @cached_property
     def recorded(self) -> dict[str, Any]:

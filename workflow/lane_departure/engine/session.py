@@ -1,123 +1,228 @@
-"""One invocation of the Snakefile. This is the only module that reads Snakemake's state."""
+"""The course of one run: it begins, its jobs build, and it publishes or says why it does not."""
 
 import atexit
 import gc
-import io
 import json
-import logging
+import os
 import sys
-import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from lane_departure.core.errors import InputError
+from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.engine.dispatch import Dispatcher, Values
-from lane_departure.engine.guard import Guard
+from lane_departure.engine.build import Record, Step, outputs_of
+from lane_departure.engine.by_path import set_signal, signal_of
+from lane_departure.engine.command import Command
+from lane_departure.engine.dispatch import Dispatcher, Params
+from lane_departure.engine.forgotten import require_settings
 from lane_departure.engine.pool import Pool
 from lane_departure.engine.run import Run
-from lane_departure.engine.snapshot import Snapshot
-from lane_departure.engine.sources import start_run
-from lane_departure.engine.spelling import as_typed
-from lane_departure.engine.study import MANIFEST
+from lane_departure.engine.stored import systems_left_out
 from lane_departure.engine.terminal import Terminal, plain_errors
+from lane_departure.engine.workspace import Workspace
+from lane_departure.stored.manifest import VERDICTS
 
 _POOL = Pool()
-# A workflow that imports this one reads the Snakefile once for each `use rule`.
-_SESSIONS: dict[Path, "Session"] = {}
 
 
-def start_session(workflow: Any, config: Values, named: set[str], snakefile: Path) -> "Session":
-    """`named` holds the settings that come from the command line, or from the host of a module."""
-    is_main = Path(workflow.main_snakefile).resolve() == snakefile
-    if is_main:
-        given = workflow.config_settings
-        files = map(Path, [*workflow.configfiles, *given.configfiles])
-        config = as_typed(config, files, given.config_args or [])
-    with plain_errors(config.get("language")):
-        for spellings in (("--config", "-C"), ("--configfile", "--configfiles")):
-            if workflow.is_main_process and sum(word in spellings for word in sys.argv) > 1:
-                raise InputError("error.option_twice", option=spellings[0])
-        run = start_run(config, named, snakefile.parent)
-    if (session := _SESSIONS.get(run.results)) and session.workflow is workflow:
-        return session
-    if session:
-        session.finish()
-    return _SESSIONS.setdefault(run.results, Session(workflow, run, is_main))
+def names_gate(targets: Iterable[str]) -> bool:
+    """The host of a module may have put something before the rule's name."""
+    return any(name == "accept" or name.endswith("_accept") for name in targets if "=" not in name)
 
 
 class Session:
-    def __init__(self, workflow: Any, run: Run, is_main: bool) -> None:
-        self.workflow, self.run, self.is_main, self._has_begun = workflow, run, is_main, False
-        words, snapshot = Words(run.settings.language), Snapshot(run.results)
-        options = workflow.output_settings
-        quiet = "ALL" in {level.name for level in options.quiet or ()}
-        self._words, self._terminal = words, Terminal(snapshot, words, quiet)
-        self._guard = Guard(run, snapshot, words, self._terminal)
-        pool = None if workflow.deployment_settings.deployment_method else _POOL
-        self.dispatcher = Dispatcher(run.results, words, self._terminal, pool)
+    def __init__(self, command: Command, run: Run) -> None:
+        self.command, self.run = command, run
+        self._has_begun = False
+        self._is_building = False
+        self._placed: set[str] = set()
+        self._watched: list[Record] = []
+        self._workspace = Workspace(run)
+        self._words = Words(run.settings.language)
+        self._terminal = Terminal(run.results, run.build, self._words, command.is_silent)
+        pool = None if command.deploys_software else _POOL
+        self.dispatcher = Dispatcher(run.build, self._words, self._terminal, pool, self.begin)
         atexit.register(self.finish)
-        if not workflow.is_main_process:
+        if command.is_single_job:
             return
-        if is_main:
+        command.filter_terminal(self._terminal)
+        if not command.is_module:
             gc.set_threshold(100_000)  # Most objects stay to the end.
             atexit.register(gc.freeze)
-            wants_details = options.verbose or options.debug_dag or options.printshellcmds
-            self._terminal.brief = bool(pool) and not (wants_details or options.dryrun)
-            if pool and not options.dryrun:
+            self._terminal.brief = bool(pool) and not (command.wants_details or command.is_dry)
+            if pool and not command.is_dry:
                 self._warm_up(pool)
-        for handler in logging.getLogger("snakemake.logging").handlers:
-            if isinstance(handler, logging.FileHandler):
-                if isinstance(handler.stream, io.TextIOWrapper):  # or `²` fails on Windows
-                    handler.stream.reconfigure(encoding="utf-8")
-            elif not options.verbose:
-                handler.addFilter(self._terminal)
 
     def _warm_up(self, pool: Pool) -> None:
         """The workers do their imports while Snakemake plans. A new study will need several."""
-        is_new = not (self.run.results / MANIFEST).exists()
-        count = (self.workflow.resource_settings.cores or 1) if is_new else 1
+        count = 1 if self.run.build.exists() else self.command.cores
         for modules in self.run.first_imports()[:count]:
             pool.warm_up(modules)
 
+    @cached_property
+    def _steps(self) -> list[Step]:
+        """Those of this run's rules, under whatever names a host has given them."""
+        steps = []
+        for params, files in self.command.rules():
+            if isinstance(params, Params) and params.dispatcher is self.dispatcher:
+                inputs = {name for name in self._workspace.build.names_of(files) if "{" not in name}
+                steps.append(Step(params.step, params.values, inputs))
+        return steps
+
+    @cached_property
+    def _current_at_start(self) -> dict[Path, Record]:
+        return self._workspace.build.current(self._steps, distrustful=True)
+
+    # The start
+
     def begin(self) -> None:
         """Called by the input function of each first rule, so before any job of any target."""
-        if self._has_begun or not self.workflow.is_main_process:
+        command = self.command
+        if self._has_begun or command.is_single_job:
             return
         self._has_begun = True
-        runs_jobs = self.workflow.executor_plugin is not None  # unlike --report or --summary
-        self._terminal.brief &= runs_jobs and not self.workflow.touch
+        self._terminal.brief &= command.plans_jobs and not command.only_touches
         with plain_errors(self.run.settings.language):
-            if self.workflow.storage_settings.default_storage_provider:
-                raise InputError("error.storage")
-            is_dry = self.workflow.output_settings.dryrun
-            self._force(self._guard.open(self.dispatcher.steps, runs_jobs, is_dry))
+            command.refuse_flags()
+            if not command.plans_jobs:
+                self._watch_for_deletions()
+            elif command.is_dry:
+                self._preview()
+            elif command.only_touches:
+                self._terminal.changes(self._workspace.lock())
+                self._require_settings()
+                self._workspace.build.vouch_for_code(self._steps)
+            else:
+                self._start_building()
+
+    def _start_building(self) -> None:
+        workspace, terminal = self._workspace, self._terminal
+        terminal.changes(workspace.lock())
+        if names_gate(self.command.targets):  # It comes first, so that not even a kill leaves one.
+            terminal.kept(workspace.withdraw(VERDICTS))
+        self._require_settings()
+        if self.run.is_stored:
+            terminal.stored(systems_left_out(self.run))
+        workspace.clear_build(self._steps, self._forced_names())
+        self.command.forget_files()
+        terminal.watch_logs()
+        self._is_building = True
+        self.command.on_success(self._succeed)
+
+    def _preview(self) -> None:
+        """A dry run deletes nothing, so Snakemake may plan less than a real run would do."""
+        self._require_settings()
+        records, forced = self._workspace.build.records().values(), self._forced_names()
+        self.dispatcher.forced = [(r.step, r.wildcards) for r in records if forced & {*r.outputs}]
+        if outdated := len(records) - len(self._current_at_start):
+            self._terminal.say(self._words("run.outdated", count=outdated))
+
+    def _watch_for_deletions(self) -> None:
+        """`--delete-all-output` reaches only the build, so `finish` takes its copies away too."""
+        build = self._workspace.build
+        if build.folder.is_dir():
+            with suppress(InputError, OSError):  # Another run is at work, or we may only read.
+                self._workspace.lock()
+                self._watched = list(filter(build.has_outputs, build.records().values()))
+
+    def _require_settings(self) -> None:
+        if not self.run.is_stored:
+            require_settings(self._workspace.study, self.run)
+
+    def _forced_names(self) -> set[str]:
+        """Returns the published files that `-f` or `-R` names by their paths."""
+        results = self.run.results.resolve()
+        paths = (Path(name).resolve() for name in self.command.forced)
+        return {p.relative_to(results).as_posix() for p in paths if p.is_relative_to(results)}
+
+    # Jobs that publish before the end
+
+    def signal_for(self, name: str) -> str:
+        """Returns the input that makes Snakemake publish this file, unless it is in place."""
+        command, published = self.command, self.run.results / name
+        if command.is_single_job:
+            return str(signal_of(published))
+        with plain_errors(self.run.settings.language):
+            if command.plans_jobs and not command.only_touches:
+                built = outputs_of(self._current_at_start.values())
+                set_signal(published, self._workspace.is_in_place(name, built))
+            elif not published.exists() or self._workspace.is_disposable(name):
+                set_signal(published, is_in_place=True)
+            else:  # Without an input that can be had, it is no output, and no flag can delete it.
+                return f"{published.absolute()} (which is edited, or cannot be made again)"
+        command.forget_files()
+        return str(signal_of(published))
+
+    def publish_file(self, name: str) -> None:
+        with self._failing_plainly(ChildProcessError):
+            self._publish(name)
+        set_signal(self.run.results / name, is_in_place=True)
 
     def gate(self, verdict: str) -> None:
-        """Says how the requirements stand, and fails the run unless all are met."""
-        found = json.loads(Path(verdict).read_bytes())
-        page = self._words("run.ready", path=self.run.results / "acceptance.html")
-        if not found["met"]:
-            self._terminal.failure = "\n".join([*found["sentences"], page])
-            raise ChildProcessError(self._terminal.failure)
-        self._terminal.notices()
+        """Publishes the verdict, says how the requirements stand, and fails unless all are met."""
+        with self._failing_plainly(ChildProcessError):
+            self._publish(*VERDICTS)
+            found = json.loads(Path(verdict).read_bytes())
+            if not found["met"]:
+                page = self._words("run.ready", path=self.run.results / "acceptance.html")
+                raise InputError("error.as_said", said="\n".join([*found["sentences"], page]))
         self._terminal.say(*found["sentences"])
 
-    def finish(self) -> None:
-        """Puts the folder in order, and has the last word. It also runs when Python exits."""
+    def _publish(self, *asked: str) -> None:
+        self._terminal.notices()
+        changes = self._workspace.publish(self._steps, asked)
+        self._placed |= changes.placed
+        self._terminal.changes(changes)
+
+    @contextmanager
+    def _failing_plainly(self, stop: type[BaseException]) -> Iterator[None]:
+        """Stops Snakemake with `stop`, and leaves the reason for `finish` to tell."""
+        try:
+            with plain_os_errors():
+                yield
+        except InputError as error:
+            self._terminal.failure = self._words.explain(error)
+            raise stop(1 if stop is SystemExit else self._terminal.failure) from None
+
+    # The end
+
+    def _succeed(self) -> None:
+        if not self._is_building:
+            return
+        self._stop_workers()
+        with self._failing_plainly(SystemExit):
+            self._publish()
+        self._is_building = False
+        made = outputs_of(self._workspace.made_in_this_run().values())
+        self._terminal.success(self._placed | made.keys())
+        self._workspace.unlock()
+
+    def _stop_workers(self) -> None:
         _POOL.close()
-        for thread in threading.enumerate() if self.is_main else ():
-            if isinstance(thread, threading.Timer):  # Snakemake's would delay the exit by 1 s.
-                thread.cancel()
-        _SESSIONS.pop(self.run.results, None)
-        self._guard.close()
+        self.command.cancel_timers()
 
-    def _force(self, names: set[str]) -> None:
-        """Has these files made again, by a means that Snakemake's manual does not cover.
-
-        Snakemake cannot know that a table was edited, or what a folder from elsewhere was made
-        with. Should it drop `forcefiles`, its own rules for reruns apply.
-        """
-        if "PARAMS" in {trigger.name for trigger in self.workflow.rerun_triggers}:
-            forced: set[str] = getattr(getattr(self.workflow, "dag", None), "forcefiles", set())
-            forced.update((self.run.results / name).as_posix() for name in names)
+    def finish(self) -> None:
+        """Has the last word on a run that did not succeed. It runs when Python exits."""
+        self._stop_workers()
+        workspace, terminal = self._workspace, self._terminal
+        if not workspace.is_locked:
+            return
+        try:
+            with plain_os_errors():
+                if self._is_building:
+                    terminal.failed(workspace.is_disk_full())
+                    if self.run.settings.require and not self.run.is_stored:
+                        terminal.kept(workspace.withdraw_unproven_verdict(self._steps))
+                if deleted := [r for r in self._watched if not workspace.build.has_outputs(r)]:
+                    terminal.kept(workspace.withdraw(outputs_of(deleted)))
+        except InputError as error:
+            print(self._words.explain(error), file=sys.stderr, flush=True)
+            os._exit(1)  # Python ignores any other exit that is asked for this late.
+        finally:
+            self._is_building = False
+            was_refused = bool(terminal.refusal())
+            workspace.unlock()
+            if was_refused:
+                workspace.remove_if_unused()

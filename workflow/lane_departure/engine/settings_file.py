@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from lane_departure.core.errors import InputError
+from lane_departure.engine.spelling import as_typed
 from lane_departure.engine.terminal import plain_errors
 
 OWN = Path("config/config.yaml")
@@ -13,10 +14,18 @@ OWN = Path("config/config.yaml")
 
 def settings_file(root: Path) -> Path:
     """That of the working folder, or else the one beside the Snakefile."""
-    path = OWN if OWN.is_file() else root / OWN
     with plain_errors("en"):
-        read_settings_file(path)
-    return path
+        read_settings_file(_path(root))
+    return _path(root)
+
+
+def stated_settings(root: Path) -> dict[str, Any]:
+    """Returns what that file says, spelt as it was typed."""
+    return as_typed(read_settings_file(_path(root)), [_path(root)], [])
+
+
+def _path(root: Path) -> Path:
+    return OWN if OWN.is_file() else root / OWN
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:

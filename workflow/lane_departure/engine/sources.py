@@ -4,27 +4,26 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
-from lane_departure.engine.stored import stored_config
-from lane_departure.engine.study import Study
+from lane_departure.engine.stored import stored_config, stored_copy
 from lane_departure.figures.catalogue import Entry, all_figures
 from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs, review_file
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
+from lane_departure.stored.study import Study
 
 
-def start_run(config: Mapping[str, Any], named: set[str], root: Path) -> Run:
-    from_file = {key: repr(value) for key, value in config.items() if key not in named}
-
+def start_run(
+    config: Mapping[str, Any], named: set[str], settings_file: dict[str, str], root: Path
+) -> Run:
     def run_with(settings: Settings, is_stored: bool = False) -> Run:
         kind = LogRun if settings.uses_logs else TableRun
-        return kind(settings, named, from_file, root, is_stored)
+        return kind(settings, named, settings_file, root, is_stored)
 
     run = run_with(parse_settings(config))
     if run.results.is_file():
@@ -65,6 +64,10 @@ class TableRun(Run):
         return [] if self._is_stand_in else [self.table]
 
     @property
+    def files_read(self) -> list[Path]:
+        return [self.table]
+
+    @property
     def known_features(self) -> str | None:
         is_the_papers = "cumcm2013a" in self.table.name.lower()
         is_the_papers = is_the_papers or (not self.is_stored and self._is_stand_in)
@@ -101,10 +104,10 @@ class LogRun(Run):
     def logs(self) -> Logs:
         settings = self.settings
         if settings.logs:
-            then = Study(self.results).manifest.get("batches", {})
+            then = Study(self.results).manifest.batches
             read_before = then["files"] if then.get("size") == settings.batch_megabytes else []
             return plan_logs(settings, self.generated, self.own_files, read_before)
-        path = self.results / "work" / "simulated_drives.csv"
+        path = self.build / "work" / "simulated_drives.csv"
         review = {name: p.as_posix() for name, p in review_file(settings, self.generated).items()}
         return Logs({"simulated": [LogFile(path.as_posix(), "simulated")]}, review)
 
@@ -120,16 +123,19 @@ class LogRun(Run):
 
     @cached_property
     def own_systems(self) -> dict[str, list[Path]]:
-        """For each, its file and those that it imports. A stored study has copies of them."""
+        """For each, its file and those that it imports. A stored copy runs only if it is named."""
         found = {}
         for name, file in self.settings.systems.items():
             path = Path(file).expanduser()
-            copy = self.results / "models" / "systems" / quote(name, safe="") / path.name
-            if not path.is_file() and not (self.is_stored and copy.is_file()):
+            if not path.is_file():
+                copy = stored_copy(self.results, name, file)
+                if self.is_stored and copy.is_file():
+                    raise InputError("error.own_gone", path=file, name=name, copy=copy.as_posix())
                 raise InputError("error.no_file", path=file)
             refuse_braces(path)
-            refuse_generated(path, self.generated)
-            found[name] = with_neighbours(path if path.is_file() else copy)
+            if not self.is_stored:  # Scoring replaces no file that is read.
+                refuse_generated(path, self.generated)
+            found[name] = with_neighbours(path)
         return found
 
     @property
@@ -190,6 +196,11 @@ class LogRun(Run):
             return []
         review = self.logs.side_files.get(self.settings.review or "")
         return [path for path in self.logs.paths() if path.as_posix() != review]
+
+    @property
+    def files_read(self) -> list[Path]:
+        logs = self.logs.paths() if self.settings.logs else map(Path, self.logs.side_files.values())
+        return [*logs, *(path for paths in self.own_systems.values() for path in paths)]
 
     @property
     def known_features(self) -> str:

@@ -3,13 +3,13 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.engine.exchange import Changes
 from lane_departure.engine.messages import NOTICE, REFUSAL, read_messages
-from lane_departure.engine.snapshot import Changes, Snapshot
 
 _PROGRESS_LINES = 5
 
@@ -27,9 +27,10 @@ def plain_errors(language: object) -> Iterator[None]:
 class Terminal(logging.Filter):
     """As a filter, it keeps Snakemake's account of each job to Snakemake's own log file."""
 
-    def __init__(self, snapshot: Snapshot, words: Words, quiet: bool) -> None:
+    def __init__(self, results: Path, build: Path, words: Words, quiet: bool) -> None:
         super().__init__()
-        self._snapshot, self._words, self._quiet = snapshot, words, quiet
+        self._results, self._build, self._words, self._quiet = results, build, words, quiet
+        self._old_logs: dict[Path, int] | None = None
         self._reported: set[Path] = set()
         self.brief = False
         """Whether to hide Snakemake's routine messages."""
@@ -58,14 +59,33 @@ class Terminal(logging.Filter):
                 self.say(*sentences)
 
     def changes(self, changes: Changes) -> None:
-        if changes.removed:
-            self.say(self._words("run.removed", count=len(changes.removed)))
+        if removed := [name for name in changes.removed if not name.startswith(("logs/", "work/"))]:
+            self.say(self._words("run.removed", count=len(removed)))
+        self.kept(changes)
+
+    def kept(self, changes: Changes) -> None:
         if kept := sorted(changes.kept, key=lambda name: (name.count("/"), name)):
             files = self._words.series(kept, 4)
             print(self._words("run.kept", path=changes.kept_in, files=files), file=sys.stderr)
 
+    def stored(self, left_out: dict[str, str]) -> None:
+        """`left_out` has the stored copy of each own algorithm that is not run."""
+        self.say(self._words("run.stored", path=self._results))
+        for name, copy in left_out.items():
+            self.say(self._words("run.own_left_out", name=name, copy=copy))
+
+    def failed(self, is_disk_full: bool) -> None:
+        self.notices()
+        why = self.refusal() or self.failure
+        if self.saw_error and is_disk_full:
+            why = why or self._words("error.disk_full")
+        if self.saw_job and not self.all_done and not self.saw_error:
+            why = why or self._words("run.interrupted")
+        if why:
+            print(why, file=sys.stderr)
+
     def success(self, made: set[str]) -> None:
-        results = self._snapshot.results
+        results = self._results
         paths = [results / name for name in sorted(made)]
         to_open = [
             p
@@ -87,7 +107,20 @@ class Terminal(logging.Filter):
         if self.brief and done < total and done % max(5, total // _PROGRESS_LINES) == 0:
             self.say(self._words("run.progress", done=done, total=total))
 
-    def _logs(self) -> Iterator[Path]:
+    def watch_logs(self) -> None:
+        """From now on, a log that changes is this run's."""
+        self._old_logs = self._dates_of_logs()
+
+    def _logs(self) -> list[Path]:
         """Those that this run has written."""
-        logs = self._snapshot.results.glob("logs/*.log") if self._snapshot.exists() else ()
-        return (log for log in logs if not self._snapshot.is_unchanged(f"logs/{log.name}"))
+        if self._old_logs is None:
+            return []
+        dates = self._dates_of_logs()
+        return [log for log in dates if dates[log] != self._old_logs.get(log)]
+
+    def _dates_of_logs(self) -> dict[Path, int]:
+        dates = {}
+        for log in self._build.glob("logs/*.log"):
+            with suppress(FileNotFoundError):  # Snakemake deletes it as the job starts.
+                dates[log] = log.stat().st_mtime_ns
+        return dates

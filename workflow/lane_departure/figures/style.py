@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import cycle
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -102,7 +104,7 @@ def house_style(style: str = "colour") -> Iterator[None]:
         mpl.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         mpl.rcParams.update(_SETTINGS)
         if style not in OWN_STYLES:
-            mpl.rcParams.update(mpl.rc_params_from_file(style, use_default_template=False))
+            matplotlib.style.use(Path(style))  # It ignores what is not style, such as `backend`.
             fonts = dict.fromkeys([*mpl.rcParams["font.family"], *_SETTINGS["font.family"]])
             mpl.rcParams["font.family"] = list(fonts)
         mpl.rcParams.update(_WHATEVER_THE_STYLE)

@@ -1,9 +1,9 @@
 """One fit of one model: its own scaler, imputer and encoder, then the estimator."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 
-import joblib
 import numpy as np
 from scipy.special import expit, logit, logsumexp
 from sklearn import config_context
@@ -12,7 +12,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from lane_departure.core.arrays import Floats, Integers, Labels, Scores
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import (
     MODELS,
@@ -46,7 +46,7 @@ class Recipe:
             len(rows), len(rows.names), self.training_rows, self.seed, len(np.unique(rows.targets))
         )
         model = MODELS[self.model].build(self.parameters, context)
-        steps = [*preparation(rows).steps, ("model", model)]
+        steps = [*preparation(rows.is_category).steps, ("model", model)]
         # A feature may be empty in these rows. The settings were checked when they were read.
         with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
             return Pipeline(steps).fit(rows.values, rows.targets)
@@ -59,22 +59,24 @@ class Recipe:
         return scores
 
 
-def preparation(rows: Rows) -> Estimator:
+def preparation(is_category: Mask) -> Estimator:
     """Numbers become z-scores. Each category that the fit sees becomes a column of 0 and 1."""
     imputer = SimpleImputer(strategy=_median, keep_empty_features=True)
     numbers = Pipeline([("scale", StandardScaler()), ("fill", imputer)])
-    if not rows.categories:
+    if not is_category.any():
         return numbers
     indicators = OneHotEncoder(
         handle_unknown="ignore", sparse_output=False, max_categories=_MOST_INDICATORS
     )
-    parts = [("numbers", numbers, ~rows.is_category), ("categories", indicators, rows.is_category)]
+    parts = [("numbers", numbers, ~is_category), ("categories", indicators, is_category)]
     return Pipeline([("encode", ColumnTransformer(parts))])
 
 
-def number_steps(pipeline: Estimator, rows: Rows) -> Estimator:
+def number_steps(pipeline: Estimator) -> Estimator:
     """The part of a fitted pipeline that holds `scale` and `fill`."""
-    return pipeline["encode"].named_transformers_["numbers"] if rows.categories else pipeline
+    if "encode" in pipeline.named_steps:
+        return pipeline["encode"].named_transformers_["numbers"]
+    return pipeline
 
 
 def _median(values: Floats) -> float:
@@ -162,23 +164,22 @@ class Fitted:
 
     recipe: Recipe
     features: list[str]
-    pipeline: Estimator
+    scorer: Estimator
+    """The pipeline that gives the scores. In a stored model, it is rebuilt from numbers."""
     calibration: Calibration
-    seen: Seen | None = None
-    """Models of format 1 have none."""
+    seen: Seen
     kind_names: tuple[str, ...] = ()
     """If it tells kinds of departure apart: the name of none, and then theirs."""
+    fit_again: Callable[[], Estimator] | None = None
+    """For a stored model, a way to the pipeline in scikit-learn's own classes."""
 
     def scores(self, values: Floats) -> Scores:
-        return self.calibration(raw_scores(self.pipeline, values))
+        return self.calibration(raw_scores(self.scorer, values))
 
-    def save(self, path: Path) -> None:
-        joblib.dump(self, path)
-
-
-def stored_recipes(paths: list[Path]) -> dict[str, Recipe]:
-    """The tuned recipe of each saved model among these files."""
-    return {path.stem: joblib.load(path).recipe for path in paths if path.suffix == ".joblib"}
+    @cached_property
+    def pipeline(self) -> Estimator:
+        """The scikit-learn pipeline, for users to look into."""
+        return self.fit_again() if self.fit_again else self.scorer
 
 
 def tuned_or_plain(model: str, recipes: dict[str, Recipe], training: Rows, seed: int) -> Recipe:

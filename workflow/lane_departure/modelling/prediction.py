@@ -1,27 +1,26 @@
 """Scores new rows with the chosen model and its threshold."""
 
 import re
-import warnings
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-import joblib
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import InconsistentVersionWarning
 
 from lane_departure.core.errors import InputError
-from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.inputs.typed import frame_sheet
+from lane_departure.modelling.loading import fitted_model
 from lane_departure.modelling.new_rows import read_features
 from lane_departure.modelling.pipelines import Fitted, likeliest_kinds
-from lane_departure.modelling.seen import NEW_CATEGORY, Seen, Span
+from lane_departure.modelling.seen import NEW_CATEGORY, Seen
 from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.study import Study
 
 
 @dataclass(frozen=True)
@@ -32,13 +31,21 @@ class Predictor:
     """The negative and the positive class, in the label's own words."""
     means_departure: bool = True
 
+    @classmethod
+    def of(cls, fitted: Fitted, tables: Mapping[str, pd.DataFrame]) -> Self:
+        """Returns the model with what the tables `thresholds` and `dataset` say of it."""
+        thresholds = tables["thresholds"].set_index("model")["threshold"]
+        data = tables["dataset"].iloc[0]
+        classes = (data["negative"], data["positive"])
+        threshold = float(thresholds[fitted.recipe.model])
+        return cls(fitted, threshold, classes, bool(data["means_departure"]))
+
     @property
     def features(self) -> list[str]:
         return self.fitted.features
 
     @property
     def seen(self) -> Seen:
-        assert self.fitted.seen
         return self.fitted.seen
 
     def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
@@ -71,7 +78,7 @@ class Predictor:
             positive.fillna(-1).to_numpy(int, True),
         )
         if (warned := said == 1).any() and self.fitted.kind_names:
-            said[warned] = likeliest_kinds(self.fitted.pipeline, numbers.to_numpy()[warned])
+            said[warned] = likeliest_kinds(self.fitted.scorer, numbers.to_numpy()[warned])
         flags = {
             "outside_range": far,
             "new_category": (numbers[categories] == NEW_CATEGORY).loc[scored],
@@ -103,53 +110,24 @@ def _notes(flags: dict[str, pd.DataFrame], index: "pd.Index[int]") -> "pd.Series
 def load_model(
     results: str | Path = "results", model: str | None = None, *, strict: bool = False
 ) -> Predictor:
-    """The chosen model of a finished run, or the one named. Load only folders that you trust."""
-    tables = Path(results) / "tables"
-    model = model or chosen_model(read_table(tables / "models.csv"))
-    thresholds = read_table(tables / "thresholds.csv").set_index("model")["threshold"]
-    data = read_table(tables / "dataset.csv").iloc[0]
-    fitted: Fitted = load_stored(Path(results) / "models" / f"{model}.joblib", strict)
-    return Predictor(
-        fitted if fitted.seen else _from_format_1(fitted),
-        float(thresholds[model]),
-        (data["negative"], data["positive"]),
-        bool(data.get("means_departure", True)),
-    )
+    """Returns the chosen model of a study, or the one named. No code from the folder is run.
+
+    If `strict`, it refuses a model that another release of scikit-learn made.
+    """
+    return predictor_of(Study(Path(results).expanduser().absolute()), model, strict)
 
 
-def load_stored(path: Path, strict: bool) -> Any:
-    """If `strict`, it refuses what another release of scikit-learn made, even if that loads."""
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        try:
-            stored = joblib.load(path)
-        except Exception as error:
-            if versions := _versions(caught):
-                raise InputError("error.other_version", path=str(path), **versions) from error
-            raise
-    if versions := _versions(caught):
-        if strict and len({tuple(version.split(".")[:2]) for version in versions.values()}) > 1:
-            raise InputError("error.other_version", path=str(path), **versions)
-        warnings.warn(Words("en")("run.other_version", path=path, **versions), stacklevel=3)
-    return stored
-
-
-def _versions(caught: list[warnings.WarningMessage]) -> dict[str, str]:
-    """Of scikit-learn, then and now. Empty if they are the same."""
-    found = [vars(w.message) for w in caught if w.category is InconsistentVersionWarning]
-    if not found:
-        return {}
-    first = found[0]
-    return {"then": first["original_sklearn_version"], "now": first["current_sklearn_version"]}
-
-
-def _from_format_1(fitted: Fitted) -> Fitted:
-    """Such a model knows its training rows only by their means and deviations."""
-    scaler = fitted.pipeline["scale"]
-    spans = {
-        name: Span(*(mean + sd * np.array([-6, -2.5, 2.5, 6])))
-        for name, mean, sd in zip(fitted.features, scaler.mean_, scaler.scale_, strict=True)
-    }
-    return replace(fitted, seen=Seen(spans, {}))
+def predictor_of(study: Study, model: str | None = None, strict: bool = False) -> Predictor:
+    if not study.names:
+        raise InputError("error.no_study", path=str(study.folder))
+    names = ("thresholds", "models", "dataset")
+    tables = {name: study.table(name, unedited=True) for name in names}
+    with study.refusing_damage("tables"):
+        known = list(tables["models"]["model"])
+        if model is not None and model not in known:
+            raise InputError("error.no_model", name=model, models=known)
+        fitted = fitted_model(study, model or chosen_model(tables["models"]), strict)
+        return Predictor.of(fitted, tables)
 
 
 def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:

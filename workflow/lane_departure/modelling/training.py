@@ -175,7 +175,7 @@ def train_and_score(
             "label": np.concatenate([training.labels, test.labels]),
             "score": np.concatenate([trained.validation_scores, fitted.scores(test.values)]),
             "kind": np.append(
-                trained.validation_kinds, likeliest_kinds(fitted.pipeline, test.values)
+                trained.validation_kinds, likeliest_kinds(fitted.scorer, test.values)
             ),
         }
     )

@@ -23,7 +23,8 @@ def mutual_information(job: Job) -> None:
 
 def grow_tree(job: Job) -> None:
     from lane_departure.analysis.tree import tree_tables
-    from lane_departure.modelling.pipelines import stored_recipes, tuned_or_plain
+    from lane_departure.modelling.pipelines import tuned_or_plain
+    from lane_departure.modelling.stored_models import stored_recipes
 
     training = job.rows().training
     recipe = tuned_or_plain("tree", stored_recipes(job.input["models"]), training, job["seed"])
@@ -31,27 +32,25 @@ def grow_tree(job: Job) -> None:
 
 
 def permute_features(job: Job) -> None:
-    import joblib
-
     from lane_departure.analysis.equation import equation_table
     from lane_departure.analysis.importance import importance_tables
     from lane_departure.analysis.information import information_table
-    from lane_departure.modelling.pipelines import stored_recipes
     from lane_departure.modelling.selection import chosen_model
+    from lane_departure.modelling.stored_models import read_model, stored_recipes
 
     recipes, training = stored_recipes(job.input["models"]), job.rows().training
     chosen = recipes[chosen_model(job.tables["models"])]
     other_measures = information_table(training, job["bins"]), job.tables["tree_importance"]
     job.write(importance_tables(chosen, recipes, training, *other_measures))
-    logistic = (joblib.load(path) for path in job.input["models"] if path.stem == "logistic")
+    logistic = (read_model(path) for path in job.input["models"] if path.stem == "logistic")
     job.write({"equation": equation_table(next(logistic, None), training)})
 
 
 def search_subsets(job: Job) -> None:
     from lane_departure.analysis.information import information_table
     from lane_departure.analysis.subsets import subset_tables
-    from lane_departure.modelling.pipelines import stored_recipes
     from lane_departure.modelling.selection import chosen_model
+    from lane_departure.modelling.stored_models import stored_recipes
 
     chosen = stored_recipes(job.input["models"])[chosen_model(job.tables["models"])]
     rows = job.rows()

@@ -1,4 +1,4 @@
-"""Figures, and the tables beside them."""
+"""Figures, from the tables among a job's files."""
 
 from lane_departure.steps.job import Job
 
@@ -11,14 +11,3 @@ def draw(job: Job) -> None:
     for name, module in job["figures"].items():
         files = [path for path in job.output["figures"] if path.stem == name]
         draw_to_files(module, name, job.tables, presentation, files)
-
-
-def publish(job: Job) -> None:
-    """Copies the tables that a costly rule has left in `work/`, and draws their figures."""
-    import shutil
-
-    from lane_departure.steps.figures import draw
-
-    for source, target in zip(job.input["computed"], job.output["tables"], strict=True):
-        shutil.copyfile(source, target)
-    draw(job)

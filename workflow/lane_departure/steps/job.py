@@ -28,7 +28,8 @@ class Job:
     input: dict[str, list[Path]]
     output: dict[str, list[Path]]
     log: Path
-    results: Path
+    build: Path
+    """The folder in which all jobs write."""
     values: dict[str, Any]
     wildcards: dict[str, str] = field(default_factory=dict)
     language: str = "en"
@@ -43,7 +44,7 @@ class Job:
         job = json.loads(text)
         for side in ("input", "output"):
             job[side] = {name: [*map(Path, files)] for name, files in job[side].items()}
-        return cls(**job | {"log": Path(job["log"]), "results": Path(job["results"])})
+        return cls(**job | {"log": Path(job["log"]), "build": Path(job["build"])})
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -85,7 +86,6 @@ class Job:
     def write_further(self, path: Path, content: bytes) -> None:
         """For a file whose name the rule cannot know beforehand."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)  # The snapshot may hold the old one by a hard link.
         path.write_bytes(content)
         self.output.setdefault("further", []).append(path)
 
@@ -97,6 +97,6 @@ class Job:
         for path in self.outputs:
             if path.stem in tables and path.suffix in TABLE_SUFFIXES:
                 if path.parent.name == "tables":
-                    by_paper = path.is_relative_to(self.results / "paper")
+                    by_paper = path.is_relative_to(self.build / "paper")
                     check_columns(path.stem, tables[path.stem].columns, by_paper)
                 write_table(tables[path.stem], path)

@@ -5,12 +5,13 @@ from lane_departure.steps.job import Job
 
 def fit(job: Job) -> None:
     from lane_departure.modelling.splits import with_folds
+    from lane_departure.modelling.stored_models import save_model
     from lane_departure.modelling.training import train_and_score
 
     rows = job.rows()
     others = rows.others(with_folds(job.tables)) if "tracks" in job.tables else None
     fitted, tables = train_and_score(job["model"], job["grid"], rows, job["seed"], others)
-    fitted.save(job.output["model"][0])
+    save_model(fitted, rows.training, job.output["model"][0])
     job.write(tables)
 
 
@@ -36,7 +37,7 @@ def score(job: Job) -> None:
 
 def fit_learning_curve(job: Job) -> None:
     from lane_departure.analysis.learning import learning_curve
-    from lane_departure.modelling.pipelines import stored_recipes
+    from lane_departure.modelling.stored_models import stored_recipes
 
     recipes = list(stored_recipes(job.input["models"]).values())
     job.write({"learning_curve": learning_curve(recipes, job.rows().training, job["seed"])})

@@ -13,7 +13,7 @@ def check_paper(job: Job) -> None:
 
 def fit_as_paper(job: Job) -> None:
     from lane_departure.analysis.description import describe
-    from lane_departure.modelling.pipelines import stored_recipes
+    from lane_departure.modelling.stored_models import stored_recipes
     from lane_departure.paper.claims import read_claims
     from lane_departure.paper.settings import PaperSettings
     from lane_departure.paper.study import study
@@ -25,8 +25,8 @@ def fit_as_paper(job: Job) -> None:
 
 
 def paper(job: Job) -> None:
-    from lane_departure.steps.figures import publish
+    from lane_departure.steps.figures import draw
     from lane_departure.steps.report import report
 
-    publish(job)
+    draw(job)
     report(job)

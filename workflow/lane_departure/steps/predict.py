@@ -18,16 +18,20 @@ def check_new(job: Job) -> None:
 
 
 def predict(job: Job) -> None:
+    from pathlib import Path
+
     from lane_departure.core.schema import TableSettings
     from lane_departure.inputs.reader import read_sheet
     from lane_departure.modelling.new_rows import read_features
-    from lane_departure.modelling.prediction import load_model, scored_sheet, what_was_scored
+    from lane_departure.modelling.prediction import predictor_of, scored_sheet, what_was_scored
+    from lane_departure.stored.study import Study
 
-    predictor, settings = load_model(job.results, strict=True), job.settings(TableSettings)
+    study = Study(Path(job["study"]))
+    predictor, settings = predictor_of(study), job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
     verdicts = predictor.verdicts(features, job["same_units"])
-    job.notices += what_was_scored(sheet, verdicts, job.tables["dataset"], job.words)
+    job.notices += what_was_scored(sheet, verdicts, study.tables["dataset"], job.words)
     job.write({job.output["scores"][0].stem: scored_sheet(sheet, verdicts)})
 
 
@@ -39,13 +43,16 @@ def replay_logs(job: Job) -> None:
     from lane_departure.logs.recordings.tables import TableLog
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.logs.survey import camera_in_brief, doubts, set_aside
-    from lane_departure.modelling.prediction import load_stored, scored_sheet
+    from lane_departure.modelling.prediction import scored_sheet
     from lane_departure.report.warnings import replay_in_brief
+    from lane_departure.stored.study import Study
     from lane_departure.warning.replay import replay
+    from lane_departure.warning.stored_systems import system_of_study
 
     settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
-    chosen = job.tables["warnings"].query("chosen == 1")["model"].iloc[0]
-    system = load_stored(job.input["systems"][0], strict=True)[chosen]
+    study = Study(Path(job["study"]))
+    chosen = study.table("warnings", unedited=True).query("chosen == 1")["model"].iloc[0]
+    system = system_of_study(study, chosen)
     own = {name: Path(files[0]) for name, files in job["own"].items()}
     found = replay(system, logs, job["side_files"], settings, job["lane_changes"], own)
     scores = found.scores

@@ -10,16 +10,15 @@ if TYPE_CHECKING:
 
 
 def fit_system(job: Job) -> None:
-    import joblib
-
     from lane_departure.modelling.splits import with_folds
+    from lane_departure.stored.number_files import write_numbers
     from lane_departure.warning import learners
 
     features = list(job.tables["columns"].query("role == 'feature'")["column"])
     model, scores = learners.fit_system(
         job["system"], with_folds(job.tables), features, job["seed"]
     )
-    joblib.dump(model, job.output["model"][0])
+    write_numbers(model, job.output["model"][0])
     job.write({"live_scores": scores})
 
 
@@ -33,45 +32,44 @@ def run_system(job: Job) -> None:
     ((_, files),) = job["own"].items()
     paths = [*map(Path, files)]
     job.write({"sides": pd.DataFrame({"sides": warned_sides(paths[0], job.tables["tracks"])})})
-    copies = job.results / "models" / "systems" / job.wildcards["system"]
+    copies = job.build / "models" / "systems" / job.wildcards["system"]
     for path in paths:  # so that the study replays new logs wherever it is taken
         job.write_further(copies / path.relative_to(paths[0].parent), path.read_bytes())
 
 
 def tune_systems(job: Job) -> None:
-    import joblib
     import pandas as pd
 
     from lane_departure.warning import cross_fitting
     from lane_departure.warning.alarms import System
     from lane_departure.warning.learners import LEARNERS
+    from lane_departure.warning.stored_systems import read_models, save_systems, save_tuning
 
-    tables = job.tables
-    frames = tables["frames"][["row", "frame"]]
+    models = read_models([*job.input["models"], *job.input["learnt"]])
+    frames = job.tables["frames"][["row", "frame"]]
     scores = zip(job.input["models"], job.read_all("scores"), job.read_all("others"), strict=True)
     learnt = [
-        (System(path.stem, "", joblib.load(path)), pd.concat([rows.merge(frames, on="row"), rest]))
+        (System(path.stem, "", models[path.stem]), pd.concat([rows.merge(frames, on="row"), rest]))
         for path, rows, rest in scores
     ]
     for path, live_scores in zip(job.input["learnt"], job.read_all("live_scores"), strict=True):
-        name = path.parent.name
-        learnt.append((System(name, LEARNERS[name].unit, joblib.load(path)), live_scores))
+        name = path.stem
+        learnt.append((System(name, LEARNERS[name].unit, models[name]), live_scores))
     tuning = cross_fitting.tune_systems(_driving(job), learnt, job["timely_share"])
-    joblib.dump(tuning.systems, job.output["systems"][0])
-    joblib.dump(tuning, job.output["tuning"][0])
+    save_systems(tuning.systems, job.output["systems"][0])
+    save_tuning(tuning, job.output["tuning"][0])
 
 
 def judge_systems(job: Job) -> None:
-    import joblib
-
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.warning.cross_fitting import all_trials
     from lane_departure.warning.names import SELECTED
     from lane_departure.warning.scores import warning_tables
     from lane_departure.warning.standard import against_standard
+    from lane_departure.warning.stored_systems import read_models, read_tuning
 
     settings, driving = job.settings(DriveSettings), _driving(job)
-    tuning = joblib.load(job.input["tuning"][0])
+    tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
     trials = all_trials(driving, tuning, _own_trials(job, "own", driving))
     held_out = [trial for trial in trials["test"] if trial.name != SELECTED]
     job.write({"trained_standard": against_standard(held_out, driving, settings.standard)})
@@ -79,20 +77,18 @@ def judge_systems(job: Job) -> None:
 
 
 def warnings(job: Job) -> None:
-    """The tables, their figures, and the page of events."""
+    """The figures, and the page of events."""
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.report.events import events_page
-    from lane_departure.steps.figures import publish
+    from lane_departure.steps.figures import draw
 
-    publish(job)
+    draw(job)
     page = events_page(job.tables, job.settings(DriveSettings), job.words)
     job.output["page"][0].write_bytes(page.encode())
 
 
 def check_requirements(job: Job) -> None:
     import json
-
-    import joblib
 
     from lane_departure.core.errors import InputError
     from lane_departure.logs.settings import DriveSettings
@@ -106,10 +102,12 @@ def check_requirements(job: Job) -> None:
     settings, driving, name = job.settings(DriveSettings), _driving(job), job["require"]["system"]
     if "vehicle_split" in job.tables:
         from lane_departure.warning.cross_fitting import held_out_trial
+        from lane_departure.warning.stored_systems import read_models, read_tuning
 
-        trial = held_out_trial(name, driving, joblib.load(job.input["system"][0]))
+        tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
+        trial = held_out_trial(name, driving, tuning)
     else:
-        known = {t.name: t for t in (*logged_trials(driving), *_own_trials(job, "system", driving))}
+        known = {t.name: t for t in (*logged_trials(driving), *_own_trials(job, "own", driving))}
         if name not in known:
             raise InputError("drives.error.never_logged", name=name)
         trial = known[name]
@@ -130,12 +128,11 @@ def check_requirements(job: Job) -> None:
 def drift_test(job: Job) -> None:
     from pathlib import Path
 
-    import joblib
-
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.warning import drift_test
+    from lane_departure.warning.stored_systems import read_models, read_systems
 
-    systems = joblib.load(job.input["systems"][0]).values()
+    systems = read_systems(job.input["systems"][0], read_models(job.input["models"]))
     own = {name: Path(files[0]) for name, files in job["own"].items()}
     job.write({"drift_test": drift_test.drift_test(systems, job.settings(DriveSettings), own)})
 

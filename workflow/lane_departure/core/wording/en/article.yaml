@@ -122,4 +122,4 @@ compare:
   interval: "95% interval"
   paired: "These are test scores, the chosen models first. Both studies tested the same rows, so AUC and average precision have a paired test, with p adjusted by Holm’s method. Choosing settings by test scores makes those scores too high."
   unpaired: "These are test scores, the chosen models first. There is no paired test: that needs the same test rows of the same data, and their groups. So a difference may be the luck of the split."
-  warnings: "The recommended and the logged warning systems, with false alarms per 100 km. They have no paired test across studies."
+  warnings: "The recommended and the logged warning systems, with their false alarms. They have no paired test across studies."

@@ -1,7 +1,6 @@
 run:
   ready: "Ready to open: {path}"
   removed: "Removed {count} generated files that the new settings outdate. A run without a target makes the report again."
-  other_version: "{path} was made with scikit-learn {then}, and this is {now}, so its scores may be wrong. Run the workflow again to fit it anew."
   kept: "Moved to {path}, because the workflow could not make them again: {files}."
   scored: "{file}: {count:,} of {rows:,} rows are scored as “{column}” = {positive}."
   outside_range: "No verdict on {count:,} rows, which lie far outside the training range in {columns}. If those cells hold a code for “no value”, list it under missing."
@@ -27,6 +26,8 @@ run:
   filled: "{count:,} rows have an empty cell in {columns}. Each is filled with the training median, and marked in prediction_note."
   killed: "The step {step} was ended from outside (code {code}), most likely for lack of memory. Close other programs, or run with --cores 1. The same command goes on from here."
   stored: "Scoring with the study that is stored in {path}. Nothing is fitted."
+  outdated: "{count} finished steps do not fit the present data, settings or code, and will be made again when they are needed."
+  own_left_out: "The study's own algorithm {name} is not run, since it is code. If you trust it, add --config \"systems={{{name}: {copy}}}\"."
 error:
   no_file: "There is no file at {path}. Check the path: it is taken from the folder that you run in."
   locked: "{path} cannot be opened or changed. Close it in Excel or any other program, check that neither it nor its folder is read-only, and run again."
@@ -120,8 +121,18 @@ error:
   needs_data: "The target {target} needs the data that the study was made from, which this command does not name or cannot find. Without it, only predict runs."
   stored_differs: "The study in {path} was made with other values of {names}, and cannot be made anew without its data. Leave those settings out. For new logs of another layout, use new_format."
   stored_unfinished: "The study in {path} has no {name}, so it cannot score new data yet. Run it in full once, with its own data and settings."
-  other_version: "{path} was made with scikit-learn {then}, and cannot be used with {now}. Put `uv run --with scikit-learn=={then}` before the command, or run the study again with its own data."
-  stored_edited: "{path} was changed after the study was made, and cannot be made anew without the study's data. Put the original back."
+  other_version: "{path} was made with scikit-learn {then}, and this is {now}. To use it all the same, leave out strict."
+  stored_edited: "{path} was changed after the study was made, so it cannot be used for scoring. Put the original back, or run the study again with its own data."
+  stored_damaged: "{path} is damaged, or was not made by this workflow. Put the original back, or run the study again with its own data."
+  scores_differ: "The stored model {model} was made with scikit-learn {then}, and does not give its stored scores with {now}. Put `uv run --with scikit-learn=={then}` before the command, or run the study again with its own data."
+  not_made: "The study in {path} has no {name}. To make it, run the target {target} with the study's settings."
+  not_in_study: "The study in {path} has no {name}."
+  study_replaced: "Another run has replaced the study in {path} since it was opened. Open it again."
+  newer_format: "The study in {path} was made by a newer version of lane-departure. Upgrade to open it."
+  own_gone: "There is no file at {path}. The study has a copy, which runs only if you name it. If you trust it, use --config \"systems={{{name}: {copy}}}\"."
+  not_a_folder: "The results need a folder at {path}, but a file is in the way. Move that file, or set results to another folder. Nothing was changed."
+  not_as_planned: "The step {step} ran with other files or settings than the run began with, so nothing was published. Run the same command again."
+  flag: "With {flag}, the workflow cannot tell when to publish its results. Run without it. Nothing was changed."
 inspect:
   heading:
     column: "Column"

@@ -1,7 +1,6 @@
 run:
   ready: "已生成：{path}"
   removed: "已删除 {count} 个因设置改变而过时的生成文件。不带目标运行即可重建报告。"
-  other_version: "{path} 由 scikit-learn {then} 生成，而当前版本是 {now}，得分可能有误。请重新运行工作流以重新拟合。"
   kept: "以下文件无法重新生成，已移至 {path}：{files}。"
   scored: "{file}：{rows:,} 行中有 {count:,} 行判为“{column}”= {positive}。"
   outside_range: "有 {count:,} 行未作判定：它们在{columns}上远超训练集的范围。若这些单元格是缺失值代码，请将其列入 missing。"
@@ -27,6 +26,8 @@ run:
   filled: "有 {count:,} 行的 {columns} 为空，已用训练集的中位数填补，并在 prediction_note 中注明。"
   killed: "步骤 {step} 被外部终止（代码 {code}），多半是内存不足。请关闭其他程序，或加 --cores 1 运行。再次运行同一命令即可继续。"
   stored: "使用 {path} 中保存的研究进行评分，不重新训练。"
+  outdated: "有 {count} 个已完成的步骤与当前的数据、设置或代码不符，需要时将重新生成。"
+  own_left_out: "研究中的自有算法 {name} 是代码，因此没有运行。如果信任它，请加上 --config \"systems={{{name}: {copy}}}\"。"
 error:
   no_file: "找不到文件 {path}。请检查路径：相对路径从当前运行目录算起。"
   locked: "无法打开或修改 {path}。请在 Excel 等程序中关闭它，确认它及所在文件夹不是只读的，然后重新运行。"
@@ -120,8 +121,18 @@ error:
   needs_data: "{target} 目标需要该研究的原始数据，但本命令没有指定它，或找不到它。没有原始数据时只能运行 predict。"
   stored_differs: "{path} 中的研究使用了不同的 {names}，没有原始数据就无法重做。请去掉这些设置。若新日志的格式不同，请使用 new_format。"
   stored_unfinished: "{path} 中的研究没有 {name}，还不能为新数据评分。请先用它原来的数据和设置完整运行一次。"
-  other_version: "{path} 由 scikit-learn {then} 生成，不能在 {now} 下使用。请在命令前加上 `uv run --with scikit-learn=={then}`，或用原来的数据重新运行该研究。"
-  stored_edited: "{path} 在研究完成后被改动过，没有原始数据就无法重新生成。请放回原文件。"
+  other_version: "{path} 由 scikit-learn {then} 生成，而当前版本是 {now}。若仍要使用，请去掉 strict。"
+  stored_edited: "{path} 在研究完成后被改动过，不能用于评分。请放回原文件，或用原来的数据重新运行该研究。"
+  stored_damaged: "{path} 已损坏，或不是本流程生成的。请放回原文件，或用原来的数据重新运行该研究。"
+  scores_differ: "保存的模型 {model} 由 scikit-learn {then} 生成，在 {now} 下得不到保存的得分。请在命令前加上 `uv run --with scikit-learn=={then}`，或用原来的数据重新运行该研究。"
+  not_made: "{path} 中的研究没有 {name}。请用该研究的设置运行目标 {target} 来生成它。"
+  not_in_study: "{path} 中的研究没有 {name}。"
+  study_replaced: "{path} 中的研究在打开之后已被另一次运行替换。请重新打开。"
+  newer_format: "{path} 中的研究由更新版本的 lane-departure 生成。请升级后再打开。"
+  own_gone: "{path} 不存在。研究中保存了一份副本，只有明确指定时才会运行。如果信任它，请使用 --config \"systems={{{name}: {copy}}}\"。"
+  not_a_folder: "结果需要 {path} 是文件夹，但有文件占用了这个位置。请移走该文件，或把 results 设为其他文件夹。未作任何改动。"
+  not_as_planned: "步骤 {step} 所用的文件或设置与运行开始时不同，因此没有发布任何结果。请重新运行同一命令。"
+  flag: "使用 {flag} 时，本流程无法知道何时发布结果。请去掉它再运行。未作任何改动。"
 inspect:
   heading:
     column: "列"

@@ -1,0 +1,59 @@
+"""The manifest: what a study was made with, and the checksum of each file that it published."""
+
+from pathlib import PureWindowsPath
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel
+
+FORMAT = 4
+"""It rises whenever stored content changes, and `older_formats.py` then gains a migration."""
+
+# Places within a results folder.
+MANIFEST = "work/manifest.json"
+ROWS = "work/rows.parquet"
+SYSTEMS = "models/warning_systems.json"
+VERDICTS = ("tables/acceptance.csv", "acceptance.html")
+EARLIER = "earlier"
+EARLIER_MANIFEST = "settings.json"
+HOME = "work/lane-departure"
+"""The workflow's own folder. Nothing of a user's is ever put there."""
+BUILD = f"{HOME}/build"
+PENDING = f"{HOME}/pending"
+"""A publication that is decided, and whose files are being moved to their places."""
+
+UNKNOWN = ""
+"""In place of a checksum that format 1 did not record."""
+
+
+def _within_folder(name: str) -> str:
+    path = PureWindowsPath(name)  # It knows both kinds of slash.
+    if path.anchor or ".." in path.parts or not path.parts:
+        raise ValueError(f"{name} is not within the folder.")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_within_folder)]
+"""A path within the folder. A study from elsewhere must not be able to point outside."""
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    settings: dict[str, Any] = {}
+    """Those that make the study what it is, as far as they are not the defaults."""
+    settings_file: dict[str, str | None] = {}
+    """What `config/config.yaml` said. None stands for a value that was not recorded."""
+    data: list[str] = []
+    """What it takes to make the study again. Empty if the workflow itself makes the data."""
+    sources: str = ""
+    """A hash of every file that was read, and of the versions that read them."""
+    presentation: dict[str, Any] = {}
+    style_sheet: str | None = None
+    """The text of the user's matplotlib style file."""
+    batches: dict[str, Any] = {}
+    """How the logs were shared out between jobs, for the next run to keep."""
+    published: dict[Name, str | None] = {}
+    """None marks an older format's scratch file, which nobody edits."""
+    in_old_style: list[Name] = []
+    """The published files that have not been made again since the language or style changed."""
+    earlier: Name | None = None
+    """The folder that already holds this study's withdrawn verdict, for the rest to join it."""

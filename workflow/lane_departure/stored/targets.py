@@ -1,0 +1,35 @@
+"""Which target makes each table, so that a study that lacks one can say what to run."""
+
+from pathlib import Path
+
+_TABLES = {
+    "load": "dataset columns left_out missing_cells",
+    "split": "split",
+    "zscore": "zscore class_balance distributions categories correlations",
+    "train": "predictions models tuning",
+    "threshold": "thresholds threshold_sweep cost_sweep",
+    "evaluate": "metrics confusion curves reliability comparisons kinds kind_metrics",
+    "pca": "pca pca_loadings pca_scores",
+    "mutual_information": "mutual_information",
+    "tree_importance": "tree_importance tree_nodes",
+    "learning_curve": "learning_curve",
+    "importance": "importance permutation_importance coefficients equation",
+    "subsets": "subsets subset_choice",
+    "checks": "checks",
+    "findings": "findings",
+    "crossings": "crossings excursions log_summary log_rows log_columns log_drives reviewed",
+    "warnings": "warnings warning_comparisons warnings_by_vehicle warning_tradeoff events "
+    "warning_breakdown lead_demand lead_times warning_examples warning_folds",
+    "standard": "standard standard_coverage",
+    "drift_test": "drift_test",
+    "forecast": "forecast",
+    "accept": "acceptance",
+}
+
+
+def target_of(name: str) -> str | None:
+    """Returns the target that makes a file such as `tables/pca.csv`, if it is known."""
+    stem = Path(name).stem
+    if name.startswith("models/"):
+        return "warnings" if stem in ("warning_systems", "least_margin") else "train"
+    return next((target for target, tables in _TABLES.items() if stem in tables.split()), None)
