@@ -203,7 +203,7 @@ def test_a_folder_of_the_users_loses_nothing_by_becoming_the_results(project):
         (project.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (project.folder / name).write_text(name)
     project.results = project.folder
-    project.run("tables/dataset.csv", "--config", "results=.")
+    assert "Warning" not in project.run("tables/dataset.csv", "--config", "results=.")
     in_the_way = ["logs/load.log", "work/manifest.json", "work/rows.parquet"]
     assert project.kept() == {name: name.encode() for name in in_the_way}
     for name in set(names.split()) - set(in_the_way):

@@ -101,7 +101,7 @@ def take_out(results: Path, outgoing: Mapping[str, str | None], earlier: str) ->
         path = results / name
         if sha256 and _has_checksum(path, sha256):
             # It is looked at again once it is out of reach, in case it was saved just now.
-            path = Path(shutil.move(path, results / _LEAVING))
+            path = _move(path, results / _LEAVING)
             if _has_checksum(path, sha256):
                 path.unlink()
                 changes.removed.add(name)
@@ -152,7 +152,8 @@ def _require_movable(results: Path, names: Iterable[str]) -> None:
         if path.is_file() and not path.is_symlink():
             if not path.stat().st_mode & stat.S_IWUSR:
                 raise InputError("error.read_only", path=str(path))
-            path.open("r+b").close()  # This fails while Excel or Word has it open.
+            path.open("r+b").close()  # On Windows, this fails while Excel or Word has it open,
+            path.replace(path)  # and this while a viewer has.
 
 
 def _require_folder(folder: Path) -> None:
@@ -172,7 +173,7 @@ def _keep(path: Path, wanted: Path) -> None:
     """Nothing under `earlier/` is ever replaced, so a second file of a name gets a number."""
     places = (wanted.with_stem(f"{wanted.stem} ({n})") if n > 1 else wanted for n in count(1))
     wanted.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(path, next(place for place in places if not os.path.lexists(place)))
+    _move(path, next(place for place in places if not os.path.lexists(place)))
 
 
 def _move_to_free_place(source: Path, place: Path) -> bool:
@@ -183,10 +184,15 @@ def _move_to_free_place(source: Path, place: Path) -> bool:
     except OSError:  # The place is taken, or the disk has no links, like a memory stick.
         if os.path.lexists(place):
             return False
-        shutil.move(source, place)
+        _move(source, place)
     else:
         source.unlink()
     return True
+
+
+def _move(source: Path, place: Path) -> Path:
+    """To another disk, it copies just the bytes. The usual copy needs a call that Wine lacks."""
+    return Path(shutil.move(source, place, copy_function=shutil.copyfile))
 
 
 def _flush(path: Path) -> None:

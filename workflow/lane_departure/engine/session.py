@@ -99,7 +99,8 @@ class Session:
 
     def _start_building(self) -> None:
         workspace, terminal = self._workspace, self._terminal
-        terminal.changes(workspace.lock())
+        terminal.changes(finished_late := workspace.lock())
+        self._placed |= finished_late.placed
         if names_gate(self.command.targets):  # It comes first, so that not even a kill leaves one.
             terminal.kept(workspace.withdraw(VERDICTS))
         self._require_settings()

@@ -44,6 +44,8 @@ class Terminal(logging.Filter):
         self.saw_error |= record.levelno >= logging.ERROR
         if event == "progress":
             self._progress(record.__dict__["done"], record.__dict__["total"])
+        if "published_file were not present" in str(record.msg):  # The job before has placed it.
+            return False
         if record.levelno >= logging.WARNING:
             return not (self.failure or self.refusal())
         return not self.brief
