@@ -1,6 +1,8 @@
 """The manual's worked example, followed line by line; and what a user goes on to do with it."""
 
 import json
+import os
+import py_compile
 import re
 import shlex
 import shutil
@@ -13,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conftest import ROOT, Project, text_of
-from lane_departure import open_study
+from lane_departure import InputError, open_study, run
 from lane_departure.figures.style import system_styles
 
 SETTINGS = ("--configfile", "gate.yaml", "--config", "review=review.csv")
@@ -108,6 +110,25 @@ def test_a_gate_that_cannot_start_leaves_no_old_pass(project, fault):
     project.refusal("accept", *SETTINGS, fault)
     assert not list(project.results.glob("*/acceptance.*")) + list(project.results.glob("acc*"))
     assert project.kept()["tables/acceptance.csv"] == verdict
+
+
+def test_a_gate_from_python_that_cannot_start_leaves_no_old_pass(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    with pytest.raises(InputError, match="Did you mean seed"):
+        run("accept", sed=1)
+    assert "acceptance" not in open_study().tables
+
+
+def test_the_gate_judges_a_helper_as_it_is_now_however_it_is_imported_and_dated(project):
+    algorithm, helper = project.folder / "my_ldw.py", project.folder / "helper.py"
+    code = algorithm.read_text().replace("AHEAD = 0.7", "AHEAD = __import__('helper').AHEAD")
+    algorithm.write_text(code)
+    for ahead, exit_code in (("0.7", 0), ("0.0", 1)):
+        helper.write_text(f"AHEAD = {ahead}")
+        os.utime(helper, (1e9, 1e9))
+        assert project.attempt("accept", *SETTINGS).returncode == exit_code
+        py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    assert (project.results / "models/systems/mine/helper.py").read_text() == "AHEAD = 0.0"
 
 
 def test_a_gate_that_is_killed_leaves_no_old_pass(project):

@@ -95,13 +95,14 @@ def test_every_model_gives_the_scores_that_its_release_stored(stored, number, ki
 @pytest.mark.parametrize("number", FORMATS[1:])
 def test_every_warning_system_opens_and_scores_as_in_its_release(stored, number):
     study = Study(stored[number] / "logs")
-    systems = {name: system_of_study(study, name) for name in study.system_numbers()}
+    systems = {name: system_of_study(study, name) for name in study.system_numbers()["systems"]}
     frames = pd.read_csv(stored[number] / "least_margin.csv")
     np.testing.assert_allclose(systems["least_margin"].model(frames), frames["score"], atol=1e-6)
     table = study.tables["warnings"].query("part == 'validation' and kind in ('model', 'rule')")
     assert {name: system.threshold for name, system in systems.items()} == pytest.approx(
         dict(zip(table["model"], table["threshold"], strict=True))
     )
+    assert system_of_study(study).name == table.query("chosen == 1")["model"].item()
     assert drift_test(systems.values(), DriveSettings(), {})["passed"].any()
 
 
@@ -192,11 +193,26 @@ def test_a_study_that_lacks_files_or_has_damaged_ones_gives_what_it_has_or_a_sen
     assert len(open_study(folder).tables["pca"]) > 5
 
 
-def test_an_edited_threshold_is_not_used_for_scoring(stored, tmp_path):
-    folder = shutil.copytree(stored[FORMAT] / "table", tmp_path / "table")
-    path = folder / "tables/thresholds.csv"
-    read_table(path).round(2).to_csv(path, index=False)
-    assert "was changed after the study was made" in message(lambda: load_model(folder))
+@pytest.mark.parametrize("number", FORMATS[1:])
+def test_nothing_is_computed_from_an_edited_table(stored, number, tmp_path):
+    folder = shutil.copytree(stored[number] / "table", tmp_path / "table")
+    for name in ("thresholds", "metrics"):
+        path = folder / f"tables/{name}.csv"
+        read_table(path).round(2).to_csv(path, index=False)
+    assert "metrics.csv was changed" in message(lambda: compare(folder, folder, Words("en")))
+    if number < 4:
+        assert "thresholds.csv was changed" in message(lambda: load_model(folder))
+    else:
+        assert load_model(folder).threshold == load_model(stored[number] / "table").threshold
+
+
+@pytest.mark.parametrize("number", FORMATS)
+def test_a_study_that_went_through_git_on_windows_is_the_same(stored, number, tmp_path):
+    folder = shutil.copytree(stored[number] / "table", tmp_path / "table")
+    for path in (*folder.rglob("*.csv"), *folder.rglob("*.json")):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_model(folder).threshold == load_model(stored[number] / "table").threshold
+    assert "paired test" in compare(folder, stored[number] / "table", Words("en"))
 
 
 def test_an_older_model_is_checked_against_the_scores_in_its_tables(stored, tmp_path):

@@ -47,30 +47,32 @@ def run(*targets: str, **settings: Any) -> Results:
     """Does what `snakemake TARGETS --config SETTINGS` does. A fault raises `InputError`."""
     results = settings.get("results") or stated_settings(workflow_root()).get("results", "results")
     folder = Path(str(results)).expanduser()
-    config = _as_config(settings, folder / "inputs")
-    parse_settings(config)  # so that a slip of the pen is told at once
+    if folder.is_file():
+        raise InputError("error.results_is_file", path=str(folder))
+    with plain_os_errors():
+        config = _as_config(settings, folder / "inputs") | {"results": str(folder)}
+    if "accept" not in targets:  # A gate must get as far as withdrawing its old verdict.
+        parse_settings(config)  # so that a slip of the pen is told at once
+    has_failed, said = _snakemake([*targets, "--quiet", "all"], config)
+    if has_failed and not said:  # Snakemake's own complaint, such as an unknown target, was hidden.
+        has_failed, said = _snakemake([*targets, "--quiet", "rules", "progress", "host"], config)
+    if has_failed:
+        raise InputError("error.as_said", said=said.strip())
+    print(said, end="", file=sys.stderr)  # what was moved to earlier/
+    return Results(folder)
+
+
+def _snakemake(arguments: list[str], config: dict[str, Any]) -> tuple[bool, str]:
+    """Returns whether it failed, and what it said."""
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "settings.json").write_text(json.dumps(config | {"results": str(folder)}))
-        command = [
-            sys.executable,
-            "-P",
-            "-X",
-            "utf8",
-            "-m",
-            "snakemake",
-            *targets,
-            "--quiet",
-            "all",
-        ]
+        Path(scratch, "settings.json").write_text(json.dumps(config))
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "snakemake", *arguments]
         command += ["--snakefile", str(workflow_root() / "Snakefile")]
         command += ["--configfile", str(Path(scratch, "settings.json"))]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     profile = str(workflow_root() / "profiles")  # Snakemake names it even when it is quiet.
     said = "".join(line for line in done.stderr.splitlines(True) if profile not in line)
-    if done.returncode:
-        raise InputError("error.as_said", said=said.strip())
-    print(said, end="", file=sys.stderr)  # what was moved to earlier/
-    return Results(folder)
+    return done.returncode != 0, said
 
 
 def open_study(results: str | os.PathLike[str] = "results") -> Results:

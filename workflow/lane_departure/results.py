@@ -75,6 +75,8 @@ class Results:
 
     def _study(self) -> Study:
         study = Study(self.folder)
+        if not self.folder.is_dir():
+            raise InputError("error.no_study", path=str(self.folder))
         if not study.continues(self._last_seen):
             raise InputError("error.study_replaced", path=str(self.folder))
         self._last_seen = study
@@ -82,14 +84,15 @@ class Results:
 
 
 def _can_draw(study: Study, entry: Entry) -> bool:
-    """Returns whether the study has its style, and the figure's tables in today's form."""
+    """Returns whether the study has its style, and the figure's true tables in today's form."""
     style = study.manifest.presentation.get("figure_style", "colour")
     if style not in OWN_STYLES and study.manifest.style_sheet is None:
         return False
-    return all(
-        name in study.tables and set(CONTRACTS[name].names()) <= set(study.tables[name])
-        for name in entry.sources
-    )
+    try:
+        tables = {name: study.table(name, unedited=True) for name in entry.sources}
+    except InputError:  # It is absent, or edited.
+        return False
+    return all(set(CONTRACTS[name].names()) <= set(tables[name]) for name in tables)
 
 
 def _drawn(study: Study, entry: Entry) -> "Figure":

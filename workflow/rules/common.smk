@@ -30,6 +30,7 @@ ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 MODELS = SETTINGS.model_names
 MODEL_FILES = [f"{BUILD}/models/{model}.npz" for model in MODELS]
 LEARNT_FILES = [f"{BUILD}/models/{name}.npz" for name in LEARNERS]
+CHOICE = f"{BUILD}/models/choice.json"
 SYSTEMS = f"{BUILD}/models/warning_systems.json"
 TUNING = f"{BUILD}/work/tuning.npz"
 TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")

@@ -55,9 +55,10 @@ rule score:
     """Choose each threshold on validation rows, and score with intervals and paired tests."""
     input:
         rows=work("rows", "predictions", "likeliest_kinds"),
-        about=tables("dataset"),
+        about=tables("dataset", "models"),
     output:
         tables=tables(*THRESHOLDS, *SCORES),
+        choice=CHOICE,
     log:
         log_file("score"),
     priority: 2

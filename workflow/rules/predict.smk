@@ -28,7 +28,7 @@ if not RUN.is_stored:
 rule predict:
     """Score the rows of `new` with the chosen model and its threshold."""
     input:
-        study=[] if RUN.is_stored else MODEL_FILES + tables("dataset", "models", "thresholds"),
+        study=[] if RUN.is_stored else [*MODEL_FILES, CHOICE],
         checked=[] if RUN.is_stored else rules.check_new.output,
         new=new_files,
     output:

@@ -4,7 +4,7 @@
 rule predict:
     """Replay the logs under `new`: their scores, their events, and the figures of those."""
     input:
-        study=[] if RUN.is_stored else [*tables("warnings"), SYSTEMS, *MODEL_FILES, *LEARNT_FILES],
+        study=[] if RUN.is_stored else [SYSTEMS, *MODEL_FILES, *LEARNT_FILES],
         new=new_files,
     output:
         scores=RUN.prediction.as_posix(),

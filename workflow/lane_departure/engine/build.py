@@ -38,6 +38,8 @@ class Record(BaseModel):
     inputs: dict[Name, str]
     outputs: dict[Name, str]
     sizes: dict[Name, int]
+    also_read: dict[str, str]
+    """Files of the user's that the job came to read, such as modules imported by name."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ class Build:
             inputs={name: made.get(name, _UNRECORDED) for name in inputs},
             outputs={name: checksum(self.folder / name) for name in outputs},
             sizes={name: (self.folder / name).stat().st_size for name in outputs},
+            also_read=job.also_read,
         )
         _write_record(record, self._record_path(job))
 
@@ -146,7 +149,8 @@ class Build:
                 return False
             if distrustful and is_for_users(name) and checksum(path) != expected:
                 return False
-        return True
+        read = {Path(path): expected for path, expected in record.also_read.items()}
+        return all(path.is_file() and checksum(path) == read[path] for path in read)
 
     def _record_path(self, job: Job) -> Path:
         first_output = "".join(self.names_of(job.outputs)[:1]) or job["step"]

@@ -31,13 +31,9 @@ def language_of(folder: Path) -> str:
 def compare(first: Path, second: Path, words: Words) -> str:
     stored = [Study(first), Study(second)]
     studies = [_tables_to_compare(study) for study in stored]
-    # A table that was edited can be wrong in any way.
-    with max(stored, key=_has_edited_tables).refusing_damage("tables"):
+    # Format 1 has no checksums, so a table of the older study may still be wrong in any way.
+    with min(stored, key=lambda study: study.manifest.format).refusing_damage("tables"):
         return _side_by_side(stored, studies, words)
-
-
-def _has_edited_tables(study: Study) -> bool:
-    return any(study.is_edited(f"tables/{name}.csv") for name in _COMPARED)
 
 
 def _side_by_side(stored: list[Study], studies: list[Tables], words: Words) -> str:
@@ -58,9 +54,9 @@ def _side_by_side(stored: list[Study], studies: list[Tables], words: Words) -> s
 def _tables_to_compare(study: Study) -> Tables:
     if not study.tables:
         raise InputError("error.no_study", path=str(study.folder))
-    tables = {name: study.tables[name] for name in _COMPARED}
+    tables = {name: study.table(name, unedited=True) for name in _COMPARED}
     if "warnings" in study.tables:
-        tables["warnings"] = study.tables["warnings"]
+        tables["warnings"] = study.table("warnings", unedited=True)
     with suppress(InputError):  # Without them there is no paired test, and the listing says so.
         if (rows := study.rows()) is not None:
             tables["rows"] = rows

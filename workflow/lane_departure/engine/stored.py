@@ -11,7 +11,6 @@ from lane_departure.engine.forgotten import settings_of
 from lane_departure.engine.run import DATA, PASSING, Run
 from lane_departure.stored.study import Study
 
-_OF_TABLES = ("tables/dataset.csv", "tables/models.csv", "tables/thresholds.csv")
 # These come from the command alone. A study must not choose code to run, nor a place to write to.
 _FREE = {*PASSING, *Presentation.model_fields, "systems"}
 
@@ -23,13 +22,13 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
         return None
     settings, given = settings_of(study), {*run.recorded, *run.named}
     differing = {key for key in given - _FREE if run.recorded.get(key) != settings.get(key)}
-    needed = _OF_TABLES if "table" in settings else (study.systems_file, "tables/warnings.csv")
+    needed = study.choice_file if "table" in settings else study.systems_file
     if differing & DATA or (given & DATA and run.has_data()):
         return None
-    if missing := [name for name in needed if name not in study.names]:
-        if needed is _OF_TABLES or given & DATA:
+    if needed not in study.names:
+        if "table" in settings or given & DATA:
             return None  # The run goes on to name the setting or the file that it lacks.
-        raise InputError("error.stored_unfinished", path=str(run.results), name=missing[0])
+        raise InputError("error.stored_unfinished", path=str(run.results), name=needed)
     if differing:
         raise InputError("error.stored_differs", names=sorted(differing), path=str(run.results))
     kept = {key: settings[key] for key in settings if key not in _FREE or key == "language"}

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from lane_departure.modelling.loading import fitted_model
 from lane_departure.modelling.new_rows import read_features
 from lane_departure.modelling.pipelines import Fitted, likeliest_kinds
 from lane_departure.modelling.seen import NEW_CATEGORY, Seen
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.stored.study import Study
 
 
@@ -30,15 +29,6 @@ class Predictor:
     classes: tuple[str, str] = ("0", "1")
     """The negative and the positive class, in the label's own words."""
     means_departure: bool = True
-
-    @classmethod
-    def of(cls, fitted: Fitted, tables: Mapping[str, pd.DataFrame]) -> Self:
-        """Returns the model with what the tables `thresholds` and `dataset` say of it."""
-        thresholds = tables["thresholds"].set_index("model")["threshold"]
-        data = tables["dataset"].iloc[0]
-        classes = (data["negative"], data["positive"])
-        threshold = float(thresholds[fitted.recipe.model])
-        return cls(fitted, threshold, classes, bool(data["means_departure"]))
 
     @property
     def features(self) -> list[str]:
@@ -120,14 +110,14 @@ def load_model(
 def predictor_of(study: Study, model: str | None = None, strict: bool = False) -> Predictor:
     if not study.names:
         raise InputError("error.no_study", path=str(study.folder))
-    names = ("thresholds", "models", "dataset")
-    tables = {name: study.table(name, unedited=True) for name in names}
-    with study.refusing_damage("tables"):
-        known = list(tables["models"]["model"])
-        if model is not None and model not in known:
-            raise InputError("error.no_model", name=model, models=known)
-        fitted = fitted_model(study, model or chosen_model(tables["models"]), strict)
-        return Predictor.of(fitted, tables)
+    choice = study.choice()
+    with study.refusing_damage(study.choice_file):
+        model, thresholds = model or choice["chosen"], choice["thresholds"]
+        if model not in thresholds:
+            raise InputError("error.no_model", name=model, models=list(thresholds))
+        fitted = fitted_model(study, model, strict)
+        classes = tuple(choice["classes"])
+        return Predictor(fitted, thresholds[model], classes, choice["means_departure"])
 
 
 def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
@@ -139,10 +129,10 @@ def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
 
 
 def what_was_scored(
-    sheet: Sheet, verdicts: pd.DataFrame, dataset: pd.DataFrame, words: Words
+    sheet: Sheet, verdicts: pd.DataFrame, choice: Mapping[str, Any], words: Words
 ) -> list[str]:
     """For the terminal: the count of verdicts, and each kind of note."""
-    column, positive = dataset[["label_column", "positive"]].iloc[0]
+    column, positive = choice["label_column"], choice["classes"][1]
     count = int((verdicts.iloc[:, 1] == 1).sum())
     where = {"file": sheet.file, "column": column, "positive": positive}
     lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]

@@ -22,9 +22,12 @@ def train(job: Job) -> None:
 
 
 def score(job: Job) -> None:
+    import json
+
     from lane_departure.analysis.evaluation import evaluate
     from lane_departure.analysis.kinds import kind_tables
     from lane_departure.analysis.thresholds import choose_thresholds
+    from lane_departure.stored.choice import choice_in
 
     predictions, rows = job.tables["predictions"], job.tables["rows"]
     cost_ratio = job["costs"]["miss"] / job["costs"]["false_alarm"]
@@ -33,6 +36,7 @@ def score(job: Job) -> None:
     job.write(chosen | evaluate(predictions, thresholds, rows, job["seed"]))
     classes = list(job.tables["dataset"][["negative", "positive"]].iloc[0])
     job.write(kind_tables(predictions, likeliest, thresholds, rows, classes, job["seed"]))
+    job.output["choice"][0].write_bytes(json.dumps(choice_in(job.tables)).encode())
 
 
 def fit_learning_curve(job: Job) -> None:

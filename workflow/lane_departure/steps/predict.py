@@ -31,7 +31,7 @@ def predict(job: Job) -> None:
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
     verdicts = predictor.verdicts(features, job["same_units"])
-    job.notices += what_was_scored(sheet, verdicts, study.tables["dataset"], job.words)
+    job.notices += what_was_scored(sheet, verdicts, study.choice(), job.words)
     job.write({job.output["scores"][0].stem: scored_sheet(sheet, verdicts)})
 
 
@@ -50,11 +50,11 @@ def replay_logs(job: Job) -> None:
     from lane_departure.warning.stored_systems import system_of_study
 
     settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
-    study = Study(Path(job["study"]))
-    chosen = study.table("warnings", unedited=True).query("chosen == 1")["model"].iloc[0]
-    system = system_of_study(study, chosen)
+    system = system_of_study(Study(Path(job["study"])))
     own = {name: Path(files[0]) for name, files in job["own"].items()}
-    found = replay(system, logs, job["side_files"], settings, job["lane_changes"], own)
+    found = replay(
+        system, logs, job["side_files"], settings, job["lane_changes"], own, job.also_read
+    )
     scores = found.scores
     if len(logs) == 1:  # A single table gets its scores beside its own cells.
         recording, _ = Reader(settings, job["side_files"], streamed=False).open(logs[0])

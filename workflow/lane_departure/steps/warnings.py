@@ -31,9 +31,11 @@ def run_system(job: Job) -> None:
 
     ((_, files),) = job["own"].items()
     paths = [*map(Path, files)]
-    job.write({"sides": pd.DataFrame({"sides": warned_sides(paths[0], job.tables["tracks"])})})
+    sides = warned_sides(paths[0], job.tables["tracks"], job.also_read)
+    job.write({"sides": pd.DataFrame({"sides": sides})})
     copies = job.build / "models" / "systems" / job.wildcards["system"]
-    for path in paths:  # so that the study replays new logs wherever it is taken
+    # So that the study replays new logs wherever it is taken.
+    for path in {*paths, *map(Path, job.also_read)}:
         job.write_further(copies / path.relative_to(paths[0].parent), path.read_bytes())
 
 
@@ -56,7 +58,7 @@ def tune_systems(job: Job) -> None:
         name = path.stem
         learnt.append((System(name, LEARNERS[name].unit, models[name]), live_scores))
     tuning = cross_fitting.tune_systems(_driving(job), learnt, job["timely_share"])
-    save_systems(tuning.systems, job.output["systems"][0])
+    save_systems(tuning, job.output["systems"][0])
     save_tuning(tuning, job.output["tuning"][0])
 
 
@@ -134,7 +136,8 @@ def drift_test(job: Job) -> None:
 
     systems = read_systems(job.input["systems"][0], read_models(job.input["models"]))
     own = {name: Path(files[0]) for name, files in job["own"].items()}
-    job.write({"drift_test": drift_test.drift_test(systems, job.settings(DriveSettings), own)})
+    table = drift_test.drift_test(systems, job.settings(DriveSettings), own, job.also_read)
+    job.write({"drift_test": table})
 
 
 def standard(job: Job) -> None:

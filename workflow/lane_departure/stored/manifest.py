@@ -11,6 +11,8 @@ FORMAT = 4
 # Places within a results folder.
 MANIFEST = "work/manifest.json"
 ROWS = "work/rows.parquet"
+CHOICE = "models/choice.json"
+"""The chosen model, the thresholds and the classes. So scoring reads no table that Excel saves."""
 SYSTEMS = "models/warning_systems.json"
 VERDICTS = ("tables/acceptance.csv", "acceptance.html")
 EARLIER = "earlier"

@@ -153,10 +153,10 @@ def model_file(model: str) -> str:
     return SYSTEMS if model == "least_margin" else f"models/{model}.joblib"
 
 
-def system_numbers(content: bytes) -> dict[str, "Numbers"]:
+def system_numbers(content: bytes, warnings: "pd.DataFrame") -> "Numbers":
     from lane_departure.stored.pickles import read_pickle
 
-    return {
+    systems = {
         name: {
             "name": system.name,
             "unit": system.unit,
@@ -167,6 +167,7 @@ def system_numbers(content: bytes) -> dict[str, "Numbers"]:
         }
         for name, system in read_pickle(content).items()
     }
+    return {"recommended": warnings.query("chosen == 1")["model"].iloc[0], "systems": systems}
 
 
 def model_numbers(model: str, content: bytes) -> "Numbers":

@@ -16,8 +16,10 @@ from typing import TYPE_CHECKING, Any
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.stored import older_formats
+from lane_departure.stored.choice import choice_in
 from lane_departure.stored.manifest import (
     BUILD,
+    CHOICE,
     EARLIER_MANIFEST,
     FORMAT,
     MANIFEST,
@@ -82,8 +84,10 @@ class Study:
         for copy in copies if expected else ():
             with suppress(FileNotFoundError):
                 content = copy.read_bytes()
-                if hashlib.sha256(content).hexdigest() == expected:
+                if _has_checksum(content, expected):
                     return content
+                if _has_checksum(with_newlines := content.replace(b"\r\n", b"\n"), expected):
+                    return with_newlines  # Git on Windows changes the ends of lines.
         as_it_is = path.read_bytes() if path.is_file() else None
         if Study(self.folder).manifest.published.get(name) != expected:
             raise InputError("error.study_replaced", path=str(self.folder))
@@ -138,16 +142,28 @@ class Study:
                 return older_formats.model_numbers(model, content)
             return read_numbers(content)
 
+    def choice(self) -> "Numbers":
+        """Returns what it takes, beside a model's own numbers, to turn scores into verdicts."""
+        with self.refusing_damage(self.choice_file):
+            if self.manifest.format < FORMAT:
+                names = ("thresholds", "models", "dataset")
+                return choice_in({name: self.table(name, unedited=True) for name in names})
+            return dict(json.loads(self.read(CHOICE, unedited=True)))
+
+    @property
+    def choice_file(self) -> str:
+        return "tables/thresholds.csv" if self.manifest.format < FORMAT else CHOICE
+
     @property
     def systems_file(self) -> str:
         return older_formats.SYSTEMS if self.manifest.format < FORMAT else SYSTEMS
 
-    def system_numbers(self) -> dict[str, "Numbers"]:
-        """Returns each warning system's constant, alarm logic and threshold, by its name."""
+    def system_numbers(self) -> "Numbers":
+        """Returns the warning `systems` by name, and the name of the `recommended` one."""
         with self.refusing_damage(self.systems_file):
             content = self.read(self.systems_file, unedited=True)
             if self.manifest.format < FORMAT:
-                return older_formats.system_numbers(content)
+                return older_formats.system_numbers(content, self.table("warnings", unedited=True))
             return dict(json.loads(content))
 
     @contextmanager
@@ -159,6 +175,10 @@ class Study:
             raise
         except Exception as error:
             raise InputError("error.stored_damaged", path=str(self.folder / name)) from error
+
+
+def _has_checksum(content: bytes, sha256: str | None) -> bool:
+    return hashlib.sha256(content).hexdigest() == sha256
 
 
 def holds_numbers(name: str) -> bool:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from lane_departure.stored.manifest import CHOICE
+
 _TABLES = {
     "load": "dataset columns left_out missing_cells",
     "split": "split",
@@ -30,6 +32,8 @@ _TABLES = {
 def target_of(name: str) -> str | None:
     """Returns the target that makes a file such as `tables/pca.csv`, if it is known."""
     stem = Path(name).stem
+    if name == CHOICE:
+        return "threshold"
     if name.startswith("models/"):
         return "warnings" if stem in ("warning_systems", "least_margin") else "train"
     return next((target for target, tables in _TABLES.items() if stem in tables.split()), None)

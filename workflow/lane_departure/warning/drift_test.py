@@ -14,7 +14,7 @@ from lane_departure.logs.settings import DriveSettings, Standard
 from lane_departure.logs.true_paths import TruePath
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.own import own_trials
+from lane_departure.warning.own import Imported, own_trials
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.trials import Trial
 
@@ -23,7 +23,10 @@ _RATE = 50  # Hz
 
 
 def drift_test(
-    systems: Iterable[System], settings: DriveSettings, own: Mapping[str, Path]
+    systems: Iterable[System],
+    settings: DriveSettings,
+    own: Mapping[str, Path],
+    imported: Imported | None = None,
 ) -> pd.DataFrame:
     standard = settings.standard
     speeds = np.unique(np.linspace(*standard.speeds, 3)) / 3.6
@@ -44,7 +47,8 @@ def drift_test(
     found = label_drives(pd.concat(samples, ignore_index=True), plain)
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
-    trials = [*(Trial.of(system, driving) for system in systems), *own_trials(own, driving)]
+    trials = [Trial.of(system, driving) for system in systems]
+    trials += own_trials(own, driving, imported)
     results = against_standard(trials, driving, standard)
     table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})

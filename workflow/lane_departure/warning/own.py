@@ -6,6 +6,7 @@ from collections import namedtuple
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import invalidate_caches
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,6 +20,7 @@ from lane_departure.core.progress import progress
 from lane_departure.logs.features import FEATURES
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.own_imports import FreshFinder
 from lane_departure.warning.stream import Alarms
 from lane_departure.warning.trials import Trial
 
@@ -26,24 +28,28 @@ CLASS = "LaneWarning"
 _MEASURED = ("time", "margin_left", "margin_right", "side", *FEATURES, "on_duty")
 _FIELDS = (*_MEASURED, "signal_left", "signal_right")
 Frame = namedtuple("Frame", _FIELDS)  # type: ignore[misc]
+Imported = dict[str, str]
+"""Is filled with the path and the checksum of each module beside it that an algorithm imports."""
 
 
-def warned_sides(path: Path, tracks: pd.DataFrame) -> Integers:
+def warned_sides(path: Path, tracks: pd.DataFrame, imported: Imported | None = None) -> Integers:
     """For each row of the `tracks`, the bit of the side that the algorithm warns of, or 0."""
     frames = tracks.reset_index(drop=True).dropna(subset="since")  # those of the camera
     signals = {f"signal_{side}": frames["signalling"] & bit > 0 for side, bit in SIDES.items()}
     columns = [frames.assign(**signals)[name].to_numpy() for name in _FIELDS]
     sides = np.zeros(len(tracks), dtype=np.int64)
-    with _loaded(path) as algorithm:
+    with _loaded(path, {} if imported is None else imported) as algorithm:
         for drive, rows in progress(list(frames.groupby("drive", sort=False).indices.items())):
             values = zip(*(column[rows].tolist() for column in columns), strict=True)
             sides[frames.index[rows]] = _run(algorithm, path, str(drive), map(Frame._make, values))
     return sides
 
 
-def own_trials(paths: Mapping[str, Path], driving: Driving) -> list[Trial]:
+def own_trials(
+    paths: Mapping[str, Path], driving: Driving, imported: Imported | None = None
+) -> list[Trial]:
     tracks = driving.stream.tracks
-    return [own_trial(name, driving, warned_sides(paths[name], tracks)) for name in paths]
+    return [own_trial(name, driving, warned_sides(paths[name], tracks, imported)) for name in paths]
 
 
 def own_trial(name: str, driving: Driving, sides: Integers) -> Trial:
@@ -76,19 +82,21 @@ def _run(algorithm: type, path: Path, drive: str, frames: Iterator[Any]) -> list
 
 
 @contextmanager
-def _loaded(path: Path) -> Iterator[type]:
+def _loaded(path: Path, imported: Imported) -> Iterator[type]:
     """The file's class. It may import the modules beside it, which are read anew each time."""
     folder, module = path.resolve().parent, ModuleType("own_lane_warning")
     module.__file__, known = str(path.resolve()), set(sys.modules)
     sys.modules[module.__name__] = module  # A dataclass looks for its module there.
     sys.path.insert(0, str(folder))
-    # Python would trust the cached code of a file that is saved twice within a second.
-    keeps_no_code, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    finder = FreshFinder(lambda file: _is_beside(file, folder))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     try:
         invalidate_caches()
         yield _class_in(module, path)
     finally:
-        sys.dont_write_bytecode = keeps_no_code
+        sys.meta_path.remove(finder)
+        for file, sha256 in finder.checksums.items():
+            imported[(path.parent / file.relative_to(folder)).as_posix()] = sha256
         sys.path.remove(str(folder))
         for name in sys.modules.keys() - known:
             if _is_beside(getattr(sys.modules[name], "__file__", None), folder):

@@ -18,7 +18,7 @@ from lane_departure.logs.survey import read_and_survey
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
-from lane_departure.warning.own import own_trials
+from lane_departure.warning.own import Imported, own_trials
 from lane_departure.warning.scores import figures
 from lane_departure.warning.trials import Trial, logged_trials
 
@@ -41,6 +41,7 @@ def replay(
     settings: DriveSettings,
     lane_changes: str,
     own: Mapping[str, Path],
+    imported: Imported | None = None,
 ) -> Replay:
     """`lane_changes` says whose list the settings hold: `own`, the `study`'s, or none though one is
     `needed`, because the study's logs needed one."""
@@ -66,7 +67,7 @@ def replay(
 
     replayed = Trial.of(system, driving)
     assert replayed.scores
-    trials = [replayed, *logged_trials(driving), *own_trials(own, driving)]
+    trials = [replayed, *logged_trials(driving), *own_trials(own, driving, imported)]
     on = driving.stream.is_on(replayed.alarms)[driving.stream.on_duty].astype(np.int64)
     scores = frames.set_index("line")[["drive", "vehicle", "time"]].assign(
         score=replayed.scores.values, departure=on

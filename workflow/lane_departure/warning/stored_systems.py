@@ -14,7 +14,7 @@ from lane_departure.modelling.stored_models import read_model
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
 from lane_departure.stored.study import Study
 from lane_departure.warning.alarms import AlarmLogic, System
-from lane_departure.warning.cross_fitting import Choice, Tuning
+from lane_departure.warning.cross_fitting import NO_FOLD, Choice, Tuning
 from lane_departure.warning.learners import LEARNERS
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.tuning import Tuned
@@ -33,20 +33,23 @@ def read_models(paths: list[Path]) -> dict[str, Model]:
     return models
 
 
-def save_systems(systems: Mapping[str, System], path: Path) -> None:
-    numbers = {name: _numbers_of(system) for name, system in systems.items()}
-    path.write_bytes(json.dumps(numbers, indent=2).encode())
+def save_systems(tuning: Tuning, path: Path) -> None:
+    systems = {name: _numbers_of(system) for name, system in tuning.systems.items()}
+    recommended = tuning.choices[NO_FOLD].recommended
+    path.write_bytes(json.dumps({"recommended": recommended, "systems": systems}).encode())
 
 
 def read_systems(path: Path, models: Mapping[str, Model]) -> list[System]:
-    stored = json.loads(path.read_bytes())
+    stored = json.loads(path.read_bytes())["systems"]
     return [_system_from(numbers, models.get(name)) for name, numbers in stored.items()]
 
 
-def system_of_study(study: Study, name: str) -> System:
-    """Returns one system of a stored study, of any format."""
+def system_of_study(study: Study, name: str | None = None) -> System:
+    """Returns the recommended system of a stored study of any format, or the one named."""
     with study.refusing_damage(study.systems_file):
-        numbers = study.system_numbers()[name]
+        stored = study.system_numbers()
+        name = name or stored["recommended"]
+        numbers = stored["systems"][name]
         if name in RULES:
             return _system_from(numbers, None)
         if name in LEARNERS:

@@ -122,7 +122,7 @@ error:
   stored_differs: "The study in {path} was made with other values of {names}, and cannot be made anew without its data. Leave those settings out. For new logs of another layout, use new_format."
   stored_unfinished: "The study in {path} has no {name}, so it cannot score new data yet. Run it in full once, with its own data and settings."
   other_version: "{path} was made with scikit-learn {then}, and this is {now}. To use it all the same, leave out strict."
-  stored_edited: "{path} was changed after the study was made, so it cannot be used for scoring. Put the original back, or run the study again with its own data."
+  stored_edited: "{path} was changed after the study was made, so nothing is computed from it. Put the original back, or run the study again with its own data."
   stored_damaged: "{path} is damaged, or was not made by this workflow. Put the original back, or run the study again with its own data."
   scores_differ: "The stored model {model} was made with scikit-learn {then}, and does not give its stored scores with {now}. Put `uv run --with scikit-learn=={then}` before the command, or run the study again with its own data."
   not_made: "The study in {path} has no {name}. To make it, run the target {target} with the study's settings."

@@ -122,7 +122,7 @@ error:
   stored_differs: "{path} 中的研究使用了不同的 {names}，没有原始数据就无法重做。请去掉这些设置。若新日志的格式不同，请使用 new_format。"
   stored_unfinished: "{path} 中的研究没有 {name}，还不能为新数据评分。请先用它原来的数据和设置完整运行一次。"
   other_version: "{path} 由 scikit-learn {then} 生成，而当前版本是 {now}。若仍要使用，请去掉 strict。"
-  stored_edited: "{path} 在研究完成后被改动过，不能用于评分。请放回原文件，或用原来的数据重新运行该研究。"
+  stored_edited: "{path} 在研究完成后被改动过，不能用于计算。请放回原文件，或用原来的数据重新运行该研究。"
   stored_damaged: "{path} 已损坏，或不是本流程生成的。请放回原文件，或用原来的数据重新运行该研究。"
   scores_differ: "保存的模型 {model} 由 scikit-learn {then} 生成，在 {now} 下得不到保存的得分。请在命令前加上 `uv run --with scikit-learn=={then}`，或用原来的数据重新运行该研究。"
   not_made: "{path} 中的研究没有 {name}。请用该研究的设置运行目标 {target} 来生成它。"
