@@ -21,6 +21,7 @@ from pathlib import Path
 import psutil
 
 from lane_departure.core.stand_in import stand_in
+from lane_departure.stored.manifest import BUILD
 
 HERE = Path(__file__).resolve().parent
 PEERS = {
@@ -123,13 +124,18 @@ def main() -> None:
             print(
                 f"| {rows:,} | {name} | {cost.wall:.1f} | {cost.cpu:.1f} "
                 f"| {cost.all_megabytes:,.0f} | {cost.largest_megabytes:,.0f} "
-                f"| {len(list(folder.rglob('*.png')))} |",
+                f"| {count_pictures(folder)} |",
                 flush=True,
             )
         if rows == options.rows[0]:
             reruns = {name: each for name, each in commands.items() if name not in peers}
     for name, command in reruns.items():
         print(f"\n{name}: {again(command, work / f'{name}-{options.rows[0]}')}")
+
+
+def count_pictures(folder: Path) -> int:
+    """Those in the build are the same ones again."""
+    return sum(BUILD not in path.as_posix() for path in folder.rglob("*.png"))
 
 
 def again(command: list[str], folder: Path) -> str:
