@@ -210,6 +210,18 @@ def test_a_folder_of_the_users_loses_nothing_by_becoming_the_results(project):
         assert (project.folder / name).read_text() == name
 
 
+def test_a_folder_of_the_users_is_never_taken_for_the_build(project):
+    (project.build / "mine.txt").parent.mkdir(parents=True)
+    (project.build / "mine.txt").write_text("mine")
+    assert "did not make" in project.refusal("load")
+    assert [path.name for path in project.results.rglob("*.*")] == ["mine.txt"]
+
+
+def test_a_first_run_that_is_refused_leaves_no_folder(project):
+    project.refusal("load", "--config", "group=car")
+    assert not project.results.exists()
+
+
 @pytest.mark.parametrize(("line", "typed"), [("seed: 0", "1"), ("seed: 5", "1"), ("seed: 5", "0")])
 def test_a_setting_that_overrode_the_file_is_not_dropped_in_silence(project, line, typed):
     (project.folder / "config/config.yaml").write_text(line)

@@ -91,12 +91,11 @@ class Command:
 
     def on_success(self, act: Callable[[], None]) -> None:
         """Calls `act` before any `onsuccess` of the user's, and while it can still fail the run."""
-        their_hook = self.workflow.globals.get("onsuccess")
+        their_hook = self.workflow._onsuccess  # Snakemake 9.14 has no public way to it.
 
         def hook(log: object) -> None:
             act()
-            if their_hook:
-                their_hook()
+            their_hook(log)
 
         def notice(record: logging.LogRecord) -> bool:
             """Snakemake calls no hook if it has nothing to do, or is told not to."""

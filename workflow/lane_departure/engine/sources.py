@@ -28,6 +28,7 @@ def start_run(
     run = run_with(parse_settings(config))
     if run.results.is_file():
         raise InputError("error.results_is_file", path=run.settings.results)
+    Study(run.results)  # It refuses a folder of a newer format.
     if stored := stored_config(run, config):
         run = run_with(parse_settings(stored), is_stored=True)
     run.check_files()

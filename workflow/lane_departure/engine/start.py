@@ -14,7 +14,7 @@ from lane_departure.engine.session import Session, names_gate
 from lane_departure.engine.settings_file import stated_settings
 from lane_departure.engine.sources import start_run
 from lane_departure.engine.terminal import plain_errors
-from lane_departure.engine.workspace import lock_of
+from lane_departure.engine.workspace import take_lock
 from lane_departure.stored.manifest import VERDICTS
 from lane_departure.stored.study import Study
 
@@ -57,6 +57,9 @@ def _withdraw_verdict(results: Path) -> None:
     """A gate that cannot even start must not leave an old pass."""
     with suppress(InputError, OSError):  # The first refusal is the one to tell.
         if Study(results).has_manifest:
-            with lock_of(results).acquire(blocking=False):
+            lock = take_lock(results)
+            try:
                 finish_pending(results)
                 withdraw(Study(results), VERDICTS, data=None)
+            finally:
+                lock.release()

@@ -16,16 +16,34 @@ from lane_departure.engine.run import Run
 from lane_departure.stored.manifest import HOME, VERDICTS, Manifest
 from lane_departure.stored.study import Study
 
+_MARK = "made-by-lane-departure"
 
-def lock_of(results: Path) -> FileLock:
-    """The system lets go of it when the process ends, so it never needs unlocking."""
-    return FileLock(results / HOME / "lock", thread_local=False)
+
+def take_lock(results: Path) -> FileLock:
+    """Returns the held lock on the workflow's own folder, once sure that the folder is its own.
+
+    The system lets go of the lock when the process ends, so it never needs unlocking.
+    """
+    home = results / HOME
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError("error.not_a_folder", path=str(home)) from None
+    if any(home.iterdir()) and not (home / _MARK).exists():
+        raise InputError("error.not_our_folder", path=str(home))
+    (home / _MARK).touch()
+    lock = FileLock(home / "lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError("error.in_use", path=str(results)) from None
+    return lock
 
 
 class Workspace:
     def __init__(self, run: Run) -> None:
         self.run, self.build = run, Build(run.build)
-        self._lock = lock_of(run.results)
+        self._lock: FileLock | None = None
         self._at_start: dict[Path, int] | None = None
         """When each record was written, of those that were current as the run began."""
 
@@ -39,20 +57,17 @@ class Workspace:
 
     def lock(self) -> Changes:
         """Takes the lock, and finishes any publication that a killed run has left."""
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError("error.in_use", path=str(self.run.results)) from None
-        except (FileExistsError, NotADirectoryError):
-            raise InputError("error.not_a_folder", path=str(self.run.results / HOME)) from None
+        self._lock = take_lock(self.run.results)
         return finish_pending(self.run.results)
 
     @property
     def is_locked(self) -> bool:
-        return self._lock.is_locked
+        return self._lock is not None
 
     def unlock(self) -> None:
-        self._lock.release()
+        if self._lock:
+            self._lock.release()
+        self._lock = None
 
     def remove_if_unused(self) -> None:
         """A first run that is refused before it has finished a job leaves no folder behind."""
@@ -61,6 +76,8 @@ class Workspace:
             home = self.run.results / HOME
             with suppress(OSError):  # Only what is empty goes.
                 (home / "lock").unlink(missing_ok=True)
+                if list(home.iterdir()) == [home / _MARK]:
+                    (home / _MARK).unlink()
                 for folder in (home, home.parent, self.run.results):
                     folder.rmdir()
 

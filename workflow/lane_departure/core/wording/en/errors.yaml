@@ -131,6 +131,7 @@ error:
   newer_format: "The study in {path} was made by a newer version of lane-departure. Upgrade to open it."
   own_gone: "There is no file at {path}. The study has a copy, which runs only if you name it. If you trust it, use --config \"systems={{{name}: {copy}}}\"."
   not_a_folder: "The results need a folder at {path}, but a file is in the way. Move that file, or set results to another folder. Nothing was changed."
+  not_our_folder: "The workflow builds in {path}, but that folder holds files that it did not make. Move it, or set results to another folder. Nothing was changed."
   not_as_planned: "The step {step} ran with other files or settings than the run began with, so nothing was published. Run the same command again."
   flag: "With {flag}, the workflow cannot tell when to publish its results. Run without it. Nothing was changed."
 inspect:

@@ -131,6 +131,7 @@ error:
   newer_format: "{path} 中的研究由更新版本的 lane-departure 生成。请升级后再打开。"
   own_gone: "{path} 不存在。研究中保存了一份副本，只有明确指定时才会运行。如果信任它，请使用 --config \"systems={{{name}: {copy}}}\"。"
   not_a_folder: "结果需要 {path} 是文件夹，但有文件占用了这个位置。请移走该文件，或把 results 设为其他文件夹。未作任何改动。"
+  not_our_folder: "本流程要在 {path} 中生成文件，但其中已有并非本流程生成的文件。请移走该文件夹，或把 results 设为其他文件夹。未作任何改动。"
   not_as_planned: "步骤 {step} 所用的文件或设置与运行开始时不同，因此没有发布任何结果。请重新运行同一命令。"
   flag: "使用 {flag} 时，本流程无法知道何时发布结果。请去掉它再运行。未作任何改动。"
 inspect:
