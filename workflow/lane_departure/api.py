@@ -70,7 +70,7 @@ def _snakemake(arguments: list[str], config: dict[str, Any]) -> tuple[bool, str]
         command += ["--snakefile", str(workflow_root() / "Snakefile")]
         command += ["--configfile", str(Path(scratch, "settings.json"))]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    profile = str(workflow_root() / "profiles")  # Snakemake names it even when it is quiet.
+    profile = "Using workflow specific profile"  # Snakemake says so even when it is quiet.
     said = "".join(line for line in done.stderr.splitlines(True) if profile not in line)
     return done.returncode != 0, said
 
