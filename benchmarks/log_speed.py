@@ -15,7 +15,7 @@ import pandas as pd
 from asammdf import MDF, Signal
 
 from lane_departure.logs.settings import Simulation
-from lane_departure.logs.simulator import sides_in_words, simulate_drive
+from lane_departure.logs.simulation.simulator import sides_in_words, simulate_drive
 from speed import HERE, from_scratch, snakemake_of
 
 SIGNALS = ["left", "right", "speed", "yaw_rate", "turn_signal"]

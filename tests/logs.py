@@ -7,12 +7,12 @@ import yaml
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.catalogue import LANGUAGES, Words
-from lane_departure.logs.frames import gather, label_drives
+from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.fleet.survey import account, survey_drives
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.recordings.reading import read_batch, read_shard
 from lane_departure.logs.recordings.side_tables import read_annotations
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.survey import account, survey_drives
 from lane_departure.warning.driving import Driving
 
 

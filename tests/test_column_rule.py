@@ -112,7 +112,7 @@ def test_a_pasted_line_keeps_what_the_setting_held(load):
 
 def test_a_run_and_inspect_print_the_same_lines_which_work_in_the_settings_file(project):
     def inspect():
-        command = [sys.executable, "-c", "from lane_departure.launcher import main; main()"]
+        command = [sys.executable, "-c", "from lane_departure.cli.launcher import main; main()"]
         done = subprocess.run(
             [*command, "inspect", "t.csv"], cwd=project.folder, capture_output=True, check=True
         )

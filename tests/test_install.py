@@ -8,7 +8,7 @@ import pytest
 from uv import find_uv_bin
 
 from conftest import ROOT, Project
-from lane_departure.launcher import as_snakemake_spells
+from lane_departure.cli.launcher import as_snakemake_spells
 
 
 def run(*command, cwd, **environment):

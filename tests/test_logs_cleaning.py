@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lane_departure.core.contracts import FATES
-from lane_departure.logs.features import FEATURES, features
-from lane_departure.logs.frames import frames_of
-from lane_departure.logs.preparation import prepare_drive
+from lane_departure.logs.drives.features import FEATURES, features
+from lane_departure.logs.drives.preparation import prepare_drive
+from lane_departure.logs.fleet.frames import frames_of
 from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import simulate_drive
+from lane_departure.logs.simulation.simulator import simulate_drive
 from lane_departure.logs.units import UNITS
 
 DEFAULTS = DriveSettings()

@@ -12,12 +12,12 @@ import yaml
 from asammdf import MDF, Signal
 
 from conftest import message
+from lane_departure.cli.inspect_logs import inspect_log
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.logs.recordings.files import plan_logs
-from lane_departure.logs.recordings.inspection import inspect_log
 from lane_departure.logs.recordings.reading import Reader
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import sides_in_words, simulate_drive
+from lane_departure.logs.simulation.simulator import sides_in_words, simulate_drive
 from logs import preset, process, refusal
 
 DBC = """VERSION ""
@@ -190,7 +190,12 @@ def test_the_mapping_that_inspect_prints_reads_the_log(recordings, tmp_path, kin
 
 
 def test_the_command_inspect_answers_without_a_traceback(recordings):
-    launch = [sys.executable, "-c", "from lane_departure.launcher import main; main()", "inspect"]
+    launch = [
+        sys.executable,
+        "-c",
+        "from lane_departure.cli.launcher import main; main()",
+        "inspect",
+    ]
     done = subprocess.run([*launch, recordings["blf"]], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "--dbc" in done.stderr

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from conftest import message
-from lane_departure.logs.frames import require_departures
+from lane_departure.logs.fleet.frames import require_departures
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import simulate_fleet
+from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.trials import logged_trials
 from logs import preset, process, refusal

@@ -10,9 +10,9 @@ from conftest import Project, text_of
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
 from lane_departure.figures.naming import Named
-from lane_departure.logs.features import FEATURES
+from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.settings import Simulation
-from lane_departure.logs.simulator import simulate_drive, simulate_fleet
+from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
 from logs import driven
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 

@@ -6,7 +6,7 @@ import pytest
 
 from conftest import message
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import sides_in_words, simulate_fleet, true_drive
+from lane_departure.logs.simulation.simulator import sides_in_words, simulate_fleet, true_drive
 from lane_departure.warning.comparisons import compare
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.scores import figures

@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 
 from conftest import ROOT, message
 from lane_departure.engine.fingerprint import with_neighbours
-from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import simulate_fleet
+from lane_departure.logs.simulation.sensor import Sensor
+from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.events import events_of

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import plain_loop
-from lane_departure.logs.frames import label_drives
+from lane_departure.logs.fleet.frames import label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
-from lane_departure.logs.simulator import simulate_fleet
+from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.judge import KIND_NAMES
 from lane_departure.warning.stream import Alarms, Scores

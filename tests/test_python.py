@@ -12,7 +12,7 @@ import lane_departure
 from conftest import ROOT, message, unpack_studies
 from lane_departure.core.stand_in import stand_in
 from lane_departure.logs.settings import Simulation
-from lane_departure.logs.simulator import sides_in_words, simulate_fleet
+from lane_departure.logs.simulation.simulator import sides_in_words, simulate_fleet
 from lane_departure.stored.manifest import FORMAT
 
 

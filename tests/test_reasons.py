@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.sides import LEFT, RIGHT
-from lane_departure.logs.true_paths import TruePath
+from lane_departure.logs.simulation.sensor import Sensor
+from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.events import events_of
 from lane_departure.warning.trials import logged_trials
 from logs import driven

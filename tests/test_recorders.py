@@ -19,13 +19,13 @@ from hypothesis import strategies as st
 
 from conftest import message
 from lane_departure import read_logs
+from lane_departure.cli.inspect_logs import inspect_log
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.logs.recordings.can_logs import Frames
-from lane_departure.logs.recordings.can_signals import Decoder
-from lane_departure.logs.recordings.dbc import definitions
-from lane_departure.logs.recordings.formats import beginning, recorder_format
-from lane_departure.logs.recordings.inspection import inspect_log
-from lane_departure.logs.recordings.recorders import Recorder
+from lane_departure.logs.recordings.formats.can_logs import Frames
+from lane_departure.logs.recordings.formats.can_signals import Decoder
+from lane_departure.logs.recordings.formats.dbc import definitions
+from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
+from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.settings import DriveSettings, Part
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.standard import against_standard
@@ -346,7 +346,12 @@ def test_the_mapping_for_a_folder_runs(shared, tmp_path, name):
 
 
 def test_inspect_ends_quietly_when_its_reader_has_gone(tmp_path):
-    launch = [sys.executable, "-c", "from lane_departure.launcher import main; main()", "inspect"]
+    launch = [
+        sys.executable,
+        "-c",
+        "from lane_departure.cli.launcher import main; main()",
+        "inspect",
+    ]
     write_mdf(tmp_path / "a.mf4", signals())
     with subprocess.Popen([*launch, tmp_path], stdout=-1, stderr=-1) as process_:
         process_.stdout.close()

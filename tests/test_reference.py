@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.settings import Standard
+from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.settings import DriveSettings, Standard
+from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard

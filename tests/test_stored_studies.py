@@ -18,11 +18,11 @@ from PIL import Image
 
 from conftest import message, unpack_studies
 from lane_departure import InputError, open_study
+from lane_departure.cli.compare import compare
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.rows import Rows
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.catalogue import Words
-from lane_departure.engine.comparison import compare
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.prediction import load_model
 from lane_departure.modelling.stored_models import save_model

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.sensor import Sensor
 from lane_departure.logs.settings import DriveSettings, Simulation, Standard
 from lane_departure.logs.sides import LEFT, RIGHT
-from lane_departure.logs.simulator import simulate_drive, true_drive
-from lane_departure.logs.true_paths import TruePath
+from lane_departure.logs.simulation.sensor import Sensor
+from lane_departure.logs.simulation.simulator import simulate_drive, true_drive
+from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.replay import replay

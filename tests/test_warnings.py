@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lane_departure.core.rows import TEST_FOLD
-from lane_departure.logs.features import FEATURES
-from lane_departure.logs.frames import gather, label_drives
+from lane_departure.logs.drives.features import FEATURES
+from lane_departure.logs.fleet.frames import gather, label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.sides import LEFT
-from lane_departure.logs.simulator import simulate_drive, simulate_fleet
+from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
 from lane_departure.modelling.splits import with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.cross_fitting import all_trials, tune_systems

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from lane_departure.cli.launcher import workflow_root
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.rows import FEATURE_PREFIX
 from lane_departure.engine.settings_file import stated_settings
 from lane_departure.inputs.table import load_table
 from lane_departure.inputs.typed import save_frame
-from lane_departure.launcher import workflow_root
+from lane_departure.logs.fleet.survey import read_and_survey
 from lane_departure.logs.recordings.files import plan_logs
-from lane_departure.logs.survey import read_and_survey
 from lane_departure.results import Results
 from lane_departure.settings import parse_settings
 

@@ -219,7 +219,7 @@ class LogRun(Run):
         return not self.settings.logs or bool(files_named(Path(self.settings.logs).expanduser()))
 
     def first_imports(self) -> list[list[str]]:
-        return [["logs.survey"]] * (1 if self.is_stored else min(len(self.logs.batches), 4))
+        return [["logs.fleet.survey"]] * (1 if self.is_stored else min(len(self.logs.batches), 4))
 
     def settings_that_apply(self) -> dict[str, Any]:
         settings, hidden = self.settings, {"table", "independent_rows"}

@@ -17,8 +17,8 @@ def load(job: Job) -> None:
 def load_frames(job: Job) -> None:
     from lane_departure.core.checksums import checksum
     from lane_departure.core.schema import TableSettings
-    from lane_departure.logs.frames import require_departures
-    from lane_departure.logs.rows import frames_as_rows
+    from lane_departure.logs.fleet.frames import require_departures
+    from lane_departure.logs.fleet.frames_as_rows import frames_as_rows
     from lane_departure.report.reading import what_was_read
 
     require_departures(job.tables, job["folds"], job["vehicle_width"])

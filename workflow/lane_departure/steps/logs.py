@@ -5,7 +5,7 @@ from lane_departure.steps.job import Job
 
 def simulate(job: Job) -> None:
     from lane_departure.logs.settings import Simulation
-    from lane_departure.logs.simulator import sides_in_words, simulate_fleet
+    from lane_departure.logs.simulation.simulator import sides_in_words, simulate_fleet
 
     job.write({"simulated_drives": sides_in_words(simulate_fleet(Simulation(**job["simulate"])))})
 
@@ -20,7 +20,7 @@ def read_logs(job: Job) -> None:
 
 
 def survey_drives(job: Job) -> None:
-    from lane_departure.logs import survey
+    from lane_departure.logs.fleet import survey
     from lane_departure.logs.recordings.reading import read_shard
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
@@ -32,9 +32,9 @@ def survey_drives(job: Job) -> None:
 
 
 def crossings(job: Job) -> None:
+    from lane_departure.logs.fleet.survey import account, what_the_logs_hold
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.survey import account, what_the_logs_hold
 
     settings = job.settings(DriveSettings)
     notes = read_annotations(settings, job["side_files"])
@@ -45,7 +45,7 @@ def crossings(job: Job) -> None:
 
 
 def label_drives(job: Job) -> None:
-    from lane_departure.logs import frames
+    from lane_departure.logs.fleet import frames
     from lane_departure.logs.recordings.reading import read_shard
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
@@ -56,7 +56,7 @@ def label_drives(job: Job) -> None:
 
 
 def gather_frames(job: Job) -> None:
-    from lane_departure.logs.frames import gather
+    from lane_departure.logs.fleet.frames import gather
 
     shards = {name: job.read_all(name) for name in job.input if name != "drives"}
     job.write(gather(shards, job.tables["log_drives"], job["split_by"]))

@@ -38,11 +38,11 @@ def predict(job: Job) -> None:
 def replay_logs(job: Job) -> None:
     from pathlib import Path
 
+    from lane_departure.logs.fleet.survey import camera_in_brief, doubts, set_aside
     from lane_departure.logs.recordings.files import LogFile
+    from lane_departure.logs.recordings.formats.table_logs import TableLog
     from lane_departure.logs.recordings.reading import Reader
-    from lane_departure.logs.recordings.tables import TableLog
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.logs.survey import camera_in_brief, doubts, set_aside
     from lane_departure.modelling.prediction import scored_sheet
     from lane_departure.report.warnings import replay_in_brief
     from lane_departure.stored.study import Study

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
-from lane_departure.logs.frames import label_drives
+from lane_departure.logs.fleet.frames import label_drives
 from lane_departure.logs.settings import DriveSettings, Standard
-from lane_departure.logs.true_paths import TruePath
+from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.own import Imported, own_trials

@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.timeline import JITTER
 from lane_departure.warning.stream import Alarms, Stream
 
 SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm

@@ -17,7 +17,7 @@ import pandas as pd
 from lane_departure.core.arrays import Integers
 from lane_departure.core.errors import InputError
 from lane_departure.core.progress import progress
-from lane_departure.logs.features import FEATURES
+from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.own_imports import FreshFinder

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
+from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.sides import BOTH, SIDES
-from lane_departure.logs.timeline import JITTER
 from lane_departure.warning.judge import EXCUSED, FALSE, UNVERIFIABLE
 from lane_departure.warning.trials import Trial
 

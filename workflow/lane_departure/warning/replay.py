@@ -10,11 +10,11 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
-from lane_departure.logs.frames import gather, label_drives
+from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.fleet.survey import read_and_survey
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.side_tables import read_annotations
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.survey import read_and_survey
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
-from lane_departure.logs.features import SLOPES, time_to_crossing
+from lane_departure.logs.drives.features import SLOPES, time_to_crossing
 
 TLC = "tlc"
 

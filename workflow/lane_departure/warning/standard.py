@@ -11,10 +11,10 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.core.contracts import CONTRACTS, IN_DOUBT, VERDICTS
-from lane_departure.logs.review import ADDED
+from lane_departure.logs.drives.review import ADDED
+from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
-from lane_departure.logs.timeline import JITTER
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.judge import UNSEEN_DRIFT
 from lane_departure.warning.stream import Alarms, Stream

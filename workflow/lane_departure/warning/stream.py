@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.timeline import JITTER, last_time, trailing_mean
+from lane_departure.logs.drives.timeline import JITTER, last_time, trailing_mean
 
 _PAUSE = 200.0  # s between drives on the common clock; longer than anything looks ahead or back
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.frames import LOGGING
+from lane_departure.logs.fleet.frames import LOGGING
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.judge import Outcomes

@@ -24,10 +24,12 @@ from lane_departure.core.progress import progress
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channel_samples import channel_samples
 from lane_departure.logs.recordings.conversion import to_samples
-from lane_departure.logs.recordings.dbc import DbcFiles
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.findings import Findings
-from lane_departure.logs.recordings.formats import beginning, recorder_format
+from lane_departure.logs.recordings.formats.dbc import DbcFiles
+from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
+from lane_departure.logs.recordings.formats.recorders import Recorder
+from lane_departure.logs.recordings.formats.table_logs import Irregular, TableLog, open_table
 from lane_departure.logs.recordings.mapping import (
     LOGGED,
     Mapping,
@@ -36,10 +38,8 @@ from lane_departure.logs.recordings.mapping import (
     typed_columns,
     unmapped,
 )
-from lane_departure.logs.recordings.recorders import Recorder
 from lane_departure.logs.recordings.side_tables import with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
-from lane_departure.logs.recordings.tables import Irregular, TableLog, open_table
 from lane_departure.logs.settings import DriveSettings, Part
 from lane_departure.logs.units import UNITS, WARNING
 

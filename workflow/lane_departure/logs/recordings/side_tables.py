@@ -4,6 +4,7 @@ the review."""
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,22 @@ from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.conversion import identifiers, seconds
 from lane_departure.logs.recordings.files import LIST_OF
 from lane_departure.logs.recordings.mapping import find_column, stated_unit
-from lane_departure.logs.review import VERDICTS, Mark
 from lane_departure.logs.settings import DriveSettings, LaneChanges, Source
 from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import UNITS
+
+VERDICTS = ("departure", "intended", "tracker_error")
+
+
+class Mark(NamedTuple):
+    """One line of the review."""
+
+    line: int
+    time: float
+    side: str
+    verdict: str
+    added: bool = False
+    """The reviewer knows that no excursion was found there."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The command `lane-departure`, with its tools `init`, `inspect` and `compare`."""

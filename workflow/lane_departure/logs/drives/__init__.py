@@ -1,0 +1,1 @@
+"""One drive on its own: cleaning, the lines, dropouts, excursions, the review and features."""

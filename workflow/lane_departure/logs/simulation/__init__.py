@@ -1,0 +1,1 @@
+"""Synthetic drives: true paths, and a sensor that sees them."""
