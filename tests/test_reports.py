@@ -11,7 +11,7 @@ from conftest import ROOT, cells_of
 from lane_departure.core.stand_in import stand_in
 from lane_departure.core.wording.catalogue import Words, entries
 from lane_departure.figures.catalogue import all_figures, paper_figures
-from lane_departure.reference import PAGES, with_reference
+from make_reference import PAGES, with_reference
 
 LIBRARY = ROOT / "workflow/lane_departure"
 

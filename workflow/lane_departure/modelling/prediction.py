@@ -1,17 +1,12 @@
 """Scores new rows with the chosen model and its threshold."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.errors import InputError
-from lane_departure.core.wording.catalogue import Words
 from lane_departure.inputs.layout import unique_names
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.inputs.typed import frame_sheet
@@ -126,24 +121,3 @@ def scored_sheet(sheet: Sheet, verdicts: pd.DataFrame) -> pd.DataFrame:
     names = [*verdicts.columns, *sheet.names]
     carried = unique_names(names, len(names))[verdicts.shape[1] :]
     return sheet.cells.set_axis(carried, axis="columns").join(verdicts)
-
-
-def what_was_scored(
-    sheet: Sheet, verdicts: pd.DataFrame, choice: Mapping[str, Any], words: Words
-) -> list[str]:
-    """For the terminal: the count of verdicts, and each kind of note."""
-    column, positive = choice["label_column"], choice["classes"][1]
-    count = int((verdicts.iloc[:, 1] == 1).sum())
-    where = {"file": sheet.file, "column": column, "positive": positive}
-    lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]
-    counts, columns = Counter[str](), defaultdict[str, dict[str, None]](dict)
-    for text, rows in verdicts["prediction_note"].value_counts().items():
-        for note, names in re.findall(r"(?:^|; )([a-z_]+)(?:: (.*?))?(?=; [a-z_]+: |$)", str(text)):
-            counts[note] += rows
-            columns[note] |= dict.fromkeys(names.split(", "))
-    lines += [words(f"run.{n}", count=counts[n], columns=words.series(columns[n])) for n in counts]
-    if sheet.hidden:
-        lines.append(words("input.hidden_rows", count=sheet.hidden))
-    if sheet.guess:
-        lines.append(words("input.encoding", file=sheet.file, encoding=sheet.guess))
-    return lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lane_departure.logs.fleet.survey import set_aside
+from lane_departure.report.logs_in_brief import set_aside
 from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
 from lane_departure.warning.names import PERSISTENCE, predictor_name
 

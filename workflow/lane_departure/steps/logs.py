@@ -32,9 +32,10 @@ def survey_drives(job: Job) -> None:
 
 
 def crossings(job: Job) -> None:
-    from lane_departure.logs.fleet.survey import account, what_the_logs_hold
+    from lane_departure.logs.fleet.survey import account
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
+    from lane_departure.report.logs_in_brief import what_the_logs_hold
 
     settings = job.settings(DriveSettings)
     notes = read_annotations(settings, job["side_files"])

@@ -23,7 +23,8 @@ def predict(job: Job) -> None:
     from lane_departure.core.schema import TableSettings
     from lane_departure.inputs.reader import read_sheet
     from lane_departure.modelling.new_rows import read_features
-    from lane_departure.modelling.prediction import predictor_of, scored_sheet, what_was_scored
+    from lane_departure.modelling.prediction import predictor_of, scored_sheet
+    from lane_departure.report.scores_in_brief import what_was_scored
     from lane_departure.stored.study import Study
 
     study = Study(Path(job["study"]))
@@ -38,12 +39,12 @@ def predict(job: Job) -> None:
 def replay_logs(job: Job) -> None:
     from pathlib import Path
 
-    from lane_departure.logs.fleet.survey import camera_in_brief, doubts, set_aside
     from lane_departure.logs.recordings.files import LogFile
     from lane_departure.logs.recordings.formats.table_logs import TableLog
     from lane_departure.logs.recordings.reading import Reader
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.modelling.prediction import scored_sheet
+    from lane_departure.report.logs_in_brief import camera_in_brief, doubts, set_aside
     from lane_departure.report.warnings import replay_in_brief
     from lane_departure.stored.study import Study
     from lane_departure.warning.replay import replay

@@ -1,6 +1,6 @@
 """Writes the reference of the settings, and that of the tables, from their declarations.
 
-Run `python -m lane_departure.reference` in the checkout after changing either.
+Run `python docs/make_reference.py` in the checkout after changing either.
 """
 
 import json
@@ -17,7 +17,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS
 from lane_departure.settings import RunSettings, nested_settings
 
-MARK = "<!-- Written by lane_departure.reference from here on. -->"
+MARK = "<!-- Written by docs/make_reference.py from here on. -->"
 _SECTIONS: dict[str, type[BaseModel]] = {
     "_run": RunSettings,
     "_look": Presentation,
@@ -34,7 +34,7 @@ _ENGLISH = {
     "_grid_header": "| Model | Values tried | Further keys; the first word is the default |",
     "_same": " Keys as in `{key}`.",
 }
-_CHINESE = yaml.safe_load((Path(__file__).parent / "core/wording/settings.zh.yaml").read_bytes())
+_CHINESE = yaml.safe_load((Path(__file__).parent / "settings.zh.yaml").read_bytes())
 
 
 def _rows(
