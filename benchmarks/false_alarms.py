@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from lane_departure.core.storage import read_table
-from lane_departure.warning.names import PERSISTENCE
+from lane_departure.warning.system_names import PERSISTENCE
 
 ROOT = Path(__file__).resolve().parents[1]
 SEEDS = range(5)

@@ -20,7 +20,7 @@ from lane_departure.core.rows import Rows
 from lane_departure.core.schema import TableSettings
 from lane_departure.core.stand_in import stand_in
 from lane_departure.core.storage import read_table
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import assign_folds
 from lane_departure.stored.manifest import BUILD, HOME

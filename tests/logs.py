@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from lane_departure.core.errors import InputError
-from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.core.wording.words import LANGUAGES, Words
 from lane_departure.logs.fleet.frames import gather, label_drives
 from lane_departure.logs.fleet.survey import account, survey_drives
 from lane_departure.logs.recordings.files import plan_logs

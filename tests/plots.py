@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle, StepPatch
 
 from lane_departure.core.storage import StoredTables
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import all_figures
 from lane_departure.figures.render import draw
 from lane_departure.figures.style import house_style

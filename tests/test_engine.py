@@ -15,7 +15,7 @@ from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import Pool
 from lane_departure.engine.spelling import as_typed
 from lane_departure.figures.catalogue import all_figures
-from lane_departure.report.sources import paper_tables, report_tables
+from lane_departure.report.tables_needed import paper_tables, report_tables
 from lane_departure.steps.job import Job
 
 

@@ -13,7 +13,7 @@ from asammdf import MDF, Signal
 
 from conftest import message
 from lane_departure.cli.inspect_logs import inspect_log
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.recordings.reading import Reader
 from lane_departure.logs.settings import DriveSettings, Simulation

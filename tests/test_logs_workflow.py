@@ -8,7 +8,7 @@ import yaml
 
 from conftest import Project, text_of
 from lane_departure.core.storage import read_table
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.naming import Named
 from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.settings import Simulation

@@ -7,10 +7,10 @@ import pytest
 from conftest import message
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import sides_in_words, simulate_fleet, true_drive
-from lane_departure.warning.comparisons import compare
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.scores import figures
+from lane_departure.warning.score_tables import figures
 from lane_departure.warning.standard import against_standard
+from lane_departure.warning.system_comparisons import compare
 from lane_departure.warning.trials import logged_trials
 from logs import process, refusal
 

@@ -17,7 +17,7 @@ from pypdf import PdfReader
 from conftest import DRAWING, Project, text_of
 from lane_departure.cli.compare import compare
 from lane_departure.core.stand_in import stand_in
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
 
 SETTINGS = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.sides import LEFT, RIGHT
 from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.logs.simulation.true_paths import TruePath

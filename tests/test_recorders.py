@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 from conftest import message
 from lane_departure import read_logs
 from lane_departure.cli.inspect_logs import inspect_log
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.recordings.formats.can_logs import Frames
 from lane_departure.logs.recordings.formats.can_signals import Decoder
 from lane_departure.logs.recordings.formats.dbc import definitions

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from conftest import ROOT, cells_of
 from lane_departure.core.stand_in import stand_in
-from lane_departure.core.wording.catalogue import Words, entries
+from lane_departure.core.wording.words import Words, entries
 from lane_departure.figures.catalogue import all_figures, paper_figures
 from make_reference import PAGES, with_reference
 

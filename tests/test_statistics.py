@@ -8,8 +8,8 @@ from sklearn import metrics as reference
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.multitest import multipletests
 
-from lane_departure.analysis.comparisons import holm, paired_difference
 from lane_departure.analysis.evaluation import reliability_curve
+from lane_departure.analysis.model_comparisons import holm, paired_difference
 from lane_departure.analysis.thresholds import choose_thresholds
 from lane_departure.core import resampling
 from lane_departure.core.intervals import auc_interval, scored_with_intervals, wilson

@@ -22,7 +22,7 @@ from lane_departure.cli.compare import compare
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.rows import Rows
 from lane_departure.core.storage import read_table
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.prediction import load_model
 from lane_departure.modelling.stored_models import save_model

@@ -22,7 +22,7 @@ from lane_departure.warning.judge import FALSE, KIND_NAMES
 from lane_departure.warning.learners import fit_system
 from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
-from lane_departure.warning.scores import warning_tables
+from lane_departure.warning.score_tables import warning_tables
 from lane_departure.warning.stream import Scores
 from lane_departure.warning.trials import Trial
 from lane_departure.warning.uncertainty import Resampler, Tally

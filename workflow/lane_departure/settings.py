@@ -10,7 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text, Texts
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings

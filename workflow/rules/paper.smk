@@ -1,7 +1,7 @@
 # The 2013A paper by its own method, faults included, and a verdict on each of its claims.
 
 from lane_departure.core.checksums import checksum
-from lane_departure.report.sources import paper_tables
+from lane_departure.report.tables_needed import paper_tables
 
 CLAIMS = ROOT / "config" / "claims.yaml"
 

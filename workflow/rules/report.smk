@@ -1,6 +1,6 @@
 # The judgements, and one outline that is written as HTML, PDF, Word and Excel.
 
-from lane_departure.report.sources import report_tables
+from lane_departure.report.tables_needed import report_tables
 
 
 rule findings:

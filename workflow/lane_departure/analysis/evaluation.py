@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.comparisons import compare_models
+from lane_departure.analysis.model_comparisons import compare_models
 from lane_departure.core.arrays import Labels, Scores, Tables
 from lane_departure.core.estimates import Estimate
 from lane_departure.core.intervals import scored_with_intervals, wilson

@@ -14,8 +14,8 @@ import pandas as pd
 from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
-from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.importance import leading_columns
+from lane_departure.analysis.model_comparisons import paired_difference
 from lane_departure.core.arrays import Scores, Tables
 from lane_departure.core.contracts import JOINER
 from lane_departure.core.intervals import auc_interval

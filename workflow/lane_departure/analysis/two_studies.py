@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.comparisons import COMPARED, LEVEL, holm, paired_difference
+from lane_departure.analysis.model_comparisons import COMPARED, LEVEL, holm, paired_difference
 from lane_departure.core.arrays import Integers
 from lane_departure.core.resampling import Bootstrap
 from lane_departure.modelling.selection import chosen_model

@@ -12,7 +12,7 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.names import name_says
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channels import Channel
 from lane_departure.logs.recordings.conversion import seconds

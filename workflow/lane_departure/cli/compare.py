@@ -10,12 +10,12 @@ import pandas as pd
 
 from lane_departure.analysis.two_studies import side_by_side
 from lane_departure.core.errors import InputError
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.page import NOTHING, estimate, number, share, span, with_interval
-from lane_departure.report.reading import aligned
+from lane_departure.report.table_in_brief import aligned
 from lane_departure.settings import Settings
 from lane_departure.stored.study import Study
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 Tables = Mapping[str, pd.DataFrame]
 _COMPARED = ("metrics", "models", "predictions", "dataset")

@@ -7,14 +7,14 @@ import yaml
 
 from lane_departure.cli.inspect_logs import inspect_log
 from lane_departure.cli.proposed_mapping import names_suggest_log
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.engine.settings_file import OWN, read_settings_file
 from lane_departure.engine.spelling import as_typed
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import role_of
-from lane_departure.inputs.names import name_says
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
-from lane_departure.report.reading import inspect_table
+from lane_departure.report.table_in_brief import inspect_table
 from lane_departure.settings import parse_settings
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from lane_departure.cli.channel_listing import Described, Description, describe
 from lane_departure.cli.proposed_mapping import as_yaml, candidates, part_lines
 from lane_departure.core.errors import InputError
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.recordings.files import files_named, plan_logs
 from lane_departure.logs.recordings.mapping import lacking
 from lane_departure.logs.settings import DriveSettings, Part

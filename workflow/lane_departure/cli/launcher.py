@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lane_departure import __version__
 from lane_departure.core.errors import InputError, plain_os_errors
-from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.core.wording.words import LANGUAGES, Words
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")

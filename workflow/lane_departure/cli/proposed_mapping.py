@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lane_departure.cli.channel_listing import Described, Description
-from lane_departure.inputs.names import name_says
+from lane_departure.inputs.column_names import name_says
 from lane_departure.logs.recordings.mapping import lacking
 from lane_departure.logs.recordings.switches import meaning_of, says_no_value
 from lane_departure.logs.settings import Source

@@ -23,7 +23,7 @@ class InputError(Exception):
         return self
 
     def __str__(self) -> str:
-        from lane_departure.core.wording.catalogue import Words  # which imports this module
+        from lane_departure.core.wording.words import Words  # which imports this module
 
         return Words("en").explain(self)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from snakemake.shell import shell
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.engine.fingerprint import code_hash
 from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import WORKER, Pool, WorkerDiedError

@@ -13,7 +13,7 @@ from lane_departure import __version__
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import Entry
 from lane_departure.logs.settings import Part
 from lane_departure.settings import Settings
@@ -45,7 +45,7 @@ _MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 
 @dataclass(frozen=True)
 class Run(ABC):
-    """What holds for a table and for logs alike. `engine/sources.py` has the differences."""
+    """What holds for a table and for logs alike. `engine/run_kinds.py` has the differences."""
 
     settings: Settings
     named: set[str]

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lane_departure.core.errors import InputError, plain_os_errors
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.engine.build import Record, Step, outputs_of
 from lane_departure.engine.by_path import set_signal, signal_of
 from lane_departure.engine.command import Command
@@ -19,7 +19,7 @@ from lane_departure.engine.dispatch import Dispatcher, Params
 from lane_departure.engine.forgotten import require_settings
 from lane_departure.engine.pool import Pool
 from lane_departure.engine.run import Run
-from lane_departure.engine.stored import systems_left_out
+from lane_departure.engine.stored_scoring import systems_left_out
 from lane_departure.engine.terminal import Terminal, plain_errors
 from lane_departure.engine.workspace import Workspace
 from lane_departure.stored.manifest import VERDICTS

@@ -10,9 +10,9 @@ from lane_departure.engine.command import Command
 from lane_departure.engine.exchange import finish_pending
 from lane_departure.engine.publishing import withdraw
 from lane_departure.engine.run import Run
+from lane_departure.engine.run_kinds import start_run
 from lane_departure.engine.session import Session, names_gate
 from lane_departure.engine.settings_file import stated_settings
-from lane_departure.engine.sources import start_run
 from lane_departure.engine.terminal import plain_errors
 from lane_departure.engine.workspace import take_lock
 from lane_departure.stored.manifest import VERDICTS

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lane_departure.core.errors import InputError, plain_os_errors
-from lane_departure.core.wording.catalogue import LANGUAGES, Words
+from lane_departure.core.wording.words import LANGUAGES, Words
 from lane_departure.engine.exchange import Changes
 from lane_departure.engine.messages import NOTICE, REFUSAL, read_messages
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, Source, canvas, model_colour, panels, short
 from lane_departure.modelling.selection import chosen_model, tree_or_chosen

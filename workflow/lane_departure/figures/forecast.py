@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
@@ -12,7 +12,7 @@ from lane_departure.figures.style import (
     panels,
     whisker,
 )
-from lane_departure.warning.names import PARTS, predictor_name
+from lane_departure.warning.system_names import PARTS, predictor_name
 
 
 @declared("forecast", ["forecast"], logs_only=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from lane_departure.core.contracts import JOINER
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import Presentation
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.inputs.sheet import name_key
 
 _HOLD_NAMES = ["feature", "features", "other", "column", "subject", "label_column", "group_column"]

@@ -13,7 +13,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
 
 from lane_departure.core.presentation import Presentation
-from lane_departure.core.wording.catalogue import Words, caption_of
+from lane_departure.core.wording.words import Words, caption_of
 from lane_departure.figures.colours import recolour, to_cycle, to_grey
 from lane_departure.figures.naming import Named, about, words_for
 from lane_departure.figures.raster import png_of

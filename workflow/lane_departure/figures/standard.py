@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
@@ -16,7 +16,7 @@ from lane_departure.figures.style import (
     remark,
     short,
 )
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 _STYLES: dict[str, dict[str, Any]] = {
     "out_of_scope": {"color": "none", "edgecolors": "#C3CAD1"},

@@ -20,7 +20,7 @@ from pylopdf_fonts_zh_cn import sans_path
 
 from lane_departure.core.presentation import OWN_STYLES
 from lane_departure.modelling.models import MODELS
-from lane_departure.warning.names import UNTUNED
+from lane_departure.warning.system_names import UNTUNED
 
 Source: TypeAlias = Mapping[str, pd.DataFrame]
 

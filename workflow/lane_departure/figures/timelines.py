@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     FAINT,
@@ -19,7 +19,7 @@ from lane_departure.figures.style import (
     model_colour,
     short,
 )
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 _EXAMPLES = ("caught", "missed", "false_alarm")
 _LONGEST_STEP = 0.65  # s; no line is drawn across a longer gap

@@ -6,7 +6,7 @@ from math import isnan
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import CLASS_COLOURS, MUTED, WIDE, Source, canvas, short
 

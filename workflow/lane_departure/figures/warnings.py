@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     FAINT,
@@ -22,8 +22,8 @@ from lane_departure.figures.style import (
     system_styles,
     whisker,
 )
-from lane_departure.warning.names import PARTS, UNTUNED, predictor_name
 from lane_departure.warning.rules import TLC
+from lane_departure.warning.system_names import PARTS, UNTUNED, predictor_name
 
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx")
 

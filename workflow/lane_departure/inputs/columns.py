@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
-from lane_departure.inputs.names import name_says
-from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.column_names import name_says
+from lane_departure.inputs.number_cells import MISSING_WORDS
 from lane_departure.inputs.sheet import Sheet, text_keys
 
 FEATURE_KINDS = ("feature", "category")

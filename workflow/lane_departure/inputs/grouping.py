@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Labels
-from lane_departure.inputs.names import name_says
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.series import blocks, is_series
 from lane_departure.inputs.sheet import Sheet, text_keys
 

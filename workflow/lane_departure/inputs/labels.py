@@ -8,9 +8,9 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import FEW_VALUES, MAX_CATEGORIES, role_of
-from lane_departure.inputs.names import name_says
-from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.number_cells import MISSING_WORDS
 from lane_departure.inputs.sheet import Codes, Sheet, as_text, codes_of, value_keys
 
 DEPARTS = frozenset({"departure", "departed", "偏离", "偏離"})

@@ -9,7 +9,7 @@ from statistics import median_high, mode
 from typing import TypeAlias
 
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.numbers import looks_like_text, looks_numeric
+from lane_departure.inputs.number_cells import looks_like_text, looks_numeric
 
 SAMPLE_ROWS = 200
 _UNIT = re.compile(

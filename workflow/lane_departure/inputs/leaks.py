@@ -14,9 +14,9 @@ import pandas as pd
 from lane_departure.core.arrays import Floats, Integers, Labels
 from lane_departure.core.errors import InputError
 from lane_departure.core.metrics import auc
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.grouping import Grouping, can_split
-from lane_departure.inputs.names import name_says
 from lane_departure.inputs.series import runs_one_way
 
 LEAK = 0.18  # in AUC

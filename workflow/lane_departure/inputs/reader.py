@@ -21,7 +21,7 @@ from lane_departure.inputs.archives import is_workbook, unpack
 from lane_departure.inputs.json_lines import json_lines_sheet, looks_like_json
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
 from lane_departure.inputs.limits import within_limits
-from lane_departure.inputs.numbers import decimal_mark, looks_like_text, looks_numeric
+from lane_departure.inputs.number_cells import decimal_mark, looks_like_text, looks_numeric
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.text_files import plain_rows, text_bytes, text_lines, text_records
 from lane_departure.inputs.typed import parquet_sheet

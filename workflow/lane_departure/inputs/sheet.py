@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from lane_departure.core.arrays import Floats, Mask
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.numbers import grouped_by, parse_numbers
+from lane_departure.inputs.number_cells import grouped_by, parse_numbers
 
 UNSAVED_FORMULA = "#FORMULA!"
 _MOST_CODES = 5  # More words in a column of numbers are no codes for "no value".

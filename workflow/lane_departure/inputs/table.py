@@ -12,6 +12,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.account import account
 from lane_departure.inputs.codes import refuse_codes
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import (
     FEATURE_KINDS,
     FEW_VALUES,
@@ -30,7 +31,6 @@ from lane_departure.inputs.grouping import (
 )
 from lane_departure.inputs.labels import read_label
 from lane_departure.inputs.leaks import clusters, refuse_giveaways, refuse_memory
-from lane_departure.inputs.names import name_says
 from lane_departure.inputs.questions import Questions
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet

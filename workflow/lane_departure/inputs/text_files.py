@@ -18,7 +18,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.layout import SAMPLE_ROWS, Record, extent
 from lane_departure.inputs.limits import LIMITS, within_limits
-from lane_departure.inputs.numbers import looks_numeric
+from lane_departure.inputs.number_cells import looks_numeric
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -21,7 +21,7 @@ from python_calamine import (
 
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.layout import Record
-from lane_departure.inputs.numbers import looks_numeric
+from lane_departure.inputs.number_cells import looks_numeric
 from lane_departure.inputs.sheet import name_key
 from lane_departure.inputs.workbook_xml import Extras, Range, extras_by_sheet
 

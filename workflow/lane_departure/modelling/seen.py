@@ -9,7 +9,7 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
-from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.number_cells import MISSING_WORDS
 from lane_departure.inputs.sheet import text_keys, value_keys
 
 NEW_CATEGORY = -1.0

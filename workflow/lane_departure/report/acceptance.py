@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.page import NOTHING, with_interval
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 
 def acceptance_in_brief(table: pd.DataFrame, words: Words) -> list[str]:

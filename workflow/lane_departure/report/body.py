@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lane_departure.analysis.findings import NOTABLE_AUC, learning_span
+from lane_departure.analysis.model_findings import NOTABLE_AUC, learning_span
 from lane_departure.modelling.selection import chosen_model, tree_or_chosen
 from lane_departure.report.equation import equation
 from lane_departure.report.evidence import (
@@ -12,7 +12,7 @@ from lane_departure.report.evidence import (
     error_counts,
     top_shares,
 )
-from lane_departure.report.findings import (
+from lane_departure.report.opening import (
     standing,
     subset_advice,
     threshold_result,

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Mask
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.report.html import chinese_font, template
 from lane_departure.report.page import TEMPLATES
 from lane_departure.warning.judge import COUNTS_AGAIN_AFTER, GRACE_HORIZONS, SAME_ALARM_WITHIN
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 _EVENT_COLUMNS = (
     "model part drive time side outcome lead margin_at_onset speed vehicle drift closest reason "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lane_departure.modelling.selection import chosen_model
-from lane_departure.report.findings import failed_check_names
+from lane_departure.report.opening import failed_check_names
 from lane_departure.report.page import Block, Page, number, span
 
 _SYMBOLS = {"x": "x", "y": "y", "z": "z", "mean": "μ, σ", "p": "p", "ratio": "λ"}

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 from pylopdf_fonts_zh_cn import sans_path
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.formulas import as_mathml
 from lane_departure.report.page import TEMPLATES, Block
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from pylopdf_fonts_zh_cn import serif_path
 
 from lane_departure.core.fonts import latin_font
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.formulas import as_latex_math
 from lane_departure.report.page import TEMPLATES, Block, column_shares
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lane_departure.report.logs_in_brief import set_aside
 from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
-from lane_departure.warning.names import PERSISTENCE, predictor_name
+from lane_departure.warning.system_names import PERSISTENCE, predictor_name
 
 
 def logs_in_brief(page: Page) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from lane_departure.core.arrays import Tables
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.drives.review import ADDED
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.inputs.sheet import name_key
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report import framing, logs, warnings
 from lane_departure.report.body import results
 from lane_departure.report.data_appendix import data_appendix
-from lane_departure.report.findings import (
+from lane_departure.report.method import method
+from lane_departure.report.model_appendix import model_appendix
+from lane_departure.report.opening import (
     best_model,
     caveats,
     checks,
@@ -18,8 +20,6 @@ from lane_departure.report.findings import (
     findings,
     headline_table,
 )
-from lane_departure.report.method import method
-from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
 from lane_departure.report.result_appendix import result_appendix

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lane_departure.modelling.models import MAJORITY
 from lane_departure.modelling.selection import chosen_model
-from lane_departure.report.findings import how_split
 from lane_departure.report.formulas import piece, typed
+from lane_departure.report.opening import how_split
 from lane_departure.report.page import Block, Page, number
 
 _METRICS = {

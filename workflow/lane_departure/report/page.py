@@ -13,7 +13,7 @@ import pandas as pd
 
 from lane_departure.core.estimates import Estimate
 from lane_departure.core.presentation import Presentation
-from lane_departure.core.wording.catalogue import Words, capitalised, caption_of
+from lane_departure.core.wording.words import Words, capitalised, caption_of
 from lane_departure.figures.naming import Named, words_for
 
 Block: TypeAlias = dict[str, Any]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import variance_table
-from lane_departure.report.findings import (
+from lane_departure.report.opening import (
     leading_features,
 )
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.inputs.sheet import Sheet
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import Standard
 from lane_departure.report.page import NOTHING, Block, Page, number
-from lane_departure.warning.names import UNTUNED, predictor_name
+from lane_departure.warning.system_names import UNTUNED, predictor_name
 
 _VERDICTS = ["passed", "failed", "not_judged", "out_of_scope"]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.logs import logs_in_brief
 from lane_departure.report.logs_in_brief import camera_in_brief, doubts, review_in_brief
 from lane_departure.report.page import Block, Page, estimate, number, share, with_interval
 from lane_departure.report.standard import standard_section
-from lane_departure.warning.names import SELECTED, UNTUNED, predictor_name
 from lane_departure.warning.rules import TLC
+from lane_departure.warning.system_names import SELECTED, UNTUNED, predictor_name
 
 
 def findings(page: Page) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import xlsxwriter
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.report.page import NOTHING, Block
 
 _NUMBER = r"[−-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]\d+)?%?"

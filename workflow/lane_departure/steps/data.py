@@ -6,7 +6,7 @@ from lane_departure.steps.job import Job
 def load(job: Job) -> None:
     from lane_departure.core.schema import TableSettings
     from lane_departure.inputs.table import load_table
-    from lane_departure.report.reading import what_was_read
+    from lane_departure.report.table_in_brief import what_was_read
 
     tables = load_table(job.input["table"][0], job.settings(TableSettings))
     tables["dataset"] = tables["dataset"].assign(**job["source"], method="sound")
@@ -19,7 +19,7 @@ def load_frames(job: Job) -> None:
     from lane_departure.core.schema import TableSettings
     from lane_departure.logs.fleet.frames import require_departures
     from lane_departure.logs.fleet.frames_as_rows import frames_as_rows
-    from lane_departure.report.reading import what_was_read
+    from lane_departure.report.table_in_brief import what_was_read
 
     require_departures(job.tables, job["folds"], job["vehicle_width"])
     tables = frames_as_rows(job.tables["frames"], job.settings(TableSettings))

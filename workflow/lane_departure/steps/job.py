@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic import BaseModel
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,8 +15,8 @@ def fit_as_paper(job: Job) -> None:
     from lane_departure.analysis.description import describe
     from lane_departure.modelling.stored_models import stored_recipes
     from lane_departure.paper.claims import read_claims
+    from lane_departure.paper.reproduction import study
     from lane_departure.paper.settings import PaperSettings
-    from lane_departure.paper.study import study
 
     rows, settings = job.rows(), PaperSettings(**job["paper"])
     sound = describe(rows) | {path.stem: job.tables[path.stem] for path in job.input["sound"]}

@@ -6,8 +6,8 @@ from lane_departure.steps.job import Job
 def findings(job: Job) -> None:
     import pandas as pd
 
-    from lane_departure.analysis.findings import judge_models
-    from lane_departure.warning.findings import judge_warnings
+    from lane_departure.analysis.model_findings import judge_models
+    from lane_departure.warning.system_findings import judge_warnings
 
     found = list(judge_models(job.tables))
     if "warnings" in job.tables:
@@ -17,9 +17,9 @@ def findings(job: Job) -> None:
 
 def latex(job: Job) -> None:
     from lane_departure.core.presentation import Presentation
+    from lane_departure.report.headline_numbers import headline_numbers
     from lane_departure.report.latex import as_latex
     from lane_departure.report.main import main_report
-    from lane_departure.report.numbers import headline_numbers
     from lane_departure.report.page import Page
 
     page = Page.of(job.tables, job.settings(Presentation), job["settings"])

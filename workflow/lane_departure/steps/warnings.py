@@ -65,10 +65,10 @@ def tune_systems(job: Job) -> None:
 def judge_systems(job: Job) -> None:
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.warning.cross_fitting import all_trials
-    from lane_departure.warning.names import SELECTED
-    from lane_departure.warning.scores import warning_tables
+    from lane_departure.warning.score_tables import warning_tables
     from lane_departure.warning.standard import against_standard
     from lane_departure.warning.stored_systems import read_models, read_tuning
+    from lane_departure.warning.system_names import SELECTED
 
     settings, driving = job.settings(DriveSettings), _driving(job)
     tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.presentation import Presentation
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.stored.manifest import ROWS, UNKNOWN, Manifest
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ from lane_departure.core.progress import progress
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.names import SELECTED
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.stream import Alarms, Scores
+from lane_departure.warning.system_names import SELECTED
 from lane_departure.warning.trials import Trial, logged_trials
 from lane_departure.warning.tuning import Tuned, tune
 

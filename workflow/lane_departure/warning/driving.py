@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.drives.blindness import A_WHOLE_RUN
+from lane_departure.logs.drives.dropouts import A_WHOLE_RUN
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from lane_departure.core.arrays import Floats
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.drives.features import FEATURES
-from lane_departure.warning.names import PERSISTENCE
+from lane_departure.warning.system_names import PERSISTENCE
 from lane_departure.warning.uncertainty import Resampler, blocks_of
 
 

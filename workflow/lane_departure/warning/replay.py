@@ -19,7 +19,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.own import Imported, own_trials
-from lane_departure.warning.scores import figures
+from lane_departure.warning.score_tables import figures
 from lane_departure.warning.trials import Trial, logged_trials
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.core.contracts import FATES, IN_DOUBT
 from lane_departure.core.errors import InputError
-from lane_departure.logs.drives.blindness import blind_spells
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
+from lane_departure.logs.drives.dropouts import blind_spells
 from lane_departure.logs.drives.intent import listed, sides_signalled, signal_unknown
+from lane_departure.logs.drives.lane_track import LINES_SEEN, USED, Sight
 from lane_departure.logs.drives.reference import reference_sight
 from lane_departure.logs.drives.review import reviewed
-from lane_departure.logs.drives.sight import LINES_SEEN, USED, Sight
 from lane_departure.logs.drives.signals import aligned, check_one_clock, check_one_recording
 from lane_departure.logs.drives.timeline import JITTER, next_time, spaced
 from lane_departure.logs.recordings.clocks import on_the_dial

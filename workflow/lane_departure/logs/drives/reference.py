@@ -3,10 +3,10 @@
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
-from lane_departure.logs.drives.blindness import HELD, LEAP
 from lane_departure.logs.drives.cleaning import lines_moved
+from lane_departure.logs.drives.dropouts import HELD, LEAP
 from lane_departure.logs.drives.features import lane_offset
-from lane_departure.logs.drives.sight import Sight
+from lane_departure.logs.drives.lane_track import Sight
 from lane_departure.logs.drives.signals import aligned
 from lane_departure.logs.drives.timeline import next_time
 from lane_departure.logs.settings import DriveSettings

@@ -8,8 +8,8 @@ import pandas as pd
 from lane_departure.core.arrays import Columns, Floats, Mask, Tables, stacked
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.features import features, lane_offset
+from lane_departure.logs.drives.lane_track import SETTLING_TIME, Sight
 from lane_departure.logs.drives.preparation import FRAME_INTERVAL, Drive, prepare_drive
-from lane_departure.logs.drives.sight import SETTLING_TIME, Sight
 from lane_departure.logs.drives.timeline import JITTER, spaced
 from lane_departure.logs.fleet.copies import is_copied
 from lane_departure.logs.recordings.reading import drives_in

@@ -13,8 +13,8 @@ import pandas as pd
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.cleaning import longest_update_interval
 from lane_departure.logs.drives.timeline import JITTER
+from lane_departure.logs.fleet.drive_statistics import HEADING_WINDOW, MEDIANS
 from lane_departure.logs.fleet.speed_checks import WITNESSES
-from lane_departure.logs.fleet.vital_signs import HEADING_WINDOW, MEDIANS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import REFERENCE, UNITS
 

@@ -11,11 +11,11 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.preparation import Drive, prepare_drive
 from lane_departure.logs.drives.reference import camera_against, camera_figures
 from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, mark_copies
+from lane_departure.logs.fleet.drive_statistics import vital_signs
 from lane_departure.logs.fleet.plausibility import check_logs, require_turn_signals
-from lane_departure.logs.fleet.vital_signs import vital_signs
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.recordings.findings import check_findings
 from lane_departure.logs.recordings.mapping import QUANTITIES, lacking, near_names
+from lane_departure.logs.recordings.mapping_evidence import check_findings
 from lane_departure.logs.recordings.reading import Reader, drives_in
 from lane_departure.logs.recordings.side_tables import (
     Annotations,

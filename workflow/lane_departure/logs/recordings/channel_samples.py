@@ -10,9 +10,9 @@ from lane_departure.core.errors import InputError
 from lane_departure.inputs.sheet import as_text
 from lane_departure.logs.recordings.channels import CLOCK, Channel
 from lane_departure.logs.recordings.conversion import in_si_units, marks_of
-from lane_departure.logs.recordings.findings import Findings, setting_of
 from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.recordings.mapping import Mapping
+from lane_departure.logs.recordings.mapping_evidence import Findings, setting_of
 from lane_departure.logs.recordings.switches import any_on, keys_of, meaning_of, says_no_value
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import REFERENCE, UNITS

@@ -7,11 +7,11 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.numbers import parse_numbers
+from lane_departure.inputs.number_cells import parse_numbers
 from lane_departure.inputs.sheet import Sheet, as_text
 from lane_departure.logs.recordings.clocks import clock_seconds, holds_clock
-from lane_departure.logs.recordings.findings import Findings, setting_of
 from lane_departure.logs.recordings.mapping import Mapping
+from lane_departure.logs.recordings.mapping_evidence import Findings, setting_of
 from lane_departure.logs.recordings.switches import any_on, meaning_of
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS

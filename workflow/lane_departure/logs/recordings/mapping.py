@@ -5,10 +5,10 @@ import re
 from typing import TypeAlias
 
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.names import name_says
+from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.sheet import Sheet, name_key
 from lane_departure.logs.recordings.channels import CLOCK, ChannelList
-from lane_departure.logs.recordings.findings import setting_of
+from lane_departure.logs.recordings.mapping_evidence import setting_of
 from lane_departure.logs.settings import Part, Source
 from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import (

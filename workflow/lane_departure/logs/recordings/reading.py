@@ -25,7 +25,6 @@ from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channel_samples import channel_samples
 from lane_departure.logs.recordings.conversion import to_samples
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.recordings.findings import Findings
 from lane_departure.logs.recordings.formats.dbc import DbcFiles
 from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
 from lane_departure.logs.recordings.formats.recorders import Recorder
@@ -38,6 +37,7 @@ from lane_departure.logs.recordings.mapping import (
     typed_columns,
     unmapped,
 )
+from lane_departure.logs.recordings.mapping_evidence import Findings
 from lane_departure.logs.recordings.side_tables import with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings, Part

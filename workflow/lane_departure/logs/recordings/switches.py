@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Mask
-from lane_departure.inputs.numbers import MISSING_WORDS
+from lane_departure.inputs.number_cells import MISSING_WORDS
 from lane_departure.inputs.sheet import value_keys
 from lane_departure.logs.settings import Source
 from lane_departure.logs.sides import BOTH, SIDES, side_named

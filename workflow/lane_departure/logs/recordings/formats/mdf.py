@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.numbers import parse_numbers
+from lane_departure.inputs.number_cells import parse_numbers
 from lane_departure.logs.recordings.channels import Channel, Listed, named_samples
 from lane_departure.logs.recordings.formats.can_logs import Frames
 from lane_departure.logs.recordings.formats.detection import damaged, unpacked

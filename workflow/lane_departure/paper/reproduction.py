@@ -12,10 +12,10 @@ from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.claims import Claim, judge
+from lane_departure.paper.corrected import sound_estimates
 from lane_departure.paper.holdout import SVM_ROWS, holdouts
 from lane_departure.paper.quantities import on_all_rows, on_holdout, on_learning_curves
 from lane_departure.paper.settings import PaperSettings, require_six_features
-from lane_departure.paper.sound import sound_estimates
 from lane_departure.paper.tables import paper_tables
 from lane_departure.paper.theory import without_data
 

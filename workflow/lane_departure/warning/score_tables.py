@@ -10,13 +10,13 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.warning.alarms import System
 from lane_departure.warning.breakdown import breakdown, lead_demand
-from lane_departure.warning.comparisons import comparisons
 from lane_departure.warning.cross_fitting import NO_FOLD, Tuning
 from lane_departure.warning.events import DEPARTURE_OUTCOMES, event_tables
 from lane_departure.warning.examples import example_timelines
 from lane_departure.warning.judge import EXCUSED, FALSE
-from lane_departure.warning.names import SELECTED
 from lane_departure.warning.rules import TLC
+from lane_departure.warning.system_comparisons import comparisons
+from lane_departure.warning.system_names import SELECTED
 from lane_departure.warning.trials import Trial, of_each_trial
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import FATES
-from lane_departure.logs.drives.blindness import is_stale
 from lane_departure.logs.drives.cleaning import faults, longest_update_interval, tracked
 from lane_departure.logs.drives.coarseness import resolution, update_interval
 from lane_departure.logs.drives.crossings import Line
+from lane_departure.logs.drives.dropouts import is_stale
 from lane_departure.logs.drives.intent import sides_signalled
 from lane_departure.logs.drives.timeline import JITTER, last_time
 from lane_departure.logs.settings import DriveSettings

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lane_departure.warning.names import UNTUNED
+from lane_departure.warning.system_names import UNTUNED
 
 FEW_DEPARTURES = 30
 

@@ -10,7 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
-from lane_departure.engine.stored import stored_config, stored_copy
+from lane_departure.engine.stored_scoring import stored_config, stored_copy
 from lane_departure.figures.catalogue import Entry, all_figures
 from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs, review_file
 from lane_departure.logs.settings import DriveSettings

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lane_departure.analysis.comparisons import paired_difference
 from lane_departure.analysis.description import standardised, zscore_table
 from lane_departure.analysis.evaluation import by_model
 from lane_departure.analysis.information import information_table
 from lane_departure.analysis.learning import growth_order
+from lane_departure.analysis.model_comparisons import paired_difference
 from lane_departure.analysis.pca import principal_axes
 from lane_departure.core.arrays import Scores
 from lane_departure.core.estimates import Estimate

@@ -1,6 +1,6 @@
 """What to call the warning systems and the forecasters."""
 
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 
 PARTS = ("validation", "test")
 SELECTED = "selected"

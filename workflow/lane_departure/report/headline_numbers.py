@@ -2,7 +2,7 @@
 
 from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Page, estimate, number, share
-from lane_departure.warning.names import predictor_name
+from lane_departure.warning.system_names import predictor_name
 
 _DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 

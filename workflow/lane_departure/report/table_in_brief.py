@@ -6,7 +6,7 @@ import pandas as pd
 
 from lane_departure.core.arrays import Tables
 from lane_departure.core.schema import TableSettings
-from lane_departure.core.wording.catalogue import Words
+from lane_departure.core.wording.words import Words
 from lane_departure.inputs.columns import FEATURE_KINDS
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.table import examine, roles_of
