@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lane_departure.core.contracts import FATES
+from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.features import FEATURES, features
 from lane_departure.logs.drives.preparation import prepare_drive
 from lane_departure.logs.fleet.frames import frames_of
@@ -44,7 +44,7 @@ def prepared(samples, options=DEFAULTS):
 
 def label_drive(samples, options):
     found = prepared(samples, options)
-    fate = pd.Series(np.take(FATES, found.fates), found.camera.samples["row"]).sort_index()
+    fate = pd.Series(np.take(ROW_STATUSES, found.fates), found.camera.samples["row"]).sort_index()
     frames = frames_of(found, options) if len(found.camera.track["row"]) else None
     return SimpleNamespace(excursions=pd.DataFrame(found.excursions), frames=frames, fate=fate)
 
@@ -192,7 +192,7 @@ def test_shuffled_and_repeated_rows_change_nothing_and_are_all_accounted_for(see
     expected = label_drive(samples, DEFAULTS)
     pd.testing.assert_frame_equal(*(r.frames.reset_index(drop=True) for r in (result, expected)))
     assert sorted(result.fate.index) == list(messy.index)
-    assert set(result.fate) <= set(FATES)
+    assert set(result.fate) <= set(ROW_STATUSES)
     assert (
         result.fate.isin(["repeated_time", "line_lost"]).sum() == 30 + samples["left"].isna().sum()
     )

@@ -16,7 +16,7 @@ from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.own import own_trials
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import Trial, logged_trials
+from lane_departure.warning.trials import SystemRun, logged_trials
 from logs import driven
 from test_truth import seen, there_and_back
 
@@ -43,7 +43,7 @@ def test_the_example_equals_the_future_offset_rule(driving):
     rule = System("future_offset", "m", None, 0.7, AlarmLogic(release=off / on), on)
     assert list(rule.levels.values()) == pytest.approx([0.05, 0.25])
     (own,) = own_trials({"future_offset": ROOT / "examples/future_offset.py"}, driving)
-    built_in = Trial.of(rule, driving)
+    built_in = SystemRun.of(rule, driving)
     assert len(own.alarms.starts) > 50
     np.testing.assert_array_equal(own.alarms, built_in.alarms)
     columns = ["drive", "time", "side", "outcome", "lead"]

@@ -9,7 +9,7 @@ from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import Trial, logged_trials
+from lane_departure.warning.trials import SystemRun, logged_trials
 from logs import driven, process, refusal
 from test_truth import seen, there_and_back
 
@@ -32,7 +32,7 @@ def test_crossings_and_margins_are_the_references_whatever_the_cameras_bias():
     log = with_reference()
     driving = driven(log.assign(left=log["left"] + 0.15, right=log["right"] - 0.15))
     assert driving.excursions["time"].to_numpy() == pytest.approx(CROSSED, abs=0.02)
-    events = events_of(Trial.of(RULE, driving))
+    events = events_of(SystemRun.of(RULE, driving))
     assert events["margin_at_onset"].to_numpy() == pytest.approx(0.04, abs=0.04)
 
 
@@ -48,7 +48,7 @@ def test_no_feature_changes_with_the_reference():
 def test_a_run_with_a_blind_camera_is_missed_and_fails(wholly):
     log = with_reference()
     log.loc[wholly | around(log, CROSSED[1]), ["left", "right"]] = np.nan
-    trial = Trial.of(RULE, driving := driven(log))
+    trial = SystemRun.of(RULE, driving := driven(log))
     first = ("camera_blind", "failed") if wholly else ("in_time", "passed")
     verdicts = against_standard([trial], driving, Standard())["verdict"]
     found = zip(events_of(trial)["reason"], verdicts, strict=True)
@@ -67,7 +67,7 @@ def test_the_cars_own_warning_is_judged_where_only_the_reference_sees():
 def test_an_excursion_that_the_reference_lost_or_froze_at_is_in_doubt(stuck_at):
     log = with_reference()
     log.loc[log["time"] > CROSSED[1] - 5, ["reference_left", "reference_right"]] = stuck_at
-    trial = Trial.of(RULE, driving := driven(log))
+    trial = SystemRun.of(RULE, driving := driven(log))
     assert driving.excursions.query("side == 'left'")["reason"].tolist() == [
         "departure",
         "no_reference",

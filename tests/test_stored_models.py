@@ -8,7 +8,7 @@ from conftest import message
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import MODELS, Model
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, likeliest_kinds
-from lane_departure.modelling.seen import Seen
+from lane_departure.modelling.seen import TrainingRange
 from lane_departure.modelling.stored_models import (
     read_model,
     rebuilt_model,
@@ -51,7 +51,9 @@ def fit(model, choices, rows):
     parameters |= {"trees": 12} if "trees" in parameters else {}
     recipe = Recipe(model, parameters, len(rows.training), seed=3)
     pipeline = recipe.fit(rows.training)
-    return Fitted(recipe, rows.names, pipeline, Calibration(0.8, 0.1), Seen.of(rows.training))
+    return Fitted(
+        recipe, rows.names, pipeline, Calibration(0.8, 0.1), TrainingRange.of(rows.training)
+    )
 
 
 @pytest.mark.parametrize(("model", "choices", "count"), VARIANTS)

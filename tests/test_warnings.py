@@ -24,7 +24,7 @@ from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.score_tables import warning_tables
 from lane_departure.warning.stream import Scores
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 from lane_departure.warning.uncertainty import Resampler, Tally
 from logs import driven
 
@@ -51,7 +51,7 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
         {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
     ).assign(drive=drives[-1], vehicle="v", side="left", reason="", found_as="")
     none = excursions.head(0).assign(start=0.0)
-    tables = {"excursions": excursions, "logged_alarms": none, "blind_spells": none}
+    tables = {"excursions": excursions, "logged_alarms": none, "dropouts": none}
     return Driving(tables | {"tracks": frames}, SETTINGS)
 
 
@@ -268,7 +268,7 @@ def test_each_fold_is_judged_with_its_own_settings(fleet, fit, scored):
     counts = scored["warnings_by_vehicle"].query("part == 'test' and model == 'tlc'")
     driving = driving_of(fleet)
     for fold, expected in counts.groupby("fold")["false_alarms"].sum().items():
-        outcomes = Trial.of(fit.tuned[fold]["tlc"].system, driving).outcomes
+        outcomes = SystemRun.of(fit.tuned[fold]["tlc"].system, driving).outcomes
         folds = driving.stream.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
         assert (folds == fold).sum() == expected
 

@@ -218,7 +218,7 @@ def systems_to_judge(wildcards):
     is_alone = SESSION.command.is_single_job or (targets and all(targets))
     with plain_errors(SETTINGS.language):
         if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
-            drives = work("tracks", "excursions", "logged_alarms", "blind_spells")
+            drives = work("tracks", "excursions", "logged_alarms", "dropouts")
             return {"drives": drives, "own": sides_of(*SETTINGS.systems)}
     return {"judged": [*work("trained_standard"), *tables("drift_test")]}
 

@@ -4,7 +4,7 @@ LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "
 LABELLING += ("lane_changes", "line_offset", "skip_drives", "review", "vehicle_table")
 FORMAT = ("log_format",) if SETTINGS.logs else ()
 SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
-GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "blind_spells", "vehicles")
+GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "dropouts", "vehicles")
 BATCHES, SHARDS = list(RUN.logs.batches), [*map(str, range(RUN.logs.shards))]
 
 # What the shared rules get from a run on logs. table.smk gives the same names.
@@ -110,7 +110,7 @@ rule label_drives:
         frames=work("shards/{shard}/frames"),
         excursions=work("shards/{shard}/excursions"),
         logged_alarms=work("shards/{shard}/logged_alarms"),
-        blind_spells=work("shards/{shard}/blind_spells"),
+        dropouts=work("shards/{shard}/dropouts"),
     log:
         log_file("label_drives_{shard}"),
     wildcard_constraints:
@@ -132,7 +132,7 @@ rule frames:
         frames=expand(rules.label_drives.output.frames, shard=SHARDS),
         excursions=expand(rules.label_drives.output.excursions, shard=SHARDS),
         logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=SHARDS),
-        blind_spells=expand(rules.label_drives.output.blind_spells, shard=SHARDS),
+        dropouts=expand(rules.label_drives.output.dropouts, shard=SHARDS),
     output:
         gathered=work(*GATHERED),
     log:

@@ -3,7 +3,7 @@
 JUDGING = ("horizon", "min_lead", "min_speed", "cleaning", "standard")
 JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
 JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
-TIMELINES = ("alarms", "levels", "traces", "open_spells")
+TIMELINES = ("alarms", "levels", "traces", "unresolved_dropouts")
 EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
 
 

@@ -28,7 +28,7 @@ JOINER = " + "
 """Between the names of a subset of the features."""
 
 # Everything that can become of a line of a log, in the order in which it is decided.
-FATES = (
+ROW_STATUSES = (
     *(
         "not_data",
         "cut_off",
@@ -196,7 +196,7 @@ CONTRACTS = {
     "log_drives": Contract(
         "Each drive, and what became of its rows",
         "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
-        "speed " + " ".join([*(f"rows_{fate}" for fate in FATES[3:]), _CAMERA]),
+        "speed " + " ".join([*(f"rows_{fate}" for fate in ROW_STATUSES[3:]), _CAMERA]),
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",

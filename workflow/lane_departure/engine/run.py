@@ -30,7 +30,7 @@ REPORTS = (
     "acceptance.html",
 )
 # These hold for one command, and are no part of the study.
-PASSING = {
+PER_COMMAND_SETTINGS = {
     "results",
     "new",
     "new_format",
@@ -177,7 +177,7 @@ class Run(ABC):
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
         """For the report. No folder appears, so a build elsewhere gives the same bytes."""
         settings = self.settings
-        hidden = (PASSING | {"synthetic"}) - ({"paper"} if paper else set())
+        hidden = (PER_COMMAND_SETTINGS | {"synthetic"}) - ({"paper"} if paper else set())
         shown = {
             key: value for key, value in self.settings_that_apply().items() if key not in hidden
         }
@@ -202,4 +202,4 @@ class Run(ABC):
 
 def recorded_settings(settings: Settings) -> dict[str, Any]:
     """Those that make a study what it is, as far as they are not the defaults."""
-    return settings.model_dump(mode="json", exclude=PASSING, exclude_defaults=True)
+    return settings.model_dump(mode="json", exclude=PER_COMMAND_SETTINGS, exclude_defaults=True)

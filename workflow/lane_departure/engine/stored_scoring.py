@@ -8,11 +8,11 @@ from urllib.parse import quote
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import Presentation
 from lane_departure.engine.forgotten import settings_of
-from lane_departure.engine.run import DATA, PASSING, Run
+from lane_departure.engine.run import DATA, PER_COMMAND_SETTINGS, Run
 from lane_departure.stored.study import Study
 
 # These come from the command alone. A study must not choose code to run, nor a place to write to.
-_FREE = {*PASSING, *Presentation.model_fields, "systems"}
+_FREE = {*PER_COMMAND_SETTINGS, *Presentation.model_fields, "systems"}
 
 
 def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:

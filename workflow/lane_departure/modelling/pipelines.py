@@ -21,7 +21,7 @@ from lane_departure.modelling.models import (
     Parameters,
     logistic_regression,
 )
-from lane_departure.modelling.seen import Seen
+from lane_departure.modelling.seen import TrainingRange
 
 _CHUNK_ROWS = 20_000
 _MOST_INDICATORS = 100
@@ -167,7 +167,7 @@ class Fitted:
     scorer: Estimator
     """The pipeline that gives the scores. In a stored model, it is rebuilt from numbers."""
     calibration: Calibration
-    seen: Seen
+    seen: TrainingRange
     kind_names: tuple[str, ...] = ()
     """If it tells kinds of departure apart: the name of none, and then theirs."""
     fit_again: Callable[[], Estimator] | None = None

@@ -27,7 +27,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Seen:
+class TrainingRange:
     spans: dict[str, Span]
     categories: dict[str, dict[str, float]]
     """For each feature that is no number, the number of each category in the training rows."""

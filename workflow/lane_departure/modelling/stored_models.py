@@ -22,7 +22,7 @@ from lane_departure.modelling.pipelines import (
     number_steps,
     preparation,
 )
-from lane_departure.modelling.seen import Seen, Span
+from lane_departure.modelling.seen import Span, TrainingRange
 from lane_departure.modelling.stored_estimators import STORED_CLASSIFIERS, StoredClassifier
 from lane_departure.stored.fitted_numbers import model_numbers, preparation_numbers
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
@@ -70,7 +70,7 @@ def rebuilt_model(numbers: Numbers) -> Fitted:
         features,
         scorer,
         Calibration(*numbers["calibration"]),
-        Seen(spans, numbers["categories"]),
+        TrainingRange(spans, numbers["categories"]),
         tuple(numbers["kind_names"]),
     )
     probe = numbers.get("probe")

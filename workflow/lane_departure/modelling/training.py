@@ -23,7 +23,7 @@ from lane_departure.modelling.pipelines import (
     likeliest_kinds,
     raw_scores,
 )
-from lane_departure.modelling.seen import Seen
+from lane_departure.modelling.seen import TrainingRange
 
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.
@@ -125,7 +125,7 @@ def train_model(
                 scores[held] = calibration(raw_scores(chosen.without(fold), rows.values[held]))
 
     chosen = best()
-    pipeline, seen = chosen.recipe.fit(training), Seen.of(training)
+    pipeline, seen = chosen.recipe.fit(training), TrainingRange.of(training)
     fitted = Fitted(
         chosen.recipe, training.names, pipeline, chosen.calibration(), seen, training.kind_names
     )

@@ -23,7 +23,7 @@ _EVENT_COLUMNS = (
 )
 _EXCURSION_COLUMNS = "drive vehicle time end side reason found_as in_doubt speed drift closest"
 _FRAME_COLUMNS = ("smooth_left", "smooth_right", "margin_left", "margin_right", "signalling")
-_MOMENTS = ("events", "excursions", "open_spells")
+_MOMENTS = ("events", "excursions", "unresolved_dropouts")
 _MISSING = -(10**6)
 _LONGEST_TIME = 5.0  # s; a time to the line is drawn up to this, and the axis says so
 
@@ -58,7 +58,9 @@ def events_page(
     data = {
         "events": _by_column(tables["events"][_EVENT_COLUMNS.split()]),
         "excursions": _by_column(tables["excursions"][_EXCURSION_COLUMNS.split()]),
-        "spells": _by_column(tables["open_spells"][["drive", "vehicle", "time", "end", "speed"]]),
+        "spells": _by_column(
+            tables["unresolved_dropouts"][["drive", "vehicle", "time", "end", "speed"]]
+        ),
         "review": _by_column(marks[["drive", "time", "side", "verdict", "added"]]),
         **_timelines(tables, rules["around"]),
         "names": [[model, predictor_name(model, words)] for model in models],

@@ -32,14 +32,16 @@ def survey_drives(job: Job) -> None:
 
 
 def crossings(job: Job) -> None:
-    from lane_departure.logs.fleet.survey import account
+    from lane_departure.logs.fleet.survey import check_and_summarise_logs
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
     from lane_departure.report.logs_in_brief import what_the_logs_hold
 
     settings = job.settings(DriveSettings)
     notes = read_annotations(settings, job["side_files"])
-    tables = account({name: job.read_all(name) for name in job.input}, settings, notes)
+    tables = check_and_summarise_logs(
+        {name: job.read_all(name) for name in job.input}, settings, notes
+    )
     tables["log_summary"] = tables["log_summary"].assign(**job["summary"])
     job.notices += what_the_logs_hold(tables, job.words)
     job.write(tables)

@@ -7,10 +7,10 @@ def check_new(job: Job) -> None:
     from lane_departure.core.schema import TableSettings
     from lane_departure.inputs.reader import read_sheet
     from lane_departure.modelling.new_rows import read_features
-    from lane_departure.modelling.seen import Seen
+    from lane_departure.modelling.seen import TrainingRange
 
     training = job.rows().training
-    seen, settings = Seen.of(training), job.settings(TableSettings)
+    seen, settings = TrainingRange.of(training), job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, training.names, seen.categories, settings.missing)
     seen.check(features, job["same_units"])

@@ -6,7 +6,7 @@ from lane_departure.steps.job import Job
 
 if TYPE_CHECKING:
     from lane_departure.warning.driving import Driving
-    from lane_departure.warning.trials import Trial
+    from lane_departure.warning.trials import SystemRun
 
 
 def fit_system(job: Job) -> None:
@@ -174,14 +174,14 @@ def _driving(job: Job) -> "Driving":
     from lane_departure.warning.driving import Driving
 
     tables = job.tables
-    driven = {name: tables[name] for name in ("excursions", "logged_alarms", "blind_spells")}
+    driven = {name: tables[name] for name in ("excursions", "logged_alarms", "dropouts")}
     tracks = with_folds(tables) if "vehicle_split" in tables else tables["tracks"]
     return Driving(
         driven | {"tracks": tracks}, job.settings(DriveSettings), job.values.get("seed", 0)
     )
 
 
-def _own_trials(job: Job, files: str, driving: "Driving") -> list["Trial"]:
+def _own_trials(job: Job, files: str, driving: "Driving") -> list["SystemRun"]:
     from urllib.parse import unquote
 
     from lane_departure.warning.own import own_trial

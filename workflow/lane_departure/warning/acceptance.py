@@ -9,13 +9,13 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.settings import DriveSettings, Requirements
 from lane_departure.logs.sides import SIDES
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 from lane_departure.warning.uncertainty import exact_rate, exact_share
 
 Row = dict[str, object]
 
 
-def acceptance(trial: Trial, runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
+def acceptance(trial: SystemRun, runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
     """`runs` holds the system's rows of the table `standard`."""
     assert settings.require
     table = pd.DataFrame(_requirements(trial, runs, settings.require))
@@ -23,7 +23,7 @@ def acceptance(trial: Trial, runs: pd.DataFrame, settings: DriveSettings) -> pd.
     return table[CONTRACTS["acceptance"].names()]
 
 
-def _requirements(trial: Trial, runs: pd.DataFrame, required: Requirements) -> Iterator[Row]:
+def _requirements(trial: SystemRun, runs: pd.DataFrame, required: Requirements) -> Iterator[Row]:
     tally, resampler = trial.tally, trial.driving.resampler
     if required.standard:
         passed, failed, unjudged = (
@@ -52,13 +52,13 @@ def _requirements(trial: Trial, runs: pd.DataFrame, required: Requirements) -> I
         yield _row(name, most, found, unjudged, at_worst, required.whole_interval, sign=-1)
 
 
-def _unjudged_departures(trial: Trial) -> int:
+def _unjudged_departures(trial: SystemRun) -> int:
     """Those at which the system was not logged, and all that the tracker may have missed."""
     driving = trial.driving
-    excursions, blind = driving.excursions, trial.answers_for(driving.open_spells)
+    excursions, blind = driving.excursions, trial.rows_of_its_drives(driving.unresolved_dropouts)
     may_be = excursions["in_doubt"] & ~excursions["intended"] & (excursions["reason"] != "touch")
     cases = driving.judge.departures[~trial.departures], excursions[may_be]
-    return sum(len(trial.answers_for(table)) for table in cases) + int(blind["hidden"].sum())
+    return sum(len(trial.rows_of_its_drives(table)) for table in cases) + int(blind["hidden"].sum())
 
 
 def _row(

@@ -16,7 +16,7 @@ from lane_departure.core.arrays import Floats
 from lane_departure.logs.sides import LEFT, RIGHT
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.warning.rules import RULES
-from lane_departure.warning.stream import Alarms, Scores, Stream
+from lane_departure.warning.stream import Alarms, FrameTimeline, Scores
 
 _METRES, _SECONDS = 0.15, 1.0  # over which a score falls by about a factor of e
 
@@ -44,7 +44,7 @@ class System:
     logic: AlarmLogic = AlarmLogic()
     threshold: float = 1.0
 
-    def scores(self, stream: Stream, predicted: Floats | None = None) -> Scores:
+    def scores(self, stream: FrameTimeline, predicted: Floats | None = None) -> Scores:
         """`predicted` stands in for the model's own output on vehicles that it was trained on."""
         frames = stream.frames
         if self.model is None:
@@ -61,7 +61,7 @@ class System:
         sides = np.where(is_left, LEFT, RIGHT)
         return Scores(np.where(frames["signalling"].to_numpy() & sides, np.nan, scores), sides)
 
-    def alarms(self, stream: Stream, scores: Scores) -> Alarms:
+    def alarms(self, stream: FrameTimeline, scores: Scores) -> Alarms:
         return stream.alarms(scores, self.threshold, self.threshold * self.logic.release)
 
     def in_own_unit(self, score: float | Floats) -> Floats:

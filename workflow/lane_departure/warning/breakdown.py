@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.warning.curves import read_at
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 
 # The cuts between levels, and the factor from the unit of `events` to that of the levels.
 LEVELS = {
@@ -44,7 +44,7 @@ def breakdown(events: pd.DataFrame) -> pd.DataFrame:
     ]
 
 
-def lead_demand(trial: Trial, target: float, beyond: float) -> pd.DataFrame:
+def lead_demand(trial: SystemRun, target: float, beyond: float) -> pd.DataFrame:
     """The false alarms that it takes to warn of the target share, so long before a margin.
 
     The margins are the line and `beyond`, each for the departures that reach it. A logged system

@@ -19,7 +19,7 @@ from lane_departure.warning.driving import Driving
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.stream import Alarms, Scores
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.trials import Trial, logged_trials
+from lane_departure.warning.trials import SystemRun, logged_trials
 from lane_departure.warning.tuning import Tuned, tune
 
 NO_FOLD = -1
@@ -78,7 +78,9 @@ def tune_systems(
     return tuning
 
 
-def all_trials(driving: Driving, tuning: Tuning, own: Iterable[Trial]) -> dict[str, list[Trial]]:
+def all_trials(
+    driving: Driving, tuning: Tuning, own: Iterable[SystemRun]
+) -> dict[str, list[SystemRun]]:
     """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
     stored, untuned = tuning.tuned[NO_FOLD], [*logged_trials(driving), *own]
     held_out = (held_out_trial(name, driving, tuning) for name in {**stored, tuning.headline: 0})
@@ -88,7 +90,7 @@ def all_trials(driving: Driving, tuning: Tuning, own: Iterable[Trial]) -> dict[s
     }
 
 
-def held_out_trial(name: str, driving: Driving, tuning: Tuning) -> Trial:
+def held_out_trial(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
     by_fold = {
         fold: tuned[tuning.choices[fold].recommended if name == SELECTED else name]
         for fold, tuned in tuning.tuned.items()
@@ -118,7 +120,7 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
     return Choice(model if wins else rule, model, rule)
 
 
-def _everywhere(driving: Driving, tuning: Tuning, tuned: Tuned) -> Trial:
+def _everywhere(driving: Driving, tuning: Tuning, tuned: Tuned) -> SystemRun:
     folds = np.zeros(len(driving.everywhere), dtype=np.int64)
     return _trial(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
 
@@ -130,7 +132,7 @@ def _trial(
     stored: System,
     by_fold: Mapping[int, Tuned],
     folds: Integers,
-) -> Trial:
+) -> SystemRun:
     """Each frame takes its score, logic and thresholds from what was tuned for its fold."""
     stream, systems = driving.stream, [tuned.system for tuned in by_fold.values()]
     which = np.searchsorted(list(by_fold), folds[stream.on_duty])
@@ -144,4 +146,6 @@ def _trial(
     levels = np.unique(np.column_stack([tuned.sweep for tuned in by_fold.values()]), axis=0)[::-1]
     sweep = [(float(np.median(level)), driving.judge.outcomes(alarms(level))) for level in levels]
     sounded = alarms(np.array([system.threshold for system in systems]))
-    return Trial(name, driving, sounded, driving.everywhere, stored, scores, systems, which, sweep)
+    return SystemRun(
+        name, driving, sounded, driving.everywhere, stored, scores, systems, which, sweep
+    )

@@ -16,7 +16,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.own import Imported, own_trials
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 
 _ROOM = 0.85  # m from each tyre to its line, in the lane's centre
 _RATE = 50  # Hz
@@ -47,7 +47,7 @@ def drift_test(
     found = label_drives(pd.concat(samples, ignore_index=True), plain)
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
-    trials = [Trial.of(system, driving) for system in systems]
+    trials = [SystemRun.of(system, driving) for system in systems]
     trials += own_trials(own, driving, imported)
     results = against_standard(trials, driving, standard)
     table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")

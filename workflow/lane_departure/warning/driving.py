@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.drives.dropouts import A_WHOLE_RUN
+from lane_departure.logs.drives.dropouts import MIN_SECONDS_BETWEEN_TEST_RUNS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
-from lane_departure.warning.stream import Stream
+from lane_departure.warning.stream import FrameTimeline
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
 
@@ -19,12 +19,12 @@ class Driving:
     def __init__(
         self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
     ) -> None:
-        """From the `tracks`, `excursions`, `logged_alarms` and `blind_spells` of some drives."""
-        self._blind_spells = tables["blind_spells"]
+        """From the `tracks`, `excursions`, `logged_alarms` and `dropouts` of some drives."""
+        self._dropouts = tables["dropouts"]
         excursions, logged = tables["excursions"], tables["logged_alarms"]
         others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
         tracks = _with_blind_drives(tables["tracks"], others)
-        self.stream = stream = Stream(tracks, settings.cleaning.max_gap, others)
+        self.stream = stream = FrameTimeline(tracks, settings.cleaning.max_gap, others)
         self.excursions = excursions.assign(
             start_clock=stream.on_clock(excursions["drive"], excursions["time"]),
             end_clock=stream.on_clock(excursions["drive"], excursions["end"]),
@@ -43,9 +43,9 @@ class Driving:
         self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
 
     @cached_property
-    def blind_spells(self) -> pd.DataFrame:
+    def dropouts(self) -> pd.DataFrame:
         """With the count of `excursions` that each meets, and whether one of them is `reviewed`."""
-        blind, runs = self._blind_spells, self.excursions.query("reason != 'new_lane'")
+        blind, runs = self._dropouts, self.excursions.query("reason != 'new_lane'")
         pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
         meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
         spells, was_changed = pairs["index"][meets], pairs["reason"] != pairs["found_as"]
@@ -55,10 +55,10 @@ class Driving:
         )
 
     @cached_property
-    def open_spells(self) -> pd.DataFrame:
+    def unresolved_dropouts(self) -> pd.DataFrame:
         """The blind spells that may hide a departure, and as `hidden` how many."""
-        blind = self.blind_spells
-        room = ((blind["end"] - blind["time"]) // A_WHOLE_RUN).clip(lower=1)
+        blind = self.dropouts
+        room = ((blind["end"] - blind["time"]) // MIN_SECONDS_BETWEEN_TEST_RUNS).clip(lower=1)
         blind = blind.assign(hidden=room - blind["excursions"])
         return blind[
             (blind["hidden"] > 0) & ~blind["reviewed"] & ~(blind["speed"] < self._min_speed)

@@ -11,14 +11,14 @@ from lane_departure.logs.sides import BOTH, LEFT
 from lane_departure.warning.judge import KIND_NAMES
 from lane_departure.warning.reasons import alarm_reasons, departure_reasons
 from lane_departure.warning.rules import filtered_drift
-from lane_departure.warning.stream import Stream
-from lane_departure.warning.trials import Trial, of_each_trial
+from lane_departure.warning.stream import FrameTimeline
+from lane_departure.warning.trials import SystemRun, of_each_trial
 
 DEPARTURE_OUTCOMES = ("timely", "late", "missed")
 _DRIFT_WINDOW = 0.5  # s on each side
 
 
-def event_tables(trials: Mapping[str, Sequence[Trial]]) -> Tables:
+def event_tables(trials: Mapping[str, Sequence[SystemRun]]) -> Tables:
     """The `events` of each part, and the further tables that their page draws."""
     traces = {
         f"{part} {trial.name}": _trace(trial)
@@ -31,11 +31,11 @@ def event_tables(trials: Mapping[str, Sequence[Trial]]) -> Tables:
         "alarms": of_each_trial(trials, _alarm_spans),
         "levels": of_each_trial(trials, _levels),
         "traces": pd.DataFrame(traces),
-        "open_spells": trials["test"][0].driving.open_spells,
+        "unresolved_dropouts": trials["test"][0].driving.unresolved_dropouts,
     }
 
 
-def events_of(trial: Trial) -> pd.DataFrame:
+def events_of(trial: SystemRun) -> pd.DataFrame:
     """A departure and its alarm are one row, at the time of the crossing."""
     judge, stream, outcomes = trial.driving.judge, trial.driving.stream, trial.outcomes
     known, leads = judge.departures, outcomes.leads
@@ -68,14 +68,14 @@ def events_of(trial: Trial) -> pd.DataFrame:
     return events.sort_values(["drive", "time"], ignore_index=True)
 
 
-def _alarm_spans(trial: Trial) -> pd.DataFrame:
+def _alarm_spans(trial: SystemRun) -> pd.DataFrame:
     """When the alarm was on, by each drive's own time, and for how long it counted as on."""
     (starts, ends, sides), held = trial.alarms, trial.alarms_as_judged.ends
     where = _circumstances(trial.driving.stream, starts)[["drive", "time"]]
     return where.assign(seconds=ends - starts, held=held - starts, sides=sides).round(3)
 
 
-def _trace(trial: Trial) -> np.ndarray:
+def _trace(trial: SystemRun) -> np.ndarray:
     """For each frame, the quantity that the system watches, in its own unit."""
     assert trial.scores
     on_duty, values = trial.driving.stream.on_duty, trial.scores.values
@@ -84,7 +84,7 @@ def _trace(trial: Trial) -> np.ndarray:
     return trace
 
 
-def _levels(trial: Trial) -> pd.DataFrame:
+def _levels(trial: SystemRun) -> pd.DataFrame:
     """For each drive, that unit, and where the alarm comes on and goes off."""
     levels = [{"unit": system.unit} | system.levels for system in trial.settings]
     drives = trial.driving.stream.frames[["drive"]].assign(fold=trial.fold).drop_duplicates()
@@ -92,7 +92,7 @@ def _levels(trial: Trial) -> pd.DataFrame:
     return drives.merge(table, left_on="fold", right_index=True).drop(columns="fold")
 
 
-def _circumstances(stream: Stream, moments: Floats) -> pd.DataFrame:
+def _circumstances(stream: FrameTimeline, moments: Floats) -> pd.DataFrame:
     at, tracked = stream.frame_at(moments), stream.is_tracked(moments)
     frames = stream.tracks.iloc[at].reset_index(drop=True)
     measured = frames[["speed", "curvature", "line_confidence"]].abs()
@@ -100,7 +100,9 @@ def _circumstances(stream: Stream, moments: Floats) -> pd.DataFrame:
     return where.join(measured[tracked])
 
 
-def _motion(stream: Stream, moments: Floats, is_left: Mask, ahead: float) -> dict[str, Floats]:
+def _motion(
+    stream: FrameTimeline, moments: Floats, is_left: Mask, ahead: float
+) -> dict[str, Floats]:
     """The `drift` towards the line, and the `closest` margin so far `ahead` within the stretch."""
     at, clock = stream.frame_at(moments), stream.clock
     firsts = np.flatnonzero(stream.begins_stretch)

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 
 BEFORE, AFTER = 5.0, 3.0  # s
 _OUTCOMES = {"caught": ["timely"], "missed": ["late", "missed"], "false_alarm": ["false_alarm"]}
 
 
-def example_timelines(trial: Trial, events: pd.DataFrame) -> pd.DataFrame:
+def example_timelines(trial: SystemRun, events: pd.DataFrame) -> pd.DataFrame:
     """The frames around each example, with `time` counted from its `moment`.
 
     A departure has the median lead of its kind, and the false alarm the median closest approach.

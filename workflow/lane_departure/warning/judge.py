@@ -19,7 +19,7 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.warning.stream import Alarms, Stream
+from lane_departure.warning.stream import Alarms, FrameTimeline
 
 SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm
 COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single false alarm
@@ -66,7 +66,9 @@ class Periods:
 class AlarmJudge:
     """An alarm is judged by its start, so leaving it on until a crossing comes gains nothing."""
 
-    def __init__(self, stream: Stream, excursions: pd.DataFrame, settings: DriveSettings) -> None:
+    def __init__(
+        self, stream: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
+    ) -> None:
         """The `excursions` are in order, with `start_clock`, `end_clock` and `side_bit`."""
         self.stream, self.min_lead = stream, settings.lead_needed
         self.horizon, self.grace = settings.horizon, GRACE_HORIZONS * settings.horizon
@@ -150,7 +152,7 @@ def _columns(excursions: pd.DataFrame) -> tuple[Floats, Floats, Integers]:
     return starts, ends, excursions["side_bit"].to_numpy(np.int64)
 
 
-def _unseen(stream: Stream) -> list[tuple[Floats, Floats, Integers]]:
+def _unseen(stream: FrameTimeline) -> list[tuple[Floats, Floats, Integers]]:
     """For each side, when the car could have been over the line without the tracker seeing it.
 
     It takes time to reach the line from where the lines were lost, and to return to where they

@@ -22,7 +22,7 @@ from lane_departure.logs.sides import SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.own_imports import FreshFinder
 from lane_departure.warning.stream import Alarms
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 
 CLASS = "LaneWarning"
 _MEASURED = ("time", "margin_left", "margin_right", "side", *FEATURES, "on_duty")
@@ -47,19 +47,19 @@ def warned_sides(path: Path, tracks: pd.DataFrame, imported: Imported | None = N
 
 def own_trials(
     paths: Mapping[str, Path], driving: Driving, imported: Imported | None = None
-) -> list[Trial]:
+) -> list[SystemRun]:
     tracks = driving.stream.tracks
     return [own_trial(name, driving, warned_sides(paths[name], tracks, imported)) for name in paths]
 
 
-def own_trial(name: str, driving: Driving, sides: Integers) -> Trial:
+def own_trial(name: str, driving: Driving, sides: Integers) -> SystemRun:
     """An alarm lasts while the algorithm names the same side, and the camera keeps the lines."""
     stream = driving.stream
     sides = np.pad(sides, (0, len(stream.clock) - len(sides)))
     firsts = np.flatnonzero(stream.camera_resumes | (np.diff(sides, prepend=0) != 0))
     lasts = np.append(firsts[1:], len(sides)) - 1
     alarms = Alarms(stream.clock[firsts], stream.clock[lasts], sides[firsts])
-    return Trial(name, driving, alarms.take(alarms.sides > 0), driving.everywhere)
+    return SystemRun(name, driving, alarms.take(alarms.sides > 0), driving.everywhere)
 
 
 def _run(algorithm: type, path: Path, drive: str, frames: Iterator[Any]) -> list[int]:

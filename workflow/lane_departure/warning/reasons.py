@@ -7,13 +7,13 @@ from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.sides import BOTH, SIDES
 from lane_departure.warning.judge import EXCUSED, FALSE, UNVERIFIABLE
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 
 Reasons = dict[str, tuple[Mask, Floats | float]]
 """In order: for each reason, where it applies and its seconds. The first that applies is given."""
 
 
-def departure_reasons(trial: Trial) -> Columns:
+def departure_reasons(trial: SystemRun) -> Columns:
     judge, stream, leads = trial.driving.judge, trial.driving.stream, trial.outcomes.leads
     crossed, sides = judge.crossed, judge.departures["side_bit"].to_numpy(np.int64)
     due = crossed - judge.horizon - JITTER
@@ -46,7 +46,7 @@ def departure_reasons(trial: Trial) -> Columns:
     )
 
 
-def alarm_reasons(trial: Trial) -> Columns:
+def alarm_reasons(trial: SystemRun) -> Columns:
     driving, found = trial.driving, trial.outcomes
     excursions, grace = driving.excursions, driving.judge.grace
 
@@ -89,7 +89,7 @@ def _first_that_applies(reasons: Reasons) -> Columns:
     }
 
 
-def _alarms_around(trial: Trial, moments: Floats, sides: Integers) -> Floats:
+def _alarms_around(trial: SystemRun, moments: Floats, sides: Integers) -> Floats:
     """For each moment and side: when the latest alarm began and ended, and the next begins."""
     found = np.full((3, len(moments)), np.nan)
     for side in SIDES.values():

@@ -20,7 +20,7 @@ from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.own import Imported, own_trials
 from lane_departure.warning.score_tables import figures
-from lane_departure.warning.trials import Trial, logged_trials
+from lane_departure.warning.trials import SystemRun, logged_trials
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def replay(
     ]:
         raise InputError("drives.error.features_unavailable", file=settings.logs, missing=missing)
 
-    replayed = Trial.of(system, driving)
+    replayed = SystemRun.of(system, driving)
     assert replayed.scores
     trials = [replayed, *logged_trials(driving), *own_trials(own, driving, imported)]
     on = driving.stream.is_on(replayed.alarms)[driving.stream.on_duty].astype(np.int64)

@@ -17,11 +17,11 @@ from lane_departure.warning.judge import EXCUSED, FALSE
 from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_comparisons import comparisons
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.trials import Trial, of_each_trial
+from lane_departure.warning.trials import SystemRun, of_each_trial
 
 
 def warning_tables(
-    fit: Tuning, trials: dict[str, list[Trial]], vehicles: pd.DataFrame, settings: DriveSettings
+    fit: Tuning, trials: dict[str, list[SystemRun]], vehicles: pd.DataFrame, settings: DriveSettings
 ) -> Tables:
     choice, target = fit.choices[NO_FOLD], settings.timely_share
     headlines = {"validation": choice.recommended, "test": fit.headline}
@@ -75,7 +75,7 @@ def warning_tables(
     return tables | shown
 
 
-def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
+def figures(trial: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
     """At its own threshold. `vehicles` gives the `seconds` that each was driven, tracked or not."""
     driving, outcomes, tally = trial.driving, trial.outcomes, trial.tally
     judge, resampler, leads = driving.judge, driving.resampler, outcomes.leads[trial.departures]
@@ -115,7 +115,7 @@ def figures(trial: Trial, vehicles: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def _kind(trial: Trial) -> dict[str, object]:
+def _kind(trial: SystemRun) -> dict[str, object]:
     if trial.system is None:
         return {"kind": "logged" if trial.is_logged else "own"}
     if trial.name == SELECTED:
@@ -132,13 +132,13 @@ def _constants(system: System) -> dict[str, float]:
     }
 
 
-def _alarm_hours(trial: Trial) -> np.ndarray:
+def _alarm_hours(trial: SystemRun) -> np.ndarray:
     """For each frame."""
     stream, hours = trial.driving.stream, trial.driving.hours * trial.scope
     return np.asarray(hours * stream.is_on(trial.alarms))
 
 
-def _by_vehicle(trial: Trial) -> pd.DataFrame:
+def _by_vehicle(trial: SystemRun) -> pd.DataFrame:
     driving, outcomes, judge = trial.driving, trial.outcomes, trial.driving.judge
     happened = {
         "false_alarms": outcomes.frames[outcomes.kinds == FALSE],
@@ -154,7 +154,7 @@ def _by_vehicle(trial: Trial) -> pd.DataFrame:
     return sums.astype({"fold": int})
 
 
-def _tradeoff(trial: Trial) -> pd.DataFrame:
+def _tradeoff(trial: SystemRun) -> pd.DataFrame:
     tally = trial.driving.tally(trial.curve, trial.scope)
     with np.errstate(divide="ignore", invalid="ignore"):
         timely = tally.timely.sum(axis=0) / tally.departures.sum()

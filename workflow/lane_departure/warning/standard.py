@@ -17,8 +17,8 @@ from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.judge import UNSEEN_DRIFT
-from lane_departure.warning.stream import Alarms, Stream
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.stream import Alarms, FrameTimeline
+from lane_departure.warning.trials import SystemRun
 
 STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
 # The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
@@ -29,11 +29,15 @@ _FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach th
 _UNSEEN = sorted({*IN_DOUBT, "slow"} - {"touch", "signal_unknown"})
 
 
-def against_standard(trials: Iterable[Trial], driving: Driving, standard: Standard) -> pd.DataFrame:
+def against_standard(
+    trials: Iterable[SystemRun], driving: Driving, standard: Standard
+) -> pd.DataFrame:
     """A row for each system and approach, and for each spell in which one may have gone unseen."""
     runs = _approaches(driving, standard)
-    runs = pd.concat([runs, _unseen_runs(driving.blind_spells, standard)], ignore_index=True)
-    tables = [_judged(trial, trial.answers_for(runs)).assign(model=trial.name) for trial in trials]
+    runs = pd.concat([runs, _unseen_runs(driving.dropouts, standard)], ignore_index=True)
+    tables = [
+        _judged(trial, trial.rows_of_its_drives(runs)).assign(model=trial.name) for trial in trials
+    ]
     names = CONTRACTS["standard"].names()
     if not tables:
         return pd.DataFrame(columns=names)
@@ -99,7 +103,7 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     return runs.assign(safe_until=safe_until, beyond_at=beyond_at, excluded=excluded)
 
 
-def _course(stream: Stream, run: Any, latest: float) -> tuple[float, float, float]:
+def _course(stream: FrameTimeline, run: Any, latest: float) -> tuple[float, float, float]:
     """Until when the car is known to be short of the latest margin, when it is known to be beyond
     it, and how the road bends. Both times are infinite if the car was seen to turn back."""
     first, start, last = stream.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
@@ -139,7 +143,7 @@ def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series
     return speed.notna() & ~(3.6 * speed).round().between(*standard.speeds)
 
 
-def _judged(trial: Trial, runs: pd.DataFrame) -> pd.DataFrame:
+def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
     """The regulation sets no earliest moment, so any warning of the approach counts."""
     stream, seen = trial.driving.stream, runs[runs["side"] != ""]
     sides, set_out, safe_until, beyond_at, until = (

@@ -34,7 +34,7 @@ class Alarms(NamedTuple):
         return self.take(self.sides & side > 0)
 
 
-class Stream:
+class FrameTimeline:
     """Each drive's frames must be together, and in order."""
 
     def __init__(

@@ -10,7 +10,7 @@ from lane_departure.core.estimates import Estimate
 from lane_departure.core.resampling import FEWEST_GROUPS
 from lane_departure.warning.cross_fitting import Choice
 from lane_departure.warning.rules import TLC
-from lane_departure.warning.trials import Trial
+from lane_departure.warning.trials import SystemRun
 from lane_departure.warning.uncertainty import Tally
 
 # Two systems are alike if the whole interval lies within these. A wider one means "not known".
@@ -18,7 +18,7 @@ ALIKE_RATIOS, ALIKE_DIFFERENCES = (0.8, 1.25), (-0.1, 0.1)
 
 
 def comparisons(
-    trials: list[Trial], headline: str, choice: Choice, target: float
+    trials: list[SystemRun], headline: str, choice: Choice, target: float
 ) -> Iterator[dict[str, object]]:
     """Each against `tlc`, best model against best rule, and the untuned against all that matter."""
     named = {trial.name: trial for trial in trials}
@@ -29,7 +29,7 @@ def comparisons(
         yield {"model": one, "against": other} | compare(named[one], named[other], target)
 
 
-def compare(one: Trial, other: Trial, target: float) -> dict[str, object]:
+def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object]:
     """On the driving that both share; or, if too few vehicles have both, each on its own."""
     driving, shared = one.driving, one.scope & other.scope
     resampler, both = driving.resampler, (one, other)

@@ -17,7 +17,7 @@ from lane_departure.warning.uncertainty import Tally
 
 
 @dataclass(frozen=True)
-class Trial:
+class SystemRun:
     name: str
     driving: Driving
     alarms: Alarms
@@ -33,7 +33,7 @@ class Trial:
     is_logged: bool = False
 
     @classmethod
-    def of(cls, system: System, driving: Driving) -> "Trial":
+    def of(cls, system: System, driving: Driving) -> "SystemRun":
         scores = system.scores(driving.stream)
         alarms = system.alarms(driving.stream, scores)
         return cls(system.name, driving, alarms, driving.everywhere, system, scores, [system])
@@ -50,7 +50,7 @@ class Trial:
     def outcomes(self) -> Outcomes:
         return self.driving.judge.outcomes(self.alarms_as_judged)
 
-    def answers_for(self, table: pd.DataFrame) -> pd.DataFrame:
+    def rows_of_its_drives(self, table: pd.DataFrame) -> pd.DataFrame:
         """Its rows, by `drive`. A drive that logs only other systems is theirs alone."""
         if not self.is_logged:
             return table
@@ -74,7 +74,7 @@ class Trial:
 
 
 def of_each_trial(
-    trials: Mapping[str, Sequence[Trial]], table: Callable[[Trial], pd.DataFrame]
+    trials: Mapping[str, Sequence[SystemRun]], table: Callable[[SystemRun], pd.DataFrame]
 ) -> pd.DataFrame:
     """One table for the trials of every part."""
     parts = [
@@ -85,7 +85,7 @@ def of_each_trial(
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
-def logged_trials(driving: Driving) -> Iterator[Trial]:
+def logged_trials(driving: Driving) -> Iterator[SystemRun]:
     clock, reach = driving.stream.clock, driving.stream.max_gap
     for name, rows in driving.logged.sort_values("start").groupby("model"):
         logging, on = rows[rows["side"] == LOGGING], rows[rows["side"] != LOGGING]
@@ -94,7 +94,7 @@ def logged_trials(driving: Driving) -> Iterator[Trial]:
         # A warning that is on for both sides at once is one alarm.
         on = on.groupby(["start", "end"], as_index=False)[["side"]].sum()
         alarms = Alarms(*(on[column].to_numpy() for column in ("start", "end", "side")))
-        yield Trial(str(name), driving, alarms, scope, is_logged=True)
+        yield SystemRun(str(name), driving, alarms, scope, is_logged=True)
 
 
 def _held(alarms: Alarms, seconds: float) -> Alarms:

@@ -76,7 +76,7 @@ class Resampler:
         self._by_vehicle = resample_groups(len(distinct), RESAMPLES, rng)[:, codes]
         self._by_block = resample_groups(len(codes), RESAMPLES, rng)
 
-    def _reach(
+    def _value_and_standard_error(
         self, statistic: Callable[[Floats], Floats], evidence: Floats
     ) -> tuple[float, float, float]:
         """The value, standard error and quantile; the last two are NaN on too few vehicles."""
@@ -92,7 +92,9 @@ class Resampler:
 
     def share(self, hits: Floats, departures: Floats) -> Estimate:
         """Of the departures. Never narrower than the exact binomial interval."""
-        value, error, quantile = self._reach(lambda w: (w @ hits) / (w @ departures), departures)
+        value, error, quantile = self._value_and_standard_error(
+            lambda w: (w @ hits) / (w @ departures), departures
+        )
         if np.isnan(error):
             return Estimate(value)
         exact = exact_share(hits.sum(), departures.sum())
@@ -105,7 +107,7 @@ class Resampler:
     def rate(self, events: Floats, exposure: Floats) -> Estimate:
         """Never narrower than the exact Poisson interval, so that none seen is not called none."""
         count, total = events.sum(), exposure.sum()
-        _, error, quantile = self._reach(
+        _, error, quantile = self._value_and_standard_error(
             lambda w: np.log((w @ events + 0.5) / (w @ exposure)), exposure
         )
         value = float(count / total) if total else np.nan
@@ -117,7 +119,9 @@ class Resampler:
 
     def quotient(self, top: Floats, bottom: Floats) -> Estimate:
         """Of two totals that are never zero."""
-        value, error, quantile = self._reach(lambda w: np.log((w @ top) / (w @ bottom)), bottom)
+        value, error, quantile = self._value_and_standard_error(
+            lambda w: np.log((w @ top) / (w @ bottom)), bottom
+        )
         return Estimate(float(np.exp(value)), *np.exp(value + quantile * error * np.array([-1, 1])))
 
     def median(self, values: Floats, blocks: Integers) -> Estimate:
@@ -130,7 +134,7 @@ class Resampler:
             middle = values[order][(passed >= passed[:, -1:] / 2).argmax(axis=1)]
             return np.where(passed[:, -1] > 0, middle, np.nan)
 
-        _, error, quantile = self._reach(
+        _, error, quantile = self._value_and_standard_error(
             median, np.bincount(blocks, minlength=len(self._vehicles)).astype(float)
         )
         value = float(np.median(values))
@@ -159,7 +163,9 @@ class Resampler:
         if not departures.any():
             return np.nan, Estimate(np.nan)
         share = float(read(np.ones((1, len(departures))))[0][0])
-        value, error, quantile = self._reach(lambda weights: read(weights)[1], departures)
+        value, error, quantile = self._value_and_standard_error(
+            lambda weights: read(weights)[1], departures
+        )
         if departures.sum() < FEWEST_DEPARTURES or np.isnan(error):
             return share, Estimate(float(np.exp(value)))
         # Where the two never disagree, one more alarm on either side could still turn up.
@@ -178,7 +184,7 @@ class Resampler:
         # Paired, the systems share their alarms in part; unpaired, each count has Poisson's error.
         least = [1 / min(counts)] if paired else [count**-0.5 for count in counts]
         sides = [(log_rate(tally), tally.kilometres) for tally in (one, other)]
-        return Estimate(*np.exp(self._difference(sides, least)))
+        return Estimate(*np.exp(self._difference(sides, least, paired)))
 
     def timely_difference(self, one: Tally, other: Tally, paired: bool) -> Estimate:
         """Of the timely shares, each system at its own threshold."""
@@ -190,21 +196,28 @@ class Resampler:
         shares = np.array([tally.timely.sum() + 1 for tally in (one, other)]) / counts
         least = [2 / counts[0]] if paired else list(np.sqrt(shares * (1 - shares) / counts))
         sides = [(share(tally), tally.departures) for tally in (one, other)]
-        value, low, high = self._difference(sides, least)
+        value, low, high = self._difference(sides, least, paired)
         return Estimate(value, float(np.maximum(low, -1)), float(np.minimum(high, 1)))
 
     def _difference(
-        self, sides: list[tuple[Callable[[Floats], Floats], Floats]], least_errors: list[float]
+        self,
+        sides: list[tuple[Callable[[Floats], Floats], Floats]],
+        least_errors: list[float],
+        paired: bool,
     ) -> Floats:
         """The first statistic less the second, and its interval. Each comes with its evidence.
 
-        One least error says that they are paired, and two that they are independent.
+        If `paired`, both are from the same driving and the difference has one least error.
+        Otherwise each has its own.
         """
         (first, evidence), (second, others) = sides
-        if len(least_errors) == 1:
-            reaches = [self._reach(lambda w: first(w) - second(w), evidence)]
+        if paired:
+            reaches = [self._value_and_standard_error(lambda w: first(w) - second(w), evidence)]
         else:
-            reaches = [self._reach(first, evidence), self._reach(lambda w: -second(w), others)]
+            reaches = [
+                self._value_and_standard_error(first, evidence),
+                self._value_and_standard_error(lambda w: -second(w), others),
+            ]
         values, errors, quantiles = np.array(reaches).T
         reach = np.linalg.norm(quantiles * np.maximum(errors, least_errors))
         return np.array([values.sum(), values.sum() - reach, values.sum() + reach])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
-from lane_departure.core.contracts import FATES
+from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.timeline import JITTER, last_time, next_time
 from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.sides import SIDES
@@ -26,7 +26,7 @@ def best_confidence(samples: Columns) -> Floats:
 
 
 def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray:
-    """For aligned samples, the place in FATES of the first reason not to believe each one.
+    """For aligned samples, the place in ROW_STATUSES of the first reason not to believe each one.
 
     `step` is the tracker's resolution if that is coarse, and else 0.
     """
@@ -60,7 +60,7 @@ def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray
         "no_speed": np.isnan(speed),
         "slow": speed < settings.min_speed,
     }
-    places = np.array([*map(FATES.index, [*reasons, "used"])], dtype=np.int8)
+    places = np.array([*map(ROW_STATUSES.index, [*reasons, "used"])], dtype=np.int8)
     return np.select(list(reasons.values()), list(places[:-1]), places[-1])
 
 

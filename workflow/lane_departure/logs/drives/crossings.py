@@ -66,12 +66,12 @@ class Line:
     """The car's margin to the line on one side."""
 
     def __init__(self, track: Columns, side: str) -> None:
-        self.side, self.time, self.since = side, track["time"], track["since"]
+        self.side, self.time, self.segment_start = side, track["time"], track["since"]
         self.raw = track[f"margin_{side}"]
-        self.margin = centred_mean(self.time, self.raw, SMOOTHING, self.since)
+        self.margin = centred_mean(self.time, self.raw, SMOOTHING, self.segment_start)
         self.left, self.right, self.jumped = track["left"], track["right"], track["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
-        self.breaks: Mask = np.diff(self.since, append=np.inf) != 0
+        self.breaks: Mask = np.diff(self.segment_start, append=np.inf) != 0
         """The last sample of each stretch."""
         self.lost_approaching = self._lost_approaching()
 
@@ -86,7 +86,7 @@ class Line:
     def _lost_approaching(self) -> Mask:
         """The last samples before a loss of the lines, in which the car would reach this one."""
         last = np.flatnonzero(self.breaks & ~np.append(self.jumped[1:], False))
-        drift = drift_before(self.time, self.margin, self.since, last)
+        drift = drift_before(self.time, self.margin, self.segment_start, last)
         reach = drift * np.minimum(self.steps[last], LOST_APPROACH)
         lost = np.zeros(len(self.time), dtype=bool)
         lost[last] = (drift >= SLOWEST_APPROACH) & (reach > self.margin[last])
@@ -97,7 +97,7 @@ class Line:
         if not near.any():
             return
         clear_for = self.time - np.maximum(
-            last_time(self.time, near | (self.margin < CLEAR)), self.since
+            last_time(self.time, near | (self.margin < CLEAR)), self.segment_start
         )
         is_back = ~near & ((self.margin >= WELL_INSIDE) | (clear_for >= CLEAR_TIME))
         begins_anew = is_back | np.roll(self.steps > LONGEST_LOSS, 1)
@@ -156,13 +156,13 @@ class Line:
 
     def _drift(self, moment: float, sample: int, deepest: int) -> tuple[float, float]:
         """From the start of the sample's stretch to the deepest point, or a loss of the lines."""
-        stretch = self.since[np.searchsorted(self.time, moment)]
-        stretch_end = self.time[np.searchsorted(self.since, stretch, side="right") - 1]
+        stretch = self.segment_start[np.searchsorted(self.time, moment)]
+        stretch_end = self.time[np.searchsorted(self.segment_start, stretch, side="right") - 1]
         latest = min(stretch_end, max(self.time[deepest], moment))
         # Noise that wanders passes for drift, but shows in the lane's width.
         nearby = slice(*np.searchsorted(self.time, [moment - RECENT, moment + RECENT]))
         noise = float((self.left[nearby] + self.right[nearby]).std() / np.sqrt(2))
-        return drift_around(self.time, self.raw, moment, self.since[sample], latest, noise)
+        return drift_around(self.time, self.raw, moment, self.segment_start[sample], latest, noise)
 
     def _seconds_tracked(self, sample: int) -> float:
         first = int(np.searchsorted(self.time, self.time[sample] - RECENT))

@@ -10,9 +10,9 @@ _PAUSE, _LEAST_PROGRESS = 2.0, 0.06  # A car that gains less in so long (s, m) i
 _LONGEST_APPROACH = 60.0  # s
 
 
-def drift_before(time: Floats, margin: Floats, since: Floats, samples: Integers) -> Floats:
+def drift_before(time: Floats, margin: Floats, segment_start: Floats, samples: Integers) -> Floats:
     """In m/s over the second before each of these samples; 0 if under half of it was tracked."""
-    start = np.maximum(time[samples] - 1, since[samples])
+    start = np.maximum(time[samples] - 1, segment_start[samples])
     seconds = time[samples] - start
     gained = np.interp(start, time, margin) - margin[samples] if len(time) else seconds
     drift: Floats = np.divide(gained, seconds, out=np.zeros_like(gained), where=seconds >= 0.5)

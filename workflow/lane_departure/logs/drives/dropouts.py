@@ -9,7 +9,7 @@ from lane_departure.logs.settings import Cleaning
 # A line that keeps its value for so long, and then leaps so far, had not been measured meanwhile.
 HELD, LEAP = 0.3, 0.1  # s, m
 HIDES_A_RUN = 4.0  # s of lost lines, in which a car can drift over a line and back
-A_WHOLE_RUN = 15.0  # s from one run to the next, at the least
+MIN_SECONDS_BETWEEN_TEST_RUNS = 15.0  # s from one run to the next, at the least
 
 
 def is_stale(time: Floats, line: Floats, step: float, limits: Cleaning) -> Mask:
@@ -20,13 +20,15 @@ def is_stale(time: Floats, line: Floats, step: float, limits: Cleaning) -> Mask:
         firsts = np.flatnonzero(~stale)
         seconds = np.diff(time[firsts], append=time[-1])
         leaps = np.abs(np.append(moves[firsts[1:]], np.inf))
-        thaws = (seconds >= HELD) & (leaps > LEAP) & (leaps <= limits.max_jump)
-        is_frozen = (thaws | (seconds > limits.frozen_after + JITTER)) & (leaps >= 1.5 * step)
+        ends_in_jump = (seconds >= HELD) & (leaps > LEAP) & (leaps <= limits.max_jump)
+        is_frozen = (ends_in_jump | (seconds > limits.frozen_after + JITTER)) & (
+            leaps >= 1.5 * step
+        )
         stale &= np.repeat(is_frozen, np.diff(firsts, append=len(line)))
     return np.asarray(stale)
 
 
-def blind_spells(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool) -> Columns:
+def dropouts(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool) -> Columns:
     """The `time`, `end` and `speed` of each spell without lines that could hide a whole run.
 
     A recording of a run often begins or ends without lines, so there it takes a longer spell.
@@ -40,7 +42,7 @@ def blind_spells(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool
     for place in np.flatnonzero(np.diff(time[rows]) >= HIDES_A_RUN):
         first, last = rows[place : place + 2]
         is_at_end = has_excursion and not (seen[first] and seen[last])
-        if is_at_end and time[last] - time[first] < A_WHOLE_RUN:
+        if is_at_end and time[last] - time[first] < MIN_SECONDS_BETWEEN_TEST_RUNS:
             continue
         speeds = samples["speed"][first : last + 1]
         # Lines that resume just where they stood were not frozen: the car kept its place.

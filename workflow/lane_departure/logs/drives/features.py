@@ -8,7 +8,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.drives.kalman import lateral_state
-from lane_departure.logs.drives.signals import carried
+from lane_departure.logs.drives.signals import forward_fill
 from lane_departure.logs.drives.timeline import last_time, trailing_mean, trailing_slope
 
 FEATURES = (
@@ -68,13 +68,13 @@ def features(track: Columns, wanted: Mask) -> Columns:
     """
     if not wanted.any():
         return dict.fromkeys((*FEATURES, "side", *SLOPES), np.empty(0))
-    time, since, left, right, speed = (
+    time, segment_start, left, right, speed = (
         track[name] for name in ("time", "since", "left", "right", "speed")
     )
     jumped = track["jumped"]
-    resumed = (since == time) & ~jumped
+    resumed = (segment_start == time) & ~jumped
     offset = lane_offset(track)
-    turn = carried(time, turning(track), 1.0)  # over an absurd reading
+    turn = forward_fill(time, turning(track), 1.0)  # over an absurd reading
     by_heading = _drift_by_heading(track, offset)
     filtered, drift, acceleration = lateral_state(time, offset, turn, by_heading, resumed, jumped).T
     side = np.where(offset + _SIDE_LOOKAHEAD * drift > 0, 1.0, -1.0)
@@ -83,9 +83,11 @@ def features(track: Columns, wanted: Mask) -> Columns:
         return np.where(side > 0, track[f"{quantity}_left"], track[f"{quantity}_right"])
 
     margin = near("margin")
-    by_left, by_right = (trailing_slope(time, line, 1.0, since) for line in (-left, right))
+    by_left, by_right = (trailing_slope(time, line, 1.0, segment_start) for line in (-left, right))
     noise = sum(
-        trailing_mean(time, np.abs(line - trailing_mean(time, line, 0.5, since)), 2.0, since)
+        trailing_mean(
+            time, np.abs(line - trailing_mean(time, line, 0.5, segment_start)), 2.0, segment_start
+        )
         for line in (left, right)
     )
     steering, activity, steady_turn = _steering(time, turn, last_time(time, resumed))
@@ -112,31 +114,38 @@ def features(track: Columns, wanted: Mask) -> Columns:
         "speed": speed,
         "heading": side * by_heading,
         "side": side,
-        **{name: trailing_slope(time, offset, window, since) for name, window in SLOPES.items()},
+        **{
+            name: trailing_slope(time, offset, window, segment_start)
+            for name, window in SLOPES.items()
+        },
     }
     return {name: column[wanted] for name, column in columns.items()}
 
 
 def _drift_by_heading(track: Columns, offset: Floats) -> Floats:
     """Lateral speed by the heading, less what a camera that is mounted askew adds to it."""
-    time, since, heading = (track[name] for name in ("time", "since", "heading"))
+    time, segment_start, heading = (track[name] for name in ("time", "since", "heading"))
     if np.isnan(heading).all():
         return heading
     drift = track["speed"] * np.sin(heading)
-    excess = np.nan_to_num(drift - trailing_slope(time, offset, 0.5, since))
+    excess = np.nan_to_num(drift - trailing_slope(time, offset, 0.5, segment_start))
     # Summed over the whole window, so that the correction starts at nothing and grows.
     seen = np.minimum(time - time[0], _BIAS_WINDOW) / _BIAS_WINDOW
     bias = trailing_mean(time, excess, _BIAS_WINDOW, np.full(len(time), time[0])) * seen
     return np.asarray(drift - bias)
 
 
-def _steering(time: Floats, turn: Floats, since: Floats) -> tuple[Floats, Floats, Floats]:
+def _steering(time: Floats, turn: Floats, segment_start: Floats) -> tuple[Floats, Floats, Floats]:
     """Recent turning beyond the steady part, its mean size, and the mean turning over 1 s."""
     unknown = np.isnan(turn)
-    since = np.maximum(since, last_time(time, unknown | np.append(True, unknown[:-1])))
+    segment_start = np.maximum(
+        segment_start, last_time(time, unknown | np.append(True, unknown[:-1]))
+    )
     turn = np.nan_to_num(turn)
-    sudden = trailing_mean(time, turn, 0.3, since) - trailing_mean(time, turn, 2.0, since)
-    activity = trailing_mean(time, np.abs(sudden), 3.0, since)
-    steady = trailing_mean(time, turn, 1.0, since)
+    sudden = trailing_mean(time, turn, 0.3, segment_start) - trailing_mean(
+        time, turn, 2.0, segment_start
+    )
+    activity = trailing_mean(time, np.abs(sudden), 3.0, segment_start)
+    steady = trailing_mean(time, turn, 1.0, segment_start)
     blank = np.where(unknown, np.nan, 0)
     return sudden + blank, activity + blank, steady + blank

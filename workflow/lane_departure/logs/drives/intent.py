@@ -4,7 +4,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.logs.drives.timeline import JITTER
-from lane_departure.logs.recordings.clocks import on_the_dial
+from lane_departure.logs.recordings.clocks import difference_modulo_day
 from lane_departure.logs.sides import SIDES
 
 
@@ -28,7 +28,9 @@ def signal_unknown(samples: Columns, time: Floats, memory: float) -> Mask:
 
 def listed(time: Floats, candidates: Mask, changes: Floats, within: float) -> Mask:
     """Each listed lane change goes to one of the candidates, the nearest pairs first."""
-    distances = np.where(candidates[:, None], on_the_dial(time[:, None] - changes), np.inf)
+    distances = np.where(
+        candidates[:, None], difference_modulo_day(time[:, None] - changes), np.inf
+    )
     matched = np.zeros(len(time), dtype=bool)
     while distances.size and distances.min() <= within:
         excursion, change = np.unravel_index(distances.argmin(), distances.shape)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
-from lane_departure.core.contracts import FATES
+from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.cleaning import faults, longest_update_interval, tracked
 from lane_departure.logs.drives.coarseness import resolution, update_interval
 from lane_departure.logs.drives.crossings import Line
@@ -16,16 +16,16 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
 
 SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is on duty
-USED = FATES.index("used")
+USED = ROW_STATUSES.index("used")
 # The lines of such rows are believed, so an excursion among them is listed, though not counted.
-LINES_SEEN = [*map(FATES.index, ("no_speed", "slow", "coarse", "used"))]
+LINES_SEEN = [*map(ROW_STATUSES.index, ("no_speed", "slow", "coarse", "used"))]
 
 
-class Sight:
+class LaneTrack:
     def __init__(
         self, samples: Columns, settings: DriveSettings, is_skipped: bool, is_exact: bool = False
     ) -> None:
-        """Lines that are exact may well stand still, or run straight."""
+        """A reference, which `is_exact`, is not checked for frozen or interpolated readings."""
         self.samples, self._settings = samples, settings
         step = resolution(samples)
         self.update_interval = update_interval(samples, step, may_be_interpolated=not is_exact)
@@ -34,11 +34,11 @@ class Sight:
             never_frozen = settings.cleaning.model_copy(update={"frozen_after": np.inf})
             settings = settings.model_copy(update={"cleaning": never_frozen})
         self.fates = fates = faults(samples, settings, step)
-        """For each sample, its place in FATES."""
+        """For each sample, its place in ROW_STATUSES."""
         if self.update_interval > longest + JITTER:
-            fates[fates == USED] = FATES.index("coarse")
+            fates[fates == USED] = ROW_STATUSES.index("coarse")
         if is_skipped:
-            fates[:] = FATES.index("skipped")
+            fates[:] = ROW_STATUSES.index("skipped")
         self.seen: Mask = np.isin(fates, LINES_SEEN)
         self.usable: Mask = fates == USED
         self.track = tracked(samples, self.usable, settings)
@@ -65,20 +65,22 @@ class Sight:
 
     @cached_property
     def is_settled(self) -> Mask:
-        time, since = self.track["time"], self.track["since"]
-        inside_for = time - np.maximum(since, last_time(time, self.is_over))
+        time, segment_start = self.track["time"], self.track["since"]
+        inside_for = time - np.maximum(segment_start, last_time(time, self.is_over))
         return np.asarray(inside_for >= SETTLING_TIME - JITTER)
 
     @cached_property
-    def on_duty(self) -> Mask:
+    def system_active(self) -> Mask:
         """Once the car has been in its lane, until the lines are lost or jump."""
         is_armed = last_time(self.track["time"], self.is_settled) >= self.track["since"]
         return np.asarray((self.signalling != BOTH) & is_armed)
 
     @cached_property
     def stretch_end(self) -> Floats:
-        since = self.track["since"]
-        return np.asarray(self.track["time"][np.searchsorted(since, since, side="right") - 1])
+        segment_start = self.track["since"]
+        return np.asarray(
+            self.track["time"][np.searchsorted(segment_start, segment_start, side="right") - 1]
+        )
 
     def at(self, time: Floats, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
         """The latest of the track's `values` at each time, if that lies within a stretch."""

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
-from lane_departure.core.contracts import FATES, IN_DOUBT
+from lane_departure.core.contracts import IN_DOUBT, ROW_STATUSES
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
-from lane_departure.logs.drives.dropouts import blind_spells
+from lane_departure.logs.drives.dropouts import dropouts
 from lane_departure.logs.drives.intent import listed, sides_signalled, signal_unknown
-from lane_departure.logs.drives.lane_track import LINES_SEEN, USED, Sight
+from lane_departure.logs.drives.lane_track import LINES_SEEN, USED, LaneTrack
 from lane_departure.logs.drives.reference import reference_sight
 from lane_departure.logs.drives.review import reviewed
 from lane_departure.logs.drives.signals import aligned, check_one_clock, check_one_recording
 from lane_departure.logs.drives.timeline import JITTER, next_time, spaced
-from lane_departure.logs.recordings.clocks import on_the_dial
+from lane_departure.logs.recordings.clocks import difference_modulo_day
 from lane_departure.logs.recordings.side_tables import Mark
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
@@ -26,13 +26,13 @@ FRAME_INTERVAL = 0.1  # s; closer frames are near copies, and would only make th
 
 @dataclass(frozen=True)
 class Drive:
-    camera: Sight
+    camera: LaneTrack
     """All that a warning system may see."""
-    reference: Sight | None
+    reference: LaneTrack | None
     fates: np.ndarray
-    """For each sample, its place in FATES: `used` as an example to learn from, or why not."""
+    """Each sample's place in ROW_STATUSES: `used` as an example to learn from, or why not."""
     excursions: Columns
-    blind_spells: Columns
+    dropouts: Columns
     reviewed: Columns
     """What each line of the review did."""
     marks: Columns
@@ -53,7 +53,7 @@ def prepare_drive(
     samples, is_skipped = aligned(logged, settings.cleaning), name in settings.skip_drives
     changes = np.empty(0) if changes is None else changes
     _check_within(name, samples["time"], changes)
-    camera = Sight(samples, settings, is_skipped)
+    camera = LaneTrack(samples, settings, is_skipped)
     reference = reference_sight(logged, camera, settings, is_skipped)
     truth = reference or camera
     found = _judged(truth, changes, settings)
@@ -61,8 +61,8 @@ def prepare_drive(
         found = _with_unconfirmed(found, _judged(camera, changes, settings), reference)
     found, applied = reviewed(name, found, () if is_skipped else review, samples)
     excursions = _with_flags(found)
-    is_frozen, has_any = truth.fates == FATES.index("frozen"), len(excursions["time"]) > 0
-    blind = blind_spells(truth.samples, truth.seen, is_frozen, has_any or is_skipped)
+    is_frozen, has_any = truth.fates == ROW_STATUSES.index("frozen"), len(excursions["time"]) > 0
+    blind = dropouts(truth.samples, truth.seen, is_frozen, has_any or is_skipped)
 
     time, starts = camera.track["time"], excursions["time"]
 
@@ -85,14 +85,14 @@ def prepare_drive(
         "outcome_unknown": ~departure & (~seen_ahead | coming(may_cross)),
         "thinned": ~frame,
     }
-    verdicts = np.select(list(reasons.values()), [*map(FATES.index, reasons)], USED)
+    verdicts = np.select(list(reasons.values()), [*map(ROW_STATUSES.index, reasons)], USED)
     fates = camera.fates.copy()
     fates[camera.usable] = verdicts
     marks = {"frame": frame, "departure": departure, "used": verdicts == USED}
     return Drive(camera, reference, fates, excursions, blind, applied, marks)
 
 
-def _judged(sight: Sight, changes: Floats, settings: DriveSettings) -> Columns:
+def _judged(sight: LaneTrack, changes: Floats, settings: DriveSettings) -> Columns:
     """The excursions, each with its `reason`, and whether it is `intended`."""
     found, samples, fates = find_excursions(sight.lines), sight.samples, sight.fates
     time, reason, memory = found["time"], found["reason"], settings.signal_memory
@@ -104,7 +104,10 @@ def _judged(sight: Sight, changes: Floats, settings: DriveSettings) -> Columns:
     intended = by_list | (by_signal & (settings.signalled == "intended"))
     unknown = signal_unknown(samples, time, memory) & (settings.signalled == "intended")
     reasons = {
-        **{FATES[fate]: (fates[at] == fate) & (reason != "new_lane") for fate in LINES_SEEN[:-1]},
+        **{
+            ROW_STATUSES[fate]: (fates[at] == fate) & (reason != "new_lane")
+            for fate in LINES_SEEN[:-1]
+        },
         "signalled": (reason == CROSSED) & intended & by_signal,
         "listed": (reason == CROSSED) & intended,
         "signal_unknown": (reason == CROSSED) & unknown,
@@ -119,7 +122,7 @@ def _judged(sight: Sight, changes: Floats, settings: DriveSettings) -> Columns:
     }
 
 
-def _with_unconfirmed(found: Columns, by_camera: Columns, reference: Sight) -> Columns:
+def _with_unconfirmed(found: Columns, by_camera: Columns, reference: LaneTrack) -> Columns:
     """Adds, as in doubt, the camera's excursions that the reference has no reading of."""
     is_unseen = np.zeros(len(by_camera["time"]), dtype=bool)
     was_lost = found["reason"] == "lines_lost"
@@ -151,7 +154,7 @@ def _check_within(name: str, time: Floats, changes: Floats) -> None:
     if not len(changes):
         return
     first, last = np.nanmin(time), np.nanmax(time)
-    if (on_the_dial(changes - (first + last) / 2) > (last - first) / 2 + 60).all():
+    if (difference_modulo_day(changes - (first + last) / 2) > (last - first) / 2 + 60).all():
         raise InputError(
             "drives.error.changes_outside", drive=name, first=first, last=last, time=changes[0]
         )

@@ -6,7 +6,7 @@ from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.drives.cleaning import lines_moved
 from lane_departure.logs.drives.dropouts import HELD, LEAP
 from lane_departure.logs.drives.features import lane_offset
-from lane_departure.logs.drives.lane_track import Sight
+from lane_departure.logs.drives.lane_track import LaneTrack
 from lane_departure.logs.drives.signals import aligned
 from lane_departure.logs.drives.timeline import next_time
 from lane_departure.logs.settings import DriveSettings
@@ -21,8 +21,8 @@ _AROUND_A_JUMP = 1.0  # s in which the two may measure to the lines of different
 
 
 def reference_sight(
-    logged: Columns, camera: Sight, settings: DriveSettings, is_skipped: bool
-) -> Sight | None:
+    logged: Columns, camera: LaneTrack, settings: DriveSettings, is_skipped: bool
+) -> LaneTrack | None:
     """The drive with the reference's lines in place of the camera's; None without any reading."""
     if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE):
         return None
@@ -32,10 +32,10 @@ def reference_sight(
     samples = aligned(rest | lines, settings.cleaning)
     frozen = _frozen(samples, camera)
     samples |= {side: np.where(frozen, np.nan, samples[side]) for side in SIDES}
-    return Sight(samples, settings, is_skipped, is_exact=True)
+    return LaneTrack(samples, settings, is_skipped, is_exact=True)
 
 
-def _frozen(samples: Columns, camera: Sight) -> Mask:
+def _frozen(samples: Columns, camera: LaneTrack) -> Mask:
     """Readings that repeat the last, until a leap or while the camera sees the car move."""
     rows = np.flatnonzero(~np.isnan(samples["time"] + samples["left"] + samples["right"]))
     time, left, right = (samples[name][rows] for name in ("time", "left", "right"))
@@ -52,7 +52,7 @@ def _frozen(samples: Columns, camera: Sight) -> Mask:
     return frozen
 
 
-def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
+def camera_against(reference: LaneTrack | None, camera: LaneTrack) -> dict[str, float]:
     """Sums over time, so that those of several drives add up. `camera_figures` reads them."""
     sums = dict.fromkeys(("reference", "available", "compared"), 0.0)
     errors = dict.fromkeys(("left", "right", "squared", "agreement"), 0.0)
@@ -83,7 +83,7 @@ def camera_against(reference: Sight | None, camera: Sight) -> dict[str, float]:
     }
 
 
-def _lag(reference: Sight, camera: Sight) -> dict[str, float]:
+def _lag(reference: LaneTrack, camera: LaneTrack) -> dict[str, float]:
     """The delay at which the camera's offset fits the reference's best.
 
     It is a `clear_lag` too if it halves the variance of their difference.

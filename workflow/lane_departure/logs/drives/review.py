@@ -7,7 +7,7 @@ import numpy as np
 from lane_departure.core.arrays import Columns
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.timeline import JITTER
-from lane_departure.logs.recordings.clocks import on_the_dial
+from lane_departure.logs.recordings.clocks import difference_modulo_day
 from lane_departure.logs.recordings.side_tables import Mark
 
 WITHIN = 1.0  # s
@@ -46,7 +46,7 @@ def reviewed(
 
 
 def _nearest(excursions: Columns, mark: Mark) -> int | None:
-    distances = on_the_dial(excursions["time"] - mark.time)
+    distances = difference_modulo_day(excursions["time"] - mark.time)
     distances = np.where(excursions["side"] == mark.side, distances, np.inf)
     return int(distances.argmin()) if (distances <= WITHIN + JITTER).any() else None
 

@@ -47,7 +47,7 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
     time = columns["time"]
     for name, values in columns.items():
         if name in (*_MEASURED, "lane_width"):
-            columns[name] = carried(time, values, limits.max_age)
+            columns[name] = forward_fill(time, values, limits.max_age)
         elif name.startswith(WARNING) or UNITS.get(name) == {}:
             columns[name] = _switched(time, values, limits.max_age)
     if by_offset:
@@ -56,7 +56,7 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
     elif apart:
         line = columns.get(earlier, absent)
         columns["of_other_signal"] = np.logical_or(columns["of_other_signal"], ~np.isnan(line))
-        columns[earlier] = carried(time, line, min(limits.max_gap, 1.5 * _step(time, line)))
+        columns[earlier] = forward_fill(time, line, min(limits.max_gap, 1.5 * _step(time, line)))
     if "tracking" in columns and (lost := columns.pop("tracking") == 0).any():
         columns |= {side: np.where(lost, np.nan, columns[side]) for side in ("left", "right")}
     usual = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
@@ -79,7 +79,7 @@ def _step(time: Floats, values: Floats) -> float:
     return float(np.median(steps)) if len(steps) else 0.0
 
 
-def carried(time: Floats, values: Floats, longest: float | Floats) -> Floats:
+def forward_fill(time: Floats, values: Floats, longest: float | Floats) -> Floats:
     """Missing values replaced by the last known one, if that is at most `longest` seconds old."""
     missing: Mask = np.isnan(values)
     if missing.all() or not missing.any():
@@ -98,7 +98,7 @@ def _switched(time: Floats, values: Floats, max_age: float) -> Floats:
     beat = np.maximum.accumulate(np.where(repeats, np.diff(time[known], prepend=np.nan), 0))
     lasts = np.where(repeats.cumsum() >= _PERIODIC_AFTER, np.maximum(max_age, 2 * beat), np.inf)
     latest = (np.searchsorted(known, np.arange(len(values)), side="right") - 1).clip(min=0)
-    return carried(time, values, lasts[latest])
+    return forward_fill(time, values, lasts[latest])
 
 
 def check_one_recording(name: str, samples: Columns, limits: Cleaning) -> None:

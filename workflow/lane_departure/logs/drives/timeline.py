@@ -32,25 +32,25 @@ def mean_between(time: Floats, values: Floats, start: Floats, end: Floats) -> Fl
     return means
 
 
-def trailing_mean(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
-    """The mean over the last `window` seconds, looking no further back than `since`."""
-    return mean_between(time, values, np.maximum(time - window, since), time)
+def trailing_mean(time: Floats, values: Floats, window: float, segment_start: Floats) -> Floats:
+    """The mean over the last `window` seconds, looking no further back than `segment_start`."""
+    return mean_between(time, values, np.maximum(time - window, segment_start), time)
 
 
-def centred_mean(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
+def centred_mean(time: Floats, values: Floats, window: float, segment_start: Floats) -> Floats:
     """The mean over the window around each sample, which narrows at a break or a long step."""
     if not len(time):
         return values
-    is_last = (np.diff(since, append=np.inf) != 0) | (np.diff(time, append=np.inf) > window)
-    since = last_time(time, np.roll(is_last, 1))
+    is_last = (np.diff(segment_start, append=np.inf) != 0) | (np.diff(time, append=np.inf) > window)
+    segment_start = last_time(time, np.roll(is_last, 1))
     until = np.minimum.accumulate(np.where(is_last, time, np.inf)[::-1])[::-1]
-    half = np.minimum(np.minimum(time - since, until - time), window / 2)
+    half = np.minimum(np.minimum(time - segment_start, until - time), window / 2)
     return mean_between(time, values, time - half, time + half)
 
 
-def trailing_slope(time: Floats, values: Floats, window: float, since: Floats) -> Floats:
+def trailing_slope(time: Floats, values: Floats, window: float, segment_start: Floats) -> Floats:
     """Change per second: the mean over the window's later half against that of its earlier half."""
-    start = np.maximum(time - window, since)
+    start = np.maximum(time - window, segment_start)
     half = (time - start) / 2
     rise = mean_between(time, values, start + half, time) - mean_between(
         time, values, start, start + half

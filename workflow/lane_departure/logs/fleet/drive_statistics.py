@@ -5,9 +5,9 @@ import numpy as np
 from lane_departure.core.arrays import Columns, Floats
 from lane_departure.logs.drives.cleaning import best_confidence, lines_moved
 from lane_departure.logs.drives.features import HARDEST_TURN, lane_offset, turning
-from lane_departure.logs.drives.signals import carried
+from lane_departure.logs.drives.signals import forward_fill
 from lane_departure.logs.drives.timeline import JITTER, trailing_mean, trailing_slope
-from lane_departure.logs.fleet.speed_checks import WITNESSES, speed_factors
+from lane_departure.logs.fleet.speed_checks import INDEPENDENT_SPEED_SOURCES, speed_factors
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import REFERENCE, WARNING
 
@@ -16,14 +16,14 @@ HEADING_WINDOW, _HURRY_WINDOW = 2.0, 0.2  # s
 MEDIANS = (
     *("update_interval", "row_interval", "left", "right", "width", "speed", "heading_size"),
     *("hurry", "reference_interval", "clear_lag", *REFERENCE),
-    *(f"by_{name}" for name in WITNESSES),
+    *(f"by_{name}" for name in INDEPENDENT_SPEED_SOURCES),
 )
 """Several drives are summed up by the median of these, and by the sum of the other signs."""
 _FAR = 0.6  # m from both lines, where no system warns for long
 _ROWS_EXAMINED = 200_000
 
 
-def vital_signs(
+def drive_statistics(
     samples: Columns, track: Columns, interval: float, settings: DriveSettings
 ) -> dict[str, float]:
     """Given the drive's aligned samples, and those that were believed."""
@@ -34,7 +34,7 @@ def vital_signs(
     seen = lines_moved(left, right) & has_lines & ~(confidence < settings.cleaning.min_confidence)
     mid_lane = seen & (np.fmin(left, right) > settings.clearance + _FAR)
     warnings = (
-        carried(time, samples[name], settings.cleaning.max_gap)
+        forward_fill(time, samples[name], settings.cleaning.max_gap)
         for name in samples
         if name.startswith(WARNING)
     )
@@ -48,7 +48,7 @@ def vital_signs(
         "seconds": steps[steps <= settings.cleaning.max_gap + JITTER].sum(),
         "update_interval": interval,
         "row_interval": _median(lane_steps[lane_steps > 0]) if len(lane_steps) > 10 else np.nan,
-        "hurry": _hurry(time[seen][:_ROWS_EXAMINED], left[seen][:_ROWS_EXAMINED]),
+        "hurry": _lateral_speed_p90(time[seen][:_ROWS_EXAMINED], left[seen][:_ROWS_EXAMINED]),
         "lane_rows": has_lines.sum(),
         "lines_seen": seen.sum(),
         "left": _median(left[seen]),
@@ -70,7 +70,7 @@ def vital_signs(
     }
 
 
-def _hurry(time: Floats, line: Floats) -> float:
+def _lateral_speed_p90(time: Floats, line: Floats) -> float:
     """The lateral speed in m/s that is exceeded a tenth of the time, if readings are very dense."""
     time, line = time[~np.isnan(time)], line[~np.isnan(time)]
     if len(time) < 20 or not np.median(np.diff(time)) < 0.009:
@@ -84,12 +84,12 @@ def _gyro_against_lines(track: Columns) -> dict[str, float]:
     nothing = {"gyro_agreement": 0.0, "gyro_seconds": 0.0}
     if len(track["time"]) < 2 or np.isnan(track["yaw_rate"]).all():
         return nothing
-    time, since, turn = track["time"], track["since"], turning(track)
+    time, segment_start, turn = track["time"], track["since"], turning(track)
     by_tracker, by_gyro = lane_offset(track), np.nan_to_num(turn)
     for _ in range(2):
-        by_tracker = trailing_slope(time, by_tracker, 1.0, since)
-        by_gyro = trailing_mean(time, by_gyro, 1.0, since)
-    known = (time - since >= 2) & ~np.isnan(turn)
+        by_tracker = trailing_slope(time, by_tracker, 1.0, segment_start)
+        by_gyro = trailing_mean(time, by_gyro, 1.0, segment_start)
+    known = (time - segment_start >= 2) & ~np.isnan(turn)
     seconds = np.diff(time, prepend=time[0])[known].sum()
     if seconds < 5 or min(by_tracker[known].std(), by_gyro[known].std()) < 1e-6:
         return nothing
@@ -103,14 +103,18 @@ def _heading_against_lines(track: Columns) -> dict[str, float]:
     Each is multiplied by the seconds that it covers, so that those of several drives add up.
     """
     names = ("heading_seconds", "heading_variance", "lines_variance", "heading_covariance")
-    time, since, drift = track["time"], track["since"], track["speed"] * track["heading"]
-    known = (time - since >= HEADING_WINDOW) & ~np.isnan(drift)
+    time, segment_start, drift = (
+        track["time"],
+        track["since"],
+        track["speed"] * track["heading"],
+    )
+    known = (time - segment_start >= HEADING_WINDOW) & ~np.isnan(drift)
     if known.sum() < 2:
         return dict.fromkeys(names, 0.0)
     steps = np.diff(time, prepend=time[0])
     offsets = np.cumsum(steps * np.nan_to_num(drift)), lane_offset(track)
     spread = np.cov(
-        [trailing_slope(time, offset, HEADING_WINDOW, since)[known] for offset in offsets]
+        [trailing_slope(time, offset, HEADING_WINDOW, segment_start)[known] for offset in offsets]
     )
     values = steps[known].sum() * np.array([1, spread[0, 0], spread[1, 1], spread[0, 1]])
     return dict(zip(names, values, strict=True))

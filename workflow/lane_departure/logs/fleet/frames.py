@@ -8,7 +8,7 @@ import pandas as pd
 from lane_departure.core.arrays import Columns, Floats, Mask, Tables, stacked
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.features import features, lane_offset
-from lane_departure.logs.drives.lane_track import SETTLING_TIME, Sight
+from lane_departure.logs.drives.lane_track import SETTLING_TIME, LaneTrack
 from lane_departure.logs.drives.preparation import FRAME_INTERVAL, Drive, prepare_drive
 from lane_departure.logs.drives.timeline import JITTER, spaced
 from lane_departure.logs.fleet.copies import is_copied
@@ -46,26 +46,33 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     # The driving time that each frame stands for: the step that led to it, a gap aside.
     steps = np.diff(time, prepend=-np.inf)
     known["duration"] = np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0)
-    known["judged"] = truth.at(time, truth.on_duty, False)
+    known["judged"] = truth.at(time, truth.system_active, False)
     return pd.concat([frames, pd.DataFrame(known, frames.index)], axis="columns")
 
 
 def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     camera, marks = drive.camera, drive.marks
     track, picked = camera.track, marks["frame"]
-    time, since, known = track["time"], track["since"], features(track, picked)
+    time, segment_start, known = track["time"], track["since"], features(track, picked)
     if not len(time):
-        names = ("time", "since", "margin_left", "margin_right", "offset_ahead", "least_margin")
+        names = (
+            "time",
+            "since",
+            "margin_left",
+            "margin_right",
+            "offset_ahead",
+            "least_margin",
+        )
         return pd.DataFrame(columns=[*names, *known, *_OFF_DUTY, "signalling"], dtype=float)
     ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
     seen_ahead = camera.stretch_end >= time + settings.horizon - JITTER
-    settled = seen_ahead & (time - since >= SETTLING_TIME - JITTER)
+    settled = seen_ahead & (time - segment_start >= SETTLING_TIME - JITTER)
     position = {
         name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
     }
     outcomes = {
         "signalling": camera.signalling[picked],
-        "on_duty": camera.on_duty[picked],
+        "on_duty": camera.system_active[picked],
         "used": marks["used"][picked],
         "departure": marks["departure"][picked].astype(int),
         "offset_ahead": np.where(settled[picked], known["side"] * ahead, np.nan),
@@ -74,7 +81,7 @@ def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     return pd.DataFrame({**position, **known, **outcomes}, track["row"][picked])
 
 
-def _blind_frames(reference: Sight, camera: Sight) -> pd.DataFrame:
+def _blind_frames(reference: LaneTrack, camera: LaneTrack) -> pd.DataFrame:
     """Where only the reference saw the lines. No system acts on these, but all are judged there."""
     track = reference.track
     picked = spaced(track["time"], FRAME_INTERVAL) & ~camera.sees(track["time"])
@@ -88,12 +95,14 @@ def _blind_frames(reference: Sight, camera: Sight) -> pd.DataFrame:
 
 def _least_margin(frames: Columns, horizon: float) -> Floats:
     """The closest that the car comes to either line, as far as the horizon is tracked."""
-    time, since = frames["time"], frames["since"]
+    time, segment_start = frames["time"], frames["since"]
     margin = np.minimum(frames["margin_left"], frames["margin_right"])
     least: Floats = np.full(len(time), np.inf)
     for shift in range(1, min(len(time), int(2 * horizon / FRAME_INTERVAL))):
         now, later = slice(None, -shift), slice(shift, None)
-        within = (time[later] - time[now] <= horizon + JITTER) & (since[later] == since[now])
+        within = (time[later] - time[now] <= horizon + JITTER) & (
+            segment_start[later] == segment_start[now]
+        )
         least[now] = np.where(within, np.minimum(least[now], margin[later]), least[now])
     return np.where(np.isinf(least), margin, least)
 
@@ -124,19 +133,19 @@ def logged_alarms(drive: Drive) -> Columns:
 def label_drives(
     samples: pd.DataFrame, settings: DriveSettings, notes: Annotations | None = None
 ) -> Tables:
-    """The `frames`, `excursions`, `logged_alarms` and `blind_spells` of whole drives."""
+    """The `frames`, `excursions`, `logged_alarms` and `dropouts` of whole drives."""
     frames, excursions, alarms, blind = [], {}, {}, {}
     for name, vehicle, logged in drives_in(samples):
         drive = prepare_drive(name, logged, settings, *(notes or Annotations()).of(name))
         excursions[name], alarms[name] = drive.excursions, logged_alarms(drive)
-        blind[name] = drive.blind_spells
+        blind[name] = drive.dropouts
         if any(sight and sight.usable.any() for sight in (drive.camera, drive.reference)):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
     return {
         "frames": pd.concat(frames) if frames else pd.DataFrame(),
         "excursions": stacked(excursions, "drive"),
         "logged_alarms": stacked(alarms, "drive"),
-        "blind_spells": stacked(blind, "drive"),
+        "dropouts": stacked(blind, "drive"),
     }
 
 

@@ -14,7 +14,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.cleaning import longest_update_interval
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.fleet.drive_statistics import HEADING_WINDOW, MEDIANS
-from lane_departure.logs.fleet.speed_checks import WITNESSES
+from lane_departure.logs.fleet.speed_checks import INDEPENDENT_SPEED_SOURCES
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import REFERENCE, UNITS
 
@@ -129,7 +129,7 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
 def _scale_faults(signs: pd.DataFrame) -> Iterator[Fault]:
     """Of the speed and of the heading."""
     has_witness = pd.Series(False, signs.index)
-    for witness in WITNESSES:  # The most direct one decides.
+    for witness in INDEPENDENT_SPEED_SOURCES:  # The most direct one decides.
         factor = signs[f"by_{witness}"]
         decides = ~has_witness & factor.between(1 / 5, 5)
         is_wrong = decides & ~factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)

@@ -4,7 +4,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats
 
-WITNESSES = ("position", "distance", "curvature", "lateral_acceleration")
+INDEPENDENT_SPEED_SOURCES = ("position", "distance", "curvature", "lateral_acceleration")
 _METRES_IN_A_DEGREE = 111_195
 _CLOSE_AGREEMENT = 0.8
 
@@ -25,7 +25,7 @@ def speed_factors(samples: Columns) -> dict[str, float]:
         north, east = (samples[name] for name in ("latitude", "longitude"))
         places = np.column_stack([north, east * np.cos(np.radians(np.nanmax(north, initial=0)))])
         factors["position"] = _along(time, speed, places * _METRES_IN_A_DEGREE)
-    return {f"by_{name}": factors.get(name, np.nan) for name in WITNESSES}
+    return {f"by_{name}": factors.get(name, np.nan) for name in INDEPENDENT_SPEED_SOURCES}
 
 
 def _factor(logged: Floats, witness: Floats) -> float:

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Columns, Tables, stacked
-from lane_departure.core.contracts import CONTRACTS, FATES
+from lane_departure.core.contracts import CONTRACTS, ROW_STATUSES
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.preparation import Drive, prepare_drive
 from lane_departure.logs.drives.reference import camera_against, camera_figures
 from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, mark_copies
-from lane_departure.logs.fleet.drive_statistics import vital_signs
+from lane_departure.logs.fleet.drive_statistics import drive_statistics
 from lane_departure.logs.fleet.plausibility import check_logs, require_turn_signals
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.mapping import QUANTITIES, lacking, near_names
@@ -40,7 +40,7 @@ _FLAGS = ["counted", "in_doubt", "signalled", "departure"]
 def read_and_survey(
     logs: list[LogFile], side_files: dict[str, str], settings: DriveSettings, own_list: bool = True
 ) -> tuple[pd.DataFrame, Tables]:
-    """All in memory: the samples, indexed by line, and the tables of `account`.
+    """All in memory: the samples, indexed by line, and the tables of `check_and_summarise_logs`.
 
     Unless the list of lane changes is these logs' own, it may name drives that they lack.
     """
@@ -50,7 +50,7 @@ def read_and_survey(
     notes = read_annotations(settings, side_files)
     surveyed = survey_drives(samples.reset_index(drop=True), settings, notes) | reader.counts()
     parts = {name: [table] for name, table in surveyed.items()}
-    return samples, account(parts, settings, notes if own_list else Annotations())
+    return samples, check_and_summarise_logs(parts, settings, notes if own_list else Annotations())
 
 
 def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotations) -> Tables:
@@ -63,7 +63,7 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
         unmatched = len(notes.changes.get(name, ())) - drive.excursions["listed"].sum()
         drives.append(
             _described(name, vehicle, logged, drive)
-            | vital_signs(camera.samples, camera.track, camera.update_interval, settings)
+            | drive_statistics(camera.samples, camera.track, camera.update_interval, settings)
             | camera_against(drive.reference, camera)
             | {"lane_changes_unmatched": unmatched}
         )
@@ -76,7 +76,10 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
 
 
 def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
-    time, counts = drive.camera.samples["time"], np.bincount(drive.fates, minlength=len(FATES))
+    time, counts = (
+        drive.camera.samples["time"],
+        np.bincount(drive.fates, minlength=len(ROW_STATUSES)),
+    )
     named_vehicle = vehicle if logged["has_vehicle"][0] else ""
     return {
         "drive": name,
@@ -87,11 +90,11 @@ def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[s
         "end": np.fmax.reduce(time),
         "departures": drive.excursions["departure"].sum(),
         **{flag: logged[flag].any() for flag in ("has_signal", "unit_unstated")},
-        **{f"rows_{fate}": count for fate, count in zip(FATES, counts, strict=True)},
+        **{f"rows_{fate}": count for fate, count in zip(ROW_STATUSES, counts, strict=True)},
     }
 
 
-def account(
+def check_and_summarise_logs(
     parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, notes: Annotations
 ) -> Tables:
     """`parts` holds each batch's `columns`, `lines` and `findings`, and each shard's survey."""
@@ -100,7 +103,7 @@ def account(
     _require_columns(columns, settings)
     check_findings(_joined(parts["findings"]))
     drives = mark_copies(_joined(parts["drives"]), _joined(parts["fingerprints"]))
-    is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in FATES]
+    is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in ROW_STATUSES]
     drives.loc[is_copy, fates] = 0
     drives["rows_copy"] = drives["rows"] * is_copy
     known = list(drives["drive"][:5])
@@ -115,7 +118,7 @@ def account(
     kept = drives[~is_copy & (drives["rows_skipped"] == 0)]
     check_logs(kept, settings)
     require_turn_signals(kept, settings)
-    rows = drives[fates].sum().set_axis(FATES)
+    rows = drives[fates].sum().set_axis(ROW_STATUSES)
     if not rows["used"] and not kept["reference_seconds"].any():
         causes = rows.drop(["other_signal", "copy"])
         key = f"drives.error.nothing_usable.{_REMEDIES.get(str(causes.idxmax()), 'too_short')}"
@@ -129,7 +132,7 @@ def account(
     return {
         "excursions": excursions,
         "crossings": crossings[CONTRACTS["crossings"].names()],
-        "log_rows": pd.DataFrame({"fate": FATES, "rows": rows, "share": rows / rows.sum()}),
+        "log_rows": pd.DataFrame({"fate": ROW_STATUSES, "rows": rows, "share": rows / rows.sum()}),
         "log_columns": columns.sort_values(
             "quantity", key=lambda names: names.map(places).fillna(98), kind="stable"
         ),

@@ -12,7 +12,7 @@ from lane_departure.logs.recordings.channels import CLOCK, Channel
 from lane_departure.logs.recordings.conversion import in_si_units, marks_of
 from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.recordings.mapping import Mapping
-from lane_departure.logs.recordings.mapping_evidence import Findings, setting_of
+from lane_departure.logs.recordings.mapping_evidence import MappingEvidence, setting_of
 from lane_departure.logs.recordings.switches import any_on, keys_of, meaning_of, says_no_value
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import REFERENCE, UNITS
@@ -24,7 +24,7 @@ Readings = tuple[Floats, Floats]
 
 
 def channel_samples(
-    recorder: Recorder, mapping: Mapping, max_age: float, findings: Findings
+    recorder: Recorder, mapping: Mapping, max_age: float, findings: MappingEvidence
 ) -> Iterator[pd.DataFrame]:
     """As `to_samples`. Quantities that share a clock share their rows."""
     file, clock = recorder.head.file, mapping["time"][0]
@@ -99,7 +99,7 @@ def _measure(channel: Channel, quantity: str, source: Source) -> Floats:
 
 
 def _switch(
-    channel: Channel, quantity: str, source: Source, file: str, findings: Findings
+    channel: Channel, quantity: str, source: Source, file: str, findings: MappingEvidence
 ) -> Floats:
     which, numbers = pd.factorize(channel.numbers, use_na_sentinel=False)
     texts = list(as_text(pd.Series(numbers)))

@@ -57,7 +57,7 @@ def across_midnight(time: Floats) -> Floats:
     return np.where(time < start, time + DAY, time)
 
 
-def on_the_dial(differences: Floats) -> Floats:
+def difference_modulo_day(differences: Floats) -> Floats:
     """Their size, whole days aside: a time of day is a day behind once a drive passes midnight."""
     return np.abs((differences + DAY / 2) % DAY - DAY / 2)
 

@@ -11,13 +11,13 @@ from lane_departure.inputs.number_cells import parse_numbers
 from lane_departure.inputs.sheet import Sheet, as_text
 from lane_departure.logs.recordings.clocks import clock_seconds, holds_clock
 from lane_departure.logs.recordings.mapping import Mapping
-from lane_departure.logs.recordings.mapping_evidence import Findings, setting_of
+from lane_departure.logs.recordings.mapping_evidence import MappingEvidence, setting_of
 from lane_departure.logs.recordings.switches import any_on, meaning_of
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS
 
 
-def to_samples(sheet: Sheet, mapping: Mapping, findings: Findings) -> pd.DataFrame:
+def to_samples(sheet: Sheet, mapping: Mapping, findings: MappingEvidence) -> pd.DataFrame:
     """The mapped quantities in SI units, NaN where a row has no reading, indexed like the sheet.
 
     `time_of_day` marks times without a date. `drive` and `vehicle` are there if the log has them.
@@ -86,7 +86,7 @@ def _measure(sheet: Sheet, quantity: str, sources: list[Source]) -> Floats:
     return values
 
 
-def _switch(sheet: Sheet, quantity: str, source: Source, findings: Findings) -> Floats:
+def _switch(sheet: Sheet, quantity: str, source: Source, findings: MappingEvidence) -> Floats:
     """A value that could mean either on or off stops the run."""
     column = str(source.column)
     which, distinct = pd.factorize(sheet.cells[column], use_na_sentinel=False)

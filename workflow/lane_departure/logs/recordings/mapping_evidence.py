@@ -24,7 +24,7 @@ def setting_of(quantity: str) -> str:
     return quantity.replace(WARNING, "warnings.") if ":" in quantity else f"columns.{quantity}"
 
 
-class Findings:
+class MappingEvidence:
     def __init__(self) -> None:
         self._found: dict[tuple[str, str, str, str], None] = {}
 

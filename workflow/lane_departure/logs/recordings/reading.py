@@ -37,7 +37,7 @@ from lane_departure.logs.recordings.mapping import (
     typed_columns,
     unmapped,
 )
-from lane_departure.logs.recordings.mapping_evidence import Findings
+from lane_departure.logs.recordings.mapping_evidence import MappingEvidence
 from lane_departure.logs.recordings.side_tables import with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings, Part
@@ -67,7 +67,7 @@ class Reader:
     streamed: bool = True
     columns: Counter[tuple[str, str]] = field(default_factory=Counter)
     lines: Counter[str] = field(default_factory=Counter)
-    findings: Findings = field(default_factory=Findings)
+    findings: MappingEvidence = field(default_factory=MappingEvidence)
     _mappings: dict[object, Mapping] = field(default_factory=dict)
 
     def samples(self, logs: Sequence[LogFile]) -> Iterator[pd.DataFrame]:
