@@ -148,3 +148,13 @@ def test_lines_that_never_return_may_hide_several_departures():
 def test_no_departure_or_one_side_alone_is_not_a_pass():
     assert gate(runs().query("time < 5"), **ALL)["met"].tolist() == [0, 0, 1]
     assert gate(runs(sides=[1]), standard=True)["verdict"]["standard"] == "not_judged"
+
+
+def test_an_alarm_that_cannot_be_verified_counts_against_the_limit_on_false_alarms():
+    log = runs()
+    assert gate(log, false_alarms_per_100km=5)["verdict"].item() == "met"
+    is_first = log["drive"] == "1"
+    log.loc[is_first & log["time"].between(1, 4.5), ["left", "right"]] = np.nan
+    log.loc[is_first & log["time"].between(1.1, 1.5), "warning:car"] = 1
+    row = gate(log, false_alarms_per_100km=5).iloc[0]
+    assert (row["value"], row["unjudged"], row["verdict"]) == (0, 1, "not_judged")

@@ -9,7 +9,12 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.multitest import multipletests
 
 from lane_departure.analysis.evaluation import reliability_curve
-from lane_departure.analysis.model_comparisons import holm, paired_difference
+from lane_departure.analysis.model_comparisons import (
+    COMPARED,
+    compare_models,
+    holm,
+    paired_difference,
+)
 from lane_departure.analysis.thresholds import choose_thresholds
 from lane_departure.core import resampling
 from lane_departure.core.intervals import auc_interval, scored_with_intervals, wilson
@@ -199,3 +204,15 @@ def test_a_good_model_is_told_from_guessing_though_one_group_holds_most_departur
     resampled = bootstrap.ranking(scores)["auc"] - 0.5
     assert bootstrap.freedom < 5
     assert paired_difference(bootstrap, auc(labels, scores) - 0.5, resampled)["p"] < 0.05 / 30
+
+
+def test_a_difference_that_only_the_unadjusted_test_finds_is_not_called_distinct():
+    rng, labels = np.random.default_rng(0), np.arange(2000) % 2
+    bootstrap = Bootstrap(labels, np.arange(2000), 0)
+    noise = rng.normal(size=len(bootstrap.ranking(rng.random(2000))["auc"]))
+    noise = 0.01 * noise / noise.std()
+    # Two standard errors and a tenth: p is near 0.04 for one test, and there are two.
+    values = {"one": dict.fromkeys(COMPARED, 0.821), "other": dict.fromkeys(COMPARED, 0.8)}
+    resampled = {"one": dict.fromkeys(COMPARED, noise), "other": dict.fromkeys(COMPARED, 0 * noise)}
+    table = compare_models(bootstrap, values, resampled)
+    assert table["p"].between(0.025, 0.05).all() and not table["distinct"].any()

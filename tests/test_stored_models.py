@@ -1,6 +1,7 @@
 """A stored model scores as scikit-learn's own fit did, and holds no code."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
@@ -8,6 +9,7 @@ from conftest import message
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import MODELS, Model
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, likeliest_kinds
+from lane_departure.modelling.prediction import Predictor
 from lane_departure.modelling.seen import TrainingRange
 from lane_departure.modelling.stored_models import (
     read_model,
@@ -97,3 +99,11 @@ def test_a_new_fit_that_differs_is_not_passed_off_as_the_pipeline(tmp_path):
     save_model(fit("tree", {}, rows), rows.training, tmp_path / "model.npz")
     stored = read_model(tmp_path / "model.npz")
     assert scikit_learn_pipeline(stored, synthetic_rows(400, 2, [0, 1, 2], seed=1)) is stored.scorer
+
+
+def test_a_score_at_the_threshold_is_a_departure():
+    rows = synthetic_rows(400, 2, [0, 1, 2], seed=0)
+    fitted, new = fit("tree", {}, rows), pd.DataFrame({"a": [0.9], "b": [0.0], "c": [0.0]})
+    (score,) = fitted.scores(new.to_numpy())
+    verdicts = [Predictor(fitted, t).predict(new)["departure"][0] for t in (score, score + 1e-12)]
+    assert verdicts == [1, 0]

@@ -255,3 +255,10 @@ def test_a_replayed_rule_has_the_lead_that_the_true_path_gives_it(
     assert events["outcome"].tolist() == ["timely", "false_alarm", "timely"]
     assert events["time"][::2].tolist() == pytest.approx(path.excursions()["time"], abs=0.05)
     assert events["lead"][::2].tolist() == pytest.approx([0.95, 0.95], abs=0.12)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(("per_km", "reason"), [(3, "bend"), (-3, "bend"), (0.3, "in_time")])
+def test_a_bend_to_either_side_is_out_of_scope(side, per_km, reason):
+    log = seen(there_and_back([0.6], 0.3, side), Sensor(20, noise=0.005), warning=0.3)
+    assert verdicts(log.assign(curvature=per_km / 1000))["reason"].tolist() == [reason]

@@ -321,3 +321,11 @@ def test_forecasts_learn_nothing_from_the_test_vehicles(fleet):
     pd.testing.assert_frame_equal(
         *(forecasts(fleet, t).loc["validation"] for t in (tracks, fleet["tracks"]))
     )
+
+
+def test_vehicles_that_differ_widen_the_interval_however_many_minutes_each_has():
+    vehicles = np.repeat(np.arange(8), 100)
+    timely = (vehicles % 2).astype(float)  # Half the vehicles are always warned in time.
+    found = Resampler(vehicles, seed=0).share(timely, np.ones(len(timely)))
+    # Eight vehicles are like eight tosses of a coin. As 800 minutes, they would give ±0.035.
+    assert found.value == 0.5 and found.low < 0.25 and found.high > 0.75
