@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle, StepPatch
 
 from lane_departure.core.storage import StoredTables
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import all_figures
+from lane_departure.figures.catalogue import FIGURES
 from lane_departure.figures.render import draw
 from lane_departure.figures.style import house_style
 
@@ -103,7 +103,7 @@ def assert_figures_plot_their_tables(results, logs_only):
     tables = _stored(results)
     chosen = tables["warnings" if logs_only else "models"].query("chosen == 1")["model"].iloc[0]
     sizes = tables["split"].groupby("fold", dropna=False).size().to_frame("rows")
-    for entry in (each for each in all_figures() if each.logs_only == logs_only):
+    for entry in (each for each in FIGURES if each.logs_only == logs_only):
         if entry.kinds_only and tables["kind_metrics"].empty:
             continue
         name, rows, columns = PLOTTED[entry.name]

@@ -14,7 +14,7 @@ from lane_departure.engine import fingerprint
 from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import Pool
 from lane_departure.engine.spelling import as_typed
-from lane_departure.figures.catalogue import all_figures
+from lane_departure.figures.catalogue import FIGURES
 from lane_departure.report.tables_needed import paper_tables, report_tables
 from lane_departure.steps.job import Job
 
@@ -41,8 +41,8 @@ def test_a_table_that_breaks_its_contract_is_not_written():
 
 
 def test_the_reports_ask_only_for_declared_tables_and_columns():
-    assert {*report_tables(all_figures()), *paper_tables()} <= CONTRACTS.keys()
-    assert sum(not figure.logs_only for figure in all_figures()) == 25
+    assert {*report_tables(FIGURES), *paper_tables()} <= CONTRACTS.keys()
+    assert sum(not figure.logs_only for figure in FIGURES) == 25
     lookups = [
         call
         for path in (fingerprint.LIBRARY / "report").glob("*.py")

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from conftest import ROOT, cells_of
 from lane_departure.core.stand_in import stand_in
 from lane_departure.core.wording.words import Words, entries
-from lane_departure.figures.catalogue import all_figures, paper_figures
+from lane_departure.figures.catalogue import FIGURES, PAPER_FIGURES
 from make_reference import PAGES, with_reference
 
 LIBRARY = ROOT / "workflow/lane_departure"
@@ -32,8 +32,8 @@ def test_every_key_that_the_code_names_is_in_the_catalogue():
     source = "".join(path.read_text("utf-8") for path in LIBRARY.rglob("*.py"))
     named = set(re.findall(r'(?:words|InputError|heading)\(\s*"([\w.]+)"', source))
     named |= set(re.findall(r'"(error\.[\w.]+)"', source))
-    named |= {f"caption.{figure.name}" for figure in all_figures()}
-    named |= {f"paper.caption.{figure.name}" for figure in paper_figures()}
+    named |= {f"caption.{figure.name}" for figure in FIGURES}
+    named |= {f"paper.caption.{figure.name}" for figure in PAPER_FIGURES}
     assert len(named) > 200
     assert named - entries("en").keys() == set()
 

@@ -26,7 +26,7 @@ from sklearn.metrics import (
 
 from conftest import DRAWING, ROOT, Project, cells_of, text_of
 from lane_departure.core.stand_in import stand_in
-from lane_departure.figures.catalogue import paper_figures
+from lane_departure.figures.catalogue import PAPER_FIGURES
 
 FITS = {"fit_logistic", "fit_svm", "fit_tree", "fit_knn"}
 BY_PATH = {"publish_file", "published_file"}
@@ -113,7 +113,7 @@ def test_on_the_stand_in_no_claim_that_depends_on_data_is_reproduced_or_refuted(
     }
     assert claims["paper_method"].drop("cost_saved").notna().all()
     assert text_of(built.results / "paper/report.html").count("By the paper's method") == len(
-        paper_figures()
+        PAPER_FIGURES
     )
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
-from lane_departure.figures.catalogue import Entry, all_figures
+from lane_departure.figures.catalogue import FIGURES, Entry
 from lane_departure.stored.study import Study
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Results:
     def figure(self, name: str) -> "Figure":
         """Drawn anew in the study's language and style, or else the picture that it stored."""
         study = self._study()
-        entries = {entry.name: entry for entry in all_figures()}
+        entries = {entry.name: entry for entry in FIGURES}
         entry, picture = entries.get(name), f"figures/{name}.png"
         has_picture = picture in study.names
         # Without a manifest, the style is not known.

@@ -9,7 +9,7 @@ from lane_departure.core.schema import TableSettings
 from lane_departure.engine.start import start_session
 from lane_departure.engine.terminal import plain_errors
 from lane_departure.engine.workspace import restyled_files
-from lane_departure.figures.catalogue import paper_figures
+from lane_departure.figures.catalogue import PAPER_FIGURES
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.steps import data, features, figures, logs, models, paper, predict
 from lane_departure.steps import report as reports
@@ -79,7 +79,7 @@ def shard_memory(wildcards, input, attempt):
 
 def figures_by(target):
     if target == "paper":
-        return paper_figures()
+        return PAPER_FIGURES
     return [figure for figure in FIGURES.values() if figure.step == target]
 
 
@@ -129,7 +129,7 @@ def writing_step(function, by_paper=False):
         "common", "figures", "report", "article", "paper", "drives", "neutral", "errors"
     )
     values = {"settings": RUN.shown_settings(by_paper), "own_names": list(SETTINGS.names)}
-    drawn = {figure.name: figure.module for figure in paper_figures() if by_paper}
+    drawn = {figure.name: figure.module for figure in PAPER_FIGURES if by_paper}
     reads = [*topics, *drawn.values(), "report/templates/*"]
     return params_of(function, values | RUN.presentation | {"figures": drawn}, reads=reads)
 

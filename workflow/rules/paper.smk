@@ -79,7 +79,7 @@ rule paper_svg:
     log:
         log_file("paper_svg_{figure}"),
     wildcard_constraints:
-        figure="|".join(figure.name for figure in paper_figures()),
+        figure="|".join(figure.name for figure in PAPER_FIGURES),
     conda:
         ENVIRONMENT
     resources:

@@ -11,7 +11,7 @@ from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
 from lane_departure.engine.stored_scoring import stored_config, stored_copy
-from lane_departure.figures.catalogue import Entry, all_figures
+from lane_departure.figures.catalogue import FIGURES, Entry
 from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs, review_file
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
@@ -78,7 +78,7 @@ class TableRun(Run):
     def figures(self) -> list[Entry]:
         positive = self.settings.positive or []
         has_kinds = len(positive) > 1 or "，" in "".join(positive)
-        return [f for f in all_figures() if not f.logs_only and (has_kinds or not f.kinds_only)]
+        return [f for f in FIGURES if not f.logs_only and (has_kinds or not f.kinds_only)]
 
     def has_data(self) -> bool:
         return self.table.is_file()
@@ -209,7 +209,7 @@ class LogRun(Run):
 
     @property
     def figures(self) -> list[Entry]:
-        return [figure for figure in all_figures() if not figure.kinds_only]
+        return [figure for figure in FIGURES if not figure.kinds_only]
 
     def check_files(self) -> None:
         # Planning them refuses what is wrong.

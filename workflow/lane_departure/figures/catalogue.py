@@ -1,14 +1,10 @@
-"""Finds the figures. To add one, write its drawer under `@declared`, and give it a caption."""
+"""The figures. To add one, write its drawer, give it an entry in `FIGURES`, and a caption.
 
-import ast
+A drawer is named here and not imported, so that planning a run need not import matplotlib.
+"""
+
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import TypeVar
-
-Drawer = TypeVar("Drawer")
 
 
 @dataclass(frozen=True)
@@ -16,6 +12,7 @@ class Entry:
     name: str
     """Of its drawer, its files and its caption `caption.NAME`."""
     module: str
+    """Where its drawer is."""
     step: str
     """The target that asks for it."""
     tables: list[str]
@@ -33,30 +30,69 @@ class Entry:
         return re.match(r"fig\d_", self.name) is not None
 
 
-def declared(
-    step: str, tables: list[str], logs_only: bool = False, kinds_only: bool = False
-) -> Callable[[Drawer], Drawer]:
-    """Marks a function of the tables and the words as a figure. The arguments must be literals."""
-    return lambda drawer: drawer
-
-
-@cache
-def all_figures() -> list[Entry]:
-    """Read from the source, so that planning a run need not import matplotlib."""
-    return [
-        Entry(
-            function.name,
-            f"figures.{path.stem}",
-            *map(ast.literal_eval, mark.args),
-            **{str(option.arg): ast.literal_eval(option.value) for option in mark.keywords},
-        )
-        for path in sorted(Path(__file__).parent.glob("*.py"))
-        for function in ast.parse(path.read_bytes()).body
-        if isinstance(function, ast.FunctionDef)
-        for mark in function.decorator_list
-        if isinstance(mark, ast.Call) and ast.unparse(mark.func) == declared.__name__
-    ]
-
-
-def paper_figures() -> list[Entry]:
-    return [entry for entry in all_figures() if entry.in_paper]
+# The order is that of the figures which no section of the report places.
+FIGURES = [
+    Entry("fig6_confusion_matrix", "figures.confusion", "evaluate", ["confusion", "models"]),
+    Entry("kinds", "figures.confusion", "evaluate", ["kinds", "models"], kinds_only=True),
+    Entry("confusion_matrices", "figures.confusion", "evaluate", ["confusion"]),
+    Entry("class_balance", "figures.dataset", "zscore", ["class_balance"]),
+    Entry("distributions", "figures.dataset", "zscore", ["distributions", "categories", "zscore"]),
+    Entry("correlations", "figures.dataset", "zscore", ["correlations", "zscore"]),
+    Entry("forecast", "figures.forecast", "forecast", ["forecast"], logs_only=True),
+    Entry(
+        "fig3_mutual_information",
+        "figures.importance",
+        "mutual_information",
+        ["mutual_information"],
+    ),
+    Entry("fig7_tree_importance", "figures.importance", "tree_importance", ["tree_importance"]),
+    Entry("coefficients", "figures.importance", "importance", ["coefficients"]),
+    Entry("permutation_importance", "figures.importance", "importance", ["permutation_importance"]),
+    Entry("importance", "figures.importance", "importance", ["importance"]),
+    Entry("fig5_learning_curve", "figures.learning", "learning_curve", ["learning_curve"]),
+    Entry("overview", "figures.overview", "evaluate", ["confusion", "models"]),
+    Entry("folds", "figures.overview", "split", ["split"]),
+    Entry("fig1_pca_scatter", "figures.pca", "pca", ["pca", "pca_scores", "pca_loadings"]),
+    Entry("fig2_scree", "figures.pca", "pca", ["pca"]),
+    Entry("fig4_roc", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
+    Entry("precision_recall", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
+    Entry("metrics", "figures.scores", "evaluate", ["metrics"]),
+    Entry("overfitting", "figures.scores", "evaluate", ["metrics", "models"]),
+    Entry("calibration", "figures.scores", "evaluate", ["reliability", "metrics"]),
+    Entry("standard", "figures.standard", "standard", ["standard"], logs_only=True),
+    Entry("subsets", "figures.subsets", "subsets", ["subsets", "subset_choice"]),
+    Entry(
+        "fig8_threshold",
+        "figures.thresholds",
+        "threshold",
+        ["threshold_sweep", "thresholds", "metrics", "models"],
+    ),
+    Entry("cost_sweep", "figures.thresholds", "threshold", ["cost_sweep", "models"]),
+    Entry(
+        "warning_timelines",
+        "figures.timelines",
+        "warnings",
+        ["warning_examples", "warnings"],
+        logs_only=True,
+    ),
+    Entry("decision_tree", "figures.tree", "tree_importance", ["tree_nodes"]),
+    Entry(
+        "warning_tradeoff",
+        "figures.warnings",
+        "warnings",
+        ["warning_tradeoff", "warnings"],
+        logs_only=True,
+    ),
+    Entry(
+        "lead_demand", "figures.warnings", "warnings", ["lead_demand", "warnings"], logs_only=True
+    ),
+    Entry(
+        "warning_breakdown",
+        "figures.warnings",
+        "warnings",
+        ["warning_breakdown", "warnings"],
+        logs_only=True,
+    ),
+    Entry("lead_times", "figures.warnings", "warnings", ["lead_times", "warnings"], logs_only=True),
+]
+PAPER_FIGURES = [entry for entry in FIGURES if entry.in_paper]

@@ -8,7 +8,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, Source, canvas, model_colour, panels, short
 from lane_departure.modelling.selection import chosen_model, tree_or_chosen
 
@@ -43,7 +42,6 @@ def _matrix(axes: Axes, counts: np.ndarray, classes: list[str], model: str, size
     axes.spines[:].set_visible(False)
 
 
-@declared("evaluate", ["confusion", "models"])
 def fig6_confusion_matrix(tables: Source, words: Words) -> Figure:
     model, table = tree_or_chosen(tables["models"]), tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] != "validation")].iloc[0]
@@ -54,7 +52,6 @@ def fig6_confusion_matrix(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["kinds", "models"], kinds_only=True)
 def kinds(tables: Source, words: Words) -> Figure:
     model = chosen_model(tables["models"])
     table = tables["kinds"].query("model == @model and part == 'test'")
@@ -69,7 +66,6 @@ def kinds(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["confusion"])
 def confusion_matrices(tables: Source, words: Words) -> Figure:
     table = tables["confusion"].query("part == 'test'")
     figure, grid = panels(len(table), 3, 1.7, sharey=True)

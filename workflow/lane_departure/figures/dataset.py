@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     CLASS_COLOURS,
     INK,
@@ -32,7 +31,6 @@ def _telling_features(zscore: pd.DataFrame) -> list[str]:
     return list(zscore.nlargest(_FEATURES_SHOWN, "auc_alone").sort_index()["feature"])
 
 
-@declared("zscore", ["class_balance"])
 def class_balance(tables: Source, words: Words) -> Figure:
     table = tables["class_balance"]
     figure, axes = canvas(2.1)
@@ -57,7 +55,6 @@ def class_balance(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("zscore", ["distributions", "categories", "zscore"])
 def distributions(tables: Source, words: Words) -> Figure:
     names = _telling_features(tables["zscore"])
     figure, grid = panels(len(names), 3, 1.5)
@@ -106,7 +103,6 @@ def _category_bars(axes: Axes, table: pd.DataFrame, words: Words) -> None:
     axes.grid(visible=False, axis="x")
 
 
-@declared("zscore", ["correlations", "zscore"])
 def correlations(tables: Source, words: Words) -> Figure:
     names = _telling_features(tables["zscore"].dropna(subset="sd"))
     if not names:

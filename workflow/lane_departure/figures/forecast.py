@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     Source,
@@ -15,7 +14,6 @@ from lane_departure.figures.style import (
 from lane_departure.warning.system_names import PARTS, predictor_name
 
 
-@declared("forecast", ["forecast"], logs_only=True)
 def forecast(tables: Source, words: Words) -> Figure:
     table = tables["forecast"]
     models = list(table["model"].unique())

@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     INK,
@@ -62,28 +61,24 @@ def _ranked_bars(table: pd.DataFrame, value: str, colour: str, label: str) -> Fi
     return figure
 
 
-@declared("mutual_information", ["mutual_information"])
 def fig3_mutual_information(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["mutual_information"], "share", BLUE, words("axis.information_share")
     )
 
 
-@declared("tree_importance", ["tree_importance"])
 def fig7_tree_importance(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["tree_importance"], "share", model_colour("tree"), words("axis.gini_share")
     )
 
 
-@declared("importance", ["coefficients"])
 def coefficients(tables: Source, words: Words) -> Figure:
     return _ranked_bars(
         tables["coefficients"], "coefficient", model_colour("logistic"), words("axis.coefficient")
     )
 
 
-@declared("importance", ["permutation_importance"])
 def permutation_importance(tables: Source, words: Words) -> Figure:
     table = tables["permutation_importance"]
     return _ranked_bars(
@@ -91,7 +86,6 @@ def permutation_importance(tables: Source, words: Words) -> Figure:
     )
 
 
-@declared("importance", ["importance"])
 def importance(tables: Source, words: Words) -> Figure:
     table = tables["importance"].head(MAX_FEATURES)
     figure, grid = panels(

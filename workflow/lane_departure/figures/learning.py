@@ -7,13 +7,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, Source, model_colour, panels
 
 _LINES: dict[str, tuple[Literal["--", "-"], str]] = {"train": ("--", ""), "validation": ("-", "o")}
 
 
-@declared("learning_curve", ["learning_curve"])
 def fig5_learning_curve(tables: Source, words: Words) -> Figure:
     table = tables["learning_curve"]
     metric = table["metric"].iloc[0]

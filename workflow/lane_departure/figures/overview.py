@@ -5,7 +5,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     FAINT,
@@ -20,7 +19,6 @@ from lane_departure.figures.style import (
 from lane_departure.modelling.selection import chosen_model
 
 
-@declared("evaluate", ["confusion", "models"])
 def overview(tables: Source, words: Words) -> Figure:
     model, table = chosen_model(tables["models"]), tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] == "test")].iloc[0]
@@ -46,7 +44,6 @@ def overview(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("split", ["split"])
 def folds(tables: Source, words: Words) -> Figure:
     sizes, tested = (
         tables["split"].groupby("fold").size().to_numpy(),

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     BLUE,
     CLASS_COLOURS,
@@ -39,7 +38,6 @@ _ABOVE: dict[str, Any] = {
 }
 
 
-@declared("pca", ["pca", "pca_scores", "pca_loadings"])
 def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
     if tables["pca"].empty:
         return remark(words("axis.no_numbers"))
@@ -106,7 +104,6 @@ def _loadings(bars: Axes, loadings: pd.DataFrame, words: Words) -> None:
     bars.legend(handlelength=1, **_ABOVE)
 
 
-@declared("pca", ["pca"])
 def fig2_scree(tables: Source, words: Words) -> Figure:
     table = tables["pca"].head(_COMPONENTS_SHOWN)
     if table.empty:

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 
 from lane_departure.core.metrics import HIGHER_IS_BETTER
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     MUTED,
@@ -67,7 +66,6 @@ def _auc_bars(table: pd.DataFrame, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["curves", "metrics", "models"])
 def fig4_roc(tables: Source, words: Words) -> Figure:
     if by_paper(tables):
         return _auc_bars(_scores(tables, "auc"), words)
@@ -99,7 +97,6 @@ def fig4_roc(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["curves", "metrics", "models"])
 def precision_recall(tables: Source, words: Words) -> Figure:
     figure, axes = canvas(3.9)
     table = _scores(tables, "average_precision")
@@ -120,7 +117,6 @@ def precision_recall(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["metrics"])
 def metrics(tables: Source, words: Words) -> Figure:
     count = tables["metrics"]["model"].nunique()
     figure, grid = panels(len(HIGHER_IS_BETTER), 3, 0.55 + 0.22 * count, sharey=True)
@@ -133,7 +129,6 @@ def metrics(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["metrics", "models"])
 def overfitting(tables: Source, words: Words) -> Figure:
     models = tables["models"].set_index("model")
     figure, grid = panels(2, 2, 0.5 * len(models), extra=1.1, sharey=True)
@@ -152,7 +147,6 @@ def overfitting(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("evaluate", ["reliability", "metrics"])
 def calibration(tables: Source, words: Words) -> Figure:
     brier = _scores(tables, "brier").drop(index=MAJORITY)
     figure, grid = panels(len(brier), 4, 1.9, sharex=True, sharey=True)

@@ -5,7 +5,6 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     SKY,
@@ -26,7 +25,6 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-@declared("standard", ["standard"], logs_only=True)
 def standard(tables: Source, words: Words) -> Figure:
     table = tables["standard"]
     if table.empty:

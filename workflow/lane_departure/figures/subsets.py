@@ -6,11 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_above, model_colour
 
 
-@declared("subsets", ["subsets", "subset_choice"])
 def subsets(tables: Source, words: Words) -> Figure:
     table, trials = tables["subsets"], tables["subset_choice"].query("part == 'validation'")
     # Tables of version 0.2 lack these two columns.

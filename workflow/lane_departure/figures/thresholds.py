@@ -5,7 +5,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     INK,
     MUTED,
@@ -21,7 +20,6 @@ from lane_departure.figures.style import (
 from lane_departure.modelling.selection import chosen_model
 
 
-@declared("threshold", ["threshold_sweep", "thresholds", "metrics", "models"])
 def fig8_threshold(tables: Source, words: Words) -> Figure:
     model = chosen_model(tables["models"])
     table = tables["threshold_sweep"]
@@ -90,7 +88,6 @@ def _f1_alone(table: pd.DataFrame, threshold: float, words: Words) -> Figure:
     return figure
 
 
-@declared("threshold", ["cost_sweep", "models"])
 def cost_sweep(tables: Source, words: Words) -> Figure:
     model = chosen_model(tables["models"])
     table = tables["cost_sweep"]

@@ -8,7 +8,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     FAINT,
     INK,
@@ -25,7 +24,6 @@ _EXAMPLES = ("caught", "missed", "false_alarm")
 _LONGEST_STEP = 0.65  # s; no line is drawn across a longer gap
 
 
-@declared("warnings", ["warning_examples", "warnings"], logs_only=True)
 def warning_timelines(tables: Source, words: Words) -> Figure:
     examples, points = tables["warning_examples"], tables["warnings"]
     model = points.query("part == 'test' and headline == 1")["model"].iloc[0]

@@ -7,13 +7,11 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import CLASS_COLOURS, MUTED, WIDE, Source, canvas, short
 
 DEPTH_SHOWN = 3
 
 
-@declared("tree_importance", ["tree_nodes"])
 def decision_tree(tables: Source, words: Words) -> Figure:
     nodes = tables["tree_nodes"].query(f"depth <= {DEPTH_SHOWN}").set_index("node").to_dict("index")
     branches = {n: row for n, row in nodes.items() if row["yes"] in nodes}

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import declared
 from lane_departure.figures.style import (
     FAINT,
     INK,
@@ -28,7 +27,6 @@ from lane_departure.warning.system_names import PARTS, UNTUNED, predictor_name
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx")
 
 
-@declared("warnings", ["warning_tradeoff", "warnings"], logs_only=True)
 def warning_tradeoff(tables: Source, words: Words) -> Figure:
     curves, points = tables["warning_tradeoff"], _featured(tables["warnings"])
     styles = system_styles(points)
@@ -67,7 +65,6 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("warnings", ["lead_demand", "warnings"], logs_only=True)
 def lead_demand(tables: Source, words: Words) -> Figure:
     table, styles = _test(tables["lead_demand"]), system_styles(_featured(tables["warnings"]))
     margins = sorted({0.0, *table["margin"]}, reverse=True)
@@ -86,7 +83,6 @@ def lead_demand(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("warnings", ["warning_breakdown", "warnings"], logs_only=True)
 def warning_breakdown(tables: Source, words: Words) -> Figure:
     table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
     models = list(points.query(f"headline == 1 or kind in {UNTUNED}")["model"])
@@ -134,7 +130,6 @@ def warning_breakdown(tables: Source, words: Words) -> Figure:
     return figure
 
 
-@declared("warnings", ["lead_times", "warnings"], logs_only=True)
 def lead_times(tables: Source, words: Words) -> Figure:
     leads, points = (_test(tables[name]) for name in ("lead_times", "warnings"))
     needed = points["min_lead"].iloc[0]

@@ -1,6 +1,6 @@
 """The tables that the reports read."""
 
-from lane_departure.figures.catalogue import Entry, paper_figures
+from lane_departure.figures.catalogue import PAPER_FIGURES, Entry
 
 _OF_ANY_RUN = "dataset columns left_out missing_cells checks comparisons tuning findings"
 _OF_ANY_RUN += " equation kind_metrics"
@@ -21,5 +21,5 @@ def report_tables(figures: list[Entry]) -> list[str]:
 
 def paper_tables() -> list[str]:
     return sorted(
-        {*_OF_PAPER.split(), *(name for figure in paper_figures() for name in figure.tables)}
+        {*_OF_PAPER.split(), *(name for figure in PAPER_FIGURES for name in figure.tables)}
     )
