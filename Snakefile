@@ -20,6 +20,10 @@ configfile: settings_file(ROOT)
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/helpers/drawing.smk"
+include: "workflow/rules/helpers/tables.smk"
+include: "workflow/rules/helpers/logs.smk"
+include: "workflow/rules/helpers/targets.smk"
 
 
 if not SESSION.command.is_module:

@@ -23,7 +23,7 @@ rule check_requirements:
             reads=[*EVENTS_PAGE, *wording("common", "drives")],
         ),
     run:
-        call(systems.check_requirements, locals())
+        call(locals())
 
 
 rule accept:

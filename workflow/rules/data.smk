@@ -19,7 +19,7 @@ rule assign_rows:
     params:
         job=step(data.assign_rows, "folds", "seed", "test_share"),
     run:
-        call(data.assign_rows, locals())
+        call(locals())
 
 
 rule split:
@@ -38,7 +38,7 @@ rule split:
     params:
         job=drawing_step(figures.draw, "split"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 rule zscore:
@@ -59,7 +59,7 @@ rule zscore:
     params:
         job=drawing_step(data.zscore, "zscore"),
     run:
-        call(data.zscore, locals())
+        call(locals())
 
 
 rule checks:
@@ -78,4 +78,4 @@ rule checks:
     params:
         job=step(data.checks),
     run:
-        call(data.checks, locals())
+        call(locals())

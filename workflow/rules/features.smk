@@ -21,7 +21,7 @@ rule pca:
     params:
         job=drawing_step(features.pca, "pca", "seed"),
     run:
-        call(features.pca, locals())
+        call(locals())
 
 
 rule mutual_information:
@@ -41,7 +41,7 @@ rule mutual_information:
     params:
         job=drawing_step(features.mutual_information, "mutual_information", "bins"),
     run:
-        call(features.mutual_information, locals())
+        call(locals())
 
 
 rule grow_tree:
@@ -61,7 +61,7 @@ rule grow_tree:
     params:
         job=step(features.grow_tree, "seed"),
     run:
-        call(features.grow_tree, locals())
+        call(locals())
 
 
 rule tree_importance:
@@ -80,7 +80,7 @@ rule tree_importance:
     params:
         job=drawing_step(figures.draw, "tree_importance"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 rule permute_features:
@@ -101,7 +101,7 @@ rule permute_features:
     params:
         job=step(features.permute_features, "bins"),
     run:
-        call(features.permute_features, locals())
+        call(locals())
 
 
 rule importance:
@@ -120,7 +120,7 @@ rule importance:
     params:
         job=drawing_step(figures.draw, "importance"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 rule search_subsets:
@@ -141,7 +141,7 @@ rule search_subsets:
     params:
         job=step(features.search_subsets, "bins"),
     run:
-        call(features.search_subsets, locals())
+        call(locals())
 
 
 rule subsets:
@@ -160,4 +160,4 @@ rule subsets:
     params:
         job=drawing_step(figures.draw, "subsets"),
     run:
-        call(figures.draw, locals())
+        call(locals())

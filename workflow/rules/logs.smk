@@ -27,7 +27,7 @@ rule simulate:
     params:
         job=step(logs.simulate, "simulate"),
     run:
-        call(logs.simulate, locals())
+        call(locals())
 
 
 rule read_logs:
@@ -50,7 +50,7 @@ rule read_logs:
     params:
         job=step(logs.read_logs, *FORMAT, per_job=batch_to_read),
     run:
-        call(logs.read_logs, locals())
+        call(locals())
 
 
 rule survey_drives:
@@ -73,7 +73,7 @@ rule survey_drives:
     params:
         job=step(logs.survey_drives, *LABELLING, per_job=side_files),
     run:
-        call(logs.survey_drives, locals())
+        call(locals())
 
 
 rule crossings:
@@ -98,7 +98,7 @@ rule crossings:
     params:
         job=step(logs.crossings, *LABELLING, *FORMAT, per_job=side_files, summary=SUMMARY),
     run:
-        call(logs.crossings, locals())
+        call(locals())
 
 
 rule label_drives:
@@ -122,7 +122,7 @@ rule label_drives:
     params:
         job=step(logs.label_drives, *LABELLING, per_job=side_files),
     run:
-        call(logs.label_drives, locals())
+        call(locals())
 
 
 rule frames:
@@ -144,7 +144,7 @@ rule frames:
     params:
         job=step(logs.gather_frames, "split_by"),
     run:
-        call(logs.gather_frames, locals())
+        call(locals())
 
 
 rule load:
@@ -164,4 +164,4 @@ rule load:
     params:
         job=step(data.load_frames, *TableSettings.model_fields, "vehicle_width", source=RUN.source),
     run:
-        call(data.load_frames, locals())
+        call(locals())

@@ -25,7 +25,7 @@ rule fit:
     params:
         job=step(models.fit, "seed", per_job=model_to_fit),
     run:
-        call(models.fit, locals())
+        call(locals())
 
 
 rule train:
@@ -48,7 +48,7 @@ rule train:
     params:
         job=step(models.train),
     run:
-        call(models.train, locals())
+        call(locals())
 
 
 rule score:
@@ -69,7 +69,7 @@ rule score:
     params:
         job=step(models.score, "threshold", "costs", "seed"),
     run:
-        call(models.score, locals())
+        call(locals())
 
 
 rule threshold:
@@ -88,7 +88,7 @@ rule threshold:
     params:
         job=drawing_step(figures.draw, "threshold"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 rule evaluate:
@@ -108,7 +108,7 @@ rule evaluate:
     params:
         job=drawing_step(figures.draw, "evaluate"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 rule fit_learning_curve:
@@ -128,7 +128,7 @@ rule fit_learning_curve:
     params:
         job=step(models.fit_learning_curve, "seed"),
     run:
-        call(models.fit_learning_curve, locals())
+        call(locals())
 
 
 rule learning_curve:
@@ -147,4 +147,4 @@ rule learning_curve:
     params:
         job=drawing_step(figures.draw, "learning_curve"),
     run:
-        call(figures.draw, locals())
+        call(locals())

@@ -22,7 +22,7 @@ rule check_paper:
     params:
         job=step(paper.check_paper),
     run:
-        call(paper.check_paper, locals())
+        call(locals())
 
 
 rule fit_as_paper:
@@ -45,7 +45,7 @@ rule fit_as_paper:
     params:
         job=step(paper.fit_as_paper, "paper", "seed", "bins", claims=checksum(CLAIMS)),
     run:
-        call(paper.fit_as_paper, locals())
+        call(locals())
 
 
 rule paper:
@@ -67,7 +67,7 @@ rule paper:
     params:
         job=writing_step(paper.paper, by_paper=True),
     run:
-        call(paper.paper, locals())
+        call(locals())
 
 
 rule paper_svg:
@@ -87,4 +87,4 @@ rule paper_svg:
     params:
         job=svg_step("paper_svg"),
     run:
-        call(figures.draw, locals())
+        call(locals())

@@ -22,7 +22,7 @@ if not RUN.is_stored:
         params:
             job=step(predict.check_new, *READING, per_job=new_checksums),
         run:
-            call(predict.check_new, locals())
+            call(locals())
 
 
 rule predict:
@@ -42,4 +42,4 @@ rule predict:
     params:
         job=step(predict.predict, *READING, per_job=rows_to_score),
     run:
-        call(predict.predict, locals())
+        call(locals())

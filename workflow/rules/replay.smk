@@ -21,4 +21,4 @@ rule predict:
     params:
         job=step(predict.replay_logs, per_job=logs_to_replay),
     run:
-        call(predict.replay_logs, locals())
+        call(locals())

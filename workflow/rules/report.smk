@@ -20,7 +20,7 @@ rule findings:
     params:
         job=step(reports.findings),
     run:
-        call(reports.findings, locals())
+        call(locals())
 
 
 rule report:
@@ -42,7 +42,7 @@ rule report:
     params:
         job=writing_step(reports.report),
     run:
-        call(reports.report, locals())
+        call(locals())
 
 
 rule latex:
@@ -62,7 +62,7 @@ rule latex:
     params:
         job=writing_step(reports.latex),
     run:
-        call(reports.latex, locals())
+        call(locals())
 
 
 rule figures:
@@ -88,4 +88,4 @@ rule svg:
     params:
         job=svg_step("svg"),
     run:
-        call(figures.draw, locals())
+        call(locals())

@@ -21,4 +21,4 @@ rule load:
     params:
         job=step(data.load, *TableSettings.model_fields, per_job=table_checksum),
     run:
-        call(data.load, locals())
+        call(locals())

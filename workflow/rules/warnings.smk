@@ -27,7 +27,7 @@ rule fit_system:
     params:
         job=step(systems.fit_system, "seed", per_job=dict),
     run:
-        call(systems.fit_system, locals())
+        call(locals())
 
 
 rule run_system:
@@ -47,7 +47,7 @@ rule run_system:
     params:
         job=step(systems.run_system, per_job=own_systems),
     run:
-        call(systems.run_system, locals())
+        call(locals())
 
 
 rule tune_systems:
@@ -72,7 +72,7 @@ rule tune_systems:
     params:
         job=step(systems.tune_systems, "horizon", "min_lead", "cleaning", "seed", "timely_share"),
     run:
-        call(systems.tune_systems, locals())
+        call(locals())
 
 
 rule judge_systems:
@@ -95,7 +95,7 @@ rule judge_systems:
     params:
         job=step(systems.judge_systems, *JUDGING, "seed", "timely_share"),
     run:
-        call(systems.judge_systems, locals())
+        call(locals())
 
 
 rule warnings:
@@ -115,7 +115,7 @@ rule warnings:
     params:
         job=drawing_step(systems.warnings, "warnings", *JUDGING, reads=EVENTS_PAGE),
     run:
-        call(systems.warnings, locals())
+        call(locals())
 
 
 rule drift_test:
@@ -141,7 +141,7 @@ rule drift_test:
             per_job=own_systems,
         ),
     run:
-        call(systems.drift_test, locals())
+        call(locals())
 
 
 rule standard:
@@ -161,7 +161,7 @@ rule standard:
     params:
         job=drawing_step(systems.standard, "standard", *JUDGING),
     run:
-        call(systems.standard, locals())
+        call(locals())
 
 
 rule fit_forecasts:
@@ -181,7 +181,7 @@ rule fit_forecasts:
     params:
         job=step(systems.fit_forecasts, "horizon", "seed"),
     run:
-        call(systems.fit_forecasts, locals())
+        call(locals())
 
 
 rule forecast:
@@ -200,7 +200,7 @@ rule forecast:
     params:
         job=drawing_step(figures.draw, "forecast"),
     run:
-        call(figures.draw, locals())
+        call(locals())
 
 
 if SETTINGS.require:

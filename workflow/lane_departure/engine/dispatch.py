@@ -81,10 +81,11 @@ class Dispatcher:
 
         return Params(self, step, values_of_job)
 
-    def call(self, function: FunctionType, rule: Values) -> None:
-        """Runs a step in a warm worker. `rule` holds the variables of the `run:` block."""
+    def call(self, rule: Values) -> None:
+        """Runs the step that the rule's params name. `rule` has the variables of its `run:`."""
+        function, _, _variant = rule["params"].job["step"].partition(" ")
         job = Job(
-            _name_of(function),
+            function,
             _by_name(rule["input"]),
             _by_name(rule["output"]),
             Path(rule["log"][0]),
