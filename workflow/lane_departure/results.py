@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from collections import ChainMap
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
@@ -47,15 +49,16 @@ class Results:
         entry, picture = entries.get(name), f"figures/{name}.png"
         has_picture = picture in study.names
         # Without a manifest, the style is not known.
-        if entry and _can_draw(study, entry) and (study.has_manifest or not has_picture):
-            return _drawn(study, entry)
+        may_draw = study.has_manifest or not has_picture
+        if entry and may_draw and (tables := _tables_to_draw(study, entry)):
+            return _drawn(study, entry, tables)
         if has_picture:
             return _as_figure(study, picture)
         if entry:
             where = {"path": str(self.folder), "name": picture}
             raise InputError("error.not_made", target=entry.step, **where)
         stored = {Path(file).stem for file in study.names if file.startswith("figures/")}
-        known = [key for key in entries if key in stored or _can_draw(study, entries[key])]
+        known = [key for key in entries if key in stored or _tables_to_draw(study, entries[key])]
         raise InputError("error.no_figure", name=name, figures=", ".join(known) or "–")
 
     @property
@@ -83,21 +86,23 @@ class Results:
         return study
 
 
-def _can_draw(study: Study, entry: Entry) -> bool:
-    """Returns whether the study has its style, and the figure's true tables in today's form."""
+def _tables_to_draw(study: Study, entry: Entry) -> Tables | None:
+    """Returns the figure's true tables, if they have today's form and the study has its style."""
     style = study.manifest.presentation.get("figure_style", "colour")
     if style not in OWN_STYLES and study.manifest.style_sheet is None:
-        return False
+        return None
     try:
         tables = {name: study.table(name, unedited=True) for name in entry.sources}
     except InputError:  # It is absent, or edited.
-        return False
-    return all(set(CONTRACTS[name].names()) <= set(tables[name]) for name in tables)
+        return None
+    are_whole = all(set(CONTRACTS[name].names()) <= set(tables[name]) for name in tables)
+    return tables if are_whole else None
 
 
-def _drawn(study: Study, entry: Entry) -> "Figure":
+def _drawn(study: Study, entry: Entry, tables: Tables) -> "Figure":
     from lane_departure.figures.render import styled_figure
 
+    every_table = ChainMap(tables, study.tables)  # type: ignore[arg-type]
     stored = study.manifest.presentation
     presentation = {key: stored[key] for key in stored.keys() & Presentation.model_fields}
     with tempfile.TemporaryDirectory() as scratch, study.refusing_damage("tables"):
@@ -105,7 +110,7 @@ def _drawn(study: Study, entry: Entry) -> "Figure":
             sheet = Path(scratch, "stored.mplstyle")
             sheet.write_text(study.manifest.style_sheet, "utf-8")
             presentation["figure_style"] = str(sheet)
-        figure = styled_figure(entry.module, entry.name, study.tables, Presentation(**presentation))
+        figure = styled_figure(entry.module, entry.name, every_table, Presentation(**presentation))
     figure.set_dpi(200)
     return figure
 

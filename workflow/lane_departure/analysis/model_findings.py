@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.choice import chosen_model
 
 # A smaller change in AUC is not worth a reader's effort, whatever its significance.
 NOTABLE_AUC = 0.005

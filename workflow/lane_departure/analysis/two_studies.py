@@ -8,7 +8,7 @@ import pandas as pd
 from lane_departure.analysis.model_comparisons import COMPARED, LEVEL, holm, paired_difference
 from lane_departure.core.arrays import Integers
 from lane_departure.core.resampling import Bootstrap
-from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.choice import chosen_model
 
 Study = Mapping[str, pd.DataFrame]
 

@@ -1,7 +1,7 @@
 """The command `compare`: two results folders side by side."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import pandas as pd
 
 from lane_departure.analysis.two_studies import side_by_side
 from lane_departure.core.errors import InputError
-from lane_departure.core.wording.words import Words
+from lane_departure.core.wording.words import Words, flattened
 from lane_departure.report.page import NOTHING, estimate, number, share, span, with_interval
 from lane_departure.report.table_in_brief import aligned
 from lane_departure.settings import Settings
@@ -65,7 +65,7 @@ def _tables_to_compare(study: Study) -> Tables:
 
 def _settings(studies: list[Study], words: Words) -> str:
     defaults = Settings().model_dump(mode="json")
-    one, other = (dict(_flat(defaults)) | dict(_flat(s.manifest.settings)) for s in studies)
+    one, other = (dict(flattened(defaults)) | dict(flattened(s.manifest.settings)) for s in studies)
     rows = [
         (key, *(_shown(own.get(key)) for own in (one, other)))
         for key in sorted({*one, *other})
@@ -76,14 +76,6 @@ def _settings(studies: list[Study], words: Words) -> str:
         if rows
         else words("compare.same_settings")
     )
-
-
-def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def _shown(value: object) -> str:

@@ -28,7 +28,6 @@ from lane_departure.stored.manifest import (
     Manifest,
     Name,
 )
-from lane_departure.stored.study import Study
 
 _DRAFT = f"{HOME}/draft"
 _LEAVING = f"{HOME}/leaving"
@@ -52,13 +51,18 @@ class Changes:
     kept_in: Path | None = None
 
 
-def exchange(study: Study, plan: Plan, manifest: Manifest, build: Path) -> Changes:
-    results, draft = study.folder, study.folder / _DRAFT
+def exchange(
+    results: Path, plan: Plan, manifest: Manifest, build: Path, earlier_manifest: Manifest | None
+) -> Changes:
+    """Carries out the plan. An `earlier_manifest` goes along with the files that are kept."""
+    draft = results / _DRAFT
     to_keep = [f"{plan.earlier}/{name}" for name, sha256 in plan.outgoing.items() if not sha256]
     destinations = [MANIFEST, *plan.incoming, *to_keep]
     _require_movable(results, plan.outgoing)
     try:
-        _write_draft(study, plan, manifest, build)
+        _write_draft(draft, plan, manifest, build)
+        if earlier_manifest:
+            write_manifest(earlier_manifest, draft / EARLIER_MANIFEST)
         for name in destinations:
             _require_folder((results / name).parent)
         draft.rename(results / PENDING)
@@ -124,8 +128,7 @@ def _is_waiting(results: Path, name: str) -> bool:
     return source.is_file() and not (place.exists() and place.samefile(source))
 
 
-def _write_draft(study: Study, plan: Plan, manifest: Manifest, build: Path) -> None:
-    draft = study.folder / _DRAFT
+def _write_draft(draft: Path, plan: Plan, manifest: Manifest, build: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     for name in plan.incoming:
@@ -138,11 +141,6 @@ def _write_draft(study: Study, plan: Plan, manifest: Manifest, build: Path) -> N
     (draft / "plan.json").write_bytes(plan.model_dump_json().encode())
     _flush(draft / "plan.json")
     write_manifest(manifest, draft / "manifest.json")
-    kept = [name for name, sha256 in plan.outgoing.items() if not sha256]
-    keeps_models = any(name.startswith("models/") for name in kept)
-    has_other_data = bool(kept and study.manifest.data) and study.manifest.data != manifest.data
-    if study.has_manifest and (keeps_models or has_other_data):
-        write_manifest(study.manifest, draft / EARLIER_MANIFEST)
 
 
 def _require_movable(results: Path, names: Iterable[str]) -> None:

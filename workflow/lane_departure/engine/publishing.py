@@ -52,17 +52,20 @@ def publish(
         return Changes()
     plan = Plan(
         incoming=incoming,
-        outgoing=_with_checksums_if_disposable(study, outgoing, has_data),
+        outgoing=_with_checksums_if_disposable(study, outgoing, coming.data),
         earlier=_earlier_folder(study, has_data),
     )
-    return exchange(study, plan, manifest, build)
+    kept = [name for name, sha256 in plan.outgoing.items() if not sha256]
+    keeps_models = any(name.startswith("models/") for name in kept)
+    keeps_study = study.has_manifest and (keeps_models or (bool(kept) and not has_data))
+    return exchange(results, plan, manifest, build, then if keeps_study else None)
 
 
 def withdraw(study: Study, names: Collection[str], data: list[str] | None) -> Changes:
     """Takes published files away by the same rule. `data` is the run's, if it is known."""
     has_data = can_make_again(study, data)
     ours = [name for name in names if name in study.manifest.published]
-    outgoing = _with_checksums_if_disposable(study, ours, has_data)
+    outgoing = _with_checksums_if_disposable(study, ours, data)
     changes = take_out(study.folder, outgoing, earlier := _earlier_folder(study, has_data))
     if changes.kept and not has_data and not study.manifest.earlier:
         write_manifest(study.manifest, study.folder / earlier / EARLIER_MANIFEST)
@@ -109,13 +112,13 @@ def _can_be_made_again(name: str, has_data: bool) -> bool:
 
 
 def _with_checksums_if_disposable(
-    study: Study, names: list[str], has_data: bool
+    study: Study, names: list[str], data: list[str] | None
 ) -> dict[str, str | None]:
     """For each file that is there: the checksum with which it may be deleted, or else None."""
     found: dict[str, str | None] = {}
     for name in names:
         if lexists(path := study.folder / name):
-            may_go = _can_be_made_again(name, has_data) and not study.is_edited(name)
+            may_go = is_disposable(study, name, data)
             found[name] = (study.manifest.published[name] or checksum(path)) if may_go else None
     return found
 

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from lane_departure.core.wording.words import Words
 from lane_departure.figures.style import INK, Source, canvas, model_colour, panels, short
-from lane_departure.modelling.selection import chosen_model, tree_or_chosen
+from lane_departure.modelling.selection import tree_or_chosen
+from lane_departure.stored.choice import chosen_model
 
 
 def _two_classes(axes: Axes, row: Any, words: Words, size: float) -> None:

@@ -16,7 +16,7 @@ from lane_departure.figures.style import (
     canvas,
     short,
 )
-from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.choice import chosen_model
 
 
 def overview(tables: Source, words: Words) -> Figure:

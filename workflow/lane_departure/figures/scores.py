@@ -23,7 +23,7 @@ from lane_departure.figures.style import (
     whiskers,
 )
 from lane_departure.modelling.models import MAJORITY
-from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.choice import chosen_model
 
 
 def _scores(tables: Source, metric: str, part: str = "test") -> pd.DataFrame:

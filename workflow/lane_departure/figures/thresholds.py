@@ -17,7 +17,7 @@ from lane_departure.figures.style import (
     panels,
     whiskers,
 )
-from lane_departure.modelling.selection import chosen_model
+from lane_departure.stored.choice import chosen_model
 
 
 def fig8_threshold(tables: Source, words: Words) -> Figure:

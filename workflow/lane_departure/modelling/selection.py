@@ -4,6 +4,7 @@ import pandas as pd
 
 from lane_departure.core.arrays import Tables
 from lane_departure.modelling.models import MAJORITY
+from lane_departure.stored.choice import chosen_model
 
 
 def collect(
@@ -21,10 +22,6 @@ def collect(
         "models": models,
         "tuning": pd.concat(tunings, ignore_index=True),
     }
-
-
-def chosen_model(models: pd.DataFrame) -> str:
-    return str(models.loc[models["chosen"], "model"].iloc[0])
 
 
 def tree_or_chosen(models: pd.DataFrame) -> str:

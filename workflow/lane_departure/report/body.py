@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lane_departure.analysis.model_findings import NOTABLE_AUC, learning_span
-from lane_departure.modelling.selection import chosen_model, tree_or_chosen
+from lane_departure.modelling.selection import tree_or_chosen
 from lane_departure.report.equation import equation
 from lane_departure.report.evidence import (
     about_components,
@@ -18,6 +18,7 @@ from lane_departure.report.opening import (
     threshold_result,
 )
 from lane_departure.report.page import Block, Page, number, with_interval
+from lane_departure.stored.choice import chosen_model
 
 
 def results(page: Page) -> Iterator[Block]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.opening import failed_check_names
 from lane_departure.report.page import Block, Page, number, span
+from lane_departure.stored.choice import chosen_model
 
 _SYMBOLS = {"x": "x", "y": "y", "z": "z", "mean": "μ, σ", "p": "p", "ratio": "λ"}
 _MANUAL = "https://scikit-learn.org/stable/modules/generated/sklearn."

@@ -1,7 +1,7 @@
 """The headline numbers by name, as the report prints them."""
 
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Page, estimate, number, share
+from lane_departure.stored.choice import chosen_model
 from lane_departure.warning.system_names import predictor_name
 
 _DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]

@@ -6,7 +6,6 @@ import pandas as pd
 
 from lane_departure.core.wording.words import Words
 from lane_departure.inputs.sheet import name_key
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report import framing, logs, warnings
 from lane_departure.report.body import results
 from lane_departure.report.data_appendix import data_appendix
@@ -23,6 +22,7 @@ from lane_departure.report.opening import (
 from lane_departure.report.page import Block, Page
 from lane_departure.report.provenance import opening, provenance
 from lane_departure.report.result_appendix import result_appendix
+from lane_departure.stored.choice import chosen_model
 
 
 def headline(page: Page) -> list[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lane_departure.modelling.models import MAJORITY
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.formulas import piece, typed
 from lane_departure.report.opening import how_split
 from lane_departure.report.page import Block, Page, number
+from lane_departure.stored.choice import chosen_model
 
 _METRICS = {
     "accuracy": ("{TP} + {TN}", "{TP} + {FP} + {FN} + {TN}"),

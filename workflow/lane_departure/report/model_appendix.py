@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lane_departure.core.metrics import HIGHER_IS_BETTER
 from lane_departure.modelling.models import MAJORITY
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
+from lane_departure.stored.choice import chosen_model
 
 _CURVES_SAMPLED_ABOVE = 1000
 

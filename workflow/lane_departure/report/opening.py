@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.page import Block, Page, number, span
 from lane_departure.report.table_in_brief import reading_notices
+from lane_departure.stored.choice import chosen_model
 
 _FINDINGS_FOR_EACH_CHECK = 4
 _HEADLINE = ("recall", "precision", "f1", "accuracy")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lane_departure.modelling.selection import chosen_model
 from lane_departure.report.evidence import variance_table
 from lane_departure.report.opening import (
     leading_features,
 )
 from lane_departure.report.page import Block, Page, measured, number, span, with_interval
+from lane_departure.stored.choice import chosen_model
 
 
 def result_appendix(page: Page) -> Iterator[Block]:

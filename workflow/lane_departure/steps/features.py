@@ -35,8 +35,8 @@ def permute_features(job: Job) -> None:
     from lane_departure.analysis.equation import equation_table
     from lane_departure.analysis.importance import importance_tables
     from lane_departure.analysis.information import information_table
-    from lane_departure.modelling.selection import chosen_model
     from lane_departure.modelling.stored_models import read_model, stored_recipes
+    from lane_departure.stored.choice import chosen_model
 
     recipes, training = stored_recipes(job.input["models"]), job.rows().training
     chosen = recipes[chosen_model(job.tables["models"])]
@@ -49,8 +49,8 @@ def permute_features(job: Job) -> None:
 def search_subsets(job: Job) -> None:
     from lane_departure.analysis.information import information_table
     from lane_departure.analysis.subsets import subset_tables
-    from lane_departure.modelling.selection import chosen_model
     from lane_departure.modelling.stored_models import stored_recipes
+    from lane_departure.stored.choice import chosen_model
 
     chosen = stored_recipes(job.input["models"])[chosen_model(job.tables["models"])]
     rows = job.rows()

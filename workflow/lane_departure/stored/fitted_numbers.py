@@ -1,4 +1,4 @@
-"""Takes from fitted scikit-learn objects the numbers that decide their scores.
+"""Takes from fitted models and warning systems the numbers that decide their scores.
 
 An object is known by the name of its class. So the same functions serve a fresh fit, and the
 lifeless copy of one that `pickles.py` reads from an older study.
@@ -150,4 +150,16 @@ def _boosted_tree(nodes: Any) -> Numbers:
         "left": nodes["left"].tolist(),
         "right": nodes["right"].tolist(),
         "value": nodes["value"].tolist(),
+    }
+
+
+def system_numbers(system: Any) -> Numbers:
+    """Returns a warning system's constant, alarm logic and threshold, without its model."""
+    return {
+        "name": system.name,
+        "unit": system.unit,
+        "constant": system.constant,
+        "smoothing": system.logic.smoothing,
+        "release": system.logic.release,
+        "threshold": system.threshold,
     }

@@ -45,7 +45,8 @@ def migrated_manifest(stored: dict[str, Any], folder: Path) -> dict[str, Any]:
         published = _checksums_in_receipts(folder)
     presentation = {key: settings[key] for key in settings.keys() & Presentation.model_fields}
     data = stored.get("data") or _data_if_unrecorded(settings, folder)
-    if "simulate" in settings or "logs" in settings:  # Format 3 records these names itself.
+    has_logs = "simulate" in settings or "logs" in settings
+    if has_logs and number < 3:  # Format 3 records these names itself.
         known = Words(presentation.get("language", "en")).under("drives.feature")
         presentation["names"] = known | presentation.get("names", {})
     return {
@@ -154,19 +155,11 @@ def model_file(model: str) -> str:
 
 
 def system_numbers(content: bytes, warnings: "pd.DataFrame") -> "Numbers":
+    from lane_departure.stored import fitted_numbers
     from lane_departure.stored.pickles import read_pickle
 
-    systems = {
-        name: {
-            "name": system.name,
-            "unit": system.unit,
-            "constant": system.constant,
-            "smoothing": system.logic.smoothing,
-            "release": system.logic.release,
-            "threshold": system.threshold,
-        }
-        for name, system in read_pickle(content).items()
-    }
+    stored = read_pickle(content)
+    systems = {name: fitted_numbers.system_numbers(system) for name, system in stored.items()}
     return {"recommended": warnings.query("chosen == 1")["model"].iloc[0], "systems": systems}
 
 

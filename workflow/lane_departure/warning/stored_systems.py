@@ -11,6 +11,7 @@ from lane_departure.core.arrays import Floats
 from lane_departure.modelling.loading import fitted_model
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.modelling.stored_models import read_model
+from lane_departure.stored.fitted_numbers import system_numbers
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
 from lane_departure.stored.study import Study
 from lane_departure.warning.alarms import AlarmLogic, System
@@ -34,7 +35,7 @@ def read_models(paths: list[Path]) -> dict[str, Model]:
 
 
 def save_systems(tuning: Tuning, path: Path) -> None:
-    systems = {name: _numbers_of(system) for name, system in tuning.systems.items()}
+    systems = {name: system_numbers(system) for name, system in tuning.systems.items()}
     recommended = tuning.choices[NO_FOLD].recommended
     path.write_bytes(json.dumps({"recommended": recommended, "systems": systems}).encode())
 
@@ -61,7 +62,7 @@ def save_tuning(tuning: Tuning, path: Path) -> None:
     folds = []
     for fold, of_fold in tuning.tuned.items():
         systems = {
-            name: {"system": _numbers_of(tuned.system), "cost": tuned.cost, "sweep": tuned.sweep}
+            name: {"system": system_numbers(tuned.system), "cost": tuned.cost, "sweep": tuned.sweep}
             for name, tuned in of_fold.items()
         }
         folds.append({"fold": fold, "systems": systems, "choice": astuple(tuning.choices[fold])})
@@ -78,17 +79,6 @@ def read_tuning(path: Path, models: Mapping[str, Model]) -> Tuning:
             system = _system_from(tuned["system"], models.get(name))
             of_fold[name] = Tuned(system, tuple(tuned["cost"]), tuned["sweep"])
     return tuning
-
-
-def _numbers_of(system: System) -> Numbers:
-    return {
-        "name": system.name,
-        "unit": system.unit,
-        "constant": system.constant,
-        "smoothing": system.logic.smoothing,
-        "release": system.logic.release,
-        "threshold": system.threshold,
-    }
 
 
 def _system_from(numbers: Numbers, model: Model | None) -> System:

@@ -16,10 +16,11 @@ LANGUAGES = ("en", "zh")
 _CHANGE_OF_SCRIPT = re.compile("[一-鿿][!-~]|[!-<>-~][一-鿿]")
 
 
-def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yields each value of nested mappings with its dotted key."""
     for key, value in tree.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
@@ -30,7 +31,7 @@ def entries(language: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for path in sorted((Path(__file__).parent / language).glob("*.yaml")):
         # The base loader keeps keys such as `no` and `1` as text.
-        found.update(_flatten(yaml.load(path.read_bytes(), yaml.CBaseLoader)))
+        found.update(flattened(yaml.load(path.read_bytes(), yaml.CBaseLoader)))
     return found
 
 
