@@ -10,7 +10,7 @@ from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import preset, process, refusal
 
 LOG = simulate_fleet(Simulation(vehicles=3, drives=2, duration=60))
@@ -389,7 +389,7 @@ def test_a_logged_warning_is_judged_only_while_it_was_being_logged(tmp_path):
     form = in_parts(tmp_path, lambda body: body[body["time"].between(15, 40)])
     tables = process(tmp_path, tmp_path, log_format=form)
     driving = Driving(tables, DriveSettings())
-    (trial,) = logged_trials(driving)
+    (trial,) = logged_system_runs(driving)
     times = driving.judge.departures["time"]
     assert 0 < times.between(14.4, 41.5).sum() == trial.departures.sum() < len(times)
     assert tables["logged_alarms"]["end"].max() < 41.6

@@ -11,7 +11,7 @@ from lane_departure.warning.driving import Driving
 from lane_departure.warning.score_tables import figures
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_comparisons import compare
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import process, refusal
 
 SIMULATION = Simulation(vehicles=6, drives=1, duration=200, warning=0.3)
@@ -175,7 +175,7 @@ def test_logged_systems_are_judged_on_their_own_drives_and_compared(run, plain, 
     logs = {name: systems(number, log) for number, (name, log) in enumerate(LOGS.items())}
     tables = run(logs, log_format={"warnings": {"A": "A", "B": "B"}})
     driving = Driving(tables, DriveSettings())
-    a, b = logged_trials(driving)
+    a, b = logged_system_runs(driving)
     departures = [figures(each, tables["vehicles"])["departures"] for each in (a, b)]
     assert sum(departures) == (1 + paired) * plain["crossings"]["departure"].sum()
     compared = compare(a, b, 0.6)
@@ -190,9 +190,9 @@ def test_a_run_that_was_never_seen_or_never_logged_is_not_judged(run):
     tables = run({"blind": log.assign(left=np.nan), ODD: log.assign(warning=np.nan)})
     driving = Driving(tables, DriveSettings())
     standard = DriveSettings().standard
-    table = against_standard(logged_trials(driving), driving, standard)
+    table = against_standard(logged_system_runs(driving), driving, standard)
     assert table.query("drive == 'blind'")["reason"].tolist() == ["never_seen"]
     assert "not_logged" in set(table.query("drive == @ODD")["reason"])
     assert not table.query("drive == @ODD")["verdict"].isin(["passed", "failed"]).any()
-    (trial,) = logged_trials(driving)
-    assert (driving.stream.tracks["drive"].iloc[trial.outcomes.frames] == "blind").any()
+    (trial,) = logged_system_runs(driving)
+    assert (driving.timeline.tracks["drive"].iloc[trial.outcomes.frames] == "blind").any()

@@ -14,9 +14,9 @@ from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.events import events_of
-from lane_departure.warning.own import own_trials
+from lane_departure.warning.own import own_system_runs
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import SystemRun, logged_trials
+from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 from logs import driven
 from test_truth import seen, there_and_back
 
@@ -33,7 +33,7 @@ def tried(driving, tmp_path):
         (path := tmp_path / "mine.py").write_text(
             f"{head}\nclass LaneWarning:\n    def update(self, frame):\n{lines}"
         )
-        return own_trials({"mine": path}, driving)[0]
+        return own_system_runs({"mine": path}, driving)[0]
 
     return tried
 
@@ -42,7 +42,7 @@ def test_the_example_equals_the_future_offset_rule(driving):
     on, off = expit(-np.array([0.05, 0.25]) / 0.15)
     rule = System("future_offset", "m", None, 0.7, AlarmLogic(release=off / on), on)
     assert list(rule.levels.values()) == pytest.approx([0.05, 0.25])
-    (own,) = own_trials({"future_offset": ROOT / "examples/future_offset.py"}, driving)
+    (own,) = own_system_runs({"future_offset": ROOT / "examples/future_offset.py"}, driving)
     built_in = SystemRun.of(rule, driving)
     assert len(own.alarms.starts) > 50
     np.testing.assert_array_equal(own.alarms, built_in.alarms)
@@ -57,7 +57,7 @@ def test_each_drive_gets_a_new_instance_and_its_frames_in_order(tried, driving):
         "self.time = frame.time\n"
         "return 'right' if first else None"
     )
-    firsts = driving.stream.clock[~driving.stream.tracks["drive"].duplicated()]
+    firsts = driving.timeline.clock[~driving.timeline.tracks["drive"].duplicated()]
     assert trial.alarms.starts.tolist() == firsts.tolist()
 
 
@@ -101,7 +101,7 @@ def runs(sides=(1, -1), warning=0.3):
 
 def gate(log, **required):
     settings = DriveSettings(require={"system": "car", **required})
-    (trial,) = logged_trials(driving := driven(log, settings))
+    (trial,) = logged_system_runs(driving := driven(log, settings))
     table = acceptance(trial, against_standard([trial], driving, settings.standard), settings)
     return table.set_index("requirement")
 

@@ -12,8 +12,8 @@ from lane_departure.logs.fleet.frames import label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.judge import KIND_NAMES
-from lane_departure.warning.stream import Alarms, Scores
 from plain_loop import BOTH, LEFT, RIGHT, Alarm
 
 SEEDS = range(12)
@@ -48,21 +48,21 @@ class Fleet:
         labelled = label_drives(samples, settings)
         found = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
         driving = Driving(found | {"tracks": found["frames"]}, settings)
-        self.stream, self.judge = driving.stream, driving.judge
+        self.timeline, self.judge = driving.timeline, driving.judge
         self.frames = found["frames"][["drive", *FRAME]]
         self.excursions = found["excursions"].sort_values("time")
         self.drives = list(self.frames["drive"].unique())
 
     def on_clock(self, drive, time):
-        return float(self.stream.on_clock(pd.Series([drive]), pd.Series([time]))[0])
+        return float(self.timeline.on_clock(pd.Series([drive]), pd.Series([time]))[0])
 
     def as_product(self, alarms):
         """The alarms of each drive, together on the common clock."""
         rows = [(drive, *alarm) for drive in self.drives for alarm in alarms[drive]]
         table = pd.DataFrame(rows, columns=["drive", *Alarm._fields])
         return Alarms(
-            self.stream.on_clock(table["drive"], table["start"]),
-            self.stream.on_clock(table["drive"], table["end"]),
+            self.timeline.on_clock(table["drive"], table["start"]),
+            self.timeline.on_clock(table["drive"], table["end"]),
             table["side"].to_numpy(),
         )
 
@@ -107,7 +107,7 @@ def raised_alarms(fleet, rng):
         rows = {drive: rows_of(frames, drive) for drive in fleet.drives}
         for threshold, release in LEVELS:
             plain = {d: plain_loop.raise_alarms(rows[d], threshold, release) for d in rows}
-            yield plain, fleet.stream.alarms(scores, threshold, threshold * release)
+            yield plain, fleet.timeline.alarms(scores, threshold, threshold * release)
 
 
 def logged_alarms(fleet, rng):

@@ -8,7 +8,7 @@ from lane_departure.logs.sides import LEFT, RIGHT
 from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.events import events_of
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import driven
 from test_truth import LINE, seen
 
@@ -46,7 +46,7 @@ PATH = TruePath.through(
 def test_the_reason_names_the_rule_and_its_seconds(start, end, side, expected):
     log = seen(PATH, Sensor(50, noise=0.002))
     log["warning:car"] = side * log["time"].between(start, end)
-    events = events_of(next(logged_trials(driven(log))))
+    events = events_of(next(logged_system_runs(driven(log))))
     reasons, seconds = zip(*expected, strict=True)
     assert tuple(events["reason"]) == reasons
     assert events["reason_seconds"].tolist() == pytest.approx(seconds, abs=0.05, nan_ok=True)

@@ -29,7 +29,7 @@ from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.settings import DriveSettings, Part
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import process, refusal
 
 TIME = np.arange(600) / 10
@@ -112,7 +112,7 @@ def test_each_awkward_recording_gives_five_departures_all_warned_of(
     assert tables["crossings"]["departure"].tolist() == [1, 1, 0, 1, 1, 1]
     assert rows_of(tables, "line_lost") == 0
     driving = Driving(tables, DriveSettings())
-    runs = against_standard(logged_trials(driving), driving, DriveSettings().standard)
+    runs = against_standard(logged_system_runs(driving), driving, DriveSettings().standard)
     margins = runs["margin_at_onset"].dropna()
     if name == "dbc_gbk_words":  # It calls the last one a warning to the left.
         assert len(margins) >= 4

@@ -9,7 +9,7 @@ from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import SystemRun, logged_trials
+from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 from logs import driven, process, refusal
 from test_truth import seen, there_and_back
 
@@ -40,8 +40,8 @@ def test_no_feature_changes_with_the_reference():
     log = with_reference()
     plain, judged = driven(log.filter(regex="^(?!reference)")), driven(log)
     columns = ["time", "margin_left", "lateral_speed", "tracker_noise", "on_duty"]
-    camera = judged.stream.tracks.dropna(subset="since").reset_index(drop=True)
-    pd.testing.assert_frame_equal(camera[columns], plain.stream.tracks[columns])
+    camera = judged.timeline.tracks.dropna(subset="since").reset_index(drop=True)
+    pd.testing.assert_frame_equal(camera[columns], plain.timeline.tracks[columns])
 
 
 @pytest.mark.parametrize("wholly", [False, True])
@@ -58,7 +58,7 @@ def test_a_run_with_a_blind_camera_is_missed_and_fails(wholly):
 def test_the_cars_own_warning_is_judged_where_only_the_reference_sees():
     log = with_reference(warning=0.3).assign(left=np.nan, right=np.nan)
     log.loc[log["time"].between(2, 2.5), "warning:car"] = 1
-    (trial,) = logged_trials(driven(log))
+    (trial,) = logged_system_runs(driven(log))
     assert events_of(trial)["outcome"].tolist() == ["false_alarm", "timely", "timely"]
     assert trial.tally.kilometres.sum() == pytest.approx(19.5 * log["time"].max() / 1000, rel=0.1)
 

@@ -8,7 +8,7 @@ from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import process, refusal
 from test_truth import seen, there_and_back
 
@@ -35,7 +35,7 @@ def review(tmp_path):
 
 
 def judged(tables):
-    (trial,) = logged_trials(driving := Driving(tables, DriveSettings()))
+    (trial,) = logged_system_runs(driving := Driving(tables, DriveSettings()))
     verdicts = against_standard([trial], driving, Standard())
     return events_of(trial)["outcome"].tolist(), verdicts["reason"].tolist()
 

@@ -10,13 +10,13 @@ from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import MODELS, Model
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, likeliest_kinds
 from lane_departure.modelling.prediction import Predictor
-from lane_departure.modelling.seen import TrainingRange
 from lane_departure.modelling.stored_models import (
     read_model,
     rebuilt_model,
     save_model,
     scikit_learn_pipeline,
 )
+from lane_departure.modelling.training_range import TrainingRange
 from lane_departure.stored.number_files import read_numbers
 
 VARIANTS = [(name, {}, 400) for name in MODELS]

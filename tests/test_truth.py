@@ -19,7 +19,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.replay import replay
 from lane_departure.warning.standard import against_standard, coverage
-from lane_departure.warning.trials import logged_trials
+from lane_departure.warning.system_runs import logged_system_runs
 from logs import driven
 
 LINE = 0.9  # the position at which a car of 1.8 m touches the left line of a lane of 3.6 m
@@ -60,7 +60,7 @@ def crossings(log):
 
 def verdicts(log, **options):
     driving = driven(log, DriveSettings(**options))
-    return against_standard(logged_trials(driving), driving, Standard())
+    return against_standard(logged_system_runs(driving), driving, Standard())
 
 
 @many
@@ -119,7 +119,7 @@ def test_a_logged_warning_gets_the_outcome_and_lead_that_it_truly_had(
     if sensor.step or drift < 0.2:  # The crossing's time is then too uncertain to tell these apart.
         sensor, drift = replace(sensor, step=0), 0.3
     log = seen(there_and_back([0.5, 0.5], drift, sign), sensor, seed, warning=lead * drift)
-    events = events_of(next(logged_trials(driven(log))))
+    events = events_of(next(logged_system_runs(driven(log))))
     assert events["outcome"].tolist() == 2 * ["timely" if lead > 0.5 else "late"]
     assert events["lead"].tolist() == pytest.approx([lead, lead], abs=0.1 + 0.05 / drift)
 
@@ -130,7 +130,7 @@ def test_a_warning_without_a_crossing_on_its_side_is_false(sensor, sign, seed):
     near_miss = seen(there_and_back([-0.2], 0.3, sign), sensor, seed, warning=0.3)
     swapped = seen(there_and_back([0.4], 0.3, sign), sensor, seed, 0.3, sides=(RIGHT, LEFT))
     for log, expected in ((near_miss, ["false_alarm"]), (swapped, ["false_alarm", "missed"])):
-        assert events_of(next(logged_trials(driven(log))))["outcome"].tolist() == expected
+        assert events_of(next(logged_system_runs(driven(log))))["outcome"].tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_beep_while_blind_is_false_only_if_no_crossing_was_possible(position, 
     path = TruePath.through({0: position, 30: position})
     log = seen(path, Sensor(noise=0.003, dropouts=[(10, 10 + seconds)]))
     log["warning:car"] = LEFT * log["time"].between(10.1, 10.5)
-    assert events_of(next(logged_trials(driven(log))))["outcome"].tolist() == [outcome]
+    assert events_of(next(logged_system_runs(driven(log))))["outcome"].tolist() == [outcome]
 
 
 @many

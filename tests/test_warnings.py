@@ -14,17 +14,17 @@ from lane_departure.logs.sides import LEFT
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
 from lane_departure.modelling.splits import with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
-from lane_departure.warning.cross_fitting import all_trials, tune_systems
+from lane_departure.warning.cross_fitting import all_system_runs, tune_systems
 from lane_departure.warning.drift_test import drift_test
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
+from lane_departure.warning.frame_timeline import Scores
 from lane_departure.warning.judge import FALSE, KIND_NAMES
 from lane_departure.warning.learners import fit_system
 from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.score_tables import warning_tables
-from lane_departure.warning.stream import Scores
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Resampler, Tally
 from logs import driven
 
@@ -55,14 +55,16 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     return Driving(tables | {"tracks": frames}, SETTINGS)
 
 
-def alarms(stream, scores, threshold=0.5, release=1):
-    return stream.alarms(Scores(scores, np.full(len(scores), LEFT)), threshold, threshold * release)
+def alarms(timeline, scores, threshold=0.5, release=1):
+    return timeline.alarms(
+        Scores(scores, np.full(len(scores), LEFT)), threshold, threshold * release
+    )
 
 
 def judged(driving, *spans):
-    time = driving.stream.frames["time"].to_numpy()
+    time = driving.timeline.frames["time"].to_numpy()
     on = np.any([(start - 0.01 < time) & (end + 0.01 > time) for start, end in spans], axis=0)
-    return driving.judge.outcomes(alarms(driving.stream, on * 1.0))
+    return driving.judge.outcomes(alarms(driving.timeline, on * 1.0))
 
 
 def false_onsets(outcomes):
@@ -108,15 +110,15 @@ def test_alarms_that_are_excused_or_cannot_be_verified_are_counted_apart():
 
 
 def test_nothing_carries_over_from_one_drive_to_the_next():
-    stream = road(drives=("a", "b")).stream
-    scores = stream.smooth(np.r_[TIME > 59, np.full(600, 0.4)], 0.4)
-    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.5, 0.1))).max() == 599
+    timeline = road(drives=("a", "b")).timeline
+    scores = timeline.smooth(np.r_[TIME > 59, np.full(600, 0.4)], 0.4)
+    assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.5, 0.1))).max() == 599
 
 
 def test_hysteresis_holds_an_alarm_but_never_starts_one():
-    scores, stream = np.r_[0.3, 0.6, 0.3, 0.2, 0.3, np.zeros(595)], road().stream
-    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.6))).tolist() == [1]
-    assert np.flatnonzero(stream.is_on(alarms(stream, scores, 0.6, 0.5))).tolist() == [1, 2]
+    scores, timeline = np.r_[0.3, 0.6, 0.3, 0.2, 0.3, np.zeros(595)], road().timeline
+    assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6))).tolist() == [1]
+    assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6, 0.5))).tolist() == [1, 2]
 
 
 def test_perfect_counts_keep_their_exact_intervals():
@@ -191,7 +193,9 @@ def systems(fit):
 
 @pytest.fixture(scope="module")
 def scored(fleet, fit):
-    return warning_tables(fit, all_trials(driving_of(fleet), fit, []), fleet["vehicles"], SETTINGS)
+    return warning_tables(
+        fit, all_system_runs(driving_of(fleet), fit, []), fleet["vehicles"], SETTINGS
+    )
 
 
 def test_every_system_is_scored_and_one_is_recommended(scored):
@@ -269,7 +273,7 @@ def test_each_fold_is_judged_with_its_own_settings(fleet, fit, scored):
     driving = driving_of(fleet)
     for fold, expected in counts.groupby("fold")["false_alarms"].sum().items():
         outcomes = SystemRun.of(fit.tuned[fold]["tlc"].system, driving).outcomes
-        folds = driving.stream.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
+        folds = driving.timeline.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
         assert (folds == fold).sum() == expected
 
 
@@ -277,7 +281,7 @@ def test_each_fold_is_judged_with_its_own_settings(fleet, fit, scored):
 @given(st.integers(0, 1000), st.floats(10, 85), st.sampled_from([10, 33]))
 def test_cutting_a_log_short_changes_no_earlier_alarm(systems, seed, now, rate):
     samples = simulate_drive(Simulation(seed=seed, rate=rate))
-    whole, cut = (driven(each).stream for each in (samples, samples[samples["time"] <= now]))
+    whole, cut = (driven(each).timeline for each in (samples, samples[samples["time"] <= now]))
     earlier = whole.tracks["time"] <= now
     assert whole.tracks["time"][earlier].tolist() == cut.tracks["time"].tolist()
     for system in systems:

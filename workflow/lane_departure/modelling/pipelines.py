@@ -21,7 +21,7 @@ from lane_departure.modelling.models import (
     Parameters,
     logistic_regression,
 )
-from lane_departure.modelling.seen import TrainingRange
+from lane_departure.modelling.training_range import TrainingRange
 
 _CHUNK_ROWS = 20_000
 _MOST_INDICATORS = 100

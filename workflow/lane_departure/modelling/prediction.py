@@ -13,7 +13,7 @@ from lane_departure.inputs.typed import frame_sheet
 from lane_departure.modelling.loading import fitted_model
 from lane_departure.modelling.new_rows import read_features
 from lane_departure.modelling.pipelines import Fitted, likeliest_kinds
-from lane_departure.modelling.seen import NEW_CATEGORY, TrainingRange
+from lane_departure.modelling.training_range import NEW_CATEGORY, TrainingRange
 from lane_departure.stored.study import Study
 
 

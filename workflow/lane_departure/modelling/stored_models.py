@@ -22,8 +22,8 @@ from lane_departure.modelling.pipelines import (
     number_steps,
     preparation,
 )
-from lane_departure.modelling.seen import Span, TrainingRange
 from lane_departure.modelling.stored_estimators import STORED_CLASSIFIERS, StoredClassifier
+from lane_departure.modelling.training_range import Span, TrainingRange
 from lane_departure.stored.fitted_numbers import model_numbers, preparation_numbers
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
 

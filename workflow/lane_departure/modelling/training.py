@@ -23,7 +23,7 @@ from lane_departure.modelling.pipelines import (
     likeliest_kinds,
     raw_scores,
 )
-from lane_departure.modelling.seen import TrainingRange
+from lane_departure.modelling.training_range import TrainingRange
 
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.

@@ -25,7 +25,7 @@ from lane_departure.paper.holdout import CONFIDENCE, OFFSET
 from lane_departure.paper.quantities import lower_threshold, structure
 
 
-def sound_estimates(
+def corrected_estimates(
     rows: Rows,
     tables: Mapping[str, pd.DataFrame],
     recipes: dict[str, Recipe],

@@ -12,7 +12,7 @@ from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe
 from lane_departure.paper.all_rows import AllRows
 from lane_departure.paper.claims import Claim, judge
-from lane_departure.paper.corrected import sound_estimates
+from lane_departure.paper.corrected import corrected_estimates
 from lane_departure.paper.holdout import SVM_ROWS, holdouts
 from lane_departure.paper.quantities import on_all_rows, on_holdout, on_learning_curves
 from lane_departure.paper.settings import PaperSettings, require_six_features
@@ -52,7 +52,7 @@ def study(
         for name, column in pd.DataFrame(map(on_holdout, splits)).items()
     }
     by_paper |= on_learning_curves(values, labels, seed)
-    sound = sound_estimates(rows, main, recipes, seed, bins, resamples=max(count, 60))
+    sound = corrected_estimates(rows, main, recipes, seed, bins, resamples=max(count, 60))
     sound |= {name: Estimate(value) for name, value in true_theory.items()}
 
     dataset = main["dataset"].assign(

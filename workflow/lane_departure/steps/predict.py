@@ -7,7 +7,7 @@ def check_new(job: Job) -> None:
     from lane_departure.core.schema import TableSettings
     from lane_departure.inputs.reader import read_sheet
     from lane_departure.modelling.new_rows import read_features
-    from lane_departure.modelling.seen import TrainingRange
+    from lane_departure.modelling.training_range import TrainingRange
 
     training = job.rows().training
     seen, settings = TrainingRange.of(training), job.settings(TableSettings)

@@ -6,7 +6,7 @@ from lane_departure.steps.job import Job
 
 if TYPE_CHECKING:
     from lane_departure.warning.driving import Driving
-    from lane_departure.warning.trials import SystemRun
+    from lane_departure.warning.system_runs import SystemRun
 
 
 def fit_system(job: Job) -> None:
@@ -64,7 +64,7 @@ def tune_systems(job: Job) -> None:
 
 def judge_systems(job: Job) -> None:
     from lane_departure.logs.settings import DriveSettings
-    from lane_departure.warning.cross_fitting import all_trials
+    from lane_departure.warning.cross_fitting import all_system_runs
     from lane_departure.warning.score_tables import warning_tables
     from lane_departure.warning.standard import against_standard
     from lane_departure.warning.stored_systems import read_models, read_tuning
@@ -72,7 +72,7 @@ def judge_systems(job: Job) -> None:
 
     settings, driving = job.settings(DriveSettings), _driving(job)
     tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
-    trials = all_trials(driving, tuning, _own_trials(job, "own", driving))
+    trials = all_system_runs(driving, tuning, _own_trials(job, "own", driving))
     held_out = [trial for trial in trials["test"] if trial.name != SELECTED]
     job.write({"trained_standard": against_standard(held_out, driving, settings.standard)})
     job.write(warning_tables(tuning, trials, job.tables["vehicles"], settings))
@@ -99,17 +99,19 @@ def check_requirements(job: Job) -> None:
     from lane_departure.warning.acceptance import acceptance
     from lane_departure.warning.events import event_tables
     from lane_departure.warning.standard import against_standard
-    from lane_departure.warning.trials import logged_trials
+    from lane_departure.warning.system_runs import logged_system_runs
 
     settings, driving, name = job.settings(DriveSettings), _driving(job), job["require"]["system"]
     if "vehicle_split" in job.tables:
-        from lane_departure.warning.cross_fitting import held_out_trial
+        from lane_departure.warning.cross_fitting import held_out_system_run
         from lane_departure.warning.stored_systems import read_models, read_tuning
 
         tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
-        trial = held_out_trial(name, driving, tuning)
+        trial = held_out_system_run(name, driving, tuning)
     else:
-        known = {t.name: t for t in (*logged_trials(driving), *_own_trials(job, "own", driving))}
+        known = {
+            t.name: t for t in (*logged_system_runs(driving), *_own_trials(job, "own", driving))
+        }
         if name not in known:
             raise InputError("drives.error.never_logged", name=name)
         trial = known[name]
@@ -145,14 +147,14 @@ def standard(job: Job) -> None:
     from lane_departure.report.standard import standard_in_brief
     from lane_departure.steps.figures import draw
     from lane_departure.warning.standard import against_standard, coverage
-    from lane_departure.warning.trials import logged_trials
+    from lane_departure.warning.system_runs import logged_system_runs
 
     settings, tables = job.settings(DriveSettings), job.tables
     if trained := "trained_standard" in tables:
         table = tables["trained_standard"]
     else:
         driving = _driving(job)
-        trials = [*logged_trials(driving), *_own_trials(job, "own", driving)]
+        trials = [*logged_system_runs(driving), *_own_trials(job, "own", driving)]
         table = against_standard(trials, driving, settings.standard)
     found = {"standard": table, "standard_coverage": coverage(table)}
     shown = found | {"log_summary": tables["log_summary"]}
@@ -184,9 +186,9 @@ def _driving(job: Job) -> "Driving":
 def _own_trials(job: Job, files: str, driving: "Driving") -> list["SystemRun"]:
     from urllib.parse import unquote
 
-    from lane_departure.warning.own import own_trial
+    from lane_departure.warning.own import own_system_run
 
     return [
-        own_trial(unquote(path.parent.name), driving, table["sides"].to_numpy())
+        own_system_run(unquote(path.parent.name), driving, table["sides"].to_numpy())
         for path, table in zip(job.input[files], job.read_all(files), strict=True)
     ]

@@ -9,7 +9,7 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.settings import DriveSettings, Requirements
 from lane_departure.logs.sides import SIDES
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import exact_rate, exact_share
 
 Row = dict[str, object]

@@ -15,8 +15,8 @@ from scipy.special import expit, logit
 from lane_departure.core.arrays import Floats
 from lane_departure.logs.sides import LEFT, RIGHT
 from lane_departure.modelling.pipelines import Fitted
+from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.rules import RULES
-from lane_departure.warning.stream import Alarms, FrameTimeline, Scores
 
 _METRES, _SECONDS = 0.15, 1.0  # over which a score falls by about a factor of e
 
@@ -44,16 +44,16 @@ class System:
     logic: AlarmLogic = AlarmLogic()
     threshold: float = 1.0
 
-    def scores(self, stream: FrameTimeline, predicted: Floats | None = None) -> Scores:
+    def scores(self, timeline: FrameTimeline, predicted: Floats | None = None) -> Scores:
         """`predicted` stands in for the model's own output on vehicles that it was trained on."""
-        frames = stream.frames
+        frames = timeline.frames
         if self.model is None:
             left, right = RULES[self.name].quantities(frames, self.constant)
             values, is_left = np.minimum(left, right), left < right
         else:  # A model's features point towards the near line, and so does its alarm.
             values = self._predict(frames) if predicted is None else predicted
             is_left = frames["side"].to_numpy() > 0
-        smoothed = stream.smooth(
+        smoothed = timeline.smooth(
             np.exp(-values / _SECONDS) if self.unit == "s" else values, self.logic.smoothing
         )
         # Rounded, so that the error of a running sum cannot break ties between equal scores.
@@ -61,8 +61,8 @@ class System:
         sides = np.where(is_left, LEFT, RIGHT)
         return Scores(np.where(frames["signalling"].to_numpy() & sides, np.nan, scores), sides)
 
-    def alarms(self, stream: FrameTimeline, scores: Scores) -> Alarms:
-        return stream.alarms(scores, self.threshold, self.threshold * self.logic.release)
+    def alarms(self, timeline: FrameTimeline, scores: Scores) -> Alarms:
+        return timeline.alarms(scores, self.threshold, self.threshold * self.logic.release)
 
     def in_own_unit(self, score: float | Floats) -> Floats:
         if self.unit == "m":

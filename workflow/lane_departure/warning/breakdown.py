@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.warning.curves import read_at
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 # The cuts between levels, and the factor from the unit of `events` to that of the levels.
 LEVELS = {
@@ -50,9 +50,9 @@ def lead_demand(trial: SystemRun, target: float, beyond: float) -> pd.DataFrame:
     The margins are the line and `beyond`, each for the departures that reach it. A logged system
     has one threshold, and so has one row for each: the lead that it gives to that share.
     """
-    judge, stream, rows = trial.driving.judge, trial.driving.stream, []
-    margins = stream.tracks[["smooth_left", "smooth_right"]].min(axis=1).to_numpy()
-    deep = np.append(stream.clock[margins <= beyond], np.inf)
+    judge, timeline, rows = trial.driving.judge, trial.driving.timeline, []
+    margins = timeline.tracks[["smooth_left", "smooth_right"]].min(axis=1).to_numpy()
+    deep = np.append(timeline.clock[margins <= beyond], np.inf)
     reached = deep[np.searchsorted(deep, judge.crossed)]
     later = np.where(reached <= judge.returned + 1e-3, reached - judge.crossed, np.nan)
     tally = trial.driving.tally(trial.curve, trial.scope)

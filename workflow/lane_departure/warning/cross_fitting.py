@@ -16,10 +16,10 @@ from lane_departure.core.progress import progress
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.rules import RULES
-from lane_departure.warning.stream import Alarms, Scores
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.trials import SystemRun, logged_trials
+from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 from lane_departure.warning.tuning import Tuned, tune
 
 NO_FOLD = -1
@@ -56,7 +56,7 @@ def tune_systems(
     driving: Driving, models: list[tuple[System, pd.DataFrame]], target: float
 ) -> Tuning:
     """Each of the `models` comes with a `score` by `frame`, from fits without that vehicle."""
-    frames = driving.stream.frames["frame"]
+    frames = driving.timeline.frames["frame"]
     predicted = {
         system.name: scored.set_index("frame")["score"].loc[frames].to_numpy()
         for system, scored in models
@@ -78,19 +78,21 @@ def tune_systems(
     return tuning
 
 
-def all_trials(
+def all_system_runs(
     driving: Driving, tuning: Tuning, own: Iterable[SystemRun]
 ) -> dict[str, list[SystemRun]]:
     """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
-    stored, untuned = tuning.tuned[NO_FOLD], [*logged_trials(driving), *own]
-    held_out = (held_out_trial(name, driving, tuning) for name in {**stored, tuning.headline: 0})
+    stored, untuned = tuning.tuned[NO_FOLD], [*logged_system_runs(driving), *own]
+    held_out = (
+        held_out_system_run(name, driving, tuning) for name in {**stored, tuning.headline: 0}
+    )
     return {
         "validation": [*(_everywhere(driving, tuning, t) for t in stored.values()), *untuned],
         "test": [*held_out, *untuned],
     }
 
 
-def held_out_trial(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
+def held_out_system_run(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
     by_fold = {
         fold: tuned[tuning.choices[fold].recommended if name == SELECTED else name]
         for fold, tuned in tuning.tuned.items()
@@ -100,7 +102,7 @@ def held_out_trial(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
 
 
 def _folds(driving: Driving) -> Integers:
-    return driving.stream.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
+    return driving.timeline.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
 
 
 def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: float) -> Choice:
@@ -134,14 +136,14 @@ def _trial(
     folds: Integers,
 ) -> SystemRun:
     """Each frame takes its score, logic and thresholds from what was tuned for its fold."""
-    stream, systems = driving.stream, [tuned.system for tuned in by_fold.values()]
-    which = np.searchsorted(list(by_fold), folds[stream.on_duty])
-    of_each = (system.scores(stream, tuning.predicted.get(system.name)) for system in systems)
+    timeline, systems = driving.timeline, [tuned.system for tuned in by_fold.values()]
+    which = np.searchsorted(list(by_fold), folds[timeline.on_duty])
+    of_each = (system.scores(timeline, tuning.predicted.get(system.name)) for system in systems)
     scores = Scores(*(np.choose(which, column) for column in zip(*of_each, strict=True)))
     release = np.array([system.logic.release for system in systems])
 
     def alarms(thresholds: Floats) -> Alarms:
-        return stream.alarms(scores, thresholds[which], (thresholds * release)[which])
+        return timeline.alarms(scores, thresholds[which], (thresholds * release)[which])
 
     levels = np.unique(np.column_stack([tuned.sweep for tuned in by_fold.values()]), axis=0)[::-1]
     sweep = [(float(np.median(level)), driving.judge.outcomes(alarms(level))) for level in levels]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lane_departure.core.arrays import Floats
+from lane_departure.warning.frame_timeline import Scores
 from lane_departure.warning.judge import AlarmJudge
-from lane_departure.warning.stream import Scores
 
 # With a few dozen departures, the count at one share is too noisy to go by.
 _AROUND = np.array([-0.1, -0.05, 0.0, 0.05, 0.1])
@@ -18,7 +18,7 @@ def shares_around(target: float) -> Floats:
 
 def peak_scores(judge: AlarmJudge, scores: Scores, lead: float) -> Floats:
     """For each departure, the highest score from one horizon to `lead` seconds before it."""
-    clock = judge.stream.frame_clock
+    clock = judge.timeline.frame_clock
     firsts = np.searchsorted(clock, judge.crossed - judge.horizon)
     afters = np.searchsorted(clock, judge.crossed - lead, side="right")
     bounds = np.column_stack([firsts, afters]).ravel()

@@ -14,9 +14,9 @@ from lane_departure.logs.settings import DriveSettings, Standard
 from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.own import Imported, own_trials
+from lane_departure.warning.own import Imported, own_system_runs
 from lane_departure.warning.standard import against_standard
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 _ROOM = 0.85  # m from each tyre to its line, in the lane's centre
 _RATE = 50  # Hz
@@ -48,7 +48,7 @@ def drift_test(
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
     driving = Driving(tables | {"tracks": tables["frames"]}, plain)
     trials = [SystemRun.of(system, driving) for system in systems]
-    trials += own_trials(own, driving, imported)
+    trials += own_system_runs(own, driving, imported)
     results = against_standard(trials, driving, standard)
     table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})

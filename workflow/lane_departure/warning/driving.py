@@ -10,8 +10,8 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.drives.dropouts import MIN_SECONDS_BETWEEN_TEST_RUNS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
+from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
-from lane_departure.warning.stream import FrameTimeline
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
 
@@ -24,23 +24,23 @@ class Driving:
         excursions, logged = tables["excursions"], tables["logged_alarms"]
         others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
         tracks = _with_blind_drives(tables["tracks"], others)
-        self.stream = stream = FrameTimeline(tracks, settings.cleaning.max_gap, others)
+        self.timeline = timeline = FrameTimeline(tracks, settings.cleaning.max_gap, others)
         self.excursions = excursions.assign(
-            start_clock=stream.on_clock(excursions["drive"], excursions["time"]),
-            end_clock=stream.on_clock(excursions["drive"], excursions["end"]),
+            start_clock=timeline.on_clock(excursions["drive"], excursions["time"]),
+            end_clock=timeline.on_clock(excursions["drive"], excursions["end"]),
             side_bit=excursions["side"].map(SIDES),
         ).sort_values("start_clock", ignore_index=True)
         self.logged = logged.assign(
-            **{end: stream.on_clock(logged["drive"], logged[end]) for end in ("start", "end")}
+            **{end: timeline.on_clock(logged["drive"], logged[end]) for end in ("start", "end")}
         )
         self._min_speed = settings.min_speed
-        self.judge = AlarmJudge(stream, self.excursions, settings)
-        self.blocks, vehicles = blocks_of(stream.tracks)
+        self.judge = AlarmJudge(timeline, self.excursions, settings)
+        self.blocks, vehicles = blocks_of(timeline.tracks)
         self.resampler = Resampler(vehicles, seed)
-        self.everywhere: Mask = np.ones(len(stream.tracks), dtype=bool)
+        self.everywhere: Mask = np.ones(len(timeline.tracks), dtype=bool)
         """A scope says for each frame whether what happens there counts."""
-        self.hours: Floats = (stream.tracks["duration"] * stream.judged / 3600).to_numpy()
-        self._kilometres = self.hours * 3.6 * stream.tracks["speed"].fillna(0).to_numpy()
+        self.hours: Floats = (timeline.tracks["duration"] * timeline.judged / 3600).to_numpy()
+        self._kilometres = self.hours * 3.6 * timeline.tracks["speed"].fillna(0).to_numpy()
 
     @cached_property
     def dropouts(self) -> pd.DataFrame:

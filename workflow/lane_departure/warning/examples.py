@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 BEFORE, AFTER = 5.0, 3.0  # s
 _OUTCOMES = {"caught": ["timely"], "missed": ["late", "missed"], "false_alarm": ["false_alarm"]}
@@ -16,11 +16,11 @@ def example_timelines(trial: SystemRun, events: pd.DataFrame) -> pd.DataFrame:
     A kind that did not occur has no rows.
     """
     assert trial.scores
-    stream, columns = trial.driving.stream, CONTRACTS["warning_examples"].names()
+    timeline, columns = trial.driving.timeline, CONTRACTS["warning_examples"].names()
     live = {"score": trial.scores.values, "threshold": trial.threshold}
-    tracks = stream.tracks.join(pd.DataFrame(live, stream.frames.index)).assign(
-        alarm=stream.is_on(trial.alarms) * 1,
-        **{f"margin_{side}": stream.tracks[f"smooth_{side}"] for side in ("left", "right")},
+    tracks = timeline.tracks.join(pd.DataFrame(live, timeline.frames.index)).assign(
+        alarm=timeline.is_on(trial.alarms) * 1,
+        **{f"margin_{side}": timeline.tracks[f"smooth_{side}"] for side in ("left", "right")},
     )
     of_system = events[(events["model"] == trial.name) & (events["part"] == "test")]
     timelines = []

@@ -19,7 +19,7 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.warning.stream import Alarms, FrameTimeline
+from lane_departure.warning.frame_timeline import Alarms, FrameTimeline
 
 SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm
 COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single false alarm
@@ -67,14 +67,14 @@ class AlarmJudge:
     """An alarm is judged by its start, so leaving it on until a crossing comes gains nothing."""
 
     def __init__(
-        self, stream: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
+        self, timeline: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
     ) -> None:
         """The `excursions` are in order, with `start_clock`, `end_clock` and `side_bit`."""
-        self.stream, self.min_lead = stream, settings.lead_needed
+        self.timeline, self.min_lead = timeline, settings.lead_needed
         self.horizon, self.grace = settings.horizon, GRACE_HORIZONS * settings.horizon
         self.departures = excursions[excursions["departure"]]
         self.crossed, self.returned, self._sides = _columns(self.departures)
-        self.departure_frames = stream.frame_at(self.crossed)
+        self.departure_frames = timeline.frame_at(self.crossed)
         self._departing = Periods(self.crossed, self.returned, self._sides)
         # The far side of a lane change is no new crossing, and a touch of the line none at all.
         others = excursions[~excursions["departure"]]
@@ -82,9 +82,9 @@ class AlarmJudge:
         self._meant = Periods(*_columns(others[is_meant]))
         in_doubt = others[~is_meant & ~others["reason"].isin(["touch", "tracker_error"])]
         self._disproved = Periods(*_columns(others[others["reason"] == "tracker_error"]))
-        possible = zip(_columns(in_doubt), *_unseen(stream), strict=True)
+        possible = zip(_columns(in_doubt), *_unseen(timeline), strict=True)
         self._possible = Periods(*map(np.concatenate, possible))
-        self._signalling = stream.tracks["signalling"].to_numpy()
+        self._signalling = timeline.tracks["signalling"].to_numpy()
 
     def outcomes(self, alarms: Alarms) -> Outcomes:
         leads, credited = self._leads(alarms)
@@ -92,8 +92,8 @@ class AlarmJudge:
         unclaimed = ~self._departing.meet(onsets, sides, self.grace)
         onsets, sides, ages = onsets[unclaimed], sides[unclaimed], ages[unclaimed]
 
-        frames = self.stream.frame_at(onsets)
-        age = onsets - self.stream.clock[frames]  # of the last frame before the alarm
+        frames = self.timeline.frame_at(onsets)
+        age = onsets - self.timeline.clock[frames]  # of the last frame before the alarm
         is_recent = (age >= -JITTER) & (age <= self.grace + JITTER)
         is_signalled = is_recent & (self._signalling[frames] & sides > 0)
         is_excused = is_signalled | self._meant.meet(onsets, sides, self.grace)
@@ -152,19 +152,19 @@ def _columns(excursions: pd.DataFrame) -> tuple[Floats, Floats, Integers]:
     return starts, ends, excursions["side_bit"].to_numpy(np.int64)
 
 
-def _unseen(stream: FrameTimeline) -> list[tuple[Floats, Floats, Integers]]:
+def _unseen(timeline: FrameTimeline) -> list[tuple[Floats, Floats, Integers]]:
     """For each side, when the car could have been over the line without the tracker seeing it.
 
     It takes time to reach the line from where the lines were lost, and to return to where they
     were found. So a brief loss in mid-lane leaves no such time.
     """
-    firsts = np.flatnonzero(stream.begins_stretch & stream.has_lines)
-    lasts = np.flatnonzero(np.append(stream.begins_stretch[1:], True) & stream.has_lines)
+    firsts = np.flatnonzero(timeline.begins_stretch & timeline.has_lines)
+    lasts = np.flatnonzero(np.append(timeline.begins_stretch[1:], True) & timeline.has_lines)
     found = []
     for side, bit in SIDES.items():
-        travel = stream.tracks[f"smooth_{side}"].to_numpy().clip(min=0) / UNSEEN_DRIFT
-        starts = np.append(-np.inf, (stream.clock + travel)[lasts])
-        ends = np.append((stream.clock - travel)[firsts], np.inf)
+        travel = timeline.tracks[f"smooth_{side}"].to_numpy().clip(min=0) / UNSEEN_DRIFT
+        starts = np.append(-np.inf, (timeline.clock + travel)[lasts])
+        ends = np.append((timeline.clock - travel)[firsts], np.inf)
         possible = starts <= ends
         found.append((starts[possible], ends[possible], np.full(possible.sum(), bit)))
     return found

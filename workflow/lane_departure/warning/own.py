@@ -20,9 +20,9 @@ from lane_departure.core.progress import progress
 from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.frame_timeline import Alarms
 from lane_departure.warning.own_imports import FreshFinder
-from lane_departure.warning.stream import Alarms
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 CLASS = "LaneWarning"
 _MEASURED = ("time", "margin_left", "margin_right", "side", *FEATURES, "on_duty")
@@ -45,20 +45,22 @@ def warned_sides(path: Path, tracks: pd.DataFrame, imported: Imported | None = N
     return sides
 
 
-def own_trials(
+def own_system_runs(
     paths: Mapping[str, Path], driving: Driving, imported: Imported | None = None
 ) -> list[SystemRun]:
-    tracks = driving.stream.tracks
-    return [own_trial(name, driving, warned_sides(paths[name], tracks, imported)) for name in paths]
+    tracks = driving.timeline.tracks
+    return [
+        own_system_run(name, driving, warned_sides(paths[name], tracks, imported)) for name in paths
+    ]
 
 
-def own_trial(name: str, driving: Driving, sides: Integers) -> SystemRun:
+def own_system_run(name: str, driving: Driving, sides: Integers) -> SystemRun:
     """An alarm lasts while the algorithm names the same side, and the camera keeps the lines."""
-    stream = driving.stream
-    sides = np.pad(sides, (0, len(stream.clock) - len(sides)))
-    firsts = np.flatnonzero(stream.camera_resumes | (np.diff(sides, prepend=0) != 0))
+    timeline = driving.timeline
+    sides = np.pad(sides, (0, len(timeline.clock) - len(sides)))
+    firsts = np.flatnonzero(timeline.camera_resumes | (np.diff(sides, prepend=0) != 0))
     lasts = np.append(firsts[1:], len(sides)) - 1
-    alarms = Alarms(stream.clock[firsts], stream.clock[lasts], sides[firsts])
+    alarms = Alarms(timeline.clock[firsts], timeline.clock[lasts], sides[firsts])
     return SystemRun(name, driving, alarms.take(alarms.sides > 0), driving.everywhere)
 
 

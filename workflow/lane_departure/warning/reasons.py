@@ -7,14 +7,14 @@ from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.sides import BOTH, SIDES
 from lane_departure.warning.judge import EXCUSED, FALSE, UNVERIFIABLE
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 Reasons = dict[str, tuple[Mask, Floats | float]]
 """In order: for each reason, where it applies and its seconds. The first that applies is given."""
 
 
 def departure_reasons(trial: SystemRun) -> Columns:
-    judge, stream, leads = trial.driving.judge, trial.driving.stream, trial.outcomes.leads
+    judge, timeline, leads = trial.driving.judge, trial.driving.timeline, trial.outcomes.leads
     crossed, sides = judge.crossed, judge.departures["side_bit"].to_numpy(np.int64)
     due = crossed - judge.horizon - JITTER
     began, ended, following = _alarms_around(trial, judge.returned, sides)
@@ -22,10 +22,10 @@ def departure_reasons(trial: SystemRun) -> Columns:
 
     def any_frame(chosen: Mask) -> Mask:
         """Within the horizon before each crossing."""
-        times = stream.clock[chosen]
+        times = timeline.clock[chosen]
         return np.searchsorted(times, crossed) > np.searchsorted(times, due)
 
-    signalling, is_trained = stream.tracks["signalling"].to_numpy(), trial.system is not None
+    signalling, is_trained = timeline.tracks["signalling"].to_numpy(), trial.system is not None
     is_muted = np.zeros(len(crossed), dtype=bool)
     for side in SIDES.values():
         is_muted |= (sides == side) & ~any_frame(signalling & side == 0)
@@ -35,9 +35,9 @@ def departure_reasons(trial: SystemRun) -> Columns:
             "too_late": (leads >= 0, leads),
             "after_crossing": (leads < 0, -leads),
             "already_on": (ended >= due, began - crossed),
-            "camera_blind": (~any_frame(stream.tracks["since"].notna().to_numpy()), np.nan),
+            "camera_blind": (~any_frame(timeline.tracks["since"].notna().to_numpy()), np.nan),
             "muted": (is_trained & is_muted, np.nan),
-            "off_duty": (is_trained & ~any_frame(stream.on_duty), np.nan),
+            "off_duty": (is_trained & ~any_frame(timeline.on_duty), np.nan),
             "wrong_side": (other_ended >= due, np.nan),
             "after_return": (following <= judge.returned + judge.grace, following - crossed),
             "ended_early": (ended >= crossed - 2 * judge.grace, ended - crossed),

@@ -18,9 +18,9 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
-from lane_departure.warning.own import Imported, own_trials
+from lane_departure.warning.own import Imported, own_system_runs
 from lane_departure.warning.score_tables import figures
-from lane_departure.warning.trials import SystemRun, logged_trials
+from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def replay(
     found["frames"]["line"] = lines[found["frames"].index]
     tables = gather({name: [table] for name, table in found.items()}, drives, settings.split_by)
     driving = Driving(tables, settings)
-    frames = driving.stream.frames
+    frames = driving.timeline.frames
     # A log without a sensor that the model relies on must not be scored on medians.
     if missing := [
         name
@@ -67,8 +67,8 @@ def replay(
 
     replayed = SystemRun.of(system, driving)
     assert replayed.scores
-    trials = [replayed, *logged_trials(driving), *own_trials(own, driving, imported)]
-    on = driving.stream.is_on(replayed.alarms)[driving.stream.on_duty].astype(np.int64)
+    trials = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
+    on = driving.timeline.is_on(replayed.alarms)[driving.timeline.on_duty].astype(np.int64)
     scores = frames.set_index("line")[["drive", "vehicle", "time"]].assign(
         score=replayed.scores.values, departure=on
     )

@@ -17,7 +17,7 @@ from lane_departure.warning.judge import EXCUSED, FALSE
 from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_comparisons import comparisons
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.trials import SystemRun, of_each_trial
+from lane_departure.warning.system_runs import SystemRun, table_of_system_runs
 
 
 def warning_tables(
@@ -26,7 +26,7 @@ def warning_tables(
     choice, target = fit.choices[NO_FOLD], settings.timely_share
     headlines = {"validation": choice.recommended, "test": fit.headline}
 
-    of_each, shown = partial(of_each_trial, trials), event_tables(trials)
+    of_each, shown = partial(table_of_system_runs, trials), event_tables(trials)
     events = shown.pop("events")
     compared = pd.DataFrame(
         row | {"part": part}
@@ -39,7 +39,7 @@ def warning_tables(
     warnings = of_each(lambda trial: pd.DataFrame([figures(trial, vehicles) | _kind(trial)]))
     warnings = warnings.merge(to_tlc[["model", "part", "ratio", "ratio_low", "ratio_high"]], "left")
     headline = next(trial for trial in trials["test"] if trial.name == fit.headline)
-    tracks = headline.driving.stream.tracks
+    tracks = headline.driving.timeline.tracks
     warnings = warnings.assign(
         ratio=warnings["ratio"].mask(warnings["model"] == TLC, 1.0),
         chosen=(warnings["model"] == choice.recommended) * 1,
@@ -83,9 +83,9 @@ def figures(trial: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
     kinds, false = outcomes.kinds[trial.scope[outcomes.frames]], tally.false_alarms[:, 0]
     hours, hundreds = tally.hours.sum(), tally.kilometres.sum() / 100
     counts = {"departures": len(leads), "alarms": int(warned.sum()) + len(kinds)}
-    tracks = driving.stream.tracks
-    judged = tracks["vehicle"][trial.scope & driving.stream.judged].unique()
-    on_duty = tracks["duration"][trial.scope & driving.stream.on_duty].sum()
+    tracks = driving.timeline.tracks
+    judged = tracks["vehicle"][trial.scope & driving.timeline.judged].unique()
+    on_duty = tracks["duration"][trial.scope & driving.timeline.on_duty].sum()
     blocks = driving.blocks[judge.departure_frames[trial.departures]]
     with np.errstate(divide="ignore", invalid="ignore"):
         rates = {
@@ -134,8 +134,8 @@ def _constants(system: System) -> dict[str, float]:
 
 def _alarm_hours(trial: SystemRun) -> np.ndarray:
     """For each frame."""
-    stream, hours = trial.driving.stream, trial.driving.hours * trial.scope
-    return np.asarray(hours * stream.is_on(trial.alarms))
+    timeline, hours = trial.driving.timeline, trial.driving.hours * trial.scope
+    return np.asarray(hours * timeline.is_on(trial.alarms))
 
 
 def _by_vehicle(trial: SystemRun) -> pd.DataFrame:
@@ -145,7 +145,7 @@ def _by_vehicle(trial: SystemRun) -> pd.DataFrame:
         "departures": judge.departure_frames,
         "warned": judge.departure_frames[judge.timely(outcomes.leads)],
     }
-    table = driving.stream.tracks[["vehicle", "fold"]].assign(
+    table = driving.timeline.tracks[["vehicle", "fold"]].assign(
         hours=driving.hours,
         alarm_hours=_alarm_hours(trial),
         **{name: np.bincount(at, minlength=len(trial.scope)) for name, at in happened.items()},

@@ -16,9 +16,9 @@ from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.frame_timeline import Alarms, FrameTimeline
 from lane_departure.warning.judge import UNSEEN_DRIFT
-from lane_departure.warning.stream import Alarms, FrameTimeline
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 
 STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
 # The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
@@ -73,7 +73,7 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
 
 def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     """All that is the same for every system, and as `excluded` why none can be judged on it."""
-    stream, runs = driving.stream, driving.excursions.query("reason != 'new_lane'")
+    timeline, runs = driving.timeline, driving.excursions.query("reason != 'new_lane'")
     # A review says that the car crossed, but not what the tracker failed to see of it.
     was_unclear = runs["departure"] & runs["found_as"].isin([*_UNSEEN, ADDED])
     runs = runs.assign(
@@ -83,7 +83,7 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     earlier_end = ends.cummax().groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
     set_out = np.maximum(runs["start_clock"] - (runs["time"] - runs["approach"]), earlier_end)
     runs = runs.assign(set_out=set_out, earlier_end=earlier_end)
-    courses = [_course(stream, run, standard.margin) for run in runs.itertuples()]
+    courses = [_course(timeline, run, standard.margin) for run in runs.itertuples()]
     safe_until, beyond_at, curvature = np.reshape(courses, (-1, 3)).T
     (gentle, steep), tolerance = standard.drifts, runs["drift_error"].clip(0.005, 0.08)
     is_followed = runs["reason"].isin(_FOLLOWED)
@@ -103,24 +103,24 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     return runs.assign(safe_until=safe_until, beyond_at=beyond_at, excluded=excluded)
 
 
-def _course(stream: FrameTimeline, run: Any, latest: float) -> tuple[float, float, float]:
+def _course(timeline: FrameTimeline, run: Any, latest: float) -> tuple[float, float, float]:
     """Until when the car is known to be short of the latest margin, when it is known to be beyond
     it, and how the road bends. Both times are infinite if the car was seen to turn back."""
-    first, start, last = stream.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
-    clock, margins = stream.clock, stream.tracks[f"smooth_{run.side}"].to_numpy()
+    first, start, last = timeline.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
+    clock, margins = timeline.clock, timeline.tracks[f"smooth_{run.side}"].to_numpy()
     bends = np.prod(
-        [stream.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
+        [timeline.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
     )
     curvature = float(np.nanmean(bends)) if np.isfinite(bends).any() else np.nan
     # The frames in which the line was seen, from the last before the crossing to the first after.
-    seen = np.flatnonzero(stream.tracks[f"seen_{run.side}"].to_numpy(bool)[first : last + _AHEAD])
+    seen = np.flatnonzero(timeline.tracks[f"seen_{run.side}"].to_numpy(bool)[first : last + _AHEAD])
     seen += first
     before = np.searchsorted(seen, first if latest > 0 else start, side="right") - 1
     approach = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
     if not len(approach):
         return -np.inf, np.inf, curvature
     time, margin = np.append(clock[approach], np.inf), np.append(margins[approach], 0)
-    is_break = np.append(stream.begins_stretch[approach[1:]] | (np.diff(approach) > 1), True)
+    is_break = np.append(timeline.begins_stretch[approach[1:]] | (np.diff(approach) > 1), True)
     if run.closest <= latest:  # Frames may miss the very peak.
         at = int((margin[:-1] <= max(latest, margin[:-1].min())).argmax())
         if not at or is_break[at - 1]:
@@ -145,7 +145,7 @@ def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series
 
 def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
     """The regulation sets no earliest moment, so any warning of the approach counts."""
-    stream, seen = trial.driving.stream, runs[runs["side"] != ""]
+    timeline, seen = trial.driving.timeline, runs[runs["side"] != ""]
     sides, set_out, safe_until, beyond_at, until = (
         seen[name].to_numpy(float)
         for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")
@@ -154,8 +154,8 @@ def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
         _first_on(trial.alarms, side_bits, set_out) for side_bits in (sides, BOTH - sides)
     )
     unlogged = np.append(0, np.cumsum(~trial.scope))
-    due = stream.frame_at(np.minimum(beyond_at, until))
-    is_logged = unlogged[due + 1] == unlogged[stream.frame_at(set_out)]
+    due = timeline.frame_at(np.minimum(beyond_at, until))
+    is_logged = unlogged[due + 1] == unlogged[timeline.frame_at(set_out)]
     is_beyond = np.isfinite(beyond_at)
     reasons = {
         "in_time": began <= safe_until + JITTER,
@@ -167,7 +167,7 @@ def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
     reason = pd.Series(np.select(list(reasons.values()), list(reasons), "silent"), seen.index)
     # One that was on already is placed where this approach began.
     onset = np.where(began < set_out - 1, set_out, np.maximum(began, seen["earlier_end"]))
-    margin = stream.margin_at(np.minimum(onset, until), (seen["side"] == "left").to_numpy())
+    margin = timeline.margin_at(np.minimum(onset, until), (seen["side"] == "left").to_numpy())
     return runs.assign(
         reason=runs["excluded"].mask(runs["excluded"] == "", reason),
         margin_at_onset=pd.Series(np.where(began <= until, margin, np.nan), seen.index),

@@ -10,7 +10,7 @@ from lane_departure.core.estimates import Estimate
 from lane_departure.core.resampling import FEWEST_GROUPS
 from lane_departure.warning.cross_fitting import Choice
 from lane_departure.warning.rules import TLC
-from lane_departure.warning.trials import SystemRun
+from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Tally
 
 # Two systems are alike if the whole interval lies within these. A wider one means "not known".
@@ -34,7 +34,7 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
     driving, shared = one.driving, one.scope & other.scope
     resampler, both = driving.resampler, (one, other)
     is_tunable = any(trial.system for trial in both)
-    vehicles = driving.stream.tracks["vehicle"][shared & driving.stream.judged].nunique()
+    vehicles = driving.timeline.tracks["vehicle"][shared & driving.timeline.judged].nunique()
     paired = is_tunable or vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
     tallies = [driving.tally([trial.outcomes], shared if paired else trial.scope) for trial in both]
     curves = [driving.tally(trial.curve, shared) for trial in both] if is_tunable else tallies

@@ -16,8 +16,8 @@ from lane_departure.warning.curves import (
     shares_around,
     thresholds_reached,
 )
+from lane_departure.warning.frame_timeline import Scores
 from lane_departure.warning.judge import FALSE, AlarmJudge
-from lane_departure.warning.stream import Scores
 
 Key = TypeVar("Key", bound=Hashable)
 # An alarm that begins too early is not timely, so it takes a lower threshold than the peaks say.
@@ -46,7 +46,7 @@ class _Candidate:
         """The timely share and the false alarms."""
         judge = self.judge
         if threshold not in self._runs:
-            alarms = replace(self.system, threshold=threshold).alarms(judge.stream, self.scores)
+            alarms = replace(self.system, threshold=threshold).alarms(judge.timeline, self.scores)
             found = judge.outcomes(alarms)
             self._runs[threshold] = judge.timely(found.leads), found.frames[found.kinds == FALSE]
         timely, false = self._runs[threshold]
@@ -104,6 +104,6 @@ def _candidates(
         smoothing = None
         for system in (replace(variant, logic=logic) for logic in LOGICS):
             if smoothing != (smoothing := system.logic.smoothing):
-                scores = system.scores(judge.stream, predicted)
+                scores = system.scores(judge.timeline, predicted)
                 peaks = peak_scores(judge, scores, judge.min_lead)
             yield _Candidate(judge, system, scores, peaks)

@@ -12,7 +12,7 @@ from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_ex
 from lane_departure.logs.drives.dropouts import dropouts
 from lane_departure.logs.drives.intent import listed, sides_signalled, signal_unknown
 from lane_departure.logs.drives.lane_track import LINES_SEEN, USED, LaneTrack
-from lane_departure.logs.drives.reference import reference_sight
+from lane_departure.logs.drives.reference import reference_track
 from lane_departure.logs.drives.review import reviewed
 from lane_departure.logs.drives.signals import aligned, check_one_clock, check_one_recording
 from lane_departure.logs.drives.timeline import JITTER, next_time, spaced
@@ -54,7 +54,7 @@ def prepare_drive(
     changes = np.empty(0) if changes is None else changes
     _check_within(name, samples["time"], changes)
     camera = LaneTrack(samples, settings, is_skipped)
-    reference = reference_sight(logged, camera, settings, is_skipped)
+    reference = reference_track(logged, camera, settings, is_skipped)
     truth = reference or camera
     found = _judged(truth, changes, settings)
     if reference:

@@ -20,7 +20,7 @@ _NO_LAG = {"camera_lag": np.nan, "clear_lag": np.nan}
 _AROUND_A_JUMP = 1.0  # s in which the two may measure to the lines of different lanes
 
 
-def reference_sight(
+def reference_track(
     logged: Columns, camera: LaneTrack, settings: DriveSettings, is_skipped: bool
 ) -> LaneTrack | None:
     """The drive with the reference's lines in place of the camera's; None without any reading."""

@@ -11,8 +11,8 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.fleet.frames import LOGGING
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
+from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.judge import Outcomes
-from lane_departure.warning.stream import Alarms, Scores
 from lane_departure.warning.uncertainty import Tally
 
 
@@ -34,8 +34,8 @@ class SystemRun:
 
     @classmethod
     def of(cls, system: System, driving: Driving) -> "SystemRun":
-        scores = system.scores(driving.stream)
-        alarms = system.alarms(driving.stream, scores)
+        scores = system.scores(driving.timeline)
+        alarms = system.alarms(driving.timeline, scores)
         return cls(system.name, driving, alarms, driving.everywhere, system, scores, [system])
 
     @property
@@ -73,7 +73,7 @@ class SystemRun:
         return self.driving.tally([self.outcomes], self.scope)
 
 
-def of_each_trial(
+def table_of_system_runs(
     trials: Mapping[str, Sequence[SystemRun]], table: Callable[[SystemRun], pd.DataFrame]
 ) -> pd.DataFrame:
     """One table for the trials of every part."""
@@ -85,8 +85,8 @@ def of_each_trial(
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
-def logged_trials(driving: Driving) -> Iterator[SystemRun]:
-    clock, reach = driving.stream.clock, driving.stream.max_gap
+def logged_system_runs(driving: Driving) -> Iterator[SystemRun]:
+    clock, reach = driving.timeline.clock, driving.timeline.max_gap
     for name, rows in driving.logged.sort_values("start").groupby("model"):
         logging, on = rows[rows["side"] == LOGGING], rows[rows["side"] != LOGGING]
         following = np.searchsorted(logging["end"], clock)
