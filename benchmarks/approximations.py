@@ -30,7 +30,8 @@ SCORED_ROWS = 30_000
 def compare(path: Path) -> None:
     table = load_table(path, TableSettings())["rows"]
     rows = Rows.from_tables(table, split_table(table, 5, 0))
-    training, test = rows.training, rows.test.sample(SCORED_ROWS, 0)
+    training = rows.training
+    test = rows.test.sample(SCORED_ROWS, 0)
     small = len(training) <= EXACT_UP_TO_ROWS
     for name in ("logistic", "svm", "tree", "knn"):
         model = MODELS[name]

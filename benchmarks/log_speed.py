@@ -47,7 +47,8 @@ def drive(hours: int) -> pd.DataFrame:
 
 
 def write_mdf(path: Path, log: pd.DataFrame, other_channels: int = 0) -> None:
-    time, rng = log["time"].to_numpy(), np.random.default_rng(0)
+    time = log["time"].to_numpy()
+    rng = np.random.default_rng(0)
     with MDF(version="4.10") as file:
         file.append([Signal(log[name].to_numpy(), time, name=name) for name in SIGNALS])
         for group in range(other_channels // 95):

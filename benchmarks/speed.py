@@ -42,7 +42,8 @@ class Cost:
 
 def measure(command: list[str], folder: Path) -> Cost:
     """Memory is resident size, sampled five times a second over the whole process tree."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
     together = largest = 0
     with (folder / "output.log").open("wb") as log:
         environment = os.environ | {"MPLBACKEND": "Agg", "PYTHONDONTWRITEBYTECODE": ""}
@@ -51,10 +52,12 @@ def measure(command: list[str], folder: Path) -> Cost:
             with contextlib.suppress(psutil.Error):
                 root = psutil.Process(process.pid)
                 sizes = [each.memory_info().rss for each in (root, *root.children(recursive=True))]
-                together, largest = max(together, sum(sizes)), max(largest, *sizes)
+                together = max(together, sum(sizes))
+                largest = max(largest, *sizes)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.2)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    wall = time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if process.returncode:
         sys.exit(f"Failed; see {folder / 'output.log'}")
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

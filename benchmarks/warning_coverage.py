@@ -17,13 +17,16 @@ from lane_departure.core.arrays import Floats, Integers
 from lane_departure.core.estimates import Estimate
 from lane_departure.warning.uncertainty import Resampler, Tally
 
-REPEATS, TARGET, FOLDS = 1000, 0.6, 6
+REPEATS = 1000
+TARGET = 0.6
+FOLDS = 6
 FLEETS = [(count, spread) for spread in (0.7, 1.5) for count in (6, 20, 70)]
 """Vehicles, and the standard deviation of the logarithm of their mileage."""
 SHARES = np.linspace(0, 1, 41)
 # How far each of three signals lies higher before a departure than at a near miss. The model may
 # weigh all; the rule has only the first.
-APART, RULE = np.array([1.2, 0.6, 0.0]), np.array([1.0, 0.0, 0.0])
+APART = np.array([1.2, 0.6, 0.0])
+RULE = np.array([1.0, 0.0, 0.0])
 SUITS, WEAVING = 0.25, 0.5  # how vehicles differ: in each signal, and in how often they weave
 DEPARTURES, NEAR_MISSES = 0.7, 6.0  # a minute
 
@@ -70,13 +73,15 @@ def judged(minutes: int, departures: Events, near: Events, weights: Floats) -> t
         np.add.at(counts, events.minutes, scores[:, None] >= levels[events.folds])
         return counts
 
-    count, ones = np.bincount(departures.minutes, minlength=minutes).astype(float), np.ones(minutes)
+    count = np.bincount(departures.minutes, minlength=minutes).astype(float)
+    ones = np.ones(minutes)
     alarms = reached(near, false)
     return Tally(count, ones, ones, reached(departures, peaks), alarms, 0 * alarms), levels[-1]
 
 
 def on_all_vehicles(weights: Floats, thresholds: Floats) -> Tally:
-    size, spread = np.array([1e9]), np.hypot(1, SUITS)
+    size = np.array([1e9])
+    spread = np.hypot(1, SUITS)
     timely, false = (ndtr((level - thresholds[None]) / spread) for level in (weights @ APART, 0))
     rate = NEAR_MISSES * np.exp(WEAVING**2 / 2) * false
     return Tally(size, size, size, size * timely, size * rate, 0 * rate)
@@ -87,9 +92,11 @@ def holds_truth(rng: np.random.Generator, count: int, spread: float) -> dict[str
     by_fold = np.array([learnt(departures, near, fold) for fold in range(FOLDS)])
     model, stored = judged(len(vehicles), departures, near, by_fold)
     rule, _ = judged(len(vehicles), departures, near, np.tile(RULE, (FOLDS, 1)))
-    resampler, own = Resampler(vehicles, int(rng.integers(2**31))), round(TARGET * 40)
+    resampler = Resampler(vehicles, int(rng.integers(2**31)))
+    own = round(TARGET * 40)
 
-    weights, sweep = learnt(departures, near, -1), np.linspace(5, -5, 201)
+    weights = learnt(departures, near, -1)
+    sweep = np.linspace(5, -5, 201)
     true = on_all_vehicles(weights, stored)
     curves = on_all_vehicles(weights, sweep), on_all_vehicles(RULE, sweep)
     found: dict[str, tuple[Estimate, float]] = {

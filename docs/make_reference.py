@@ -41,7 +41,8 @@ def _rows(
     model: type[BaseModel], prefix: str, seen: dict[type[BaseModel], str], texts: dict[str, str]
 ) -> Iterator[str]:
     for name, field in model.model_fields.items():
-        inner, key = nested_settings(field.annotation), prefix + name
+        inner = nested_settings(field.annotation)
+        key = prefix + name
         plain = not (inner or field.is_required() or field.default is None)
         default = f"`{json.dumps(field.default).strip(chr(34))}`" if plain else ""
         same = texts["_same"].format(key=seen[inner]) if inner in seen else ""

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-RATE, SECONDS = 20, 100
+RATE = 20
+SECONDS = 100
 HALF_LANE, HALF_CAR = 1.75, 0.9  # m
 FURTHEST = 1.3  # m from the lane's centre, so 0.45 m over the line
 
@@ -19,7 +20,8 @@ def drive(number, random):
     time = np.arange(SECONDS * RATE) / RATE
     offset = 0.05 * np.sin(time / 3 + number)
     for run, start in enumerate((15, 40, 65)):
-        side, drift = (-1) ** (number + run), (0.2, 0.3, 0.4)[(number + run) % 3]
+        side = (-1) ** (number + run)
+        drift = (0.2, 0.3, 0.4)[(number + run) % 3]
         way = FURTHEST / drift
         offset += side * np.interp(time - start, [0, way, way + 3], [0, FURTHEST, 0])
     if number in (3, 6):
@@ -41,7 +43,8 @@ def drive(number, random):
 
 
 if __name__ == "__main__":
-    folder, random = Path(sys.argv[1]), np.random.default_rng([*map(int, sys.argv[2:]), 0])
+    folder = Path(sys.argv[1])
+    random = np.random.default_rng([*map(int, sys.argv[2:]), 0])
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(1, 9):
         drive(number, random).to_csv(folder / f"synthetic_{number}.csv", index=False)

@@ -15,7 +15,8 @@ from lane_departure.figures.render import draw
 from lane_departure.figures.style import house_style
 
 # For each figure: its table, the rows that it shows, and the columns that must be on the page.
-TEST, CHOSEN = "part == 'test'", "model == @chosen"
+TEST = "part == 'test'"
+CHOSEN = "model == @chosen"
 PLOTTED = {
     "fig1_pca_scatter": ("pca_scores", "row > 0", "pc1 pc2"),
     "fig2_scree": ("pca", "component > 0", "explained cumulative"),
@@ -115,13 +116,15 @@ def assert_figures_plot_their_tables(results, logs_only):
         absent = [value for value in values if not np.isclose(drawn, value, atol=1e-7).any()]
         assert (entry.name, len(values) > 0, absent) == (entry.name, True, [])
         if entry.name in AXES:
-            points, pairs = _points(figure), table[AXES[entry.name].split()].dropna().to_numpy()
+            points = _points(figure)
+            pairs = table[AXES[entry.name].split()].dropna().to_numpy()
             assert all(np.isclose(points, pair).all(axis=1).any() for pair in pairs), entry.name
 
 
 def assert_captions_cite_their_numbers(results):
     """Counts of a file's rows, and the shares of those, are worked out from it and not held."""
-    tables, checked = _stored(results), 0
+    tables = _stored(results)
+    checked = 0
     for sheet in openpyxl.load_workbook(results / "tables.xlsx"):
         sources = re.findall(r"tables/(\w+)\.csv", sheet["A2"].value or "")
         held = [tables[name].select_dtypes("number").to_numpy(float).ravel() for name in sources]

@@ -75,7 +75,8 @@ def test_predict_speaks_the_labels_words_and_marks_what_the_model_never_saw(buil
     ("column", "factor"), [("f2", 3.6), ("f2", 0.01), ("조향각", 100), ("조향각", 0.01)]
 )
 def test_a_column_in_another_unit_stops_with_both_ranges(built, column, factor):
-    model, new = load_model(built.results), weather(50, seed=2)
+    model = load_model(built.results)
+    new = weather(50, seed=2)
     new[column] *= factor
     text = message(lambda: model.predict(new))
     assert f"“{column}” runs from {new[column].min():.4g}" in text
@@ -90,7 +91,8 @@ def test_a_table_of_nothing_but_categories_gets_its_report(project):
 
 
 def test_an_absent_or_empty_feature_stops_and_a_filled_cell_is_noted(built):
-    model, new = load_model(built.results), weather(20, seed=2).set_axis(range(40, 0, -2))
+    model = load_model(built.results)
+    new = weather(20, seed=2).set_axis(range(40, 0, -2))
     assert "lacks what the model needs: f2" in message(
         lambda: model.predict(new.drop(columns="f2"))
     )

@@ -25,7 +25,8 @@ BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
     """The project after the last step; and after each `snakemake`, what it said and left."""
-    project, steps = Project.fresh(tmp_path_factory.mktemp("gate") / "project"), []
+    project = Project.fresh(tmp_path_factory.mktemp("gate") / "project")
+    steps = []
     shutil.copytree(ROOT / "examples", project.folder / "examples")
     for name, kind, text in BLOCK.findall((ROOT / "docs/gate.md").read_text("utf-8")):
         if kind == "text":
@@ -55,7 +56,8 @@ def test_the_example_goes_as_the_manual_says(example):
     for step in example.steps:
         assert all(line in step.said.replace("\u00a0", " ") for line in step.promised), step.said
         assert not re.search("Traceback|Error", step.said)
-    failed, passed = ["met", "not_met", "met"], ["met"] * 3
+    failed = ["met", "not_met", "met"]
+    passed = ["met"] * 3
     assert [step.verdicts for step in example.steps[:3]] == [failed, failed, passed]
     assert [step.trained for step in example.steps[:4]] == [False, False, False, True]
 
@@ -120,7 +122,8 @@ def test_a_gate_from_python_that_cannot_start_leaves_no_old_pass(project, monkey
 
 
 def test_the_gate_judges_a_helper_as_it_is_now_however_it_is_imported_and_dated(project):
-    algorithm, helper = project.folder / "my_ldw.py", project.folder / "helper.py"
+    algorithm = project.folder / "my_ldw.py"
+    helper = project.folder / "helper.py"
     code = algorithm.read_text().replace("AHEAD = 0.7", "AHEAD = __import__('helper').AHEAD")
     algorithm.write_text(code)
     for ahead, exit_code in (("0.7", 0), ("0.0", 1)):
@@ -187,7 +190,8 @@ def test_a_copied_study_replays_without_its_logs_and_algorithm_and_stays_whole(e
     elsewhere.run(*replay, named)
     del before[elsewhere.results / "work/manifest.json"]
     assert before.items() <= elsewhere.everything().items()
-    scores, warnings = "predictions/next_day.csv", "predictions/next_day_warnings.csv"
+    scores = "predictions/next_day.csv"
+    warnings = "predictions/next_day_warnings.csv"
     expected = (example.folder / "copy" / scores).read_bytes()
     assert (elsewhere.results / scores).read_bytes() == expected
     assert "mine" in set(pd.read_csv(elsewhere.results / warnings)["model"])
@@ -197,7 +201,8 @@ def test_a_copied_study_replays_without_its_logs_and_algorithm_and_stays_whole(e
 
 @pytest.fixture
 def page(browser):
-    context, faults = browser.new_context(viewport={"width": 1300, "height": 700}), []
+    context = browser.new_context(viewport={"width": 1300, "height": 700})
+    faults = []
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url[:4] == "http" and faults.append(request))

@@ -20,7 +20,9 @@ def run(*command, cwd, **environment):
 
 
 def test_the_wheel_runs_the_default_job_outside_the_checkout(tmp_path):
-    uv, env, folder = find_uv_bin(), tmp_path / "env", tmp_path / "study"
+    uv = find_uv_bin()
+    env = tmp_path / "env"
+    folder = tmp_path / "study"
     folder.mkdir()
     run(uv, "build", "--wheel", "--out-dir", tmp_path, cwd=ROOT)
     run(uv, "venv", "--python", sys.executable, env, cwd=tmp_path)

@@ -66,7 +66,8 @@ def test_predictions_name_the_kind_and_the_tables_count_them(finished):
 
 
 def test_the_equation_of_several_kinds_gives_the_scores(finished):
-    terms, table = finished.table("equation"), drifting()
+    terms = finished.table("equation")
+    table = drifting()
     slope, shift = (terms.query("term == @t")["coefficient"].item() for t in ("slope", "shift"))
     total = 0
     for _, own in terms[terms["kind"] != ""].groupby("kind"):

@@ -114,7 +114,9 @@ def test_counters_identifiers_and_text_are_no_features(load):
 
 def test_missing_cells_and_unlabelled_rows_are_listed_and_rows_keep_their_numbers(load):
     table = CLEAN.astype(object)
-    table.loc[4, "f2"], table.loc[9, "f6"], table.loc[2, "label"] = "", "NaN", ""
+    table.loc[4, "f2"] = ""
+    table.loc[9, "f6"] = "NaN"
+    table.loc[2, "label"] = ""
     tables = load(table)
     assert list(tables["rows"]["row"][:4]) == [1, 2, 4, 5]
     assert tables["left_out"].to_numpy().tolist() == [[4, "no_label"]]

@@ -154,7 +154,9 @@ def test_frames_before_a_late_signal_are_not_called_safe():
 )
 def test_each_fault_is_named_and_the_second_before_it_is_not_called_safe(fate, fault):
     samples = drive()
-    faulty, before, after = during(samples, 4, 6), during(samples, 3, 4), during(samples, 6, 6.5)
+    faulty = during(samples, 4, 6)
+    before = during(samples, 3, 4)
+    after = during(samples, 6, 6.5)
     samples.loc[faulty, list(fault)] = list(fault.values())
     fates = label_drive(samples, DriveSettings(cleaning={"max_age": 0})).fate
     assert set(fates[faulty]) == {fate}
@@ -234,7 +236,8 @@ def test_features_of_a_steady_drift_have_their_textbook_values():
 
 def test_the_gyro_improves_lateral_speed_and_its_bias_does_no_harm():
     samples = drive({0: 0, 60: 0})
-    time, noise = samples["time"], np.random.default_rng(0).normal(0, 0.04, len(samples))
+    time = samples["time"]
+    noise = np.random.default_rng(0).normal(0, 0.04, len(samples))
     offset = 0.4 * np.sin(1.5 * time) + noise
     samples = samples.assign(left=1.8 - offset, right=1.8 + offset)
 
@@ -255,8 +258,10 @@ def test_clock_time_since_1970_gives_the_same_features():
 
 def test_a_heading_improves_lateral_speed():
     samples = drive({0: 0, 60: 0})
-    time, noise = samples["time"], np.random.default_rng(0).normal(0, 0.04, len(samples))
-    offset, true = 0.4 * np.sin(1.5 * time) + noise, 0.6 * np.cos(1.5 * time)
+    time = samples["time"]
+    noise = np.random.default_rng(0).normal(0, 0.04, len(samples))
+    offset = 0.4 * np.sin(1.5 * time) + noise
+    true = 0.6 * np.cos(1.5 * time)
     samples = samples.assign(left=1.8 - offset, right=1.8 + offset)
 
     def error(heading):

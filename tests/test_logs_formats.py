@@ -142,7 +142,8 @@ def test_100_car_clips_give_the_same_crossings_in_the_fields_formats(shared, tmp
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("harm", ["cut", "garbled"])
 def test_a_damaged_file_gets_a_plain_message(recordings, tmp_path, kind, harm):
-    whole, path = recordings[kind].read_bytes(), tmp_path / f"drive.{kind}"
+    whole = recordings[kind].read_bytes()
+    path = tmp_path / f"drive.{kind}"
     half = len(whole) // 2 + 7
     rest = (
         b"" if harm == "cut" else b"\xff\x00{" * ((len(whole) - half) // 3) + b"\n" + whole[-900:]

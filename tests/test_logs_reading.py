@@ -114,7 +114,8 @@ def test_the_required_columns_are_enough_and_then_each_file_is_a_drive(tmp_path,
 
 def test_a_side_table_beside_the_logs_names_the_vehicles(tmp_path, plain):
     LOG.drop(columns="vehicle").to_csv(tmp_path / "log.csv", index=False)
-    pairs, table = LOG[["drive", "vehicle"]].drop_duplicates(), {"file": "cars.csv"}
+    pairs = LOG[["drive", "vehicle"]].drop_duplicates()
+    table = {"file": "cars.csv"}
     pairs.to_csv(tmp_path / "cars.csv", index=False)
     result = process(tmp_path, tmp_path, vehicle_table=table)
     pd.testing.assert_frame_equal(result["frames"], plain["frames"])
@@ -350,7 +351,8 @@ def test_each_shared_log_gives_its_right_result(shared, tmp_path, name, expected
         assert refusal(process, *arguments) == expected
         return
     result = process(*arguments, log_format=PARTS if name == "folders" else {})
-    crossings, summary = result["crossings"], result["log_summary"].iloc[0]
+    crossings = result["crossings"]
+    summary = result["log_summary"].iloc[0]
     found = {"crossings": len(crossings), "departures": crossings["departure"].sum()}
     found |= {"vehicles": summary["vehicles"], "speed": round(summary["speed"])}
     assert found == found | expected

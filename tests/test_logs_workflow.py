@@ -106,7 +106,8 @@ def test_a_replay_of_the_fleet_in_another_layout_gives_the_reports_counts(finish
 
 def test_another_fleets_lane_changes_are_asked_for_and_used(project):
     logs = simulate_fleet(Simulation(vehicles=5, drives=1, duration=200))
-    old, new = logs[logs["vehicle"] < "synthetic-05"], logs[logs["vehicle"] == "synthetic-05"]
+    old = logs[logs["vehicle"] < "synthetic-05"]
+    new = logs[logs["vehicle"] == "synthetic-05"]
     for name, log in (("old", old), ("new", new)):
         log.drop(columns="turn_signal").to_csv(project.folder / f"{name}.csv", index=False)
         changes = driven(log).excursions.query("reason == 'signalled'")

@@ -42,7 +42,8 @@ def test_no_vehicle_is_on_both_sides_of_a_fold_and_every_fold_has_both_classes(
     groups = np.repeat(np.arange(count), rng.integers(2, 200, count))
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     labels = ((rng.random(len(groups)) < 0.1) & (groups < with_positives)).astype(int)
-    labels[starts[:with_positives]], labels[starts + 1] = 1, 0
+    labels[starts[:with_positives]] = 1
+    labels[starts + 1] = 0
     folds = assign_folds(labels, groups, 5, seed)
     assert pd.Series(folds).groupby(groups).nunique().max() == 1
     assert list(pd.Series(labels).groupby(folds).nunique()) == [2] * 6
@@ -123,8 +124,10 @@ def test_one_row_alone_gets_the_same_score_as_in_a_batch(model):
 def test_a_missing_cell_is_filled_with_the_training_median():
     rows = make_rows()
     fitted = train_model("logistic", {"C": [1]}, rows.training, 0).fitted
-    gap, filled = rows.test.values.copy(), rows.test.values.copy()
-    gap[:, 1], filled[:, 1] = np.nan, np.median(rows.training.values[:, 1])
+    gap = rows.test.values.copy()
+    filled = rows.test.values.copy()
+    gap[:, 1] = np.nan
+    filled[:, 1] = np.median(rows.training.values[:, 1])
     np.testing.assert_allclose(fitted.scores(gap), fitted.scores(filled), atol=1e-9)
 
 

@@ -12,7 +12,8 @@ from lane_departure.inputs.table import load_table
 from lane_departure.modelling.splits import split_table
 
 CLEAN = stand_in(400)
-FEATURES, DEPARTS = CLEAN.drop(columns="label"), CLEAN["label"]
+FEATURES = CLEAN.drop(columns="label")
+DEPARTS = CLEAN["label"]
 NIGHT = (CLEAN.f3 > 0).astype(int)
 SIDES = np.where(DEPARTS, np.where(CLEAN.f1 > 0, "left", "right"), "none")
 
@@ -130,7 +131,8 @@ def test_a_rising_column_that_changes_no_result_stays_a_feature(load):
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("keys", [np.arange(20) + 1001, random().permutation(900)[:20]])
 def test_a_number_that_names_the_trip_is_asked_about(load, keys, shuffled):
-    trip, rng = np.repeat(np.arange(20), 20), random()
+    trip = np.repeat(np.arange(20), 20)
+    rng = random()
     label = (np.resize([1, -1, -1, 1, -1], 20)[trip] + rng.normal(size=400) / 2 > 0) * 1
     table = CLEAN.assign(tour=keys[trip], label=label)
     table = table.sample(frac=1, random_state=0) if shuffled else table

@@ -48,7 +48,8 @@ class Fleet:
         labelled = label_drives(samples, settings)
         found = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
         driving = Driving(found | {"tracks": found["frames"]}, settings)
-        self.timeline, self.judge = driving.timeline, driving.judge
+        self.timeline = driving.timeline
+        self.judge = driving.judge
         self.frames = found["frames"][["drive", *FRAME]]
         self.excursions = found["excursions"].sort_values("time")
         self.drives = list(self.frames["drive"].unique())
@@ -77,13 +78,16 @@ def rows_of(table, drive):
 def made_up_systems(frames, rng):
     """The frames with a `score` and the side that it `fears`, for three kinds of system."""
     size = len(frames)
-    left, right = frames["smooth_left"].to_numpy(), frames["smooth_right"].to_numpy()
+    left = frames["smooth_left"].to_numpy()
+    right = frames["smooth_right"].to_numpy()
     nearer = np.where(left < right, LEFT, RIGHT)
     by_margin = rng.uniform(0.5, 1) - np.minimum(left, right) + rng.normal(0, 0.08, size)
 
-    lasting, held = np.zeros(size), nearer.copy()
+    lasting = np.zeros(size)
+    held = nearer.copy()
     for spell in spells(rng, size, 20, 40, 250):
-        lasting[spell], held[spell] = rng.uniform(0.4, 1), rng.choice([LEFT, RIGHT])
+        lasting[spell] = rng.uniform(0.4, 1)
+        held[spell] = rng.choice([LEFT, RIGHT])
 
     bursts = rng.uniform(0, 0.45, size)
     for spell in spells(rng, size, 120, 1, 12):
@@ -125,9 +129,11 @@ def logged_alarms(fleet, rng):
 
 def check_outcomes(fleet, plain, alarms):
     """Assert that the product judges as the loop does, and return the outcomes."""
-    departures, others = [], []
+    departures = []
+    others = []
     for drive in fleet.drives:
-        frames, excursions = rows_of(fleet.frames, drive), rows_of(fleet.excursions, drive)
+        frames = rows_of(fleet.frames, drive)
+        excursions = rows_of(fleet.excursions, drive)
         departures += plain_loop.judge_departures(plain[drive], excursions, fleet.horizon, MIN_LEAD)
         listed = plain_loop.judge_other_alarms(plain[drive], frames, excursions, fleet.horizon)
         zero = fleet.on_clock(drive, 0.0)

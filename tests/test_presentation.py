@@ -66,7 +66,8 @@ def test_every_figure_is_grey_when_asked(finished):
 
 def test_word_gets_real_headings_captions_tables_and_equations(finished):
     path = finished.results / "report.docx"
-    document, markup = docx.Document(path), (finished.results / "report.html").read_text("utf-8")
+    document = docx.Document(path)
+    markup = (finished.results / "report.html").read_text("utf-8")
     styles = pd.Series([paragraph.style.name for paragraph in document.paragraphs]).value_counts()
     assert styles["Heading 1"] == markup.count("<h2 ")
     assert styles["Caption"] == markup.count("<figcaption>")
@@ -182,7 +183,8 @@ def test_a_student_can_check_each_prediction_from_the_printed_equation(finished)
     book = openpyxl.load_workbook(finished.results / "tables.xlsx")
     sheet = next(sheet for sheet in book if "equation.csv" in (sheet["A2"].value or ""))
     (_, _, intercept, _), *terms = sheet.iter_rows(min_row=4, values_only=True)
-    table, total = pd.read_csv(finished.folder / SETTINGS["table"]), intercept
+    table = pd.read_csv(finished.folder / SETTINGS["table"])
+    total = intercept
     table = table.rename(columns={"f2": "=偏移 (m)", "f6": "0012"})
     for _, name, coefficient, example in terms:
         category = re.search("“(.*)”", name)

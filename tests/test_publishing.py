@@ -31,7 +31,8 @@ class Killed(BaseException):
 @contextmanager
 def before_each_operation(act):
     """Calls `act(step)` before each change to the disk, other than those of `act` itself."""
-    steps, is_acting = count(), []
+    steps = count()
+    is_acting = []
 
     def watched(operation):
         def call(*arguments, **options):
@@ -55,9 +56,11 @@ class Folder:
     """A results folder, and a plain account of what must never vanish from it."""
 
     def __init__(self, path):
-        self.results, self.build = path / "results", path / "build"
+        self.results = path / "results"
+        self.build = path / "build"
         (self.results / HOME).mkdir(parents=True)
-        self.saves, self.precious = count(), {}
+        self.saves = count()
+        self.precious = {}
 
     def publish(self, files, data="A", seed=0):
         shutil.rmtree(self.build, ignore_errors=True)
@@ -72,7 +75,8 @@ class Folder:
         return lambda: publish(Study(self.results), coming, self.build, built, asked=())
 
     def save_as_word_does(self, name):
-        content, path = f"the user's {next(self.saves)}".encode(), self.results / name
+        content = f"the user's {next(self.saves)}".encode()
+        path = self.results / name
         path.parent.mkdir(parents=True, exist_ok=True)
         self.precious.pop(path.read_bytes() if path.is_file() else None, None)  # by the user's hand
         (self.results / "~draft").write_bytes(content)
@@ -97,13 +101,15 @@ def files_of(version, names=NAMES):
     return {name: f"{name} of {version}".encode() for name in names}
 
 
-OLD, NEW = files_of("old", NAMES[:4]), files_of("new", NAMES[:2] + NAMES[4:])
+OLD = files_of("old", NAMES[:4])
+NEW = files_of("new", NAMES[:2] + NAMES[4:])
 
 
 def interrupted(tmp_path, data, act):
     """Yields a folder after each publication of NEW over OLD, with `act` at one more step."""
     for moment in count():
-        folder, acted = Folder(tmp_path / str(moment)), []
+        folder = Folder(tmp_path / str(moment))
+        acted = []
         folder.publish(OLD)
         if data != "A":
             folder.precious = {content: name for name, content in OLD.items()}
@@ -179,12 +185,14 @@ def test_a_reader_who_began_before_a_publication_gets_its_own_study_or_an_error(
 
 @pytest.mark.parametrize("seed", range(30))
 def test_no_history_of_runs_saves_and_kills_loses_what_cannot_be_made_again(tmp_path, seed):
-    rng, folder = random.Random(seed), Folder(tmp_path)
+    rng = random.Random(seed)
+    folder = Folder(tmp_path)
     for turn in range(12):
         for name in rng.sample(USERS, rng.randrange(3)):
             if name != "work/manifest.json" or turn == 0:
                 folder.save_as_word_does(name)
-        data, kill_at = rng.choice("AAB"), rng.choice([rng.randrange(60), 1000])
+        data = rng.choice("AAB")
+        kill_at = rng.choice([rng.randrange(60), 1000])
         files = files_of(f"{data} {rng.randrange(2)}", rng.sample(NAMES, rng.randint(1, 5)))
         finish_pending(folder.results)
         study = Study(folder.results)

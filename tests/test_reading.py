@@ -102,7 +102,8 @@ def test_a_random_table_in_a_random_form_reads_back_the_same(
 @settings(max_examples=20)
 @given(values=tables(), kind=st.sampled_from(["xlsx", "parquet"]))
 def test_workbooks_and_parquet_read_back_the_same(read, values, kind):
-    frame, data = pd.DataFrame(values, columns=NAMES["gbk"][: values.shape[1]]), io.BytesIO()
+    frame = pd.DataFrame(values, columns=NAMES["gbk"][: values.shape[1]])
+    data = io.BytesIO()
     if kind == "xlsx":
         frame.to_excel(data, index=False, startrow=2, engine="openpyxl")
     else:
@@ -189,7 +190,8 @@ def test_headers_written_by_pandas_and_r_are_recognised(read):
 
 
 def test_of_two_sheets_with_data_none_is_picked_in_silence(read):
-    book, data = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    data = io.BytesIO()
     book.active.append(["Notes only"])
     for title, first in (("May", 1.5), ("June", 2.5)):
         sheet = book.create_sheet(title)

@@ -36,7 +36,9 @@ TIME = np.arange(600) / 10
 # The car drifts over the left line at 11.8 s and over the right at 41.8 s.
 OFFSET = np.interp(TIME, [0, 10, 12.4, 15, 40, 42.4, 45, 60], [0, 0, 1.2, 0, 0, -1.2, 0, 0])
 OFFSET += 0.004 * np.sin(7 * TIME)
-LEFT, RIGHT, SPEED = 1.8 - OFFSET, 1.8 + OFFSET, np.full(600, 25.0)
+LEFT = 1.8 - OFFSET
+RIGHT = 1.8 + OFFSET
+SPEED = np.full(600, 25.0)
 START = datetime(2025, 3, 4, 10, tzinfo=UTC)
 DBC = """BO_ 256 Lane: 8 X
  SG_ left : 0|16@1+ (0.001,0) [0|65] "m" X
@@ -176,7 +178,8 @@ def test_any_signal_decodes_as_cantools_decodes_its_message(
     text = f"BO_ 5 M: 32 X\n SG_ s : {start}|{length}@{is_intel:d}{'-' if is_signed else '+'} "
     text += '(0.5,-3) [0|0] "" X\n'
     (dbc := tmp_path_factory.mktemp("dbc") / "car.dbc").write_text(text)
-    data, ones = np.random.default_rng(seed).integers(0, 256, (40, 32), np.uint8), np.ones(40, int)
+    data = np.random.default_rng(seed).integers(0, 256, (40, 32), np.uint8)
+    ones = np.ones(40, int)
     held = Frames(np.arange(40.0), 5 * ones, ones == 0, ones.astype(str), 32 * ones, data)
     found = Decoder("log", held, []).channel(definitions([(dbc, "")], None)[0])
     decode = cantools.database.load_string(text).messages[0].decode
@@ -255,7 +258,9 @@ def test_a_word_that_a_signal_can_never_take_stops_the_run(tmp_path):
 
 def test_named_raw_values_are_no_measurements_and_blank_no_others(tmp_path):
     raw = (1000 * LEFT).round().astype("u2")
-    raw[200:210], raw[300:305], raw[500] = 0, 2, 2000
+    raw[200:210] = 0
+    raw[300:305] = 2
+    raw[500] = 2000
     names = {"val_0": 0, "text_0": "Not available", "val_1": 2, "text_1": "Error"}
     left = Signal(raw, TIME, "m", "left", names | {"default_addr": {"a": 0.001, "b": 0}})
     read = read_logs(write_mdf(tmp_path / "a.mf4", signals(left=left))).signals

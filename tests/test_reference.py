@@ -38,7 +38,8 @@ def test_crossings_and_margins_are_the_references_whatever_the_cameras_bias():
 
 def test_no_feature_changes_with_the_reference():
     log = with_reference()
-    plain, judged = driven(log.filter(regex="^(?!reference)")), driven(log)
+    plain = driven(log.filter(regex="^(?!reference)"))
+    judged = driven(log)
     columns = ["time", "margin_left", "lateral_speed", "tracker_noise", "on_duty"]
     camera = judged.timeline.tracks.dropna(subset="since").reset_index(drop=True)
     pd.testing.assert_frame_equal(camera[columns], plain.timeline.tracks[columns])

@@ -21,7 +21,8 @@ def placeholders(text):
 
 
 def test_both_languages_have_every_entry_with_the_same_placeholders():
-    english, chinese = entries("en"), entries("zh")
+    english = entries("en")
+    chinese = entries("zh")
     assert english.keys() == chinese.keys()
     assert [
         key for key in english if placeholders(english[key]) != placeholders(chinese[key])
@@ -71,7 +72,8 @@ def test_awkward_and_chinese_names_stay_text_in_a_chinese_report(project):
     table = stand_in().set_axis([*names, "是否偏离"], axis=1)
     table["是否偏离"] = table["是否偏离"].map({1: "偏离", 0: "正常"})
     table["cost $ per km $"] = 0.1
-    table.iloc[3, 1], table.iloc[7, 5] = 40.0, None
+    table.iloc[3, 1] = 40.0
+    table.iloc[7, 5] = None
     table.rename_axis("序号").to_csv(project.folder / "data/(我的) 表.csv", encoding="gbk")
     project.run(
         "--config", "table=data/(我的) 表.csv", "language=zh", "models=knn", "results=输出 1"

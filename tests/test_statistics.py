@@ -93,7 +93,8 @@ def test_a_perfect_score_has_no_zero_width_interval(groups):
 
 
 def test_the_auc_interval_tends_to_hanley_and_mcneils_on_many_rows():
-    area, count = 0.8, 5000
+    area = 0.8
+    count = 5000
     terms = area * (1 - area) + (count - 1) * (
         area / (2 - area) + 2 * area**2 / (1 + area) - 2 * area**2
     )
@@ -133,7 +134,8 @@ def test_equally_good_models_are_seldom_told_apart_in_grouped_data():
     alarms = 0
     for seed in range(200):
         rng = np.random.default_rng(seed)
-        groups, labels = np.repeat(np.arange(12), 30), rng.integers(2, size=360)
+        groups = np.repeat(np.arange(12), 30)
+        labels = rng.integers(2, size=360)
         one, other = (
             labels * rng.normal(1.2, 0.6, 12)[groups] + rng.normal(size=360) for _ in "ab"
         )
@@ -207,7 +209,8 @@ def test_a_good_model_is_told_from_guessing_though_one_group_holds_most_departur
 
 
 def test_a_difference_that_only_the_unadjusted_test_finds_is_not_called_distinct():
-    rng, labels = np.random.default_rng(0), np.arange(2000) % 2
+    rng = np.random.default_rng(0)
+    labels = np.arange(2000) % 2
     bootstrap = Bootstrap(labels, np.arange(2000), 0)
     noise = rng.normal(size=len(bootstrap.ranking(rng.random(2000))["auc"]))
     noise = 0.01 * noise / noise.std()

@@ -68,7 +68,8 @@ def test_a_stored_model_scores_unseen_rows_as_the_fit_does(
     rows = synthetic_rows(count, classes, columns, seed=0)
     fitted = fit(model, choices, rows)
     save_model(fitted, rows.training, tmp_path / "model.npz")
-    stored, unseen = read_model(tmp_path / "model.npz"), synthetic_rows(500, 2, columns, 1).values
+    stored = read_model(tmp_path / "model.npz")
+    unseen = synthetic_rows(500, 2, columns, 1).values
     np.testing.assert_allclose(stored.scores(unseen), fitted.scores(unseen), rtol=0, atol=1e-7)
     kinds = [likeliest_kinds(each.scorer, unseen) for each in (stored, fitted)]
     np.testing.assert_array_equal(*kinds)
@@ -103,7 +104,8 @@ def test_a_new_fit_that_differs_is_not_passed_off_as_the_pipeline(tmp_path):
 
 def test_a_score_at_the_threshold_is_a_departure():
     rows = synthetic_rows(400, 2, [0, 1, 2], seed=0)
-    fitted, new = fit("tree", {}, rows), pd.DataFrame({"a": [0.9], "b": [0.0], "c": [0.0]})
+    fitted = fit("tree", {}, rows)
+    new = pd.DataFrame({"a": [0.9], "b": [0.0], "c": [0.0]})
     (score,) = fitted.scores(new.to_numpy())
     verdicts = [Predictor(fitted, t).predict(new)["departure"][0] for t in (score, score + 1e-12)]
     assert verdicts == [1, 0]

@@ -68,7 +68,8 @@ def test_every_table_opens_with_every_stored_cell(stored, number, kind):
 def test_every_figure_is_drawn_again_or_is_the_stored_picture(stored, number, kind):
     study = open_study(stored[number] / kind)
     for name in (stored[number] / f"figures_of_{kind}.txt").read_text().split():
-        figure, picture = study.figure(name), study.folder / f"figures/{name}.png"
+        figure = study.figure(name)
+        picture = study.folder / f"figures/{name}.png"
         assert figure.axes
         if picture.is_file():  # Only those that cannot be drawn again were packed.
             assert figure.axes[0].images[0].get_size()[::-1] == Image.open(picture).size
@@ -118,7 +119,8 @@ def test_a_study_under_earlier_opens_without_its_rows_and_receipts(stored, numbe
     folder = shutil.copytree(stored[number] / "table", tmp_path / "earlier")
     (folder / "work/manifest.json").rename(folder / "settings.json")
     shutil.rmtree(folder / "work")
-    rows, whole = pd.read_csv(stored[number] / "table.csv"), stored[number] / "table"
+    rows = pd.read_csv(stored[number] / "table.csv")
+    whole = stored[number] / "table"
     for name in ("svm", "tree"):
         model = load_model(folder, name)
         pd.testing.assert_frame_equal(model.predict(rows), load_model(whole, name).predict(rows))
@@ -130,7 +132,8 @@ def test_a_study_under_earlier_opens_without_its_rows_and_receipts(stored, numbe
 def test_the_command_line_scores_with_it_and_a_later_run_keeps_it_whole(stored, number, project):
     shutil.copytree(stored[number] / "table", project.results)
     shutil.copyfile(stored[number] / "table.csv", project.folder / "today.csv")
-    before, rows = project.contents(), pd.read_csv(project.folder / "today.csv")
+    before = project.contents()
+    rows = pd.read_csv(project.folder / "today.csv")
     expected = open_study(project.results).predict(rows)["score"]
     project.run("predict", "--config", "new=today.csv")
     scores = pd.read_csv(project.results / "predictions/today.csv")["score"]
@@ -162,7 +165,8 @@ def everything_a_reader_does(folder):
 
 @pytest.mark.parametrize("number", FORMATS)
 def test_no_file_of_a_study_is_run_whatever_it_holds(stored, number, tmp_path):
-    folder, mark = shutil.copytree(stored[number] / "logs", tmp_path / "logs"), tmp_path / "it ran"
+    folder = shutil.copytree(stored[number] / "logs", tmp_path / "logs")
+    mark = tmp_path / "it ran"
     shutil.rmtree(folder / "work")  # so that no checksum gives the change away
     for path in folder.glob("models/*"):
         if path.suffix == ".npz":

@@ -127,7 +127,8 @@ def test_a_failure_to_publish_fails_the_run_and_the_next_one_only_publishes(stud
 
 def test_a_late_failure_leaves_the_old_study_whole_and_the_finished_jobs_done(study):
     writer = study.folder / "workflow/lane_departure/report/word.py"
-    code, before = writer.read_text("utf-8"), study.everything()
+    code = writer.read_text("utf-8")
+    before = study.everything()
     writer.write_text("raise KeyError('broken')")
     assert study.attempt("all", "results/tables/metrics.csv", *STUDY, "threshold=0.4").returncode
     assert study.everything() == before
@@ -322,7 +323,8 @@ def test_a_users_own_rule_reads_a_published_table_that_is_current_and_unedited(s
     with (study.folder / "Snakefile").open("a") as stream:
         stream.write("\nrule mine:\n input: 'results/tables/thresholds.csv'\n output: 'copy.csv'\n")
         stream.write(" run: Path(output[0]).write_bytes(Path(input[0]).read_bytes())\n")
-    table, copy = study.results / "tables/thresholds.csv", study.folder / "copy.csv"
+    table = study.results / "tables/thresholds.csv"
+    copy = study.folder / "copy.csv"
     true = table.read_bytes()
     table.write_text("saved by Excel")
     os.utime(table, (4e9, 4e9))

@@ -24,7 +24,8 @@ from logs import driven
 
 LINE = 0.9  # the position at which a car of 1.8 m touches the left line of a lane of 3.6 m
 many = settings(max_examples=60)
-seeds, signs = st.integers(0, 10_000), st.sampled_from([1, -1])
+seeds = st.integers(0, 10_000)
+signs = st.sampled_from([1, -1])
 drifts = st.sampled_from([0.1, 0.2, 0.3, 0.5])
 rates = st.sampled_from([10, 25, 50, 100, 200])
 sensors = st.one_of(
@@ -37,7 +38,8 @@ sensors = st.one_of(
 
 def there_and_back(depths, drift, sign=1, stay=0.3):
     """From the lane's centre to each depth beyond the line, and back."""
-    corners, time = {0: 0}, 6.0
+    corners = {0: 0}
+    time = 6.0
     for depth in depths:
         way = (LINE + depth) / drift
         out = sign * (LINE + depth)
@@ -67,7 +69,8 @@ def verdicts(log, **options):
 @given(sensors, drifts, signs, st.lists(st.floats(0.1, 0.7), min_size=1, max_size=3), seeds)
 def test_every_true_excursion_is_found_once(sensor, drift, sign, depths, seed):
     path = there_and_back(depths, drift, sign)
-    found, true = crossings(seen(path, sensor, seed)), path.excursions()
+    found = crossings(seen(path, sensor, seed))
+    true = path.excursions()
     assert found["side"].tolist() == true["side"].tolist()
     assert (np.abs(found["time"].to_numpy() - true["time"]) * drift < 0.08).all()
 
@@ -103,7 +106,8 @@ def test_a_car_that_rides_the_line_departs_once(sensor, depth, period, seed):
 def test_each_deep_excursion_of_a_simulated_driver_is_counted_or_listed(rate, seed):
     simulation = Simulation(duration=240, rate=rate, noise=0.014, wander=0.014, seed=seed)
     path, _ = true_drive(simulation)
-    true, found = path.excursions(), driven(simulate_drive(simulation)).excursions
+    true = path.excursions()
+    found = driven(simulate_drive(simulation)).excursions
     for each in true.query("closest <= -0.1").itertuples():
         assert ((found["time"] <= each.end + 0.5) & (found["end"] >= each.time - 3)).any()
     nearest = np.minimum(*path.margins(path.time, 1.8).values())
@@ -117,7 +121,8 @@ def test_a_logged_warning_gets_the_outcome_and_lead_that_it_truly_had(
     sensor, drift, sign, lead, seed
 ):
     if sensor.step or drift < 0.2:  # The crossing's time is then too uncertain to tell these apart.
-        sensor, drift = replace(sensor, step=0), 0.3
+        sensor = replace(sensor, step=0)
+        drift = 0.3
     log = seen(there_and_back([0.5, 0.5], drift, sign), sensor, seed, warning=lead * drift)
     events = events_of(next(logged_system_runs(driven(log))))
     assert events["outcome"].tolist() == 2 * ["timely" if lead > 0.5 else "late"]

@@ -116,7 +116,8 @@ def test_nothing_carries_over_from_one_drive_to_the_next():
 
 
 def test_hysteresis_holds_an_alarm_but_never_starts_one():
-    scores, timeline = np.r_[0.3, 0.6, 0.3, 0.2, 0.3, np.zeros(595)], road().timeline
+    scores = np.r_[0.3, 0.6, 0.3, 0.2, 0.3, np.zeros(595)]
+    timeline = road().timeline
     assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6))).tolist() == [1]
     assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6, 0.5))).tolist() == [1, 2]
 
@@ -247,7 +248,8 @@ def test_every_vehicle_and_departure_is_in_the_test_rows(fleet, scored):
 
 @pytest.mark.parametrize("fold", [TEST_FOLD, 1])
 def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold):
-    tracks, excursions = with_folds(fleet), fleet["excursions"]
+    tracks = with_folds(fleet)
+    excursions = fleet["excursions"]
     is_own = tracks["fold"] == fold
     own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])
     tracks.loc[is_own, "least_margin"] = 1.0

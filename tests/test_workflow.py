@@ -127,7 +127,8 @@ def test_multiplying_the_test_rows_by_1000_changes_nothing_that_was_learnt(built
     project.run(*(f"results/tables/{name}.csv" for name in learnt.split()))
     for name in learnt.split():
         pd.testing.assert_frame_equal(project.table(name), built.table(name), obj=name)
-    before, after = built.table("predictions"), project.table("predictions")
+    before = built.table("predictions")
+    after = project.table("predictions")
     is_test = before["part"] == "test"
     assert before[~is_test].equals(after[~is_test])
     assert not before[is_test].equals(after[is_test])
@@ -369,7 +370,8 @@ def test_a_killed_build_elsewhere_on_one_core_ends_with_the_same_bytes(
     assert workers and not survivors(workers)
 
     project.run("--cores", "1", "all", "paper", LC_ALL="C", TZ="Asia/Shanghai")
-    ours, theirs = project.contents(), built.contents()
+    ours = project.contents()
+    theirs = built.contents()
     assert [
         name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)
     ] == []

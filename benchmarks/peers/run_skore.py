@@ -13,7 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 from skore import ComparisonReport, CrossValidationReport
 
 table = pd.read_csv(sys.argv[1])
-features, labels = table.drop(columns="label"), table["label"]
+features = table.drop(columns="label")
+labels = table["label"]
 models = {
     "logistic": LogisticRegression(),
     "svm": SVC(),

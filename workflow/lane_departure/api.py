@@ -89,7 +89,8 @@ def read_table(table: Data, **settings: Any) -> Table:
     with tempfile.TemporaryDirectory() as scratch:
         checked = parse_settings(_as_config(settings | {"table": table}, Path(scratch)))
         found = load_table(Path(checked.table).expanduser(), checked)
-    rows, label = found["rows"].set_index("row"), found["dataset"]["label_column"].iloc[0]
+    rows = found["rows"].set_index("row")
+    label = found["dataset"]["label_column"].iloc[0]
     features = rows.loc[:, rows.columns.str.startswith(FEATURE_PREFIX)]
     features = features.rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
     columns = found["columns"][["column", "role", "reason", "missing"]]

@@ -46,7 +46,8 @@ class Results:
         """Drawn anew in the study's language and style, or else the picture that it stored."""
         study = self._study()
         entries = {entry.name: entry for entry in FIGURES}
-        entry, picture = entries.get(name), f"figures/{name}.png"
+        entry = entries.get(name)
+        picture = f"figures/{name}.png"
         has_picture = picture in study.names
         # Without a manifest, the style is not known.
         may_draw = study.has_manifest or not has_picture

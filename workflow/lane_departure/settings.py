@@ -115,7 +115,8 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
 
 def _parsed(model: str, key: str, texts: list[str]) -> list[float | str]:
     """The values of one parameter of a grid."""
-    entry, where = MODELS[model], {"model": model, "name": key}
+    entry = MODELS[model]
+    where = {"model": model, "name": key}
     if key in entry.choices:
         if not texts or not {text.lower() for text in texts} <= {*entry.choices[key]}:
             raise InputError("error.word_parameter", known=entry.choices[key], **where)

@@ -76,7 +76,8 @@ def _distributions(training: Rows) -> pd.DataFrame:
         low = min(np.quantile(values, 0.01, method="higher") for values in classes)
         high = max(np.quantile(values, 0.99, method="lower") for values in classes)
         if low >= high:
-            low, high = column.min(), column.max()
+            low = column.min()
+            high = column.max()
         pad = 0 if high > low else max(0.5, abs(low) / 2)
         edges = np.linspace(low - pad, high + pad, HISTOGRAM_BINS + 1)
         for label, values in enumerate(classes):

@@ -18,9 +18,11 @@ from lane_departure.modelling.pipelines import Fitted, number_steps, prepared_co
 def weights_by_kind(pipeline: Estimator) -> dict[int, tuple[Floats, float]]:
     """The weights and the intercept of each kind's log-odds against no departure."""
     model = pipeline["model"]
-    weights, intercepts = model.coef_, model.intercept_
+    weights = model.coef_
+    intercepts = model.intercept_
     if len(model.classes_) > 2:
-        weights, intercepts = weights[1:] - weights[0], intercepts[1:] - intercepts[0]
+        weights = weights[1:] - weights[0]
+        intercepts = intercepts[1:] - intercepts[0]
     return dict(zip(model.classes_[1:], zip(weights, intercepts, strict=True), strict=True))
 
 
@@ -28,25 +30,26 @@ def equation_table(fitted: Fitted | None, training: Rows) -> pd.DataFrame:
     """The example has each number's median, and each commonest category."""
     if fitted is None:
         return pd.DataFrame(columns=CONTRACTS["equation"].names())
-    pipeline, calibration = fitted.scorer, fitted.calibration
+    pipeline = fitted.scorer
+    calibration = fitted.calibration
     sources, categories = prepared_columns(pipeline, training)
-    means, scales = np.zeros(len(sources)), np.ones(len(sources))
+    means = np.zeros(len(sources))
+    scales = np.ones(len(sources))
     row = np.full(len(training.names), np.nan)  # The pipeline fills in the medians.
     for place in np.flatnonzero(training.is_category):
         row[place] = np.bincount(training.values[:, place].astype(int)).argmax()
     if count := int((~training.is_category).sum()):
         scaler = number_steps(pipeline)["scale"]
-        means[:count], scales[:count] = (
-            np.nan_to_num(scaler.mean_),
-            np.nan_to_num(scaler.scale_, nan=1),
-        )
+        means[:count] = np.nan_to_num(scaler.mean_)
+        scales[:count] = np.nan_to_num(scaler.scale_, nan=1)
     example = pipeline[:-1].transform(row[None])[0] * scales + means
     by_kind = weights_by_kind(pipeline)
     # With one kind, the calibration is a straight line in t, and becomes part of it.
     slope, shift = (calibration.slope, calibration.intercept) if len(by_kind) == 1 else (1.0, 0.0)
     terms: list[tuple[object, ...]] = []
     for kind, (weights, intercept) in by_kind.items():
-        name, own = fitted.kind_names[kind] if fitted.kind_names else "", weights / scales
+        name = fitted.kind_names[kind] if fitted.kind_names else ""
+        own = weights / scales
         terms.append(("intercept", name, "", "", slope * (intercept - own @ means) + shift, 1.0))
         terms += [
             ("feature", name, training.names[source], category or "", slope * weight, value)

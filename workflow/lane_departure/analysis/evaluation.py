@@ -26,13 +26,18 @@ def evaluate(
     threshold_of = thresholds.set_index("model")["threshold"]
     group_of = rows.set_index("row")["group"]
     first = predictions[predictions["model"] == predictions["model"].iloc[0]]
-    metrics, cells, curves, reliability = [], [], [], []
+    metrics = []
+    cells = []
+    curves = []
+    reliability = []
     for part in ("validation", "test"):
         scored = first[first["part"] == part]
         bootstrap = Bootstrap(scored["label"].to_numpy(), group_of[scored["row"]].to_numpy(), seed)
-        values, resampled = {}, {}
+        values = {}
+        resampled = {}
         for model, labels, scores in by_model(predictions, part):
-            key, threshold = {"model": model, "part": part}, threshold_of[model]
+            key = {"model": model, "part": part}
+            threshold = threshold_of[model]
             resampled[model] = bootstrap.metrics(scores, threshold)
             found = scored_with_intervals(bootstrap, scores, threshold, resampled[model])
             if np.ptp(scores) == 0:  # What a constant scores on any rows has no interval.

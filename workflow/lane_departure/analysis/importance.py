@@ -30,7 +30,8 @@ def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.
     losses = np.empty((len(training.fold_numbers), len(columns)))
     folds = zip(training.by_fold(), scored.by_fold(), strict=True)
     for index, ((others, _), (_, in_fold)) in enumerate(folds):
-        pipeline, held = recipe.fit(others), scored.take(in_fold)
+        pipeline = recipe.fit(others)
+        held = scored.take(in_fold)
         intact = auc(held.labels, raw_scores(pipeline, held.values))
         for place, column in enumerate(columns):
             shuffled = np.tile(held.values, (REPEATS, 1))

@@ -23,12 +23,15 @@ def kind_tables(
     rows, has_kinds = rows.set_index("row"), "kind" in rows
     names = list(rows["kind"].cat.categories) if has_kinds else classes
     truth = rows["kind"].cat.codes if has_kinds else rows["label"]
-    threshold_of, counts, metrics = thresholds.set_index("model")["threshold"], [], []
+    threshold_of = thresholds.set_index("model")["threshold"]
+    counts = []
+    metrics = []
     scored = predictions[predictions["model"] != MAJORITY]
     for (model, part), own in scored.groupby(["model", "part"], sort=False):
         kinds = likeliest[likeliest["model"] == model].set_index("row")["kind"][own["row"]]
         said = np.where(own["score"] >= threshold_of[str(model)], kinds, 0)
-        true, size = truth[own["row"]].to_numpy(np.int64), len(names)
+        true = truth[own["row"]].to_numpy(np.int64)
+        size = len(names)
         matrix = np.bincount(size * true + said, minlength=size**2).reshape(size, size)
         counts += [(model, part, names[t], names[s], n) for (t, s), n in np.ndenumerate(matrix)]
         if not has_kinds:

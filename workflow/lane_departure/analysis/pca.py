@@ -14,7 +14,8 @@ def principal_axes(z: Floats) -> tuple[Floats, Floats]:
     """Shares of variance, largest first, and one row of loadings for each."""
     # scikit-learn's PCA gives the same, but importing it would add a third to `-f pca`.
     variances, vectors = np.linalg.eigh(np.atleast_2d(np.cov(z, rowvar=False)))
-    variances, axes = variances[::-1].clip(min=0), vectors.T[::-1]
+    variances = variances[::-1].clip(min=0)
+    axes = vectors.T[::-1]
     # The largest loading is positive. Near ties go to the first, lest rounding decide the sign.
     leading = (np.abs(axes) > np.abs(axes).max(axis=1, keepdims=True) - 1e-8).argmax(axis=1)
     signs = np.sign(axes[np.arange(len(axes)), leading])

@@ -42,7 +42,8 @@ class Effort(NamedTuple):
     rows: int
 
 
-_BY_LOGISTIC, _BY_CHOSEN = Effort(8, 24, 10, SEARCH_ROWS), Effort(6, 12, 6, 1000)
+_BY_LOGISTIC = Effort(8, 24, 10, SEARCH_ROWS)
+_BY_CHOSEN = Effort(6, 12, 6, 1000)
 Subset = tuple[int, ...]
 
 
@@ -50,7 +51,8 @@ class _Scorer:
     """Out-of-fold AUC of logistic regression. Scaling is by column, so one serves all subsets."""
 
     def __init__(self, rows: Rows) -> None:
-        self._labels, self._targets = rows.labels, rows.targets
+        self._labels = rows.labels
+        self._targets = rows.targets
         self._folds = []
         for others, held in rows.by_fold():
             with np.errstate(invalid="ignore"):
@@ -89,9 +91,11 @@ def search(
 
 
 def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tables:
-    training, test = rows.training, rows.test
+    training = rows.training
+    test = rows.test
     sample = training.sample(SEARCH_ROWS, recipe.seed, favour_rare=True)
-    everything, full = list(range(len(rows.names))), recipe.out_of_fold(sample)
+    everything = list(range(len(rows.names)))
+    full = recipe.out_of_fold(sample)
     screen, effort, score = _screen(recipe, sample, auc(sample.labels, full))
     found = search(score, information, effort)
     subsets = list(found)
@@ -102,7 +106,8 @@ def subset_tables(recipe: Recipe, rows: Rows, information: pd.DataFrame) -> Tabl
             "auc": list(found.values()),
         }
     )
-    against_all, trials = _against(recipe, sample, full, "validation"), []
+    against_all = _against(recipe, sample, full, "validation")
+    trials = []
     for index in table.groupby("size")["auc"].idxmax():
         kept = list(subsets[index])
         scores = recipe.out_of_fold(sample.with_features(kept))
@@ -152,10 +157,12 @@ def _against(
 ) -> Callable[[list[int], Scores], dict[str, Any]]:
     """Compares the scores of a subset with these, which come from all features."""
     bootstrap = Bootstrap(rows.labels, rows.groups, recipe.seed)
-    reference, resampled = auc(rows.labels, full), bootstrap.ranking(full)["auc"]
+    reference = auc(rows.labels, full)
+    resampled = bootstrap.ranking(full)["auc"]
 
     def compare(kept: list[int], scores: Scores) -> dict[str, Any]:
-        value, differences = auc(rows.labels, scores), bootstrap.ranking(scores)["auc"] - resampled
+        value = auc(rows.labels, scores)
+        differences = bootstrap.ranking(scores)["auc"] - resampled
         return {
             "features": JOINER.join(rows.names[i] for i in kept),
             "size": len(kept),

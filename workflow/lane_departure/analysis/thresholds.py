@@ -34,7 +34,9 @@ def cheapest_threshold(sweep: pd.DataFrame, ratio: float) -> float:
 
 
 def choose_thresholds(predictions: pd.DataFrame, rule: str | float, ratio: float) -> Tables:
-    chosen, sweeps, costs = [], [], []
+    chosen = []
+    sweeps = []
+    costs = []
     for model, labels, scores in by_model(predictions, "validation"):
         if model == MAJORITY:
             chosen.append((model, 0.5, "fixed", ratio, 1))

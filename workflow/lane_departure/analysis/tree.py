@@ -28,13 +28,15 @@ def _importances(pipeline: Estimator, rows: Rows) -> Floats:
 
 def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
     """A node asks whether a number is `at_most` so much, or whether a category is another one."""
-    tree, (sources, categories) = pipeline["model"].tree_, prepared_columns(pipeline, rows)
+    tree = pipeline["model"].tree_
+    (sources, categories) = prepared_columns(pipeline, rows)
     splits = tree.children_left >= 0
     column = np.where(splits, tree.feature, 0)
     on_number = splits & ~rows.is_category[sources[column]]
     at_most = np.full(tree.node_count, np.nan)
     if on_number.any():
-        scaler, positions = number_steps(pipeline)["scale"], column[on_number]
+        scaler = number_steps(pipeline)["scale"]
+        positions = column[on_number]
         at_most[on_number] = (
             tree.threshold[on_number] * scaler.scale_[positions] + scaler.mean_[positions]
         )

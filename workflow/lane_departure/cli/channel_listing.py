@@ -63,7 +63,8 @@ def describe(path: Path, part: Part, dbc_files: DbcFiles) -> Description:
         return Description(path, list(_columns(recording.head)), has_clock=False)
     with recording:
         try:
-            measured, has_clock = list(_measured(recording, by_time=True)), True
+            measured = list(_measured(recording, by_time=True))
+            has_clock = True
         except InputError:  # Some were recorded over distance.
             measured = [replace(s, rate=np.nan) for s in _measured(recording, by_time=False)]
             has_clock = not any("time" in signal.name.lower() for signal in measured)

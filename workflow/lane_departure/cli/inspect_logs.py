@@ -26,7 +26,8 @@ def inspect_log(path: Path, dbc_files: list[Path], words: Words, part: Part | No
     if path.is_dir():
         dbc_files = dbc_files or [f for f in files_named(path) if f.suffix.lower() == ".dbc"]
         kinds = _kinds_of_file(path)
-    files, listings = {}, []
+    files = {}
+    listings = []
     for pattern, paths in list(kinds.items())[:_MOST_KINDS]:
         title = words("drives.inspect.kind", file=paths[0], count=len(paths), pattern=pattern)
         try:
@@ -86,7 +87,8 @@ def _mapping(path: Path, files: dict[str, Description], kinds: int) -> Iterator[
     fullest = min(found, key=lambda pattern: len(lacking(set(found[pattern]))))
     absent = lacking(set(found[fullest]))
     # Further kinds of file are parts of each drive if they give what the fullest does not.
-    parts, given = {fullest: found[fullest]}, set(found[fullest])
+    parts = {fullest: found[fullest]}
+    given = set(found[fullest])
     for pattern, own in found.items():
         new = own.keys() - given - {"time", "drive", "vehicle"}
         if new and (absent or lacking(set(own))):

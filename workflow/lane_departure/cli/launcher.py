@@ -97,7 +97,8 @@ def _answer(command: Callable[[Words], str], language: str) -> None:
 
 def as_snakemake_spells(arguments: list[str]) -> list[str]:
     """`--cores` alone means all, and `costs.miss=10` means `costs={miss: 10}`."""
-    spelt, option = [], ""
+    spelt = []
+    option = ""
     for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
         option = argument if argument.startswith("-") else option
         dotted = re.fullmatch(r"(\w+)\.([\w.]+)=(.*)", argument, re.DOTALL)

@@ -15,7 +15,8 @@ from lane_departure.logs.settings import Source
 from lane_departure.logs.units import UNITS
 
 # Patterns for a name in lower case with its words apart, as in `ln sns dist to l ln edge`.
-_LEFT, _RIGHT = r"(?=.*(left|\b(l|lt|lft|lh)\b|左))", r"(?=.*(right|\b(r|rt|rght|rh)\b|右))"
+_LEFT = r"(?=.*(left|\b(l|lt|lft|lh)\b|左))"
+_RIGHT = r"(?=.*(right|\b(r|rt|rght|rh)\b|右))"
 _TRUST = r"(?=.*(conf|qual|prob|\bq\b|^q[lr]$|置信))"
 _LINE = (
     r"(?!.*(conf|qual|prob|typ|col|valid|warn|curv|head|angle|prvw|range|blink|turn|ldw|wi?dth))"
@@ -86,7 +87,8 @@ def part_lines(file: Description, found: Found, absent: list[str]) -> Iterator[s
         if quantity == "turn_signal":
             yield f"  {quantity}: {as_yaml([_switch(signal, quantity) for signal in signals])}"
         elif quantity != "warning":
-            source, units = _source(quantity, signals[0], found), UNITS.get(quantity, {})
+            source = _source(quantity, signals[0], found)
+            units = UNITS.get(quantity, {})
             notes = [*(units if "unit" in source else ()), *(s.name for s in signals[1:5])]
             shown = as_yaml(source if len(source) > 1 else source["column"])
             yield f"  {quantity}: {shown}" + (f"  # {' | '.join(notes)}" if notes else "")
@@ -118,7 +120,8 @@ def _source(quantity: str, signal: Described, found: Found) -> dict[str, Any]:
         unit = _nearest({u: units[u] for u in units if u != "h"}, signal.step, 0.05)
         return source | ({"unit": unit} if unit != "s" and signal.step < 1e9 else {})
     if quantity == "offset" and "lane_width" in found:
-        quantity, middle = "lane_width", found["lane_width"][0].quantiles[1]
+        quantity = "lane_width"
+        middle = found["lane_width"][0].quantiles[1]
     if quantity in _TYPICAL:
         metric = {unit: units[unit] for unit in ("m", "cm", "mm", "ft")}
         return source | {"unit": _nearest(metric, abs(middle), _TYPICAL[quantity])}
@@ -131,10 +134,8 @@ def _nearest(units: dict[str, float], value: float, typical: float) -> str:
 
 def _switch(signal: Described, quantity: str) -> dict[str, Any] | str:
     """Where the run would ask, all values but the commonest are taken to mean on."""
-    texts, source = (
-        list(dict.fromkeys([*signal.values, *signal.declared])),
-        Source(column=signal.name),
-    )
+    texts = list(dict.fromkeys([*signal.values, *signal.declared]))
+    source = Source(column=signal.name)
     if not meaning_of(texts, np.full(len(texts), np.nan), source, quantity).unclear.any():
         return signal.name
     usual, *others = sorted(texts, key=lambda text: -signal.values[text])

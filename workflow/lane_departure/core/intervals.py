@@ -25,7 +25,8 @@ def wilson(share: float, count: float, z: float = Z) -> Estimate:
         return Estimate(share, 0.0, 1.0)
     centre = (share + z**2 / (2 * count)) / (1 + z**2 / count)
     reach = z * np.sqrt(share * (1 - share) / count + z**2 / (4 * count**2)) / (1 + z**2 / count)
-    low, high = min(share, centre - reach), max(share, centre + reach)
+    low = min(share, centre - reach)
+    high = max(share, centre + reach)
     return Estimate(share, max(0.0, low), min(1.0, high))
 
 
@@ -48,7 +49,8 @@ def auc_interval(value: float, positives: int, negatives: int) -> Estimate:
 def scored_with_intervals(
     bootstrap: Bootstrap, scores: Scores, threshold: float, resampled: dict[str, Floats]
 ) -> dict[str, Estimate]:
-    sample, found = totals(bootstrap.labels, scores, threshold), {}
+    sample = totals(bootstrap.labels, scores, threshold)
+    found = {}
     for name, metric in METRICS.items():
         found[name] = by_rows = _score_interval(name, sample)
         if np.isnan(bootstrap.standard_error(resampled[name])):
@@ -72,7 +74,8 @@ def share_with_interval(bootstrap: Bootstrap, hits: Mask, among: Mask) -> Estima
 
 
 def _score_interval(name: str, sample: Totals) -> Estimate:
-    value, rows = float(METRICS[name].value(sample)), int(METRICS[name].rests_on(sample))
+    value = float(METRICS[name].value(sample))
+    rows = int(METRICS[name].rests_on(sample))
     if name == "auc":
         return auc_interval(value, rows, int(sample.rows) - rows)
     if name == "f1":  # A rising function of the share of hits among hits, misses and false alarms.

@@ -77,8 +77,10 @@ HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if not metric.is_lo
 
 def ranking_metrics(positives: Floats, negatives: Floats) -> dict[str, Floats]:
     """AUC and average precision from counts by level, for one sample or a stack of resamples."""
-    all_positives, all_negatives = positives.sum(-1), negatives.sum(-1)
-    hits, false_alarms = at_or_above(positives), at_or_above(negatives)
+    all_positives = positives.sum(-1)
+    all_negatives = negatives.sum(-1)
+    hits = at_or_above(positives)
+    false_alarms = at_or_above(negatives)
     outranked = (negatives * (hits - positives / 2)).sum(-1)
     precisions = (positives * ratio(hits, hits + false_alarms)).sum(-1)
     return {
@@ -97,7 +99,8 @@ def average_precision(labels: Labels, scores: Scores) -> float:
 
 def outcomes(labels: Labels, scores: Scores, threshold: float) -> dict[str, Floats]:
     """For each cell of the confusion matrix, 1 for the rows in it."""
-    alarm, departs = scores >= threshold, labels == 1
+    alarm = scores >= threshold
+    departs = labels == 1
     cells = {
         "tp": alarm & departs,
         "fp": alarm & ~departs,
@@ -133,7 +136,8 @@ def all_metrics(labels: Labels, scores: Scores, threshold: float) -> dict[str, f
 def threshold_sweep(labels: Labels, scores: Scores) -> pd.DataFrame:
     """Counts and metrics with each distinct score as the threshold, lowest first."""
     levels, positives, negatives = level_counts(labels, scores)
-    tp, fp = at_or_above(positives), at_or_above(negatives)
+    tp = at_or_above(positives)
+    fp = at_or_above(negatives)
     cells = {"tp": tp, "fp": fp, "fn": tp[0] - tp, "tn": fp[0] - fp}
     counts = {name: cell.astype(np.int64) for name, cell in cells.items()}
     return pd.DataFrame({"threshold": levels, **decision_metrics(**cells), **counts})

@@ -12,7 +12,8 @@ _QUIET_SECONDS = 15
 
 def progress(items: Iterable[Item]) -> Iterator[Item]:
     """Whole lines and no bar, because jobs that run side by side share the terminal."""
-    work, said = list(items), time.monotonic()
+    work = list(items)
+    said = time.monotonic()
     for done, item in enumerate(work, start=1):
         yield item
         if time.monotonic() - said > _QUIET_SECONDS:

@@ -39,7 +39,8 @@ class Rows:
         features = rows[stored].rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
         categories = {}
         for name, column in features.select_dtypes("category").items():
-            categories[str(name)], features[name] = list(column.cat.categories), column.cat.codes
+            categories[str(name)] = list(column.cat.categories)
+            features[name] = column.cat.codes
         folds = split.set_index("row")["fold"].loc[rows["row"]]
         return cls(
             names=list(features.columns),
@@ -57,7 +58,8 @@ class Rows:
     def others(self, tracks: pd.DataFrame) -> Self:
         """The live frames of drive logs that are not among these rows, numbered by `frame`."""
         unused = tracks[tracks["on_duty"] & ~tracks["used"]]
-        frames, folds = unused["frame"].to_numpy(np.int64), unused["fold"].to_numpy(np.int64)
+        frames = unused["frame"].to_numpy(np.int64)
+        folds = unused["fold"].to_numpy(np.int64)
         values = unused[self.names].to_numpy(np.float64)
         return type(self)(self.names, values, 0 * frames, frames, folds, frames, frames)
 
@@ -134,10 +136,8 @@ def sample_positions(
     if favour_rare:
         rare = int(counts.argmin())
         kept = min(counts[rare], limit / 2)
-        rates[rare], rates[1 - rare] = (
-            kept / max(counts[rare], 1),
-            (limit - kept) / counts[1 - rare],
-        )
+        rates[rare] = kept / max(counts[rare], 1)
+        rates[1 - rare] = (limit - kept) / counts[1 - rare]
     strata = labels if folds is None else 2 * folds + labels
     rng = np.random.default_rng(seed)
     chosen = []

@@ -55,8 +55,11 @@ class Dispatcher:
         begin: Callable[[], None],
     ) -> None:
         """Without a `pool`, as under conda, each job runs in a process of its own."""
-        self.build, self.words, self.begin = build, words, begin
-        self._terminal, self._pool = terminal, pool
+        self.build = build
+        self.words = words
+        self.begin = begin
+        self._terminal = terminal
+        self._pool = pool
         self.forced: list[tuple[str, dict[str, str]]] = []
         """For a dry run: the step and the wildcards of each job that `-f PATH` would run again."""
 
@@ -73,7 +76,8 @@ class Dispatcher:
         `reads` names further modules or data files of the library, and `variant` tells apart the
         rules that share a function.
         """
-        step, reads = f"{_name_of(function)} {variant}".strip(), tuple(reads)
+        step = f"{_name_of(function)} {variant}".strip()
+        reads = tuple(reads)
 
         def values_of_job(wildcards: Mapping[str, str]) -> Values:
             own = per_job(wildcards) if per_job else {}

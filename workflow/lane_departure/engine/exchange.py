@@ -75,7 +75,8 @@ def exchange(
 
 def finish_pending(results: Path) -> Changes:
     """Carries out the publication that is decided, if there is one."""
-    pending, changes = results / PENDING, Changes()
+    pending = results / PENDING
+    changes = Changes()
     if (pending / "manifest.json").is_file():
         plan = Plan.model_validate_json((pending / "plan.json").read_bytes())
         waiting = [name for name in plan.incoming if _is_waiting(results, name)]
@@ -124,7 +125,8 @@ def write_manifest(manifest: Manifest, path: Path) -> None:
 
 def _is_waiting(results: Path, name: str) -> bool:
     """A kill within a move can leave the file at both places."""
-    source, place = results / PENDING / "new" / name, results / name
+    source = results / PENDING / "new" / name
+    place = results / name
     return source.is_file() and not (place.exists() and place.samefile(source))
 
 

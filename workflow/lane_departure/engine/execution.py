@@ -53,7 +53,8 @@ def _logging_to(log: Path, mode: str = "w") -> Iterator[None]:
     logging.captureWarnings(True)
     terminal = logging.StreamHandler(sys.stderr)
     terminal.setFormatter(logging.Formatter(f"    {log.stem.replace('%', '%%')}: %(message)s"))
-    PROGRESS.handlers, PROGRESS.level = [terminal], logging.INFO
+    PROGRESS.handlers = [terminal]
+    PROGRESS.level = logging.INFO
     try:
         yield
     finally:

@@ -38,7 +38,8 @@ def code_hash(step: str, *sources: str) -> str:
 
 def with_neighbours(script: Path) -> list[Path]:
     """A user's file, and the modules in its folder that it imports, however indirectly."""
-    found, folder = [script], script.parent
+    found = [script]
+    folder = script.parent
     for path in found:
         package = ".".join(path.parent.relative_to(folder).parts)
         with suppress(SyntaxError, ValueError, ImportError):  # Running it will say what is wrong.

@@ -23,7 +23,8 @@ def require_settings(study: Study, run: Run) -> None:
     """A setting may change only if the command names it, or its line in the file has changed."""
     if not study.has_manifest:
         return
-    then, now = settings_of(study), run.recorded
+    then = settings_of(study)
+    now = run.recorded
     changed = [key for key in {**then, **now} if then.get(key) != now.get(key)]
     meant = {key for key in changed if key in run.named or _was_edited(key, study, run)}
     if meant & DATA:

@@ -4,7 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-NOTICE, REFUSAL = "Notice: ", "Refused: "
+NOTICE = "Notice: "
+REFUSAL = "Refused: "
 
 
 def write_messages(log: Path, kind: str, sentences: list[str]) -> None:

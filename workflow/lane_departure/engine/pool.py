@@ -57,11 +57,13 @@ class Pool:
         for worker in self._started:
             worker.kill()
             worker.communicate()
-        self._started, self._idle = [], []
+        self._started = []
+        self._idle = []
 
     def _start(self) -> subprocess.Popen[bytes]:
         # -P keeps this folder's modules from shadowing a library.
-        command, pipe = [sys.executable, "-P", str(WORKER)], subprocess.PIPE
+        command = [sys.executable, "-P", str(WORKER)]
+        pipe = subprocess.PIPE
         variables = _REUSE_MEMORY | os.environ | _ONE_THREAD
         worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=variables)
         self._started.append(worker)

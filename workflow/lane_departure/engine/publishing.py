@@ -26,7 +26,8 @@ def publish(
     `built` gives the checksum of each. A file that the user has edited stays where it is, unless
     it has a new version, holds numbers, or is among those `asked` for.
     """
-    results, then = study.folder, study.manifest
+    results = study.folder
+    then = study.manifest
     has_data = can_make_again(study, coming.data)
     is_same = is_same_study(then, coming) and not _changes_numbers(then, built)
     left_over = {

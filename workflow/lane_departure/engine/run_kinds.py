@@ -222,7 +222,8 @@ class LogRun(Run):
         return [["logs.fleet.survey"]] * (1 if self.is_stored else min(len(self.logs.batches), 4))
 
     def settings_that_apply(self) -> dict[str, Any]:
-        settings, hidden = self.settings, {"table", "independent_rows"}
+        settings = self.settings
+        hidden = {"table", "independent_rows"}
         changed = settings.model_dump(mode="json", exclude_defaults=True)
         shown = settings.model_dump(mode="json", exclude=hidden, exclude_none=True)
         return shown | {"log_format": changed.get("log_format", {})}

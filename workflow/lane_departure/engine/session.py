@@ -34,7 +34,8 @@ def names_gate(targets: Iterable[str]) -> bool:
 
 class Session:
     def __init__(self, command: Command, run: Run) -> None:
-        self.command, self.run = command, run
+        self.command = command
+        self.run = run
         self._has_begun = False
         self._is_building = False
         self._placed: set[str] = set()
@@ -98,7 +99,8 @@ class Session:
                 self._start_building()
 
     def _start_building(self) -> None:
-        workspace, terminal = self._workspace, self._terminal
+        workspace = self._workspace
+        terminal = self._terminal
         terminal.changes(finished_late := workspace.lock())
         self._placed |= finished_late.placed
         if names_gate(self.command.targets):  # It comes first, so that not even a kill leaves one.
@@ -115,7 +117,8 @@ class Session:
     def _preview(self) -> None:
         """A dry run deletes nothing, so Snakemake may plan less than a real run would do."""
         self._require_settings()
-        records, forced = self._workspace.build.records().values(), self._forced_names()
+        records = self._workspace.build.records().values()
+        forced = self._forced_names()
         self.dispatcher.forced = [(r.step, r.wildcards) for r in records if forced & {*r.outputs}]
         if outdated := len(records) - len(self._current_at_start):
             self._terminal.say(self._words("run.outdated", count=outdated))
@@ -142,7 +145,8 @@ class Session:
 
     def signal_for(self, name: str) -> str:
         """Returns the input that makes Snakemake publish this file, unless it is in place."""
-        command, published = self.command, self.run.results / name
+        command = self.command
+        published = self.run.results / name
         if command.is_single_job:
             return str(signal_of(published))
         with plain_errors(self.run.settings.language):
@@ -207,7 +211,8 @@ class Session:
     def finish(self) -> None:
         """Has the last word on a run that did not succeed. It runs when Python exits."""
         self._stop_workers()
-        workspace, terminal = self._workspace, self._terminal
+        workspace = self._workspace
+        terminal = self._terminal
         if not workspace.is_locked:
             return
         try:

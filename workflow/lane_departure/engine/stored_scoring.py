@@ -20,7 +20,8 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
     study = Study(run.results) if run.settings.new else None
     if not study or DATA.isdisjoint(study.manifest.settings):
         return None
-    settings, given = settings_of(study), {*run.recorded, *run.named}
+    settings = settings_of(study)
+    given = {*run.recorded, *run.named}
     differing = {key for key in given - _FREE if run.recorded.get(key) != settings.get(key)}
     needed = study.choice_file if "table" in settings else study.systems_file
     if differing & DATA or (given & DATA and run.has_data()):

@@ -29,7 +29,10 @@ class Terminal(logging.Filter):
 
     def __init__(self, results: Path, build: Path, words: Words, quiet: bool) -> None:
         super().__init__()
-        self._results, self._build, self._words, self._quiet = results, build, words, quiet
+        self._results = results
+        self._build = build
+        self._words = words
+        self._quiet = quiet
         self._old_logs: dict[Path, int] | None = None
         self._reported: set[Path] = set()
         self.brief = False

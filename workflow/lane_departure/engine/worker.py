@@ -25,7 +25,8 @@ def serve() -> None:
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a run in the background
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and silently.
     # The pipes get handles of their own, which nothing that a library prints or reads can touch.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    requests = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     lines: SimpleQueue[bytes] = SimpleQueue()

@@ -42,7 +42,8 @@ def take_lock(results: Path) -> FileLock:
 
 class Workspace:
     def __init__(self, run: Run) -> None:
-        self.run, self.build = run, Build(run.build)
+        self.run = run
+        self.build = Build(run.build)
         self._lock: FileLock | None = None
         self._at_start: dict[Path, int] | None = None
         """When each record was written, of those that were current as the run began."""

@@ -44,7 +44,8 @@ def _matrix(axes: Axes, counts: np.ndarray, classes: list[str], model: str, size
 
 
 def fig6_confusion_matrix(tables: Source, words: Words) -> Figure:
-    model, table = tree_or_chosen(tables["models"]), tables["confusion"]
+    model = tree_or_chosen(tables["models"])
+    table = tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] != "validation")].iloc[0]
     figure, axes = canvas(3.1, width=4.0)
     _two_classes(axes, row, words, 10)

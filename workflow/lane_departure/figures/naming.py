@@ -16,7 +16,8 @@ _HOLD_NAMES = ["feature", "features", "other", "column", "subject", "label_colum
 
 class Named(Mapping[str, pd.DataFrame]):
     def __init__(self, tables: Mapping[str, pd.DataFrame], names: dict[str, str]) -> None:
-        self._tables, self._names = tables, {name_key(key): text for key, text in names.items()}
+        self._tables = tables
+        self._names = {name_key(key): text for key, text in names.items()}
         self._shown: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:

@@ -20,7 +20,8 @@ from lane_departure.stored.choice import chosen_model
 
 
 def overview(tables: Source, words: Words) -> Figure:
-    model, table = chosen_model(tables["models"]), tables["confusion"]
+    model = chosen_model(tables["models"])
+    table = tables["confusion"]
     row = table[(table["model"] == model) & (table["part"] == "test")].iloc[0]
     figure, axes = canvas(1.75, WIDE)
     names = []
@@ -45,11 +46,10 @@ def overview(tables: Source, words: Words) -> Figure:
 
 
 def folds(tables: Source, words: Words) -> Figure:
-    sizes, tested = (
-        tables["split"].groupby("fold").size().to_numpy(),
-        tables["split"]["fold"].isna().sum(),
-    )
-    starts, count = np.cumsum([0, *sizes]), len(sizes)
+    sizes = tables["split"].groupby("fold").size().to_numpy()
+    tested = tables["split"]["fold"].isna().sum()
+    starts = np.cumsum([0, *sizes])
+    count = len(sizes)
     figure, axes = canvas(0.75 + 0.25 * (count + 1), WIDE)
     fills = {"train": FAINT, "validation": ORANGE, "test": BLUE}
     for place in range(count + 1):

@@ -84,7 +84,8 @@ def fig1_pca_scatter(tables: Source, words: Words) -> Figure:
 
 def _classes(points: pd.DataFrame, words: Words) -> list[tuple[str, "pd.Series[bool]"]]:
     """No departure, and each kind of departure, with its points."""
-    departs, kinds = points["label"] == 1, points.get("kind", pd.Series("", points.index))
+    departs = points["label"] == 1
+    kinds = points.get("kind", pd.Series("", points.index))
     names = {kind: short(kind, 14) or words("class.1") for kind in sorted(set(kinds[departs]))}
     return [(words("class.0"), ~departs), *((names[k], departs & (kinds == k)) for k in names)]
 

@@ -71,6 +71,7 @@ def draw_to_files(
 
 def _saved(figure: Figure, kind: str) -> bytes:
     """By way of memory, since matplotlib hides a full disk behind an error of its own."""
-    stream, undated = io.BytesIO(), {"CreationDate" if kind == "pdf" else "Date": None}
+    stream = io.BytesIO()
+    undated = {"CreationDate" if kind == "pdf" else "Date": None}
     figure.savefig(stream, format=kind, metadata=undated)
     return stream.getvalue()

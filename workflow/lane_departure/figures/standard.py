@@ -29,7 +29,8 @@ def standard(tables: Source, words: Words) -> Figure:
     table = tables["standard"]
     if table.empty:
         return remark(words("drives.axis.no_departures"))
-    models, latest = table["model"].unique(), table["latest_margin"].iloc[0]
+    models = table["model"].unique()
+    latest = table["latest_margin"].iloc[0]
     figure, grid = panels(
         len(models), 4, 1.5 if len(models) > 1 else 2.4, 0.9, sharex=True, sharey=True
     )

@@ -31,13 +31,15 @@ BLUE, ORANGE, GREEN, PINK, VERMILION, SKY = (
 PALETTE = [BLUE, ORANGE, GREEN, PINK, VERMILION, SKY]
 INK, MUTED, FAINT = "#1F2933", "#66707A", "#E3E7EB"
 CLASS_COLOURS = {0: SKY, 1: VERMILION}
-NARROW, WIDE = 4.8, 6.8
+NARROW = 4.8
+WIDE = 6.8
 """Widths in inches: one column, and the full text block."""
 MAX_FEATURES = 16
 
 fontManager.addfont(sans_path())
 
-_LONG, _DOTS_AND_DASH = (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1))
+_LONG = (0, (7, 1.5))
+_DOTS_AND_DASH = (0, (3, 1, 1, 1, 1, 1))
 _MODEL_STYLES: tuple[tuple[str, Any, str], ...] = (
     (BLUE, "-", "o"),
     (ORANGE, "--", "s"),

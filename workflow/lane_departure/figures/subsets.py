@@ -10,7 +10,8 @@ from lane_departure.figures.style import INK, MUTED, Source, canvas, legend_abov
 
 
 def subsets(tables: Source, words: Words) -> Figure:
-    table, trials = tables["subsets"], tables["subset_choice"].query("part == 'validation'")
+    table = tables["subsets"]
+    trials = tables["subset_choice"].query("part == 'validation'")
     # Tables of version 0.2 lack these two columns.
     screen, at_chance = (trials.iloc[0].get(name) for name in ("screen", "at_chance"))
     figure, axes = canvas(3.6)

@@ -25,7 +25,8 @@ _LONGEST_STEP = 0.65  # s; no line is drawn across a longer gap
 
 
 def warning_timelines(tables: Source, words: Words) -> Figure:
-    examples, points = tables["warning_examples"], tables["warnings"]
+    examples = tables["warning_examples"]
+    points = tables["warnings"]
     model = points.query("part == 'test' and headline == 1")["model"].iloc[0]
     figure = Figure((WIDE, 4.2), layout="constrained")
     grid = figure.subplots(2, 3, sharex=True, sharey="row", height_ratios=(3, 2))
@@ -35,7 +36,8 @@ def warning_timelines(tables: Source, words: Words) -> Figure:
         if timeline.empty:
             above.set_title(words("drives.example.none", kind=title))
             continue
-        drive, moment = timeline["drive"].iloc[0], timeline["moment"].iloc[0]
+        drive = timeline["drive"].iloc[0]
+        moment = timeline["moment"].iloc[0]
         where = words("drives.example.where", drive=short(drive), time=moment)
         above.set_title(f"{title}\n{where}")
         _timeline(above, below, timeline, model_colour(model))

@@ -28,12 +28,14 @@ _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx")
 
 
 def warning_tradeoff(tables: Source, words: Words) -> Figure:
-    curves, points = tables["warning_tradeoff"], _featured(tables["warnings"])
+    curves = tables["warning_tradeoff"]
+    points = _featured(tables["warnings"])
     styles = system_styles(points)
     figure, grid = panels(2, 2, 2.7, extra=0.6, sharex=True, sharey=True)
     for axes, part in zip(grid, PARTS, strict=True):
         for _, point in points[points["part"] == part].iterrows():
-            model, style = point["model"], styles[point["model"]]
+            model = point["model"]
+            style = styles[point["model"]]
             curve = curves[(curves["model"] == model) & (curves["part"] == part)]
             # Past its peak, a lower threshold only sounds earlier and for longer.
             curve = curve.iloc[: int(np.argmax(curve["timely"].fillna(0))) + 1]
@@ -66,7 +68,8 @@ def warning_tradeoff(tables: Source, words: Words) -> Figure:
 
 
 def lead_demand(tables: Source, words: Words) -> Figure:
-    table, styles = _test(tables["lead_demand"]), system_styles(_featured(tables["warnings"]))
+    table = _test(tables["lead_demand"])
+    styles = system_styles(_featured(tables["warnings"]))
     margins = sorted({0.0, *table["margin"]}, reverse=True)
     figure, grid = panels(len(margins), 2, 2.5, extra=0.6, sharex=True, sharey=True)
     for axes, margin in zip(grid, margins, strict=True):
@@ -84,9 +87,11 @@ def lead_demand(tables: Source, words: Words) -> Figure:
 
 
 def warning_breakdown(tables: Source, words: Words) -> Figure:
-    table, points = _test(tables["warning_breakdown"]), _test(tables["warnings"])
+    table = _test(tables["warning_breakdown"])
+    points = _test(tables["warnings"])
     models = list(points.query(f"headline == 1 or kind in {UNTUNED}")["model"])
-    table, styles = table[table["model"].isin(models)], system_styles(points)
+    table = table[table["model"].isin(models)]
+    styles = system_styles(points)
     worst = table[table["factor"] == "vehicle"].groupby("level")["false_alarms"].sum().nlargest(4)
     table = table[(table["factor"] != "vehicle") | table["level"].isin(worst.index)]
     table = table.assign(not_timely=table["late"] + table["missed"])
@@ -94,14 +99,16 @@ def warning_breakdown(tables: Source, words: Words) -> Figure:
     figure, grid = panels(2, 2, 0.19 * len(rows), extra=0.9, sharey=True)
     for axes, count in zip(grid, ("not_timely", "false_alarms"), strict=True):
         for number, model in enumerate(models):
-            of_model, height = table[table["model"] == model], 0.8 / len(models)
+            of_model = table[table["model"] == model]
+            height = 0.8 / len(models)
             places = np.array(
                 [*map(rows.index, zip(of_model["factor"], of_model["level"], strict=True))]
             )
             places = places + height * (number + 0.5) - 0.4
             if count == "not_timely":
                 axes.barh(places, of_model["departures"], height, color=FAINT)
-            name, colour = predictor_name(model, words), styles[model]["color"]
+            name = predictor_name(model, words)
+            colour = styles[model]["color"]
             axes.barh(
                 places,
                 of_model[count],
@@ -135,7 +142,8 @@ def lead_times(tables: Source, words: Words) -> Figure:
     needed = points["min_lead"].iloc[0]
     longest = np.nanmax([2.0, 2 * needed, np.ceil(leads["lead"].quantile(0.85))])
     figure, axes = canvas(0.28 * len(points) + 0.9, WIDE)
-    labels, styles = [], system_styles(points)
+    labels = []
+    styles = system_styles(points)
     for place, (_, point) in enumerate(points.iterrows()):
         of_model = leads.loc[leads["model"] == point["model"], "lead"]
         seconds = of_model.dropna().to_numpy().clip(0, longest)

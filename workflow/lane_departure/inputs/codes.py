@@ -14,7 +14,8 @@ _LARGEST = 1e30  # Loggers write the largest float32, 3.4e38, for an invalid rea
 _USUAL_CODE = re.compile(r"-?9[9.]*[789]|-[19]|-?8{3,}|255|-?3276[78]|65535|-10{2,}")
 # How far a code lies from the other values, in units of their range. Beside a few levels, any
 # value must lie as far as an unusual one.
-_FAR_IF_USUAL, _FAR = 1, 10
+_FAR_IF_USUAL = 1
+_FAR = 10
 _MOST_CODES = 3  # on each side
 
 
@@ -23,7 +24,8 @@ def refuse_codes(sheet: Sheet, name: str, values: Floats, measured: list[float])
     sheet.refuse(name, np.abs(values) > _LARGEST, "error.too_large", as_missing=True)
     others = values[~np.isnan(values) & ~np.isin(values, measured)]
     if codes := far_repeats(others):
-        coded, rest = np.isin(values, codes), others[~np.isin(others, codes)]
+        coded = np.isin(values, codes)
+        rest = others[~np.isin(others, codes)]
         spelt = [f"{code:.15g}" for code in codes]
         raise InputError(
             "error.codes",
@@ -45,7 +47,9 @@ def far_repeats(values: Floats) -> list[float]:
         outer = [*range(below), *range(end, len(distinct))]
         if not 0 < 2 * len(outer) <= end - below or counts[outer].min() < 2:
             continue
-        low, high, codes = distinct[below], distinct[end - 1], distinct[outer]
+        low = distinct[below]
+        high = distinct[end - 1]
+        codes = distinct[outer]
         usual = [_USUAL_CODE.fullmatch(f"{code:.15g}") is not None for code in codes]
         far = np.where(np.array(usual) & (end - below > FEW_VALUES), _FAR_IF_USUAL, _FAR)
         if (np.maximum(low - codes, codes - high) > (high - low) * far).all() and 1 not in codes:

@@ -55,8 +55,10 @@ def holds_numbers(sheet: Sheet, name: str) -> bool:
     values, is_word = sheet.parse(name)
     if not is_word.any() or _as_switch(sheet, name) is not None:
         return True
-    numbers, words = values[np.isfinite(values)], sheet.text(name)[is_word]
-    filled, distinct = len(numbers) + len(words), np.unique(numbers)
+    numbers = values[np.isfinite(values)]
+    words = sheet.text(name)[is_word]
+    filled = len(numbers) + len(words)
+    distinct = np.unique(numbers)
     if len(words) < _STRAY_SHARE * filled or words.str.fullmatch(_NUMBER_WITH_UNIT).mean() > 0.5:
         return True
     if words.nunique() > min(max(5, len(words) / 4), MAX_CATEGORIES):  # notes, or codes like 12B7

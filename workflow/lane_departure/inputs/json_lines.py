@@ -18,7 +18,8 @@ def looks_like_json(first_lines: list[str]) -> bool:
 
 def json_lines_sheet(file: str, lines: Iterable[str]) -> Sheet:
     rows: dict[int, dict[str, str]] = {}
-    skipped, broken = {}, None
+    skipped = {}
+    broken = None
     for line, text in enumerate(lines, start=1):
         if not text.strip():
             skipped[line] = "empty"
@@ -28,7 +29,8 @@ def json_lines_sheet(file: str, lines: Iterable[str]) -> Sheet:
         try:
             rows[line] = dict(_cells(json.loads(text, parse_float=str, parse_int=str).items()))
         except (ValueError, AttributeError):
-            skipped[line], broken = "cut_off", line
+            skipped[line] = "cut_off"
+            broken = line
     if broken and not rows:
         raise InputError("error.bad_json", file=file, line=broken)
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype="str").fillna("")

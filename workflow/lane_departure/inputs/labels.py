@@ -40,7 +40,8 @@ class Label:
 def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[Label, str]:
     """The label, and why it is. `taken` holds the columns that the settings give another role."""
     if settings.label is not None:
-        column, why = sheet.find(settings.label, "label"), "setting"
+        column = sheet.find(settings.label, "label")
+        why = "setting"
     else:
         column, why = _evident_label(sheet, [n for n in sheet.names if n not in taken], settings)
     where: dict[str, object] = {"file": sheet.file, "column": column}
@@ -50,7 +51,8 @@ def read_label(sheet: Sheet, settings: TableSettings, taken: set[str]) -> tuple[
         kind = "many_valued" if sheet.parse(column)[1].mean() > 0.5 else "continuous"
         raise InputError(f"error.label_{kind}", count=count, **where)
     classes, keys = _classes(sheet, column, settings.missing)
-    counts, spelt = classes["rows"], classes["spelt"].replace("", '""')
+    counts = classes["rows"]
+    spelt = classes["spelt"].replace("", '""')
     where["values"] = sorted(spelt)
     if len(counts) < 2:
         raise InputError("error.label_one_value" if len(counts) else "error.label_empty", **where)
@@ -105,7 +107,8 @@ def _classes(
     found = values.assign(line=sheet.cells.index[firsts]).groupby(keys, sort=False)
     classes = found.agg({"spelt": "first", "line": "first", "rows": "sum"})
     classes = classes.sort_values("rows", ascending=False, kind="stable")
-    counts, by_row = classes["rows"], pd.Categorical(keys).take(codes)
+    counts = classes["rows"]
+    by_row = pd.Categorical(keys).take(codes)
     listed = counts.index.isin(value_keys(pd.Series(codes_of(column, missing), dtype="str")))
     doubtful = counts.index.isin(MISSING_WORDS) | listed
     plain = counts[~doubtful]

@@ -80,7 +80,8 @@ def _two_row_header(above: list[Record], width: int) -> Record | None:
         return None
     if len(set(lower) - {""}) == width:  # The lower row needs no help.
         return None
-    names, heading = [], ""
+    names = []
+    heading = ""
     for top, name in zip(upper, lower, strict=True):
         heading = top or heading
         unclear = not name or lower.count(name) > 1 or _UNIT.fullmatch(name)

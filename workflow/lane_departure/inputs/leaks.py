@@ -21,8 +21,13 @@ from lane_departure.inputs.series import runs_one_way
 
 LEAK = 0.18  # in AUC
 CLUSTERS = (40, 15)  # A long drive spans several of many clusters, so fewer are tried too.
-_FOLDS, _NEIGHBOURS, _BINS, _MULTIPLIED = 10, 5, 6, 8
-_ROWS, _ROWS_SCORED, _FEATURES = 20_000, 2_000, 30
+_FOLDS = 10
+_NEIGHBOURS = 5
+_BINS = 6
+_MULTIPLIED = 8
+_ROWS = 20_000
+_ROWS_SCORED = 2_000
+_FEATURES = 30
 
 
 def refuse_giveaways(file: str, features: pd.DataFrame, labels: Labels, groups: Integers) -> None:
@@ -64,13 +69,16 @@ def refuse_memory(
     `keys` are the columns that may name recordings, and `periods` the tenths of each time column.
     """
     sample = np.random.default_rng(0).choice(len(labels), min(len(labels), _ROWS), replace=False)
-    numbers, labels = features.select_dtypes("number").iloc[sample], labels[sample]
-    memory, now = _Memory(numbers, labels), grouping.groups[sample]
+    numbers = features.select_dtypes("number").iloc[sample]
+    labels = labels[sample]
+    memory = _Memory(numbers, labels)
+    now = grouping.groups[sample]
     by_neighbours = memory.neighbours(now)
     # Chance alone moves an AUC by about this much, where one class is small.
     leak = max(LEAK, 3 / np.sqrt(12 * np.bincount(labels, minlength=2).min().clip(1)))
     for name, codes in ((name, codes[sample]) for name, codes in keys.items()):
-        is_usable, by_name = can_split(codes, labels, folds), memory.lookup(codes, now)
+        is_usable = can_split(codes, labels, folds)
+        by_name = memory.lookup(codes, now)
         if by_name < 0.5 + leak or not (is_usable or name_says(name, "vehicle", "drive")):
             continue
         scores = {"memory": max(by_neighbours, by_name if name in features else 0)}
@@ -105,7 +113,8 @@ class _Memory:
     """Simple models' AUC, with whole groups held out."""
 
     def __init__(self, numbers: pd.DataFrame, labels: Labels) -> None:
-        self.points, self.labels = _z_scores(numbers), labels
+        self.points = _z_scores(numbers)
+        self.labels = labels
         # As many of each class as there are, up to half of those scored.
         places = np.random.default_rng(0).permutation(len(labels))
         self.scored = (pd.Series(places).groupby(labels).rank() <= _ROWS_SCORED / 2).to_numpy()

@@ -21,7 +21,8 @@ class Questions:
         if not any(vars(error) == vars(asked) for asked in self.asked):
             self.asked.append(error)
         answers = {k: _joined(getattr(self.settings, k), v) for k, v in error.proposed.items()}
-        before, self.settings = self.settings, self.settings.model_copy(update=answers)
+        before = self.settings
+        self.settings = self.settings.model_copy(update=answers)
         self.answers |= answers
         return self.settings != before
 

@@ -93,13 +93,15 @@ def _workbook_sheet(path: Path, options: ReadOptions) -> Sheet:
     if not (lines := [line for line, _ in rows]):
         raise InputError("error.empty_file", file=path.name)
     cells = page.columns(lines, layout.width).set_axis(names, axis="columns")
-    units, hidden = dict(zip(names, layout.units, strict=False)), len(page.hidden & set(lines))
+    units = dict(zip(names, layout.units, strict=False))
+    hidden = len(page.hidden & set(lines))
     return Sheet(path.name, cells, bool(layout.header), skipped=skipped, units=units, hidden=hidden)
 
 
 def _is_all_data(table: pa.Table, layout: Layout) -> bool:
     """Whether no row could be empty, a remark or the header again."""
-    first, last = table.column(0), table.column(layout.width - 1)
+    first = table.column(0)
+    last = table.column(layout.width - 1)
     is_header = pc.any(pc.equal(first, layout.header[0])).as_py() if layout.header else False
     return layout.width > 1 and not is_header and not pc.any(pc.equal(last, "")).as_py()
 
@@ -107,7 +109,10 @@ def _is_all_data(table: pa.Table, layout: Layout) -> bool:
 def _row_by_row(
     path: Path, rows: Iterator[Record], names: list[str]
 ) -> tuple[pa.Table, np.ndarray]:
-    lines, chunks, count, width = [], [], 0, len(names)
+    lines = []
+    chunks = []
+    count = 0
+    width = len(names)
     while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
         count += len(chunk)
         within_limits(path, rows=count, cells=count * width)
@@ -126,7 +131,8 @@ def _laid_out(
     """The layout, the names, the lines that are no data, and the rows whose reading finds those."""
     sample = list(islice(records, SAMPLE_ROWS))
     within_limits(path, columns=max((len(cells) for _, cells in sample), default=0))
-    layout, skipped = find_layout(path.name, sample, options.header, padded), dict[int, str]()
+    layout = find_layout(path.name, sample, options.header, padded)
+    skipped = dict[int, str]()
     rows = _data_rows(path.name, chain(sample, records), layout, padded, skipped)
     return layout, unique_names(layout.header, layout.width), skipped, rows
 
@@ -140,7 +146,8 @@ def _data_rows(
     file: str, records: Iterator[Record], layout: Layout, padded: bool, skipped: dict[int, str]
 ) -> Iterator[Record]:
     """Rows of exactly the table's width. Every other line is entered in `skipped`, or refused."""
-    width, header = layout.width, layout.header
+    width = layout.width
+    header = layout.header
     # A row that is odd only in the middle of a table waits here until more data follows it.
     pending: list[Record] = []
     for line, cells in records:

@@ -16,7 +16,8 @@ _ROWS_EXAMINED = 20_000
 
 def is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
     """Whether rows resemble their neighbours more than their class, or sorting, explains."""
-    features, labels = features.iloc[order[:_ROWS_EXAMINED]], labels[order[:_ROWS_EXAMINED]]
+    features = features.iloc[order[:_ROWS_EXAMINED]]
+    labels = labels[order[:_ROWS_EXAMINED]]
     # Ranks within each class, and each category that comes in runs, hide a sort by those.
     codes = (
         column.cat.codes.to_numpy() for _, column in features.select_dtypes("category").items()
@@ -38,7 +39,8 @@ def is_series(features: pd.DataFrame, labels: Labels, order: Integers) -> bool:
 
 def runs_one_way(steps: pd.DataFrame) -> "pd.Series[bool]":
     """For each column, whether nineteen in twenty of its changes go in the same direction."""
-    up, down = (steps > 0).sum(), (steps < 0).sum()
+    up = (steps > 0).sum()
+    down = (steps < 0).sum()
     return up.where(up > down, down) > 0.95 * (up + down)
 
 
@@ -62,7 +64,8 @@ def _without_trend(values: pd.DataFrame) -> pd.DataFrame:
 
 def _memory(labels: Labels) -> int:
     """After how many rows the label's correlation with itself has fallen to a half."""
-    lag, unrelated = 1, 2 * labels.mean() * (1 - labels.mean())
+    lag = 1
+    unrelated = 2 * labels.mean() * (1 - labels.mean())
     while lag < len(labels) / 4 and (labels[lag:] != labels[:-lag]).mean() < unrelated / 2:
         lag += 1 + lag // 4
     return lag

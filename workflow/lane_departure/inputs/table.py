@@ -56,7 +56,8 @@ def examine(sheet: Sheet, settings: TableSettings) -> tuple[Tables, Questions]:
 
 def roles_of(sheet: Sheet, settings: TableSettings) -> dict[str, Role]:
     """Before the label and the group are looked for."""
-    given, roles = _given_roles(sheet, settings), {}
+    given = _given_roles(sheet, settings)
+    roles = {}
     sheet = sheet.without(settings.missing, sheet.names)
     for name in sheet.names:
         role = given.get(name, "not_listed" if settings.features else "")
@@ -81,7 +82,8 @@ def _load(sheet: Sheet, settings: TableSettings, questions: Questions) -> Tables
         sheet = replace(sheet, cells=sheet.cells[labelled])
         kinds = None if label.kinds is None else label.kinds[labelled]
         label = replace(label, values=label.values[labelled], kinds=kinds)
-    labels, roles = label.values.astype(np.int64), roles_of(sheet, settings)
+    labels = label.values.astype(np.int64)
+    roles = roles_of(sheet, settings)
     roles[label.column] = Role("label", why)
     features = _features(sheet, roles, questions)
 

@@ -126,7 +126,8 @@ def _measure(path: Path, stream: io.BufferedIOBase) -> None:
     size = rows = cells = 0
     while block := stream.read(LIMITS["line_bytes"] + 1):
         breaks = block.count(b"\n") or block.count(b"\r")
-        size, rows = size + len(block), rows + breaks
+        size = size + len(block)
+        rows = rows + breaks
         within_limits(path, bytes=size, rows=rows, line_bytes=0 if breaks else len(block))
         # The cells are estimated from a piece of each block.
         piece = block[:100_000]

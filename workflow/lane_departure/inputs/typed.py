@@ -19,7 +19,8 @@ def parquet_sheet(path: Path) -> Sheet:
         file = pq.ParquetFile(stream, arrow_extensions_enabled=True)
         meta = file.metadata
         size = sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups))
-        rows, columns = meta.num_rows, meta.num_columns
+        rows = meta.num_rows
+        columns = meta.num_columns
         within_limits(path, rows=rows, columns=columns, cells=rows * columns, bytes=size)
         table = file.read()
     # Parquet has no type for numbers that are categories, so pandas notes it beside the data.
@@ -57,7 +58,8 @@ def _sheet(file: str, given: list[str], columns: list[pa.Array], categories: set
 
 def _cells(column: pa.Array) -> "pd.Series[float] | pd.Series[str]":
     """Numbers stay numbers, and a duration is its seconds. All else is text."""
-    kind, types = column.type, pa.types
+    kind = column.type
+    types = pa.types
     if types.is_dictionary(kind):
         return _cells(column.cast(kind.value_type))
     if types.is_duration(kind):

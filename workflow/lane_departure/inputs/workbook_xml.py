@@ -48,11 +48,14 @@ def extras_by_sheet(path: Path) -> dict[str, Extras]:
 
 def _in_xlsx(path: Path, stream: IO[bytes], recalculates: bool) -> Extras:
     saved: dict[tuple[int, int], str | None] = {}
-    line, width, hidden = 0, 0, set()
+    line = 0
+    width = 0
+    hidden = set()
     for _, row in iterparse(stream):
         if not row.tag.endswith("}row"):
             continue
-        line, position = int(row.get("r", line + 1)), -1
+        line = int(row.get("r", line + 1))
+        position = -1
         hidden |= {line} if row.get("hidden") in ("1", "true") else set()
         for cell in row:
             position = _position(cell.get("r")) if "r" in cell.attrib else position + 1
@@ -79,19 +82,29 @@ def _position(reference: str | None) -> int:
 
 def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Extras]:
     merged: list[Range] = []
-    sheets, extras, line, width = {}, Extras(), 0, 0
+    sheets = {}
+    extras = Extras()
+    line = 0
+    width = 0
     for _, element in iterparse(stream):
         if element.tag == f"{_TABLE}table":
             sheets[element.get(f"{_TABLE}name", "")] = replace(extras, merged=merged)
-            extras, merged, line, width = Extras(), [], 0, 0
+            extras = Extras()
+            merged = []
+            line = 0
+            width = 0
         elif element.tag == f"{_TABLE}table-row":
-            first, line, position = line + 1, line + _count(element, "rows-repeated"), 0
+            first = line + 1
+            line = line + _count(element, "rows-repeated")
+            position = 0
             for cell in element:
-                start, position = position, position + _count(cell, "columns-repeated")
+                start = position
+                position = position + _count(cell, "columns-repeated")
                 fault = _ods_fault(cell)
                 if not (fault or len(cell) or f"{_OFFICE}value-type" in cell.attrib):
                     continue
-                width, lines = max(width, position), range(first, line + 1)
+                width = max(width, position)
+                lines = range(first, line + 1)
                 within_limits(path, columns=width, cells=line * width)
                 extras.faults |= dict.fromkeys(
                     product(lines, range(start, position)) if fault else (), fault

@@ -2,7 +2,9 @@
 
 import re
 
-LEFT, RIGHT, BOTH = 1, 2, 3
+LEFT = 1
+RIGHT = 2
+BOTH = 3
 SIDES = {"left": LEFT, "right": RIGHT}
 _WORDS = {LEFT: r"\b(left|l)\b|左", RIGHT: r"\b(right|r)\b|右"}
 

@@ -80,7 +80,8 @@ def split_unit(column: str) -> tuple[str, str]:
     if bracketed := re.fullmatch(r"(.+?)\s*[(\[（]([^\d].*|1/.*)[)\]）]", column):
         return bracketed[1], unit_name(bracketed[2])
     for boundary in _BOUNDARY.finditer(column):
-        name, unit = column[: boundary.start()], unit_name(column[boundary.end() :])
+        name = column[: boundary.start()]
+        unit = unit_name(column[boundary.end() :])
         if unit in _OF_TIME_ONLY and name.lower() not in ("t", "time"):
             continue
         if name and unit in _KNOWN and (boundary[0] or unit not in _ALSO_WORDS):

@@ -19,7 +19,8 @@ def fitted_model(study: Study, model: str, same_release: bool = False) -> Fitted
     """Returns the model. With `same_release`, no other release of scikit-learn may have made it."""
     numbers = study.model_numbers(model)
     with study.refusing_damage(study.model_file(model)):
-        then, now = numbers["scikit_learn"], sklearn.__version__
+        then = numbers["scikit_learn"]
+        now = sklearn.__version__
         if same_release and then.split(".")[:2] != now.split(".")[:2]:
             raise InputError("error.other_version", path=str(study.folder), then=then, now=now)
         if "probe" not in numbers:

@@ -109,7 +109,8 @@ def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     algorithm = "kd_tree" if context.features <= 8 and context.rows > 25_000 else "brute"
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
     k = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
-    weights, metric = parameters.get("weights", "uniform"), parameters.get("metric", "euclidean")
+    weights = parameters.get("weights", "uniform")
+    metric = parameters.get("metric", "euclidean")
     return KNeighborsClassifier(k, algorithm=algorithm, weights=weights, metric=metric)
 
 

@@ -141,20 +141,25 @@ class Calibration:
 
 
 def calibrate(labels: Labels, raw: Scores) -> Calibration:
-    positives, negatives = labels.sum(), (1 - labels).sum()
+    positives = labels.sum()
+    negatives = (1 - labels).sum()
     # Platt's softened targets keep the slope finite when the classes separate fully.
     targets = np.where(labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    centre, spread = float(raw.mean()), float(raw.std())
-    slope, at_centre = 0.0, 0.0
+    centre = float(raw.mean())
+    spread = float(raw.std())
+    slope = 0.0
+    at_centre = 0.0
     if spread > 1e-12:
         fit = logistic_regression(1e6, tol=1e-8).fit(
             np.tile((raw - centre) / spread, 2)[:, None],
             np.repeat([1, 0], len(raw)),
             sample_weight=np.concatenate([targets, 1 - targets]),
         )
-        slope, at_centre = float(fit.coef_[0, 0]) / spread, float(fit.intercept_[0])
+        slope = float(fit.coef_[0, 0]) / spread
+        at_centre = float(fit.intercept_[0])
     if slope <= 0:  # Scores without signal: stay near the base rate, but keep the order.
-        slope, at_centre = 1e-3, float(logit(targets.mean()))
+        slope = 1e-3
+        at_centre = float(logit(targets.mean()))
     return Calibration(slope, at_centre - slope * centre)
 
 

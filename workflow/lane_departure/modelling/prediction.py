@@ -49,8 +49,10 @@ class Predictor:
         """The same, for the features as `read_features` gives them."""
         self.seen.check(rows, same_units)
         columns = {name: self.seen.as_numbers(rows[name]) for name in self.features}
-        numbers, categories = pd.DataFrame(columns, rows.index, copy=False), [*self.seen.categories]
-        gaps, far = numbers.isna(), self.seen.far_outside(numbers)
+        numbers = pd.DataFrame(columns, rows.index, copy=False)
+        categories = [*self.seen.categories]
+        gaps = numbers.isna()
+        far = self.seen.far_outside(numbers)
         blanks = gaps.assign(**{name: rows[name] == "" for name in categories})
         empty = np.asarray(blanks.to_numpy().all(axis=1))
         scored = ~empty & ~np.asarray(far.to_numpy().any(axis=1))
@@ -58,10 +60,8 @@ class Predictor:
         if scored.any():
             scores[scored] = self.fitted.scores(numbers.to_numpy()[scored])
         positive = pd.Series(scores >= self.threshold, rows.index, dtype="Int64").where(scored)
-        names, said = (
-            self.fitted.kind_names or self.classes,
-            positive.fillna(-1).to_numpy(int, True),
-        )
+        names = self.fitted.kind_names or self.classes
+        said = positive.fillna(-1).to_numpy(int, True)
         if (warned := said == 1).any() and self.fitted.kind_names:
             said[warned] = likeliest_kinds(self.fitted.scorer, numbers.to_numpy()[warned])
         flags = {
@@ -107,7 +107,8 @@ def predictor_of(study: Study, model: str | None = None, strict: bool = False) -
         raise InputError("error.no_study", path=str(study.folder))
     choice = study.choice()
     with study.refusing_damage(study.choice_file):
-        model, thresholds = model or choice["chosen"], choice["thresholds"]
+        model = model or choice["chosen"]
+        thresholds = choice["thresholds"]
         if model not in thresholds:
             raise InputError("error.no_model", name=model, models=list(thresholds))
         fitted = fitted_model(study, model, strict)

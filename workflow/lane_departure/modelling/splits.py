@@ -23,7 +23,8 @@ def assign_folds(
 
 
 def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0.3) -> pd.DataFrame:
-    labels, groups = rows["label"].to_numpy(), rows["group"].to_numpy()
+    labels = rows["label"].to_numpy()
+    groups = rows["group"].to_numpy()
     return _as_table(rows, assign_folds(labels, groups, folds, seed, test_share))
 
 
@@ -39,7 +40,8 @@ def split_by_vehicle(
 
 def with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The `tracks`, each with the fold of its vehicle."""
-    tracks, folds = tables["tracks"], tables["vehicle_split"].set_index("vehicle")["fold"]
+    tracks = tables["tracks"]
+    folds = tables["vehicle_split"].set_index("vehicle")["fold"]
     return tracks.assign(fold=tracks["vehicle"].map(folds))
 
 

@@ -25,7 +25,8 @@ def leaf_values(tree: Numbers, columns: Floats) -> Floats:
         if tree["feature"][node] == LEAF:
             leaves[rows] = node
             continue
-        values, threshold = columns[tree["feature"][node]].take(rows), tree["threshold"][node]
+        values = columns[tree["feature"][node]].take(rows)
+        threshold = tree["threshold"][node]
         goes_left = ~(values > threshold) if tree["missing_left"][node] else values <= threshold
         for child, goes in ((tree["left"][node], goes_left), (tree["right"][node], ~goes_left)):
             if child <= node:  # The walk through a damaged tree might never end.

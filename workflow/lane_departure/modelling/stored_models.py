@@ -61,7 +61,8 @@ def stored_recipes(paths: list[Path]) -> dict[str, Recipe]:
 
 def rebuilt_model(numbers: Numbers) -> Fitted:
     """Returns the model, and raises InputError unless it gives the scores of its probe."""
-    recipe, features = Recipe(**numbers["recipe"]), numbers["features"]
+    recipe = Recipe(**numbers["recipe"])
+    features = numbers["features"]
     model = _rebuilt_estimator(numbers["model"], recipe, len(features))
     scorer = Pipeline([*_rebuilt_preparation(numbers["preparation"]).steps, ("model", model)])
     spans = {name: Span(*ends) for name, ends in numbers["spans"].items()}

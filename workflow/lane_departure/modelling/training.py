@@ -43,7 +43,9 @@ class _FoldFits:
     """Raw scores of held-out folds, with each fit made only once."""
 
     def __init__(self, recipe: Recipe, fitted_on: Rows, scored: Rows) -> None:
-        self.recipe, self._fitted_on, self._scored = recipe, fitted_on, scored
+        self.recipe = recipe
+        self._fitted_on = fitted_on
+        self._scored = scored
         self._scores: dict[frozenset[int], Scores] = {}
         self._single: dict[int, Estimator] = {}
 
@@ -114,10 +116,12 @@ def train_model(
         precisions = [round(trial.average_precision(*unseen), 12) for trial in trials]
         return finals[int(np.argmax(precisions))]
 
-    validation, other_scores = np.empty(len(training)), np.empty(len(others))
+    validation = np.empty(len(training))
+    other_scores = np.empty(len(others))
     kinds = np.empty(len(training), dtype=np.int64)
     for fold in progress(folds):
-        chosen, in_fold = best(fold), training.folds == fold
+        chosen = best(fold)
+        in_fold = training.folds == fold
         kinds[in_fold] = likeliest_kinds(chosen.without(fold), training.values[in_fold])
         calibration = chosen.calibration(fold)
         for rows, scores in ((training, validation), (others, other_scores)):
@@ -125,7 +129,8 @@ def train_model(
                 scores[held] = calibration(raw_scores(chosen.without(fold), rows.values[held]))
 
     chosen = best()
-    pipeline, seen = chosen.recipe.fit(training), TrainingRange.of(training)
+    pipeline = chosen.recipe.fit(training)
+    seen = TrainingRange.of(training)
     fitted = Fitted(
         chosen.recipe, training.names, pipeline, chosen.calibration(), seen, training.kind_names
     )
@@ -164,9 +169,11 @@ def train_and_score(
     model: str, grid: Grid, rows: Rows, seed: int, others: Rows | None = None
 ) -> tuple[Fitted, Tables]:
     """The fitted model; its scores, its tuning, and a summary that knows nothing of test rows."""
-    training, test = rows.training, rows.test
+    training = rows.training
+    test = rows.test
     trained = train_model(model, grid, training, seed, others)
-    fitted, entry = trained.fitted, MODELS[model]
+    fitted = trained.fitted
+    entry = MODELS[model]
     scores = pd.DataFrame(
         {
             "row": np.concatenate([training.numbers, test.numbers]),

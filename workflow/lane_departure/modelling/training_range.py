@@ -34,7 +34,8 @@ class TrainingRange:
 
     @classmethod
     def of(cls, training: Rows) -> Self:
-        spans, categories = {}, {}
+        spans = {}
+        categories = {}
         for name, column in zip(training.names, training.values.T, strict=True):
             if name in training.categories:
                 codes = np.unique(column)
@@ -79,7 +80,8 @@ class TrainingRange:
     def _require_same_units(self, rows: pd.DataFrame) -> None:
         """Stops if most of a column lies outside the training range, or all of it is tiny."""
         for name, span in self.spans.items():
-            values, width = rows[name].dropna(), span.high - span.low
+            values = rows[name].dropna()
+            width = span.high - span.low
             if len(values) < _ROWS_TO_JUDGE_A_UNIT or not width:
                 continue
             outside = ~values.between(span.low - width / 10, span.high + width / 10)

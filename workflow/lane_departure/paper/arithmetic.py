@@ -11,8 +11,10 @@ from scipy.special import xlogy
 
 from lane_departure.core.arrays import Floats, Labels, Scores
 
-STEPS, RATE = 4000, 0.1
-MAX_DEPTH, MIN_SPLIT_ROWS = 3, 12
+STEPS = 4000
+RATE = 0.1
+MAX_DEPTH = 3
+MIN_SPLIT_ROWS = 12
 BINS = 5
 
 
@@ -74,7 +76,8 @@ class Node:
 
 
 def grow_tree(values: Floats, labels: Labels, depth: int = 0) -> Node:
-    rows, positives = len(labels), int(labels.sum())
+    rows = len(labels)
+    positives = int(labels.sum())
     leaf = Node(positives / rows)
     if depth == MAX_DEPTH or positives in (0, rows) or rows < MIN_SPLIT_ROWS:
         return leaf
@@ -91,7 +94,8 @@ def grow_tree(values: Floats, labels: Labels, depth: int = 0) -> Node:
 def _best_cut(column: Floats, labels: Labels) -> tuple[float, float] | None:
     """The lowest impurity after a cut of this column, and the lowest cut that reaches it."""
     order = np.argsort(column, kind="stable")
-    distinct, rows = np.unique(column), len(column)
+    distinct = np.unique(column)
+    rows = len(column)
     cuts = (distinct[:-1] + distinct[1:]) / 2
     cuts = cuts[cuts < distinct[-1]]
     if not len(cuts):
@@ -105,7 +109,8 @@ def _best_cut(column: Floats, labels: Labels) -> tuple[float, float] | None:
 
 def information(column: Floats, labels: Labels) -> float:
     """Faults: Gini impurity stands in for the entropy, and the bins are equally wide."""
-    low, high = column.min(), column.max()
+    low = column.min()
+    high = column.max()
     inner_edges = low + (high - low) * np.arange(1, BINS) / BINS
     bins = np.searchsorted(inner_edges, column, side="right")
     counts = np.bincount(2 * bins + labels, minlength=2 * BINS).reshape(BINS, 2)

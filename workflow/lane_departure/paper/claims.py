@@ -53,7 +53,8 @@ def verdict(claim: Claim, by_paper: Floats, sound: Estimate) -> str:
     value, sound_low, sound_high = sound
     # A wrong formula is judged by the right one on the same data, where chance plays no part.
     if claim.fault == "formula" or np.isnan(sound_low):
-        sound_low, sound_high = value - 0.01, value + 0.01
+        sound_low = value - 0.01
+        sound_high = value + 0.01
     if not claim.allows(low, high):
         return "differs"
     fault_shows = np.median(by_paper) < sound_low or np.median(by_paper) > sound_high

@@ -61,7 +61,8 @@ def _structure(training: Rows, tree: Recipe, bins: int, resamples: int) -> dict[
     )
     found = {}
     for name, value in measure(training).items():
-        reach, floor = Z * again[name].std(), -1 if name.endswith("_lead") else 0
+        reach = Z * again[name].std()
+        floor = -1 if name.endswith("_lead") else 0
         found[name] = Estimate(value, max(floor, value - reach), min(1, value + reach))
     return found
 

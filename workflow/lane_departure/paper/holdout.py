@@ -20,7 +20,9 @@ SVM_ROWS = 3000
 CURVE_SIZES = (20, 40, 60, 80, 100, 120, 140)
 CURVE_FOLDS = 5
 THRESHOLDS = np.arange(1, 20) / 20
-OFFSET, CURVATURE, CONFIDENCE = 1, 3, 5
+OFFSET = 1
+CURVATURE = 3
+CONFIDENCE = 5
 """Positions of f2, f4 and f6."""
 
 
@@ -68,11 +70,9 @@ def _other_models(
     values: Floats, labels: Labels, is_test: Mask, settings: PaperSettings
 ) -> dict[str, Scores]:
     """The paper prints no code for the SVM and kNN, so these are scikit-learn's."""
-    known, train, test = (
-        labels[~is_test],
-        own_zscores(values[~is_test]),
-        own_zscores(values[is_test]),
-    )
+    known = labels[~is_test]
+    train = own_zscores(values[~is_test])
+    test = own_zscores(values[is_test])
     few = sample_positions(known, SVM_ROWS, seed=0)
     svm = SVC(kernel=settings.kernel).fit(train[few], known[few])
     knn = KNeighborsClassifier(min(settings.k, len(known))).fit(train, known)

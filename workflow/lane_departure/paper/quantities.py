@@ -16,7 +16,8 @@ from lane_departure.paper.holdout import (
     learning_accuracies,
 )
 
-_MAIN, _REST = [OFFSET, CONFIDENCE], [0, 2, CURVATURE, 4]
+_MAIN = [OFFSET, CONFIDENCE]
+_REST = [0, 2, CURVATURE, 4]
 _CURVE_REPEATS = 60
 
 
@@ -42,7 +43,8 @@ def structure(
 
 
 def on_all_rows(values: Floats, result: AllRows) -> dict[str, float]:
-    z, labels = own_zscores(values), result.labels
+    z = own_zscores(values)
+    labels = result.labels
     axes = principal_axes(z)[1]
     plane = z @ axes[:2].T
     areas = {model: auc(labels, scores) for model, scores in result.scores.items()}

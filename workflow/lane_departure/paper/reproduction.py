@@ -38,7 +38,8 @@ def study(
     require_six_features(rows.names)
     medians = main["zscore"].set_index("feature")["median"][rows.names].fillna(0).to_numpy()
     filled = replace(rows, values=np.where(np.isnan(rows.values), medians, rows.values))
-    values, labels = filled.values, filled.labels
+    values = filled.values
+    labels = filled.labels
     count = int(np.clip(settings.splits * _ALL_SPLITS_UP_TO // len(rows), 20, settings.splits))
 
     on_all = AllRows.compute(values, labels)

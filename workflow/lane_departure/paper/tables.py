@@ -40,7 +40,9 @@ def _scores(rows: Rows, on_all: AllRows, holdout: Holdout) -> Tables:
         ("all", rows.numbers, rows.labels, on_all.scores),
         ("test", rows.numbers[holdout.is_test], holdout.labels, holdout.scores),
     ]
-    predictions, metrics, cells = [], [], []
+    predictions = []
+    metrics = []
+    cells = []
     for part, numbers, labels, by_model in scored:
         for model, scores in by_model.items():
             key = {"model": model, "part": part}

@@ -12,8 +12,10 @@ def without_data() -> tuple[dict[str, float], dict[str, float]]:
     labels = np.array([0, 1] * 50)
     # An ideal population: scores spread evenly from 0 to 1, each the true chance of a departure.
     scores = (np.arange(100_000) + 0.5) / 100_000
-    tp, fp = at_or_above(scores), at_or_above(1 - scores)
-    fn, tn = tp[0] - tp, fp[0] - fp
+    tp = at_or_above(scores)
+    fp = at_or_above(1 - scores)
+    fn = tp[0] - tp
+    tn = fp[0] - fp
     best_f1 = float(scores[decision_metrics(tp, fp, fn, tn)["f1"].argmax()])
     cheapest = {ratio: float(scores[(ratio * fn + fp).argmin()]) for ratio in (1, 4)}
     both = {"cheapest_threshold": cheapest[4], "f1_against_equal_costs": cheapest[1] - best_f1}

@@ -23,7 +23,8 @@ def _requirement(row: Any, words: Words) -> str:
     is_sure = row.high <= row.limit if is_rate else row.low >= row.limit
     is_open = row.at_worst > row.limit if is_rate else row.at_worst < row.limit
     if pd.isna(row.value):
-        value, remark = NOTHING, words(f"drives.gate.nothing.{row.requirement}")
+        value = NOTHING
+        remark = words(f"drives.gate.nothing.{row.requirement}")
     elif row.verdict == "not_judged" and is_open:
         remark = words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
     elif row.verdict == "not_met" and row.requirement == "standard":

@@ -22,7 +22,8 @@ from lane_departure.stored.choice import chosen_model
 
 
 def results(page: Page) -> Iterator[Block]:
-    words, shown = page.words, tree_or_chosen(page.tables["models"])
+    words = page.words
+    shown = tree_or_chosen(page.tables["models"])
     yield page.heading("heading.results")
     yield page.heading("heading.features", level=2)
     yield about_components(page)
@@ -62,7 +63,8 @@ def _information(page: Page) -> Block:
 
 
 def _ranking(page: Page) -> Iterator[Block]:
-    words, models = page.words, page.records("models")
+    words = page.words
+    models = page.records("models")
     yield page.paragraph(
         standing(page),
         *(
@@ -75,7 +77,8 @@ def _ranking(page: Page) -> Iterator[Block]:
 
 
 def _learning(page: Page) -> Iterator[Block]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     middle, last = learning_span(page.tables["learning_curve"], model)
     trend = page.answers("learning").get(model)
     yield page.paragraph(
@@ -95,7 +98,8 @@ def _learning(page: Page) -> Iterator[Block]:
 def _kinds(page: Page) -> Iterator[Block]:
     if "kind_metrics" not in page.tables or page.tables["kind_metrics"].empty:
         return
-    words, chosen = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    chosen = chosen_model(page.tables["models"])
     _, *kinds = (
         r.kind for r in page.records("kind_metrics", model=chosen, part="test", metric="f1")
     )
@@ -136,7 +140,8 @@ def _kinds(page: Page) -> Iterator[Block]:
 
 
 def _subsets(page: Page) -> Iterator[Block]:
-    words, first = page.words, page.record("subset_choice")
+    words = page.words
+    first = page.record("subset_choice")
     models = {"model": words.prose(first.model), "screen": words.prose(first.screen)}
     yield page.paragraph(
         words(f"text.search_{first.search}", count=len(page.tables["subsets"]), **models),

@@ -15,7 +15,8 @@ def data_appendix(page: Page) -> Iterator[Block]:
 
 
 def _account(page: Page) -> Iterator[Block]:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     lines = defaultdict(list)
     for row in page.records("left_out"):
         lines[row.reason].append(row.line)
@@ -96,7 +97,8 @@ def _balance(page: Page) -> Iterator[Block]:
 
 
 def _features(page: Page) -> Iterator[Block]:
-    words, rows = page.words, page.records("zscore")
+    words = page.words
+    rows = page.records("zscore")
     best = max(rows, key=lambda row: row.auc_alone)
     yield page.paragraph(words("text.best_alone", feature=best.feature, auc=number(best.auc_alone)))
     yield page.figure("distributions")

@@ -13,14 +13,17 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def equation(page: Page) -> Iterator[Block]:
-    words, intercepts = page.words, page.records("equation", term="intercept")
+    words = page.words
+    intercepts = page.records("equation", term="intercept")
     if not intercepts:
         return
     terms = {
         row.kind: page.records("equation", term="feature", kind=row.kind) for row in intercepts
     }
-    inputs, score = terms[intercepts[0].kind], page.record("equation", term="score").example
-    is_single, is_short = len(terms) == 1, len(inputs) <= _MOST_TERMS
+    inputs = terms[intercepts[0].kind]
+    score = page.record("equation", term="score").example
+    is_single = len(terms) == 1
+    is_short = len(inputs) <= _MOST_TERMS
     yield page.heading("heading.equation", level=2)
     yield page.paragraph(
         words("article.equation"),

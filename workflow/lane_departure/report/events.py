@@ -36,7 +36,9 @@ def events_page(
     verdicts: Sequence[str] = (),
 ) -> str:
     """Of all systems, or for the gate of one `system`, with its `verdicts`."""
-    models, recommended, first = [system], "", system
+    models = [system]
+    recommended = ""
+    first = system
     if not system:
         judged = tables["warnings"].query("part == 'test'")
         models = list(judged["model"])
@@ -53,7 +55,8 @@ def events_page(
         "longest": _LONGEST_TIME,
         "around": max(COUNTS_AGAIN_AFTER + 1, 3 * GRACE_HORIZONS * settings.horizon),
     }
-    summary, marks = tables["log_summary"].iloc[0], tables["reviewed"]
+    summary = tables["log_summary"].iloc[0]
+    marks = tables["reviewed"]
     marks = marks.assign(time=marks["excursion_time"].fillna(marks["time"]))
     data = {
         "events": _by_column(tables["events"][_EVENT_COLUMNS.split()]),
@@ -116,13 +119,15 @@ def _timelines(tables: Mapping[str, pd.DataFrame], around: float) -> dict[str, A
         return {"drive": _packed(number), "time": _packed(time)}
 
     near = _near(tracks, moments, around + 1)
-    frames, traces = tracks[near], tables["traces"].reindex(np.flatnonzero(near))
+    frames = tracks[near]
+    traces = tables["traces"].reindex(np.flatnonzero(near))
     systems: dict[str, dict[str, Any]] = {}
     for (part, model), own in alarms.groupby(["part", "model"]):
         columns = {name: _packed(own[name]) for name in ("seconds", "held", "sides")}
         systems[f"{part} {model}"] = {"alarms": place(own) | columns}
     for (part, model), own in levels.groupby(["part", "model"]):
-        key, own = f"{part} {model}", own.replace({np.inf: _LONGEST_TIME}).round(4)
+        key = f"{part} {model}"
+        own = own.replace({np.inf: _LONGEST_TIME}).round(4)
         # Probabilities are kept to a thousandth.
         unit = frames["drive"].map(own.set_index("drive")["unit"]).to_numpy()
         values = traces[key].to_numpy(float).clip(-_LONGEST_TIME, _LONGEST_TIME)
@@ -139,7 +144,8 @@ def _timelines(tables: Mapping[str, pd.DataFrame], around: float) -> dict[str, A
 
 
 def _near(tracks: pd.DataFrame, moments: pd.DataFrame, reach: float) -> Mask:
-    near, time = np.zeros(len(tracks), dtype=bool), tracks["time"].to_numpy()
+    near = np.zeros(len(tracks), dtype=bool)
+    time = tracks["time"].to_numpy()
     rows_of = tracks.groupby("drive").indices
     for drive, times in moments.groupby("drive")["time"]:
         if (rows := rows_of.get(drive)) is not None:

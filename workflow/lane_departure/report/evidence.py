@@ -4,7 +4,8 @@ from lane_departure.report.page import Block, Page, number
 
 
 def about_components(page: Page) -> Block:
-    words, rows = page.words, page.records("pca")
+    words = page.words
+    rows = page.records("pca")
     loadings = page.tables["pca_loadings"]
 
     def heaviest(component: int) -> str:
@@ -16,7 +17,8 @@ def about_components(page: Page) -> Block:
             for row in heavy
         )
 
-    plotted, needed = len(page.tables["pca_scores"]), sum(row.cumulative < 0.9 for row in rows) + 1
+    plotted = len(page.tables["pca_scores"])
+    needed = sum(row.cumulative < 0.9 for row in rows) + 1
     data = page.record("dataset")
     categories = [] if page.by_paper else category_features(page)
     available = data.rows if page.by_paper else page.record("class_balance", part="train").rows

@@ -61,7 +61,8 @@ def _group(tokens: Iterator[re.Match[str]]) -> Formula:
         if mark in ("_", "^"):
             pieces.append(piece(_KINDS[mark], _pop_base(pieces), _group(tokens)))
         elif mark == "frac":
-            top, _ = _group(tokens), next(tokens)
+            top = _group(tokens)
+            _ = next(tokens)
             pieces.append(piece("fraction", top, _group(tokens)))
         elif mark:
             pieces.append(piece(_KINDS[mark], _group(tokens)))

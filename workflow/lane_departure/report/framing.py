@@ -20,13 +20,15 @@ _PAGES = (
 
 
 def what_was_done(page: Page) -> str:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     models = words.series(words.prose(row.model) for row in page.records("models"))
     return words("article.done", models=models, rows=data.rows, features=data.feature_count)
 
 
 def opening_sections(page: Page) -> Iterator[Block]:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     yield page.heading("heading.problem", new_page=not data.from_logs)
     if data.from_logs:
         logs = page.record("log_summary")
@@ -51,7 +53,9 @@ def opening_sections(page: Page) -> Iterator[Block]:
 
 
 def closing_sections(page: Page) -> Iterator[Block]:
-    words, data, model = page.words, page.record("dataset"), chosen_model(page.tables["models"])
+    words = page.words
+    data = page.record("dataset")
+    model = chosen_model(page.tables["models"])
     auc = page.record("metrics", model=model, metric="auc", part="test")
     checks = failed_check_names(page)
     test = page.record("class_balance", part="test")

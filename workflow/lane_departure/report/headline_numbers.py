@@ -9,7 +9,8 @@ _DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 
 def headline_numbers(page: Page) -> dict[str, str]:
     """The names are letters alone, as LaTeX's macros need: `ldAuc`, `ldAucLow`, `ldSvmAuc`."""
-    data, model = page.record("dataset"), chosen_model(page.tables["models"])
+    data = page.record("dataset")
+    model = chosen_model(page.tables["models"])
     cells = page.record("confusion", model=model, part="test")
     counts = {"rows": data.rows, "positives": data.positives, "features": data.feature_count}
     counts |= {f"{row.part}_rows": row.rows for row in page.records("class_balance")}

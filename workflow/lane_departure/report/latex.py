@@ -49,7 +49,8 @@ def as_latex(
 
 
 def _block(block: Block) -> str:
-    kind, text = block["kind"], as_text(block.get("text", ""))
+    kind = block["kind"]
+    text = as_text(block.get("text", ""))
     if kind == "title":
         return f"\\papertitle{{{text}}}{{{as_text(block['subtitle'])}}}"
     if kind == "heading":
@@ -63,7 +64,8 @@ def _block(block: Block) -> str:
     if kind == "formula":
         return f"\\formula{{{as_latex_math(block['pieces'], _in_formula)}}}"
     if kind == "figure":
-        name, caption = block["name"], as_text(block["caption"])
+        name = block["name"]
+        caption = as_text(block["caption"])
         if not block["mark"]:
             return f"\\unnumberedfigure{{{name}}}{{{as_text(block['label'])}}}{{{caption}}}"
         return f"\\numberedfigure{{{name}}}{{{caption}}}"

@@ -8,7 +8,8 @@ from lane_departure.warning.system_names import PERSISTENCE, predictor_name
 
 
 def logs_in_brief(page: Page) -> str:
-    logs, crossings = page.record("log_summary"), page.tables["crossings"]
+    logs = page.record("log_summary")
+    crossings = page.tables["crossings"]
     return page.words(
         "drives.finding.logs",
         drives=logs.drives,
@@ -20,7 +21,8 @@ def logs_in_brief(page: Page) -> str:
 
 
 def forecast(page: Page) -> Iterator[Block]:
-    words, best = page.words, page.record("forecast", part="test", chosen=1)
+    words = page.words
+    best = page.record("forecast", part="test", chosen=1)
     horizon = page.record("log_summary").horizon
     yield page.heading("drives.heading.forecast")
     yield page.paragraph(
@@ -57,7 +59,9 @@ def _quantity(page: Page, key: str) -> str:
 
 
 def appendix(page: Page) -> Iterator[Block]:
-    words, logs, columns = page.words, page.record("log_summary"), page.records("log_columns")
+    words = page.words
+    logs = page.record("log_summary")
+    columns = page.records("log_columns")
     yield page.heading("drives.heading.logs")
     yield page.paragraph(
         words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),

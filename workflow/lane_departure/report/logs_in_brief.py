@@ -33,10 +33,12 @@ def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
 
 
 def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
-    summary, drives = tables["log_summary"].iloc[0], tables["log_drives"]
+    summary = tables["log_summary"].iloc[0]
+    drives = tables["log_drives"]
     if pd.isna(summary["reference_seconds"]):
         return ""
-    hours, share = summary["reference_seconds"] / 3600, summary["camera_availability"]
+    hours = summary["reference_seconds"] / 3600
+    share = summary["camera_availability"]
     errors = {name: summary[f"camera_{name}"] for name in ("bias_left", "bias_right", "rmse")}
     without = (drives["reference_seconds"].isna() & (drives["rows_used"] > 0)).sum()
     return words.sentences(
@@ -57,7 +59,8 @@ def review_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
 
 def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
     """Returns a sentence for each kind of input that does not count."""
-    summary, drives = tables["log_summary"].iloc[0], tables["log_drives"]
+    summary = tables["log_summary"].iloc[0]
+    drives = tables["log_drives"]
     counts = {
         "passed_over": summary.get("files_passed_over", 0),
         "copies": (drives["copy_of"] != "").sum(),

@@ -27,7 +27,8 @@ from lane_departure.stored.choice import chosen_model
 
 def headline(page: Page) -> list[str]:
     """The finding, and the checks that did not pass, for the terminal."""
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     names = failed_check_names(page)
     return [
         warnings.findings(page)[0] if data.from_logs else best_model(page),
@@ -78,7 +79,8 @@ def _about_warnings(page: Page) -> Iterator[Block]:
 
 
 def _about_models(page: Page) -> Iterator[Block]:
-    words, is_abstract = page.words, not page.record("dataset").from_logs
+    words = page.words
+    is_abstract = not page.record("dataset").from_logs
     first, second = findings(page)
     yield page.paragraph(framing.what_was_done(page) if is_abstract else "", first)
     yield page.paragraph(second)

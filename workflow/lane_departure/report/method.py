@@ -29,7 +29,8 @@ _KERNELS = {"rbf": "exp(−g abs{u − z}^{2})", "linear": "u · z", "poly": "(g
 
 
 def method(page: Page) -> Iterator[Block]:
-    words, folds = page.words, page.tables["split"]["fold"].nunique()
+    words = page.words
+    folds = page.tables["split"]["fold"].nunique()
     yield page.heading("heading.method")
     yield page.heading("heading.preparing", level=2)
     yield page.paragraph(
@@ -46,7 +47,8 @@ def method(page: Page) -> Iterator[Block]:
 
 def _models(page: Page) -> Iterator[Block]:
     """Gini impurity is explained in any case, since a tree gives one measure of importance."""
-    words, trained = page.words, {row.model: row.parameters for row in page.records("models")}
+    words = page.words
+    trained = {row.model: row.parameters for row in page.records("models")}
     for model in filter(words.under("method").__contains__, trained | {"tree": ""}):
         yield page.paragraph(words(f"method.{model}"))
         formula = _FORMULAS.get(model)
@@ -60,7 +62,8 @@ def _models(page: Page) -> Iterator[Block]:
 
 
 def _evaluation(page: Page) -> Iterator[Block]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     cells = page.record("confusion", model=model, part="test")
     counts = {name.upper(): f"{getattr(cells, name):,}" for name in ("tp", "fp", "fn", "tn")}
 
@@ -99,7 +102,8 @@ def _evaluation(page: Page) -> Iterator[Block]:
 
     yield page.paragraph(words("teach.average_precision", value=number(value("average_precision"))))
 
-    hits, false_alarms = _RARE * value("recall"), (1 - _RARE) * false_rate
+    hits = _RARE * value("recall")
+    false_alarms = (1 - _RARE) * false_rate
     yield page.paragraph(
         words(
             "teach.baseline",
@@ -131,7 +135,8 @@ def _evaluation(page: Page) -> Iterator[Block]:
 
 def _errors(page: Page) -> Iterator[Block]:
     best = page.record("forecast", part="test", chosen=1)
-    mean, error = piece("fraction", "1", f"{best.frames:,}"), piece("index", "e", "i")
+    mean = piece("fraction", "1", f"{best.frames:,}")
+    error = piece("index", "e", "i")
     yield page.paragraph(page.words("teach.errors", frames=best.frames))
     yield page.formula(
         "MAE = ", mean, " Σ ", piece("absolute", [error]), f" = {number(best.mae)} m"

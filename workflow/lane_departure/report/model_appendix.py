@@ -22,7 +22,8 @@ def model_appendix(page: Page) -> Iterator[Block]:
 
 
 def _comparisons(page: Page) -> Iterator[Block]:
-    words, rows = page.words, page.records("comparisons")
+    words = page.words
+    rows = page.records("comparisons")
     grouped = page.record("dataset").grouping != "rows"
     yield page.paragraph(
         words("text.intervals_grouped" if grouped else "text.intervals"),
@@ -58,7 +59,8 @@ def _comparisons(page: Page) -> Iterator[Block]:
 
 
 def _errors(page: Page) -> Iterator[Block]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     chance = page.record("class_balance", part="test").share
     yield page.paragraph(
         words(
@@ -81,7 +83,8 @@ def _errors(page: Page) -> Iterator[Block]:
 
 
 def _calibration(page: Page) -> Iterator[Block]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     rows = page.records("metrics", part="test", metric="brier")
     yield page.paragraph(
         words(
@@ -102,7 +105,8 @@ def _calibration(page: Page) -> Iterator[Block]:
 
 
 def _fitting(page: Page) -> Iterator[Block]:
-    words, models = page.words, page.records("models")
+    words = page.words
+    models = page.records("models")
     training = page.record("class_balance", part="train").rows
     widest = max(models, key=lambda row: row.train_auc - row.validation_auc)
     yield page.paragraph(

@@ -15,7 +15,8 @@ _HEADLINE = ("recall", "precision", "f1", "accuracy")
 
 
 def findings(page: Page) -> list[str]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     recall = page.record("metrics", model=model, metric="recall", part="test")
     sure = "" if pd.isna(recall.low) else words("finding.sure", low=recall.low, high=recall.high)
     return [
@@ -25,7 +26,8 @@ def findings(page: Page) -> list[str]:
 
 
 def best_model(page: Page) -> str:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     cells = page.record("confusion", model=model, part="test")
     key = "finding.best" if len(page.tables["models"]) > 1 else "finding.only"
     key = "finding.on_frames" if page.record("dataset").from_logs else key
@@ -85,7 +87,8 @@ def failed_check_names(page: Page) -> str:
 
 def caveats(page: Page) -> list[str]:
     """What could overturn the result: how the file was read, and each check that did not pass."""
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     first = {row.check: row for row in reversed(failed_checks(page))}
     read = words.sentences(
         ""
@@ -102,8 +105,10 @@ def caveats(page: Page) -> list[str]:
 
 def standing(page: Page) -> str:
     """The chosen model against each other one, on the test rows."""
-    words, model = page.words, chosen_model(page.tables["models"])
-    answers, sentences = page.answers("standing"), []
+    words = page.words
+    model = chosen_model(page.tables["models"])
+    answers = page.answers("standing")
+    sentences = []
     for outcome in ("alike", "better", "worse", "mixed"):
         if others := [words.prose(other) for other in answers if answers[other] == outcome]:
             sentences.append(
@@ -114,10 +119,8 @@ def standing(page: Page) -> str:
 
 def threshold_result(page: Page) -> str:
     model = chosen_model(page.tables["models"])
-    chosen, cells = (
-        page.record("thresholds", model=model),
-        page.record("confusion", model=model, part="test"),
-    )
+    chosen = page.record("thresholds", model=model)
+    cells = page.record("confusion", model=model, part="test")
     return page.words(
         "finding.threshold",
         model=page.words.prose(model),
@@ -145,8 +148,10 @@ def leading_features(page: Page) -> str:
 
 
 def subset_advice(page: Page) -> str:
-    words, test = page.words, page.record("subset_choice", part="test")
-    total, outcome = page.record("dataset").feature_count, page.answers("subset").get(test.features)
+    words = page.words
+    test = page.record("subset_choice", part="test")
+    total = page.record("dataset").feature_count
+    outcome = page.answers("subset").get(test.features)
     if outcome is None or test.size == total:
         return words(f"finding.{outcome}") if outcome else ""
     return words.sentences(
@@ -222,7 +227,8 @@ def _seen(page: Page, row: Any) -> str:
 
 
 def _check(page: Page, check: str, rows: list[Any]) -> str:
-    words, seen = page.words, [_seen(page, row) for row in rows[:_FINDINGS_FOR_EACH_CHECK]]
+    words = page.words
+    seen = [_seen(page, row) for row in rows[:_FINDINGS_FOR_EACH_CHECK]]
     further = len(rows) - len(seen)
     return words.sentences(
         *seen,

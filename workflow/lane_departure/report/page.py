@@ -119,20 +119,23 @@ class Page:
         self, key: str, level: int = 1, new_page: bool = False, numbered: bool = True
     ) -> Block:
         """The paper's report takes its numbers from the paper, as part of its titles."""
-        counts, parts = self._counts, []
+        counts = self._counts
+        parts = []
         if numbered and not self.by_paper:
             counts["section"] += level == 1
             counts["subsection"] = counts["subsection"] + 1 if level == 2 else 0
             section = chr(64 + counts["section"]) if counts["appendix"] else str(counts["section"])
             parts = [section, str(counts["subsection"])][:level]
-        title, number = self.words(key), ".".join(parts)
+        title = self.words(key)
+        number = ".".join(parts)
         text = f"{number}\u2002{title}" if number else title
         place = {"level": level, "new_page": new_page, "number": number}
         return {"kind": "heading", "text": text, "title": title, **place}
 
     def begin_appendix(self) -> Block:
         """Its sections are lettered."""
-        self._counts["section"], self._counts["appendix"] = 0, 1
+        self._counts["section"] = 0
+        self._counts["appendix"] = 1
         return self.heading("heading.appendix", new_page=True, numbered=False) | {"appendix": True}
 
     def paragraph(self, *sentences: str) -> Block:

@@ -29,7 +29,8 @@ _SIGNS = {"equals": "", "at_least": "≥\u00a0", "at_most": "≤\u00a0"}
 
 
 def paper_report(page: Page) -> Iterator[Block]:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     yield from opening(page, "paper.title")
     another_table = not data.synthetic and data.rows != data.paper_rows
     yield page.notice(
@@ -85,7 +86,8 @@ def paper_report(page: Page) -> Iterator[Block]:
 
 
 def _verdicts(page: Page) -> Iterator[str]:
-    words, claims = page.words, page.tables["claims"]
+    words = page.words
+    claims = page.tables["claims"]
     for verdict in words.under("paper.verdict"):
         if of_verdict := page.records("claims", verdict=verdict):
             named = words("list.semicolon").join(_statement(page, claim) for claim in of_verdict)
@@ -153,7 +155,8 @@ def _asked(page: Page, claim: Any) -> str:
 
 def _verdict(page: Page, claim: Any) -> str:
     """What the paper says, what was found, and what follows."""
-    words, statement = page.words, _statement(page, claim)
+    words = page.words
+    statement = _statement(page, claim)
     if claim.verdict == "untestable":
         return words("paper.told.untestable", claim=statement)
     outcome = (
@@ -209,7 +212,8 @@ def _evidence(page: Page, section: int) -> Iterator[Block]:
         yield from _figures(page, section)
         yield variance_table(page)
         return
-    words, last = page.words, page.records("learning_curve", part="validation")[-1]
+    words = page.words
+    last = page.records("learning_curve", part="validation")[-1]
     areas = words.series(
         words("text.loading", feature=words.prose(row.model), value=number(row.value))
         for row in page.records("metrics", part="test", metric="auc")

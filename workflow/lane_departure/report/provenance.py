@@ -12,7 +12,8 @@ PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "typst")
 
 
 def opening(page: Page, title: str) -> Iterator[Block]:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     subtitle = words(
         "report.subtitle",
         rows=data.rows,
@@ -31,7 +32,8 @@ def opening(page: Page, title: str) -> Iterator[Block]:
 
 
 def provenance(page: Page) -> Iterator[Block]:
-    words, data = page.words, page.record("dataset")
+    words = page.words
+    data = page.record("dataset")
     versions = {"lane-departure": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in PACKAGES}
     yield page.heading("heading.provenance")

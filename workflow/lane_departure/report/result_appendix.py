@@ -62,7 +62,8 @@ def _measures(page: Page) -> Iterator[Block]:
 
 
 def _subsets(page: Page) -> Iterator[Block]:
-    words, trials = page.words, page.records("subset_choice")
+    words = page.words
+    trials = page.records("subset_choice")
     if trials[0].at_chance:
         return
     if trials[0].rows < page.record("class_balance", part="train").rows:
@@ -85,7 +86,9 @@ def _subsets(page: Page) -> Iterator[Block]:
 
 
 def _validation(page: Page) -> Iterator[Block]:
-    words, models, model = page.words, page.records("models"), chosen_model(page.tables["models"])
+    words = page.words
+    models = page.records("models")
+    model = chosen_model(page.tables["models"])
     yield page.paragraph(words("text.selection"))
     yield page.table(
         words("table.validation"),
@@ -119,7 +122,8 @@ def _validation(page: Page) -> Iterator[Block]:
 
 
 def _thresholds(page: Page) -> Iterator[Block]:
-    words, model = page.words, chosen_model(page.tables["models"])
+    words = page.words
+    model = chosen_model(page.tables["models"])
     yield page.table(
         words("table.thresholds"),
         "thresholds metrics",

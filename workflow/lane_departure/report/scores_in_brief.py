@@ -15,11 +15,13 @@ def what_was_scored(
     sheet: Sheet, verdicts: pd.DataFrame, choice: Mapping[str, Any], words: Words
 ) -> list[str]:
     """Returns the count of verdicts, and a line for each kind of note."""
-    column, positive = choice["label_column"], choice["classes"][1]
+    column = choice["label_column"]
+    positive = choice["classes"][1]
     count = int((verdicts.iloc[:, 1] == 1).sum())
     where = {"file": sheet.file, "column": column, "positive": positive}
     lines = [words("run.scored", count=count, rows=len(sheet.cells), **where)]
-    counts, columns = Counter[str](), defaultdict[str, dict[str, None]](dict)
+    counts = Counter[str]()
+    columns = defaultdict[str, dict[str, None]](dict)
     for text, rows in verdicts["prediction_note"].value_counts().items():
         for note, names in re.findall(r"(?:^|; )([a-z_]+)(?:: (.*?))?(?=; [a-z_]+: |$)", str(text)):
             counts[note] += rows

@@ -40,8 +40,10 @@ def standard_in_brief(
 
 
 def standard_section(page: Page) -> Iterator[Block]:
-    words, standard = page.words, Standard(**page.settings["standard"])
-    table, drifts = page.tables["standard"], page.tables["drift_test"]
+    words = page.words
+    standard = Standard(**page.settings["standard"])
+    table = page.tables["standard"]
+    drifts = page.tables["drift_test"]
     (slow, fast), (gentle, steep) = standard.speeds, standard.drifts
     scope = {"slow": slow, "fast": fast, "gentle": gentle, "steep": steep}
     yield page.heading("drives.heading.standard")

@@ -49,7 +49,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 def what_was_read(tables: Tables, words: Words) -> list[str]:
     """The account in a few lines, for the terminal."""
-    data, columns = tables["dataset"].iloc[0], tables["columns"]
+    data = tables["dataset"].iloc[0]
+    columns = tables["columns"]
     words = Words.about(data, words.language)
     values = {str(key): value for key, value in data.items()}
     aside = [
@@ -72,7 +73,8 @@ def what_was_read(tables: Tables, words: Words) -> list[str]:
 
 def reading_notices(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
     """What the user must be told about how the names were read, and can be shown."""
-    data, columns = tables["dataset"].iloc[0], tables["columns"]
+    data = tables["dataset"].iloc[0]
+    columns = tables["columns"]
     illegible = list(columns.loc[~columns["legible"], "column"])
     notices = [
         data["encoding"] and words("input.encoding", file=data["file"], encoding=data["encoding"]),

@@ -17,7 +17,9 @@ from lane_departure.warning.system_names import SELECTED, UNTUNED, predictor_nam
 
 def findings(page: Page) -> list[str]:
     """One system: whether it met the target, how often it sounds, how it stands to others."""
-    words, best, chosen = page.words, _headline(page), page.record("warnings", chosen=1)
+    words = page.words
+    best = _headline(page)
+    chosen = page.record("warnings", chosen=1)
     name = predictor_name(chosen.model, words)
     folds = [row.model for row in page.records("warning_folds", chosen=1)]
     return [
@@ -54,7 +56,9 @@ def findings(page: Page) -> list[str]:
 
 
 def limits(page: Page) -> list[str]:
-    words, best, logs = page.words, _headline(page), page.record("log_summary")
+    words = page.words
+    best = _headline(page)
+    logs = page.record("log_summary")
     unsignalled = logs.drives_with_signal == 0 and "lane_changes" not in page.settings
     found = [
         *(words(f"drives.finding.{answer}") for answer in page.answers("evidence").values()),
@@ -80,8 +84,10 @@ def headline_table(page: Page) -> Block:
 
 
 def sections(page: Page) -> Iterator[Block]:
-    words, best = page.words, _headline(page)
-    horizon, rows = page.record("log_summary").horizon, page.records("warnings", part="test")
+    words = page.words
+    best = _headline(page)
+    horizon = page.record("log_summary").horizon
+    rows = page.records("warnings", part="test")
     unreached = words.series(predictor_name(model, words) for model in page.answers("reach"))
     yield page.heading("drives.heading.warnings")
     yield page.paragraph(logs_in_brief(page))
@@ -134,7 +140,8 @@ def sections(page: Page) -> Iterator[Block]:
 
 
 def appendix(page: Page) -> Iterator[Block]:
-    words, rows = page.words, page.records("warnings", part="validation")
+    words = page.words
+    rows = page.records("warnings", part="validation")
     yield page.heading("drives.heading.alarms")
     yield _warnings_table(page, rows, "warnings")
     yield page.table(
@@ -188,7 +195,8 @@ def _false_alarms(row: Any, words: Words) -> str:
 
 
 def _formula(page: Page, rule: Any) -> str:
-    words, unit = page.words, "s" if rule.model.startswith(TLC) else "m"
+    words = page.words
+    unit = "s" if rule.model.startswith(TLC) else "m"
     return words.sentences(
         words(f"drives.formula.{rule.model}", constant=rule.constant, on=number(rule.on_at, 2)),
         words("drives.formula.smoothing", seconds=rule.smoothing) if rule.smoothing else "",
@@ -200,7 +208,8 @@ def _formula(page: Page, rule: Any) -> str:
 
 def _standing(page: Page) -> Iterator[str]:
     """Against the classic warning and the best of the other kind; then the car's and the user's."""
-    words, best = page.words, _headline(page).model
+    words = page.words
+    best = _headline(page).model
     rows = page.records("warnings", part="test")
     model, rule = (
         next(r.model for r in rows if r.best_of_kind and r.kind == k) for k in ("model", "rule")
@@ -250,7 +259,8 @@ def _comparison(row: Any, model: str, other: str, both_logged: bool, words: Word
 
 
 def _warnings_table(page: Page, rows: list[Any], caption: str) -> Block:
-    words, first = page.words, rows[0]
+    words = page.words
+    first = rows[0]
     sizes = {"departures": first.departures, "hours": first.hours, "kilometres": first.kilometres}
     return page.table(
         words(f"drives.table.{caption}", part=words(f"drives.part.{first.part}"), **sizes),

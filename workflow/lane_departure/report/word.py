@@ -41,7 +41,8 @@ _THREE_LINES = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:st
 def as_docx(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
     document = _blank(_legal(blocks[0]["text"])[:255], language)
     for block in blocks:
-        kind, text = block["kind"], _legal(block.get("text", ""))
+        kind = block["kind"]
+        text = _legal(block.get("text", ""))
         if kind == "title":
             document.add_heading(text, 0)
             document.add_paragraph(_legal(block["subtitle"]), "Subtitle")
@@ -79,15 +80,21 @@ def _legal(text: str) -> str:
 def _blank(title: str, language: str) -> Any:
     document = docx.Document()
     about, (section,), styles = document.core_properties, document.sections, document.styles
-    about.title, about.author, about.comments, about.language = title, "", "", _LOCALES[language]
+    about.title = title
+    about.author = ""
+    about.comments = ""
+    about.language = _LOCALES[language]
     about.created = about.modified = datetime(2000, 1, 1)
-    section.page_width, section.page_height = Cm(21), Cm(29.7)
+    section.page_width = Cm(21)
+    section.page_height = Cm(29.7)
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(
         2.2
     )
     for name, size in _SIZES.items():
         font = styles[name].font
-        font.size, font.color.rgb, font.italic = Pt(size), RGBColor(0, 0, 0), False
+        font.size = Pt(size)
+        font.color.rgb = RGBColor(0, 0, 0)
+        font.italic = False
         fonts = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
         fonts.attrib.clear()  # A theme's fonts would win over ours.
         font.name = "Times New Roman"
@@ -98,7 +105,9 @@ def _blank(title: str, language: str) -> Any:
     ].paragraph_format.space_after = Pt(6)
     cell = styles.add_style("Table text", WD_STYLE_TYPE.PARAGRAPH)
     cell.base_style, cell.font.size, spacing = styles["Normal"], Pt(9), cell.paragraph_format
-    spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(1.5), Pt(1.5), 1
+    spacing.space_before = Pt(1.5)
+    spacing.space_after = Pt(1.5)
+    spacing.line_spacing = 1
     styles.element.append(parse_xml(_THREE_LINES))
     # The template is American, with Japanese for East Asian text.
     for declared in (
@@ -131,7 +140,8 @@ def _caption(document: Any, block: Block) -> Any:
 
 def _figure(document: Any, block: Block, path: Path) -> None:
     paragraph = document.add_paragraph()
-    paragraph.alignment, paragraph.paragraph_format.keep_with_next = ALIGN.CENTER, True
+    paragraph.alignment = ALIGN.CENTER
+    paragraph.paragraph_format.keep_with_next = True
     picture = paragraph.add_run().add_picture(io.BytesIO(path.read_bytes()))
     scale = min(_FIGURE_SCALE, _TEXT_WIDTH / picture.width)
     picture.width, picture.height = round(scale * picture.width), round(scale * picture.height)

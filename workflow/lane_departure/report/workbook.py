@@ -68,7 +68,8 @@ def _columns(block: Block, words: Words) -> Iterator[tuple[str, list[str], bool]
 def _number(text: str) -> tuple[float, str]:
     """Its value, and Excel's format for showing it as printed."""
     plain = text.replace("−", "-").replace(",", "").removesuffix("%")
-    decimals, is_share = len(plain.partition(".")[2]), text.endswith("%")
+    decimals = len(plain.partition(".")[2])
+    is_share = text.endswith("%")
     form = (
         ("#,##0" if "," in text else "0") + "." * bool(decimals) + "0" * decimals + "%" * is_share
     )

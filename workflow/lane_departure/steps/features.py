@@ -38,7 +38,8 @@ def permute_features(job: Job) -> None:
     from lane_departure.modelling.stored_models import read_model, stored_recipes
     from lane_departure.stored.choice import chosen_model
 
-    recipes, training = stored_recipes(job.input["models"]), job.rows().training
+    recipes = stored_recipes(job.input["models"])
+    training = job.rows().training
     chosen = recipes[chosen_model(job.tables["models"])]
     other_measures = information_table(training, job["bins"]), job.tables["tree_importance"]
     job.write(importance_tables(chosen, recipes, training, *other_measures))

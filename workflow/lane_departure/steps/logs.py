@@ -15,7 +15,8 @@ def read_logs(job: Job) -> None:
     from lane_departure.logs.recordings.reading import read_batch
     from lane_departure.logs.settings import DriveSettings
 
-    logs, settings = [LogFile(**log) for log in job["files"]], job.settings(DriveSettings)
+    logs = [LogFile(**log) for log in job["files"]]
+    settings = job.settings(DriveSettings)
     job.write(read_batch(logs, job["side_files"], settings, job.output["samples"][0]))
 
 
@@ -25,7 +26,8 @@ def survey_drives(job: Job) -> None:
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
 
-    settings, side_files = job.settings(DriveSettings), job["side_files"]
+    settings = job.settings(DriveSettings)
+    side_files = job["side_files"]
     drives = read_shard(job.input["samples"], job["shard"], settings, side_files)
     found = survey.survey_drives(drives, settings, read_annotations(settings, side_files))
     job.write(found | {"surveyed_excursions": found["excursions"]})
@@ -53,7 +55,8 @@ def label_drives(job: Job) -> None:
     from lane_departure.logs.recordings.side_tables import read_annotations
     from lane_departure.logs.settings import DriveSettings
 
-    settings, side_files = job.settings(DriveSettings), job["side_files"]
+    settings = job.settings(DriveSettings)
+    side_files = job["side_files"]
     drives = read_shard(job.input["samples"], job["shard"], settings, side_files)
     job.write(frames.label_drives(drives, settings, read_annotations(settings, side_files)))
 

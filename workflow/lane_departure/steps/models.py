@@ -29,10 +29,12 @@ def score(job: Job) -> None:
     from lane_departure.analysis.thresholds import choose_thresholds
     from lane_departure.stored.choice import choice_in
 
-    predictions, rows = job.tables["predictions"], job.tables["rows"]
+    predictions = job.tables["predictions"]
+    rows = job.tables["rows"]
     cost_ratio = job["costs"]["miss"] / job["costs"]["false_alarm"]
     chosen = choose_thresholds(predictions, job["threshold"], cost_ratio)
-    thresholds, likeliest = chosen["thresholds"], job.tables["likeliest_kinds"]
+    thresholds = chosen["thresholds"]
+    likeliest = job.tables["likeliest_kinds"]
     job.write(chosen | evaluate(predictions, thresholds, rows, job["seed"]))
     classes = list(job.tables["dataset"][["negative", "positive"]].iloc[0])
     job.write(kind_tables(predictions, likeliest, thresholds, rows, classes, job["seed"]))

@@ -18,9 +18,11 @@ def fit_as_paper(job: Job) -> None:
     from lane_departure.paper.reproduction import study
     from lane_departure.paper.settings import PaperSettings
 
-    rows, settings = job.rows(), PaperSettings(**job["paper"])
+    rows = job.rows()
+    settings = PaperSettings(**job["paper"])
     sound = describe(rows) | {path.stem: job.tables[path.stem] for path in job.input["sound"]}
-    recipes, claims = stored_recipes(job.input["models"]), read_claims(job.input["claims"][0])
+    recipes = stored_recipes(job.input["models"])
+    claims = read_claims(job.input["claims"][0])
     job.write(study(rows, sound, recipes, claims, settings, job["seed"], job["bins"]))
 
 

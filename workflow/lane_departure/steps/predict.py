@@ -10,7 +10,8 @@ def check_new(job: Job) -> None:
     from lane_departure.modelling.training_range import TrainingRange
 
     training = job.rows().training
-    seen, settings = TrainingRange.of(training), job.settings(TableSettings)
+    seen = TrainingRange.of(training)
+    settings = job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, training.names, seen.categories, settings.missing)
     seen.check(features, job["same_units"])
@@ -28,7 +29,8 @@ def predict(job: Job) -> None:
     from lane_departure.stored.study import Study
 
     study = Study(Path(job["study"]))
-    predictor, settings = predictor_of(study), job.settings(TableSettings)
+    predictor = predictor_of(study)
+    settings = job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
     features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
     verdicts = predictor.verdicts(features, job["same_units"])
@@ -50,7 +52,8 @@ def replay_logs(job: Job) -> None:
     from lane_departure.warning.replay import replay
     from lane_departure.warning.stored_systems import system_of_study
 
-    settings, logs = DriveSettings(**job["drives"]), [LogFile(**log) for log in job["files"]]
+    settings = DriveSettings(**job["drives"])
+    logs = [LogFile(**log) for log in job["files"]]
     system = system_of_study(Study(Path(job["study"])))
     own = {name: Path(files[0]) for name, files in job["own"].items()}
     found = replay(

@@ -70,7 +70,8 @@ def judge_systems(job: Job) -> None:
     from lane_departure.warning.stored_systems import read_models, read_tuning
     from lane_departure.warning.system_names import SELECTED
 
-    settings, driving = job.settings(DriveSettings), _driving(job)
+    settings = job.settings(DriveSettings)
+    driving = _driving(job)
     tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
     trials = all_system_runs(driving, tuning, _own_trials(job, "own", driving))
     held_out = [trial for trial in trials["test"] if trial.name != SELECTED]
@@ -101,7 +102,9 @@ def check_requirements(job: Job) -> None:
     from lane_departure.warning.standard import against_standard
     from lane_departure.warning.system_runs import logged_system_runs
 
-    settings, driving, name = job.settings(DriveSettings), _driving(job), job["require"]["system"]
+    settings = job.settings(DriveSettings)
+    driving = _driving(job)
+    name = job["require"]["system"]
     if "vehicle_split" in job.tables:
         from lane_departure.warning.cross_fitting import held_out_system_run
         from lane_departure.warning.stored_systems import read_models, read_tuning
@@ -149,7 +152,8 @@ def standard(job: Job) -> None:
     from lane_departure.warning.standard import against_standard, coverage
     from lane_departure.warning.system_runs import logged_system_runs
 
-    settings, tables = job.settings(DriveSettings), job.tables
+    settings = job.settings(DriveSettings)
+    tables = job.tables
     if trained := "trained_standard" in tables:
         table = tables["trained_standard"]
     else:

@@ -100,9 +100,12 @@ def _exact_svm(machines: list[Any], classes: Any) -> Numbers:
 def _approximate_svm(features: Any, linear: Any) -> Numbers:
     """Nyström's features are linear in the kernel, so the two steps are one kernel machine."""
     if isinstance(features, str):  # The kernel is linear, and needs no features of its own.
-        kernel, vectors, weights = {"metric": "linear"}, linear.coef_, np.eye(len(linear.coef_))
+        kernel = {"metric": "linear"}
+        vectors = linear.coef_
+        weights = np.eye(len(linear.coef_))
     else:
-        kernel, vectors = _kernel(features), features.components_
+        kernel = _kernel(features)
+        vectors = features.components_
         weights = features.normalization_.T @ linear.coef_.T
     return {
         "kind": "kernel",

@@ -76,7 +76,8 @@ class Study:
 
     def read(self, name: str, unedited: bool = False) -> bytes:
         """Returns a file's bytes. An edited file serves if no true copy is left, or is refused."""
-        path, expected = self.folder / name, self.manifest.published.get(name)
+        path = self.folder / name
+        expected = self.manifest.published.get(name)
         if name not in self.names:
             raise self.not_made(name)
         # The place itself is tried twice, since the file may be on its way there.

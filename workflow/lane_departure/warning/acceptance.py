@@ -24,27 +24,28 @@ def acceptance(trial: SystemRun, runs: pd.DataFrame, settings: DriveSettings) ->
 
 
 def _requirements(trial: SystemRun, runs: pd.DataFrame, required: Requirements) -> Iterator[Row]:
-    tally, resampler = trial.tally, trial.driving.resampler
+    tally = trial.tally
+    resampler = trial.driving.resampler
     if required.standard:
         passed, failed, unjudged = (
             (runs["verdict"] == verdict).sum() for verdict in ("passed", "failed", "not_judged")
         )
         judged = runs[runs["verdict"].isin(["passed", "failed"])]
         unjudged += len(SIDES.keys() - set(judged["side"]))  # A side without a run counts as one.
-        found, at_worst = (
-            exact_share(passed, passed + failed),
-            passed / (passed + failed + unjudged),
-        )
+        found = exact_share(passed, passed + failed)
+        at_worst = passed / (passed + failed + unjudged)
         yield _row("standard", 1.0, found, unjudged, at_worst)
     if required.timely is not None:
-        timely, departures = tally.timely[:, 0], tally.departures
+        timely = tally.timely[:, 0]
+        departures = tally.departures
         found = resampler.share(timely, departures)
         found = exact_share(timely.sum(), departures.sum()).spanning(found)
         unjudged = _unjudged_departures(trial)
         at_worst = exact_share(timely.sum(), departures.sum() + unjudged).value
         yield _row("timely", required.timely, found, unjudged, at_worst, required.whole_interval)
     if (most := required.false_alarms_per_100km) is not None:
-        false, hundreds = tally.false_alarms[:, 0], tally.kilometres / 100
+        false = tally.false_alarms[:, 0]
+        hundreds = tally.kilometres / 100
         found = exact_rate(false.sum(), hundreds.sum()).spanning(resampler.rate(false, hundreds))
         unjudged = tally.unverifiable.sum()
         at_worst = exact_rate(false.sum() + unjudged, hundreds.sum()).value
@@ -55,7 +56,8 @@ def _requirements(trial: SystemRun, runs: pd.DataFrame, required: Requirements) 
 def _unjudged_departures(trial: SystemRun) -> int:
     """Those at which the system was not logged, and all that the tracker may have missed."""
     driving = trial.driving
-    excursions, blind = driving.excursions, trial.rows_of_its_drives(driving.unresolved_dropouts)
+    excursions = driving.excursions
+    blind = trial.rows_of_its_drives(driving.unresolved_dropouts)
     may_be = excursions["in_doubt"] & ~excursions["intended"] & (excursions["reason"] != "touch")
     cases = driving.judge.departures[~trial.departures], excursions[may_be]
     return sum(len(trial.rows_of_its_drives(table)) for table in cases) + int(blind["hidden"].sum())

@@ -49,7 +49,8 @@ class System:
         frames = timeline.frames
         if self.model is None:
             left, right = RULES[self.name].quantities(frames, self.constant)
-            values, is_left = np.minimum(left, right), left < right
+            values = np.minimum(left, right)
+            is_left = left < right
         else:  # A model's features point towards the near line, and so does its alarm.
             values = self._predict(frames) if predicted is None else predicted
             is_left = frames["side"].to_numpy() > 0

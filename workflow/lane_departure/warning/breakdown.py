@@ -50,7 +50,9 @@ def lead_demand(trial: SystemRun, target: float, beyond: float) -> pd.DataFrame:
     The margins are the line and `beyond`, each for the departures that reach it. A logged system
     has one threshold, and so has one row for each: the lead that it gives to that share.
     """
-    judge, timeline, rows = trial.driving.judge, trial.driving.timeline, []
+    judge = trial.driving.judge
+    timeline = trial.driving.timeline
+    rows = []
     margins = timeline.tracks[["smooth_left", "smooth_right"]].min(axis=1).to_numpy()
     deep = np.append(timeline.clock[margins <= beyond], np.inf)
     reached = deep[np.searchsorted(deep, judge.crossed)]

@@ -82,7 +82,8 @@ def all_system_runs(
     driving: Driving, tuning: Tuning, own: Iterable[SystemRun]
 ) -> dict[str, list[SystemRun]]:
     """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
-    stored, untuned = tuning.tuned[NO_FOLD], [*logged_system_runs(driving), *own]
+    stored = tuning.tuned[NO_FOLD]
+    untuned = [*logged_system_runs(driving), *own]
     held_out = (
         held_out_system_run(name, driving, tuning) for name in {**stored, tuning.headline: 0}
     )
@@ -136,7 +137,8 @@ def _trial(
     folds: Integers,
 ) -> SystemRun:
     """Each frame takes its score, logic and thresholds from what was tuned for its fold."""
-    timeline, systems = driving.timeline, [tuned.system for tuned in by_fold.values()]
+    timeline = driving.timeline
+    systems = [tuned.system for tuned in by_fold.values()]
     which = np.searchsorted(list(by_fold), folds[timeline.on_duty])
     of_each = (system.scores(timeline, tuning.predicted.get(system.name)) for system in systems)
     scores = Scores(*(np.choose(which, column) for column in zip(*of_each, strict=True)))

@@ -21,7 +21,8 @@ class Driving:
     ) -> None:
         """From the `tracks`, `excursions`, `logged_alarms` and `dropouts` of some drives."""
         self._dropouts = tables["dropouts"]
-        excursions, logged = tables["excursions"], tables["logged_alarms"]
+        excursions = tables["excursions"]
+        logged = tables["logged_alarms"]
         others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
         tracks = _with_blind_drives(tables["tracks"], others)
         self.timeline = timeline = FrameTimeline(tracks, settings.cleaning.max_gap, others)
@@ -45,10 +46,12 @@ class Driving:
     @cached_property
     def dropouts(self) -> pd.DataFrame:
         """With the count of `excursions` that each meets, and whether one of them is `reviewed`."""
-        blind, runs = self._dropouts, self.excursions.query("reason != 'new_lane'")
+        blind = self._dropouts
+        runs = self.excursions.query("reason != 'new_lane'")
         pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
         meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
-        spells, was_changed = pairs["index"][meets], pairs["reason"] != pairs["found_as"]
+        spells = pairs["index"][meets]
+        was_changed = pairs["reason"] != pairs["found_as"]
         return blind.assign(
             excursions=spells.value_counts().reindex(blind.index, fill_value=0),
             reviewed=blind.index.isin(spells[was_changed[meets]]),

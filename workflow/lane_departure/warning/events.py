@@ -37,8 +37,11 @@ def event_tables(trials: Mapping[str, Sequence[SystemRun]]) -> Tables:
 
 def events_of(trial: SystemRun) -> pd.DataFrame:
     """A departure and its alarm are one row, at the time of the crossing."""
-    judge, timeline, outcomes = trial.driving.judge, trial.driving.timeline, trial.outcomes
-    known, leads = judge.departures, outcomes.leads
+    judge = trial.driving.judge
+    timeline = trial.driving.timeline
+    outcomes = trial.outcomes
+    known = judge.departures
+    leads = outcomes.leads
     departures = _circumstances(timeline, judge.crossed).assign(
         **{name: known[name].to_numpy() for name in ("time", "side", "speed", "drift", "closest")},
         outcome=np.select([judge.timely(leads), ~np.isnan(leads)], ["timely", "late"], "missed"),
@@ -49,7 +52,8 @@ def events_of(trial: SystemRun) -> pd.DataFrame:
         + 0 * leads,
         **departure_reasons(trial),
     )
-    onsets, frames = outcomes.onsets, timeline.tracks.iloc[outcomes.frames]
+    onsets = outcomes.onsets
+    frames = timeline.tracks.iloc[outcomes.frames]
     # An alarm whose side the log does not give is shown at the line that the car is nearer to.
     room = frames["smooth_left"] - frames["smooth_right"]
     room = room.fillna(frames["margin_left"] - frames["margin_right"])
@@ -78,7 +82,8 @@ def _alarm_spans(trial: SystemRun) -> pd.DataFrame:
 def _trace(trial: SystemRun) -> np.ndarray:
     """For each frame, the quantity that the system watches, in its own unit."""
     assert trial.scores
-    on_duty, values = trial.driving.timeline.on_duty, trial.scores.values
+    on_duty = trial.driving.timeline.on_duty
+    values = trial.scores.values
     trace = np.full(len(on_duty), np.nan, dtype=np.float32)
     trace[on_duty] = np.choose(trial.fold, [s.in_own_unit(values) for s in trial.settings])
     return trace
@@ -93,7 +98,8 @@ def _levels(trial: SystemRun) -> pd.DataFrame:
 
 
 def _circumstances(timeline: FrameTimeline, moments: Floats) -> pd.DataFrame:
-    at, tracked = timeline.frame_at(moments), timeline.is_tracked(moments)
+    at = timeline.frame_at(moments)
+    tracked = timeline.is_tracked(moments)
     frames = timeline.tracks.iloc[at].reset_index(drop=True)
     measured = frames[["speed", "curvature", "line_confidence"]].abs()
     where = frames[["drive", "vehicle"]].assign(
@@ -106,14 +112,14 @@ def _motion(
     timeline: FrameTimeline, moments: Floats, is_left: Mask, ahead: float
 ) -> dict[str, Floats]:
     """The `drift` towards the line, and the `closest` margin so far `ahead` within the stretch."""
-    at, clock = timeline.frame_at(moments), timeline.clock
+    at = timeline.frame_at(moments)
+    clock = timeline.clock
     firsts = np.flatnonzero(timeline.begins_stretch)
     stretch = np.searchsorted(firsts, at, side="right") - 1
-    first, last = clock[firsts[stretch]], clock[np.append(firsts[1:], len(clock))[stretch] - 1]
-    start, end = (
-        np.maximum(moments - _DRIFT_WINDOW, first),
-        np.minimum(moments + _DRIFT_WINDOW, last),
-    )
+    first = clock[firsts[stretch]]
+    last = clock[np.append(firsts[1:], len(clock))[stretch] - 1]
+    start = np.maximum(moments - _DRIFT_WINDOW, first)
+    end = np.minimum(moments + _DRIFT_WINDOW, last)
     gained = timeline.margin_at(start, is_left) - timeline.margin_at(end, is_left)
     margins = timeline.tracks[["smooth_right", "smooth_left"]].to_numpy().T
     afters = np.searchsorted(clock, np.minimum(moments + ahead, last), side="right")

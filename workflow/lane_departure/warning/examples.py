@@ -16,7 +16,8 @@ def example_timelines(trial: SystemRun, events: pd.DataFrame) -> pd.DataFrame:
     A kind that did not occur has no rows.
     """
     assert trial.scores
-    timeline, columns = trial.driving.timeline, CONTRACTS["warning_examples"].names()
+    timeline = trial.driving.timeline
+    columns = CONTRACTS["warning_examples"].names()
     live = {"score": trial.scores.values, "threshold": trial.threshold}
     tracks = timeline.tracks.join(pd.DataFrame(live, timeline.frames.index)).assign(
         alarm=timeline.is_on(trial.alarms) * 1,

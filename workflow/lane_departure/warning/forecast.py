@@ -66,7 +66,8 @@ def _summary(errors: pd.DataFrame, tracks: pd.DataFrame, seed: int) -> pd.DataFr
     blocks, vehicles = blocks_of(tracks.loc[errors.index])
     squares, sizes = (values.groupby(blocks).sum() for values in (errors**2, errors.abs()))
     frames = pd.Series(np.bincount(blocks), dtype=float)
-    resampler, rows = Resampler(vehicles, seed), []
+    resampler = Resampler(vehicles, seed)
+    rows = []
     for model in errors.columns:
         row: dict[str, object] = {"model": model}
         for name, top, bottom, power in (

@@ -41,7 +41,8 @@ class FrameTimeline:
         self, tracks: pd.DataFrame, max_gap: float, others: Iterable[pd.DataFrame]
     ) -> None:
         """The clock also has room for the `time` of each row of the `others`."""
-        self.tracks, self.max_gap = tracks.reset_index(drop=True), max_gap
+        self.tracks = tracks.reset_index(drop=True)
+        self.max_gap = max_gap
         moments = pd.concat([table[["drive", "time"]] for table in (tracks, *others) if len(table)])
         spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
         self._shift = (spans["max"] - spans["min"] + _PAUSE).cumsum() - spans["max"]
@@ -79,11 +80,14 @@ class FrameTimeline:
         """An alarm is for the side of the frame that raised it. One for the other side ends it."""
         held = scores.values >= off_below
         held_on = np.append(held[1:], False) & self._goes_on
-        releases, raised = np.flatnonzero(held & ~held_on), np.flatnonzero(scores.values >= on_at)
-        lasts, sides = releases[np.searchsorted(releases, raised)], scores.sides[raised]
+        releases = np.flatnonzero(held & ~held_on)
+        raised = np.flatnonzero(scores.values >= on_at)
+        lasts = releases[np.searchsorted(releases, raised)]
+        sides = scores.sides[raised]
         begins = np.ones(len(raised), dtype=bool)
         begins[1:] = (lasts[1:] != lasts[:-1]) | (sides[1:] != sides[:-1])
-        firsts, lasts = raised[begins], lasts[begins]
+        firsts = raised[begins]
+        lasts = lasts[begins]
         lasts[:-1] = np.minimum(lasts[:-1], firsts[1:] - 1)
         return Alarms(self.frame_clock[firsts], self.frame_clock[lasts], sides[begins])
 

@@ -70,8 +70,10 @@ class AlarmJudge:
         self, timeline: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
     ) -> None:
         """The `excursions` are in order, with `start_clock`, `end_clock` and `side_bit`."""
-        self.timeline, self.min_lead = timeline, settings.lead_needed
-        self.horizon, self.grace = settings.horizon, GRACE_HORIZONS * settings.horizon
+        self.timeline = timeline
+        self.min_lead = settings.lead_needed
+        self.horizon = settings.horizon
+        self.grace = GRACE_HORIZONS * settings.horizon
         self.departures = excursions[excursions["departure"]]
         self.crossed, self.returned, self._sides = _columns(self.departures)
         self.departure_frames = timeline.frame_at(self.crossed)
@@ -90,7 +92,9 @@ class AlarmJudge:
         leads, credited = self._leads(alarms)
         onsets, sides, ages = _as_heard(alarms, credited)
         unclaimed = ~self._departing.meet(onsets, sides, self.grace)
-        onsets, sides, ages = onsets[unclaimed], sides[unclaimed], ages[unclaimed]
+        onsets = onsets[unclaimed]
+        sides = sides[unclaimed]
+        ages = ages[unclaimed]
 
         frames = self.timeline.frame_at(onsets)
         age = onsets - self.timeline.clock[frames]  # of the last frame before the alarm
@@ -109,14 +113,15 @@ class AlarmJudge:
 
     def _leads(self, alarms: Alarms) -> tuple[Floats, Mask]:
         """Each departure's lead, and which alarms were theirs."""
-        leads, credited = np.full(len(self.crossed), np.nan), np.zeros(len(alarms.starts), bool)
+        leads = np.full(len(self.crossed), np.nan)
+        credited = np.zeros(len(alarms.starts), bool)
         for side in SIDES.values():
-            departures, same = (
-                np.flatnonzero(self._sides == side),
-                np.flatnonzero(alarms.sides & side),
-            )
-            crossed, returned = self.crossed[departures], self.returned[departures]
-            starts, ends = alarms.starts[same], alarms.ends[same]
+            departures = np.flatnonzero(self._sides == side)
+            same = np.flatnonzero(alarms.sides & side)
+            crossed = self.crossed[departures]
+            returned = self.returned[departures]
+            starts = alarms.starts[same]
+            ends = alarms.ends[same]
             # The first alarm that sounds within the horizon, did not begin too early, and did not
             # begin before the last departure to this side was over.
             earliest = np.maximum(
@@ -143,7 +148,8 @@ def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Floats]
     stops = np.append(ends[firsts[1:] - 1], ends[-1:])
     rounds = ((stops - starts[firsts] + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
     again = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
-    firsts, ages = np.repeat(firsts, rounds), COUNTS_AGAIN_AFTER * again
+    firsts = np.repeat(firsts, rounds)
+    ages = COUNTS_AGAIN_AFTER * again
     return starts[firsts] + ages, sides[firsts], ages
 
 

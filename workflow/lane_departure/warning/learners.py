@@ -49,8 +49,10 @@ def fit_system(
     """The model, and for each live frame the `score` of one that never saw its vehicle."""
     import pandas as pd
 
-    learner, live = LEARNERS[name], tracks[tracks["on_duty"]]
-    training, scored = live[live["used"]], []
+    learner = LEARNERS[name]
+    live = tracks[tracks["on_duty"]]
+    training = live[live["used"]]
+    scored = []
     for fold, in_fold in progress(live.groupby("fold")):
         model = learner.rebuild(learner.fit(training[training["fold"] != fold], features, seed))
         scored.append(in_fold[["frame"]].assign(score=model(in_fold)))

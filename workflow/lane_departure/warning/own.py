@@ -65,7 +65,8 @@ def own_system_run(name: str, driving: Driving, sides: Integers) -> SystemRun:
 
 
 def _run(algorithm: type, path: Path, drive: str, frames: Iterator[Any]) -> list[int]:
-    sides, frame = [], next(frames)
+    sides = []
+    frame = next(frames)
     try:
         update = algorithm().update
         while frame is not None:
@@ -86,8 +87,10 @@ def _run(algorithm: type, path: Path, drive: str, frames: Iterator[Any]) -> list
 @contextmanager
 def _loaded(path: Path, imported: Imported) -> Iterator[type]:
     """The file's class. It may import the modules beside it, which are read anew each time."""
-    folder, module = path.resolve().parent, ModuleType("own_lane_warning")
-    module.__file__, known = str(path.resolve()), set(sys.modules)
+    folder = path.resolve().parent
+    module = ModuleType("own_lane_warning")
+    module.__file__ = str(path.resolve())
+    known = set(sys.modules)
     sys.modules[module.__name__] = module  # A dataclass looks for its module there.
     sys.path.insert(0, str(folder))
     finder = FreshFinder(lambda file: _is_beside(file, folder))
@@ -128,7 +131,8 @@ def _fault(error: BaseException, path: Path) -> dict[str, object]:
     places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
     said = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError):
-        places, said = [*places, (error.filename or "", error.lineno)], f"SyntaxError: {error.msg}"
+        places = [*places, (error.filename or "", error.lineno)]
+        said = f"SyntaxError: {error.msg}"
     folder = path.resolve().parent
     own = [(file, line) for file, line in places if _is_beside(file, folder)]
     if not own:  # such as a call with the wrong arguments

@@ -14,8 +14,11 @@ Reasons = dict[str, tuple[Mask, Floats | float]]
 
 
 def departure_reasons(trial: SystemRun) -> Columns:
-    judge, timeline, leads = trial.driving.judge, trial.driving.timeline, trial.outcomes.leads
-    crossed, sides = judge.crossed, judge.departures["side_bit"].to_numpy(np.int64)
+    judge = trial.driving.judge
+    timeline = trial.driving.timeline
+    leads = trial.outcomes.leads
+    crossed = judge.crossed
+    sides = judge.departures["side_bit"].to_numpy(np.int64)
     due = crossed - judge.horizon - JITTER
     began, ended, following = _alarms_around(trial, judge.returned, sides)
     _, other_ended, _ = _alarms_around(trial, judge.returned, BOTH - sides)
@@ -25,7 +28,8 @@ def departure_reasons(trial: SystemRun) -> Columns:
         times = timeline.clock[chosen]
         return np.searchsorted(times, crossed) > np.searchsorted(times, due)
 
-    signalling, is_trained = timeline.tracks["signalling"].to_numpy(), trial.system is not None
+    signalling = timeline.tracks["signalling"].to_numpy()
+    is_trained = trial.system is not None
     is_muted = np.zeros(len(crossed), dtype=bool)
     for side in SIDES.values():
         is_muted |= (sides == side) & ~any_frame(signalling & side == 0)
@@ -47,8 +51,10 @@ def departure_reasons(trial: SystemRun) -> Columns:
 
 
 def alarm_reasons(trial: SystemRun) -> Columns:
-    driving, found = trial.driving, trial.outcomes
-    excursions, grace = driving.excursions, driving.judge.grace
+    driving = trial.driving
+    found = trial.outcomes
+    excursions = driving.excursions
+    grace = driving.judge.grace
 
     def following(chosen: "pd.Series[bool]", sides: Integers, within: float) -> pd.DataFrame:
         return _following(excursions[chosen], found.onsets, sides, within)
@@ -64,7 +70,8 @@ def alarm_reasons(trial: SystemRun) -> Columns:
         following(excursions["departure"], sides, within)["start_clock"].to_numpy() - found.onsets
         for sides, within in ((found.sides, 3 * grace), (BOTH - found.sides, grace))
     )
-    is_excused, is_open = found.kinds == EXCUSED, found.kinds == UNVERIFIABLE
+    is_excused = found.kinds == EXCUSED
+    is_open = found.kinds == UNVERIFIABLE
     return _first_that_applies(
         {
             "intended": (is_excused & follows(is_meant), np.nan),

@@ -46,7 +46,8 @@ def replay(
     """`lane_changes` says whose list the settings hold: `own`, the `study`'s, or none though one is
     `needed`, because the study's logs needed one."""
     samples, checked = read_and_survey(logs, side_files, settings, lane_changes == "own")
-    lines, samples = samples.index, samples.reset_index(drop=True)
+    lines = samples.index
+    samples = samples.reset_index(drop=True)
     drives = checked["log_drives"]
     if lane_changes == "needed" and not checked["log_summary"]["drives_with_signal"].iloc[0]:
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)

@@ -23,10 +23,12 @@ from lane_departure.warning.system_runs import SystemRun, table_of_system_runs
 def warning_tables(
     fit: Tuning, trials: dict[str, list[SystemRun]], vehicles: pd.DataFrame, settings: DriveSettings
 ) -> Tables:
-    choice, target = fit.choices[NO_FOLD], settings.timely_share
+    choice = fit.choices[NO_FOLD]
+    target = settings.timely_share
     headlines = {"validation": choice.recommended, "test": fit.headline}
 
-    of_each, shown = partial(table_of_system_runs, trials), event_tables(trials)
+    of_each = partial(table_of_system_runs, trials)
+    shown = event_tables(trials)
     events = shown.pop("events")
     compared = pd.DataFrame(
         row | {"part": part}
@@ -77,11 +79,18 @@ def warning_tables(
 
 def figures(trial: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
     """At its own threshold. `vehicles` gives the `seconds` that each was driven, tracked or not."""
-    driving, outcomes, tally = trial.driving, trial.outcomes, trial.tally
-    judge, resampler, leads = driving.judge, driving.resampler, outcomes.leads[trial.departures]
-    timely, warned = judge.timely(leads), ~np.isnan(leads)
-    kinds, false = outcomes.kinds[trial.scope[outcomes.frames]], tally.false_alarms[:, 0]
-    hours, hundreds = tally.hours.sum(), tally.kilometres.sum() / 100
+    driving = trial.driving
+    outcomes = trial.outcomes
+    tally = trial.tally
+    judge = driving.judge
+    resampler = driving.resampler
+    leads = outcomes.leads[trial.departures]
+    timely = judge.timely(leads)
+    warned = ~np.isnan(leads)
+    kinds = outcomes.kinds[trial.scope[outcomes.frames]]
+    false = tally.false_alarms[:, 0]
+    hours = tally.hours.sum()
+    hundreds = tally.kilometres.sum() / 100
     counts = {"departures": len(leads), "alarms": int(warned.sum()) + len(kinds)}
     tracks = driving.timeline.tracks
     judged = tracks["vehicle"][trial.scope & driving.timeline.judged].unique()
@@ -134,12 +143,15 @@ def _constants(system: System) -> dict[str, float]:
 
 def _alarm_hours(trial: SystemRun) -> np.ndarray:
     """For each frame."""
-    timeline, hours = trial.driving.timeline, trial.driving.hours * trial.scope
+    timeline = trial.driving.timeline
+    hours = trial.driving.hours * trial.scope
     return np.asarray(hours * timeline.is_on(trial.alarms))
 
 
 def _by_vehicle(trial: SystemRun) -> pd.DataFrame:
-    driving, outcomes, judge = trial.driving, trial.outcomes, trial.driving.judge
+    driving = trial.driving
+    outcomes = trial.outcomes
+    judge = trial.driving.judge
     happened = {
         "false_alarms": outcomes.frames[outcomes.kinds == FALSE],
         "departures": judge.departure_frames,

@@ -22,7 +22,9 @@ from lane_departure.warning.system_runs import SystemRun
 
 STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
 # The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
-TEST_SPEED, TEST_TOLERANCE, TEST_DRIFTS = 70, 3, 2
+TEST_SPEED = 70
+TEST_TOLERANCE = 3
+TEST_DRIFTS = 2
 _OTHER_DRIFT = 0.05  # m/s; drifts that differ by less are the same
 _AHEAD = 100  # frames after an excursion, within which the line is looked for again
 _FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach the tracker saw
@@ -59,12 +61,15 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
             runs = of_model[
                 (of_model["side"] == side) & of_model["verdict"].isin(["passed", "failed"])
             ]
-            speeds, drifts = 3.6 * runs["speed"], runs["drift"]
+            speeds = 3.6 * runs["speed"]
+            drifts = runs["drift"]
             tested = drifts[(speeds.round() - TEST_SPEED).abs() <= TEST_TOLERANCE]
-            distinct, last = 0, -np.inf
+            distinct = 0
+            last = -np.inf
             for drift in sorted(tested):
                 if drift - last >= _OTHER_DRIFT:
-                    distinct, last = distinct + 1, drift
+                    distinct = distinct + 1
+                    last = drift
             ranges = speeds.min(), speeds.max(), drifts.min(), drifts.max()
             counts = len(tested), distinct, int(distinct >= TEST_DRIFTS)
             rows.append((model, side, len(runs), *ranges, *counts))
@@ -73,7 +78,8 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
 
 def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     """All that is the same for every system, and as `excluded` why none can be judged on it."""
-    timeline, runs = driving.timeline, driving.excursions.query("reason != 'new_lane'")
+    timeline = driving.timeline
+    runs = driving.excursions.query("reason != 'new_lane'")
     # A review says that the car crossed, but not what the tracker failed to see of it.
     was_unclear = runs["departure"] & runs["found_as"].isin([*_UNSEEN, ADDED])
     runs = runs.assign(
@@ -107,7 +113,8 @@ def _course(timeline: FrameTimeline, run: Any, latest: float) -> tuple[float, fl
     """Until when the car is known to be short of the latest margin, when it is known to be beyond
     it, and how the road bends. Both times are infinite if the car was seen to turn back."""
     first, start, last = timeline.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
-    clock, margins = timeline.clock, timeline.tracks[f"smooth_{run.side}"].to_numpy()
+    clock = timeline.clock
+    margins = timeline.tracks[f"smooth_{run.side}"].to_numpy()
     bends = np.prod(
         [timeline.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
     )
@@ -119,7 +126,8 @@ def _course(timeline: FrameTimeline, run: Any, latest: float) -> tuple[float, fl
     approach = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
     if not len(approach):
         return -np.inf, np.inf, curvature
-    time, margin = np.append(clock[approach], np.inf), np.append(margins[approach], 0)
+    time = np.append(clock[approach], np.inf)
+    margin = np.append(margins[approach], 0)
     is_break = np.append(timeline.begins_stretch[approach[1:]] | (np.diff(approach) > 1), True)
     if run.closest <= latest:  # Frames may miss the very peak.
         at = int((margin[:-1] <= max(latest, margin[:-1].min())).argmax())
@@ -145,7 +153,8 @@ def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series
 
 def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
     """The regulation sets no earliest moment, so any warning of the approach counts."""
-    timeline, seen = trial.driving.timeline, runs[runs["side"] != ""]
+    timeline = trial.driving.timeline
+    seen = runs[runs["side"] != ""]
     sides, set_out, safe_until, beyond_at, until = (
         seen[name].to_numpy(float)
         for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")

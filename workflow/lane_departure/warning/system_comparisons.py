@@ -14,7 +14,8 @@ from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Tally
 
 # Two systems are alike if the whole interval lies within these. A wider one means "not known".
-ALIKE_RATIOS, ALIKE_DIFFERENCES = (0.8, 1.25), (-0.1, 0.1)
+ALIKE_RATIOS = (0.8, 1.25)
+ALIKE_DIFFERENCES = (-0.1, 0.1)
 
 
 def comparisons(
@@ -31,8 +32,10 @@ def comparisons(
 
 def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object]:
     """On the driving that both share; or, if too few vehicles have both, each on its own."""
-    driving, shared = one.driving, one.scope & other.scope
-    resampler, both = driving.resampler, (one, other)
+    driving = one.driving
+    shared = one.scope & other.scope
+    resampler = driving.resampler
+    both = (one, other)
     is_tunable = any(trial.system for trial in both)
     vehicles = driving.timeline.tracks["vehicle"][shared & driving.timeline.judged].nunique()
     paired = is_tunable or vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())

@@ -86,9 +86,11 @@ def table_of_system_runs(
 
 
 def logged_system_runs(driving: Driving) -> Iterator[SystemRun]:
-    clock, reach = driving.timeline.clock, driving.timeline.max_gap
+    clock = driving.timeline.clock
+    reach = driving.timeline.max_gap
     for name, rows in driving.logged.sort_values("start").groupby("model"):
-        logging, on = rows[rows["side"] == LOGGING], rows[rows["side"] != LOGGING]
+        logging = rows[rows["side"] == LOGGING]
+        on = rows[rows["side"] != LOGGING]
         following = np.searchsorted(logging["end"], clock)
         scope = np.append(logging["start"], np.inf)[following] <= clock + reach
         # A warning that is on for both sides at once is one alarm.

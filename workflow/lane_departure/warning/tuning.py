@@ -39,7 +39,10 @@ class _Candidate:
     """One constant and alarm logic, run on all driving once for each threshold."""
 
     def __init__(self, judge: AlarmJudge, system: System, scores: Scores, peaks: Floats) -> None:
-        self.judge, self.system, self.scores, self.peaks = judge, system, scores, peaks
+        self.judge = judge
+        self.system = system
+        self.scores = scores
+        self.peaks = peaks
         self._runs: dict[float, tuple[Mask, Integers]] = {}
 
     def result(self, threshold: float, scope: Mask) -> tuple[float, int]:
@@ -68,7 +71,8 @@ class _Candidate:
     def tuned(self, scope: Mask, target: float) -> Tuned:
         """At the highest threshold that reaches the share, or else comes as near as any can."""
         counted = scope[self.judge.departure_frames]
-        levels, shares = thresholds_reached(self.peaks[counted], _FINE), {}
+        levels = thresholds_reached(self.peaks[counted], _FINE)
+        shares = {}
         for level in levels[target - 0.25 <= _FINE]:
             shares[level] = self.result(level, scope)[0]
             if shares[level] >= target - 1e-9:

@@ -71,7 +71,8 @@ def exact_rate(count: float, exposure: float) -> Estimate:
 class Resampler:
     def __init__(self, vehicles: Integers, seed: int) -> None:
         """Given the vehicle of each block."""
-        rng, (codes, distinct) = np.random.default_rng(seed), pd.factorize(vehicles)
+        rng = np.random.default_rng(seed)
+        (codes, distinct) = pd.factorize(vehicles)
         self._vehicles = codes
         self._by_vehicle = resample_groups(len(distinct), RESAMPLES, rng)[:, codes]
         self._by_block = resample_groups(len(codes), RESAMPLES, rng)
@@ -106,7 +107,8 @@ class Resampler:
 
     def rate(self, events: Floats, exposure: Floats) -> Estimate:
         """Never narrower than the exact Poisson interval, so that none seen is not called none."""
-        count, total = events.sum(), exposure.sum()
+        count = events.sum()
+        total = exposure.sum()
         _, error, quantile = self._value_and_standard_error(
             lambda w: np.log((w @ events + 0.5) / (w @ exposure)), exposure
         )

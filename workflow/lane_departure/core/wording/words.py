@@ -62,7 +62,8 @@ class Words:
 
     def neutral(self, positive: str) -> Self:
         """Without the word departure. The class to be found is called `positive` instead."""
-        words, name = copy(self), positive.replace("{", "{{").replace("}", "}}")
+        words = copy(self)
+        name = positive.replace("{", "{{").replace("}", "}}")
         texts = {key: text.replace("$class", name) for key, text in self.under("neutral").items()}
         words._entries = self._entries | texts
         return words

@@ -38,7 +38,8 @@ def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray
     lane = np.flatnonzero(lane_row)
     steps = np.diff(time[lane], prepend=np.nan)
     repeated, moved = np.zeros((2, len(time)), dtype=bool)
-    repeated[lane], moved[lane] = steps == 0, lines_moved(left[lane], right[lane])
+    repeated[lane] = steps == 0
+    moved[lane] = lines_moved(left[lane], right[lane])
     other_signal = ~lane_row
     if other_signal.any():
         # A row between two lane readings in step is another signal's. Else it is a loss.
@@ -72,7 +73,9 @@ def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Column
     """
     names = (*_TRACKED, "confidence_left", "confidence_right")
     track = {name: samples[name][believed] for name in names}
-    time, left, right = track["time"], track["left"], track["right"]
+    time = track["time"]
+    left = track["left"]
+    right = track["right"]
     gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
     track["jumped"] = ~gap & _jumped(time, left, right, settings.cleaning)
     track["since"] = last_time(time, gap | track["jumped"])

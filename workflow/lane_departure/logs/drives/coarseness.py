@@ -40,7 +40,8 @@ def update_interval(samples: Columns, step: float, may_be_interpolated: bool = T
 
 def _source_interval(time: Floats, line: Floats) -> float:
     """If the line runs straight between evenly spaced bends, their spacing; else 0."""
-    steps, moves = np.diff(time), np.diff(line)
+    steps = np.diff(time)
+    moves = np.diff(line)
     resolution = max(np.diff(np.unique(line)).min(initial=np.inf), 1e-3 * np.abs(moves).max())
     bent = np.abs(np.diff(moves / steps)) * np.median(steps) > 3 * resolution
     # A bend between two rows shows in both.

@@ -26,7 +26,8 @@ LONGEST_BRIDGE = 2.0  # s of lost lines, across which the time of a crossing is 
 LONGEST_LOSS = 30.0  # s of lost lines, after which a car near the line is on a new excursion
 # A tracker that has just jumped, or just found the lines, often swings over one. So a crossing
 # must follow SETTLED seconds of tracking, since the last jump and within the last RECENT seconds.
-SETTLED, RECENT = 1.0, 5.0
+SETTLED = 1.0
+RECENT = 5.0
 _LANE_CHANGE_WITHIN = 3.0  # s; no car crosses a whole lane unseen in less
 
 CROSSED = "crossed"
@@ -66,10 +67,14 @@ class Line:
     """The car's margin to the line on one side."""
 
     def __init__(self, track: Columns, side: str) -> None:
-        self.side, self.time, self.segment_start = side, track["time"], track["since"]
+        self.side = side
+        self.time = track["time"]
+        self.segment_start = track["since"]
         self.raw = track[f"margin_{side}"]
         self.margin = centred_mean(self.time, self.raw, SMOOTHING, self.segment_start)
-        self.left, self.right, self.jumped = track["left"], track["right"], track["jumped"]
+        self.left = track["left"]
+        self.right = track["right"]
+        self.jumped = track["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
         self.breaks: Mask = np.diff(self.segment_start, append=np.inf) != 0
         """The last sample of each stretch."""
@@ -106,7 +111,8 @@ class Line:
             yield self._excursion(run)
 
     def _excursion(self, near: Integers) -> Excursion:
-        first, last = int(near[0]), int(near[-1])
+        first = int(near[0])
+        last = int(near[-1])
         within = slice(first, last + 1)
         over = self._first_spell_that_counts(near[self.margin[near] < 0])
         lost = bool(self.breaks[within].any())
@@ -126,10 +132,12 @@ class Line:
         else:
             reason = CROSSED if self._seconds_tracked(start) >= SETTLED - JITTER else "unsettled"
         if reason == "lines_lost":
-            start, time = first, min(time, float(self.time[first]))
+            start = first
+            time = min(time, float(self.time[first]))
             drift, error = self._drift(time, first, first)
         approach = approach_start(self.time, self.margin, self.jumped, start)
-        end, closest = max(time, float(self.time[last])), float(self.margin[deepest])
+        end = max(time, float(self.time[last]))
+        closest = float(self.margin[deepest])
         beyond = near[(np.minimum(self.raw[near], self.margin[near]) < 1e-9) & ~self.breaks[near]]
         seconds = float(self.steps[beyond].sum())
         return Excursion(time, end, self.side, reason, closest, drift, error, approach, seconds)
@@ -138,7 +146,8 @@ class Line:
         """The first sample of that spell over the line."""
         seconds = []
         for spell in np.split(over, np.flatnonzero(np.diff(over) > 1) + 1) if len(over) else ():
-            first, after = int(spell[0]), int(spell[-1]) + 1
+            first = int(spell[0])
+            after = int(spell[-1]) + 1
             began = self.time[first] if self.breaks[first - 1] else self._zero(self.margin, first)
             ended = (
                 self.time[after - 1] if self.breaks[after - 1] else self._zero(self.margin, after)

@@ -44,7 +44,8 @@ def approach_start(time: Floats, margin: Floats, jumped: Mask, sample: int) -> f
     """When the car set out on the unbroken move that took it to this sample."""
     first = int(np.searchsorted(time, time[sample] - _LONGEST_APPROACH))
     first += int(np.flatnonzero(jumped[first : sample + 1]).max(initial=0))
-    time, margin = time[first : sample + 1], margin[first : sample + 1]
+    time = time[first : sample + 1]
+    margin = margin[first : sample + 1]
     progress = np.interp(time - _PAUSE, time, margin) - margin
     paused = np.flatnonzero(progress < _LEAST_PROGRESS)[-1]
     # That is noticed late, so go back to where the car was furthest from the line.

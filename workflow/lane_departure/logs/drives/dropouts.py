@@ -33,7 +33,8 @@ def dropouts(samples: Columns, seen: Mask, frozen: Mask, has_excursion: bool) ->
 
     A recording of a run often begins or ends without lines, so there it takes a longer spell.
     """
-    time, line = samples["time"], samples["left"]
+    time = samples["time"]
+    line = samples["left"]
     timed = np.flatnonzero(~np.isnan(time))
     bounds_a_spell = seen.copy()
     bounds_a_spell[np.r_[timed[:1], timed[-1:]]] = True

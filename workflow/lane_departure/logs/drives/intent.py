@@ -12,7 +12,8 @@ def sides_signalled(samples: Columns, time: Floats, memory: float) -> Integers:
     """For each time, the bits of the sides that were signalled within `memory` before it."""
     # Believed or not, a sample still shows the signal. It blinks, so "off now" says little.
     on = np.flatnonzero(samples["turn_signal"] > 0)
-    blinks, sides = samples["time"][on], samples["turn_signal"][on].astype(np.int64)
+    blinks = samples["time"][on]
+    sides = samples["turn_signal"][on].astype(np.int64)
     recent = (bit * _within(blinks[sides & bit > 0], time, memory) for bit in SIDES.values())
     return np.asarray(sum(recent))
 
@@ -35,7 +36,8 @@ def listed(time: Floats, candidates: Mask, changes: Floats, within: float) -> Ma
     while distances.size and distances.min() <= within:
         excursion, change = np.unravel_index(distances.argmin(), distances.shape)
         matched[excursion] = True
-        distances[excursion], distances[:, change] = np.inf, np.inf
+        distances[excursion] = np.inf
+        distances[:, change] = np.inf
     return matched
 
 

@@ -40,28 +40,57 @@ def lateral_state(
     y = v = a = yy = yv = ya = vv = va = aa = 0.0
     for dt, fade, seen, steer, seen_v, afresh, jump in zip(*(s.data for s in signals), strict=True):
         if afresh:
-            y, v, a, yv, ya, va = seen, 0.0, 0.0, 0.0, 0.0, 0.0
+            y = seen
+            v = 0.0
+            a = 0.0
+            yv = 0.0
+            ya = 0.0
+            va = 0.0
             yy, vv, aa = FIRST_VARIANCE
         else:
             a += steer
-            y, v = y + dt * v, fade * v + dt * a
+            y = y + dt * v
+            v = fade * v + dt * a
             yy += dt * (2 * yv + dt * vv + noise_y)
-            yv, ya = fade * (yv + dt * vv) + dt * (ya + dt * va), ya + dt * va
+            yv = fade * (yv + dt * vv) + dt * (ya + dt * va)
+            ya = ya + dt * va
             vv = fade * (fade * vv + 2 * dt * va) + dt * (dt * aa + noise_v)
-            va, aa = fade * va + dt * aa, aa + dt * noise_a
+            va = fade * va + dt * aa
+            aa = aa + dt * noise_a
             if jump:
-                y, yy, yv, ya = seen, FIRST_VARIANCE[0], 0.0, 0.0
+                y = seen
+                yy = FIRST_VARIANCE[0]
+                yv = 0.0
+                ya = 0.0
             else:
-                spread, miss = yy + TRACKER_NOISE / dt, seen - y
-                to_y, to_v, to_a = yy / spread, yv / spread, ya / spread
-                y, v, a = y + to_y * miss, v + to_v * miss, a + to_a * miss
-                vv, va, aa = vv - to_v * yv, va - to_v * ya, aa - to_a * ya
-                yy, yv, ya = yy - to_y * yy, yv - to_y * yv, ya - to_y * ya
+                spread = yy + TRACKER_NOISE / dt
+                miss = seen - y
+                to_y = yy / spread
+                to_v = yv / spread
+                to_a = ya / spread
+                y = y + to_y * miss
+                v = v + to_v * miss
+                a = a + to_a * miss
+                vv = vv - to_v * yv
+                va = va - to_v * ya
+                aa = aa - to_a * ya
+                yy = yy - to_y * yy
+                yv = yv - to_y * yv
+                ya = ya - to_y * ya
             if seen_v == seen_v:
-                spread, miss = vv + HEADING_NOISE / dt, seen_v - v
-                to_y, to_v, to_a = yv / spread, vv / spread, va / spread
-                y, v, a = y + to_y * miss, v + to_v * miss, a + to_a * miss
-                yy, ya, aa = yy - to_y * yv, ya - to_y * va, aa - to_a * va
-                yv, vv, va = yv - to_v * yv, vv - to_v * vv, va - to_v * va
+                spread = vv + HEADING_NOISE / dt
+                miss = seen_v - v
+                to_y = yv / spread
+                to_v = vv / spread
+                to_a = va / spread
+                y = y + to_y * miss
+                v = v + to_v * miss
+                a = a + to_a * miss
+                yy = yy - to_y * yv
+                ya = ya - to_y * va
+                aa = aa - to_a * va
+                yv = yv - to_v * yv
+                vv = vv - to_v * vv
+                va = va - to_v * va
         states.extend((y, v, a))
     return np.frombuffer(states).reshape(-1, 3)

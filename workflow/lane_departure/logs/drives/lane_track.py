@@ -26,7 +26,8 @@ class LaneTrack:
         self, samples: Columns, settings: DriveSettings, is_skipped: bool, is_exact: bool = False
     ) -> None:
         """A reference, which `is_exact`, is not checked for frozen or interpolated readings."""
-        self.samples, self._settings = samples, settings
+        self.samples = samples
+        self._settings = settings
         step = resolution(samples)
         self.update_interval = update_interval(samples, step, may_be_interpolated=not is_exact)
         longest = longest_update_interval(settings)
@@ -46,8 +47,10 @@ class LaneTrack:
         self.lines: list[Line] = []
         """Each line as it is known afterwards, for judging."""
         for side in SIDES:
-            fresh, seen = self.seen.copy(), self.seen
-            time, line = samples["time"][seen], samples[side][seen]
+            fresh = self.seen.copy()
+            seen = self.seen
+            time = samples["time"][seen]
+            line = samples[side][seen]
             fresh[seen] = ~is_stale(time, line, step, settings.cleaning)
             is_same = (fresh == self.usable).all()
             self.lines.append(
@@ -65,7 +68,8 @@ class LaneTrack:
 
     @cached_property
     def is_settled(self) -> Mask:
-        time, segment_start = self.track["time"], self.track["since"]
+        time = self.track["time"]
+        segment_start = self.track["since"]
         inside_for = time - np.maximum(segment_start, last_time(time, self.is_over))
         return np.asarray(inside_for >= SETTLING_TIME - JITTER)
 

@@ -50,7 +50,8 @@ def prepare_drive(
     """`changes` holds the times of lane changes that no turn signal need announce."""
     check_one_recording(name, logged, settings.cleaning)
     check_one_clock(name, logged)
-    samples, is_skipped = aligned(logged, settings.cleaning), name in settings.skip_drives
+    samples = aligned(logged, settings.cleaning)
+    is_skipped = name in settings.skip_drives
     changes = np.empty(0) if changes is None else changes
     _check_within(name, samples["time"], changes)
     camera = LaneTrack(samples, settings, is_skipped)
@@ -61,16 +62,20 @@ def prepare_drive(
         found = _with_unconfirmed(found, _judged(camera, changes, settings), reference)
     found, applied = reviewed(name, found, () if is_skipped else review, samples)
     excursions = _with_flags(found)
-    is_frozen, has_any = truth.fates == ROW_STATUSES.index("frozen"), len(excursions["time"]) > 0
+    is_frozen = truth.fates == ROW_STATUSES.index("frozen")
+    has_any = len(excursions["time"]) > 0
     blind = dropouts(truth.samples, truth.seen, is_frozen, has_any or is_skipped)
 
-    time, starts = camera.track["time"], excursions["time"]
+    time = camera.track["time"]
+    starts = excursions["time"]
 
     def coming(chosen: Mask) -> Mask:
         return next_time(time, starts[chosen]) <= time + settings.horizon
 
-    departure, frame = coming(excursions["departure"]), spaced(time, FRAME_INTERVAL)
-    is_over, tracked_until = camera.is_over, camera.stretch_end
+    departure = coming(excursions["departure"])
+    frame = spaced(time, FRAME_INTERVAL)
+    is_over = camera.is_over
+    tracked_until = camera.stretch_end
     if reference:
         is_over = is_over | reference.at(time, reference.is_over, False)
         tracked_until = reference.at(time, reference.stretch_end)
@@ -94,8 +99,12 @@ def prepare_drive(
 
 def _judged(sight: LaneTrack, changes: Floats, settings: DriveSettings) -> Columns:
     """The excursions, each with its `reason`, and whether it is `intended`."""
-    found, samples, fates = find_excursions(sight.lines), sight.samples, sight.fates
-    time, reason, memory = found["time"], found["reason"], settings.signal_memory
+    found = find_excursions(sight.lines)
+    samples = sight.samples
+    fates = sight.fates
+    time = found["time"]
+    reason = found["reason"]
+    memory = settings.signal_memory
     seen = np.flatnonzero(sight.seen)
     at = seen[np.searchsorted(samples["time"][seen], time).clip(max=len(seen) - 1)]
     sides = np.array([SIDES[side] for side in found["side"]], dtype=np.int64)
@@ -153,7 +162,8 @@ def _with_flags(excursions: Columns) -> Columns:
 def _check_within(name: str, time: Floats, changes: Floats) -> None:
     if not len(changes):
         return
-    first, last = np.nanmin(time), np.nanmax(time)
+    first = np.nanmin(time)
+    last = np.nanmax(time)
     if (difference_modulo_day(changes - (first + last) / 2) > (last - first) / 2 + 60).all():
         raise InputError(
             "drives.error.changes_outside", drive=name, first=first, last=last, time=changes[0]

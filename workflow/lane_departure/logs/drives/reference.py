@@ -41,9 +41,11 @@ def _frozen(samples: Columns, camera: LaneTrack) -> Mask:
     time, left, right = (samples[name][rows] for name in ("time", "left", "right"))
     firsts = np.flatnonzero(lines_moved(left, right))
     lasts = np.append(firsts[1:], len(rows)) - 1
-    frozen, seen = np.zeros(len(samples["time"]), dtype=bool), lane_offset(camera.track)
+    frozen = np.zeros(len(samples["time"]), dtype=bool)
+    seen = lane_offset(camera.track)
     for hold in np.flatnonzero(time[lasts[: len(firsts)]] - time[firsts] >= HELD):
-        first, last = firsts[hold], lasts[hold]
+        first = firsts[hold]
+        last = lasts[hold]
         after = min(last + 1, len(rows) - 1)
         leaps = abs(left[after] - left[last]) > LEAP and time[after] - time[last] < HELD
         meanwhile = seen[slice(*np.searchsorted(camera.track["time"], time[[first, last]]))]
@@ -57,12 +59,14 @@ def camera_against(reference: LaneTrack | None, camera: LaneTrack) -> dict[str, 
     sums = dict.fromkeys(("reference", "available", "compared"), 0.0)
     errors = dict.fromkeys(("left", "right", "squared", "agreement"), 0.0)
     if reference and len(reference.track["time"]):
-        truth, track = reference.track, camera.track
+        truth = reference.track
+        track = camera.track
         seconds = np.diff(truth["time"], prepend=np.nan)
         seconds[truth["since"] == truth["time"]] = 0
         sums["reference"] = seconds.sum()
         sums["available"] = seconds[camera.sees(truth["time"])].sum()
-        time, jumps = track["time"], truth["time"][truth["jumped"]]
+        time = track["time"]
+        jumps = truth["time"][truth["jumped"]]
         to_jump = np.minimum(next_time(time, jumps) - time, _since_last(time, jumps))
         both = reference.sees(time) & (to_jump > _AROUND_A_JUMP)
         if both.any():
@@ -103,8 +107,11 @@ def _lag(reference: LaneTrack, camera: LaneTrack) -> dict[str, float]:
         """For each lag, the sum of the one offset to a power times the other to a power."""
         return np.asarray(np.fft.irfft(spectra[0][ours] * spectra[1][theirs].conj())[steps])
 
-    count, true_sum, true_squares = total(0, 0).clip(min=1), total(0, 1), total(0, 2)
-    bias, mean = (total(1, 0) - true_sum) / count, true_sum / count
+    count = total(0, 0).clip(min=1)
+    true_sum = total(0, 1)
+    true_squares = total(0, 2)
+    bias = (total(1, 0) - true_sum) / count
+    mean = true_sum / count
     misfit = (total(2, 0) - 2 * total(1, 1) + true_squares) / count - bias**2
     moves = true_squares / count - mean**2 > 0.1**2
     misfit = np.where(moves & (count >= max(0.7 * count.max(), 5 / _LAG_STEP)), misfit, np.inf)

@@ -31,10 +31,8 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
         columns["time"] = across_midnight(columns["time"])
     absent = np.full(len(columns["time"]), np.nan)
     by_offset = np.isnan(columns.get("left", absent)).all()
-    left, right = (
-        columns.get("offset" if by_offset else "left", absent),
-        columns.get("right", absent),
-    )
+    left = columns.get("offset" if by_offset else "left", absent)
+    right = columns.get("right", absent)
     # Each line may come in a message of its own. Then the one that comes last sets the frames.
     apart = not by_offset and (~np.isnan(left + right)).sum() < (~np.isnan(left)).sum() / 10
     earlier = _earlier_line(columns["time"], left, right) if apart else ""
@@ -51,8 +49,10 @@ def aligned(logged: Columns, limits: Cleaning) -> Columns:
         elif name.startswith(WARNING) or UNITS.get(name) == {}:
             columns[name] = _switched(time, values, limits.max_age)
     if by_offset:
-        half, offset = columns.pop("lane_width", absent) / 2, columns.pop("offset", absent)
-        columns["left"], columns["right"] = half - offset, half + offset
+        half = columns.pop("lane_width", absent) / 2
+        offset = columns.pop("offset", absent)
+        columns["left"] = half - offset
+        columns["right"] = half + offset
     elif apart:
         line = columns.get(earlier, absent)
         columns["of_other_signal"] = np.logical_or(columns["of_other_signal"], ~np.isnan(line))
@@ -111,7 +111,8 @@ def check_one_recording(name: str, samples: Columns, limits: Cleaning) -> None:
         return
     time, left = pd.DataFrame({0: time, 1: left})[known].drop_duplicates().to_numpy().T
     order = np.argsort(time, kind="stable")
-    sorted_steps, steps = np.diff(time[order]), np.diff(time)
+    sorted_steps = np.diff(time[order])
+    steps = np.diff(time)
     contradictions = (sorted_steps == 0) & (np.abs(np.diff(left[order])) > 0.1)
 
     # Rows that are merely out of order make short runs. Long runs over the same time do not.

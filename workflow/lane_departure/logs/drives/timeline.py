@@ -64,7 +64,9 @@ def spaced(time: Floats, interval: float) -> Mask:
     # Take the sample that is nearest to the due time, without waiting to see the next one.
     reach = np.maximum.accumulate(time + np.diff(time, prepend=time[:1]).clip(max=interval) / 2)
     following = np.maximum(np.searchsorted(reach, time + interval), np.arange(len(time)) + 1).data
-    picked, index = np.zeros(len(time), dtype=bool), 0
+    picked = np.zeros(len(time), dtype=bool)
+    index = 0
     while index < len(time):
-        picked[index], index = True, following[index]
+        picked[index] = True
+        index = following[index]
     return picked

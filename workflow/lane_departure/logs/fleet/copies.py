@@ -74,12 +74,11 @@ def mark_copies(drives: pd.DataFrame, prints: pd.DataFrame) -> pd.DataFrame:
         if lag is not None and is_whole:
             marked.loc[name, ["copy_of", "overlaps"]] = other, ""
         elif lag is not None and not ours["overlaps"]:
-            start, end = (
-                max(ours["start"], theirs["start"] + lag),
-                min(ours["end"], theirs["end"] + lag),
-            )
+            start = max(ours["start"], theirs["start"] + lag)
+            end = min(ours["end"], theirs["end"] + lag)
             marked.loc[name, "overlaps"] = other
-            marked.loc[name, "overlap_start"], marked.loc[name, "overlap_end"] = start, end
+            marked.loc[name, "overlap_start"] = start
+            marked.loc[name, "overlap_end"] = end
     return marked.sort_index().reset_index()
 
 

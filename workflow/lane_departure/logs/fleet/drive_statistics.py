@@ -30,7 +30,8 @@ def drive_statistics(
     time, left, right, speed, yaw_rate, signal = (
         samples[name] for name in ("time", "left", "right", "speed", "yaw_rate", "turn_signal")
     )
-    confidence, has_lines = best_confidence(samples), ~np.isnan(left + right)
+    confidence = best_confidence(samples)
+    has_lines = ~np.isnan(left + right)
     seen = lines_moved(left, right) & has_lines & ~(confidence < settings.cleaning.min_confidence)
     mid_lane = seen & (np.fmin(left, right) > settings.clearance + _FAR)
     warnings = (
@@ -38,7 +39,8 @@ def drive_statistics(
         for name in samples
         if name.startswith(WARNING)
     )
-    steps, lane_steps = np.diff(time), np.diff(time[has_lines])
+    steps = np.diff(time)
+    lane_steps = np.diff(time[has_lines])
     first_rows, first_tracked = (
         {name: values[:_ROWS_EXAMINED] for name, values in table.items()}
         for table in (samples, track)
@@ -84,8 +86,11 @@ def _gyro_against_lines(track: Columns) -> dict[str, float]:
     nothing = {"gyro_agreement": 0.0, "gyro_seconds": 0.0}
     if len(track["time"]) < 2 or np.isnan(track["yaw_rate"]).all():
         return nothing
-    time, segment_start, turn = track["time"], track["since"], turning(track)
-    by_tracker, by_gyro = lane_offset(track), np.nan_to_num(turn)
+    time = track["time"]
+    segment_start = track["since"]
+    turn = turning(track)
+    by_tracker = lane_offset(track)
+    by_gyro = np.nan_to_num(turn)
     for _ in range(2):
         by_tracker = trailing_slope(time, by_tracker, 1.0, segment_start)
         by_gyro = trailing_mean(time, by_gyro, 1.0, segment_start)
@@ -103,11 +108,9 @@ def _heading_against_lines(track: Columns) -> dict[str, float]:
     Each is multiplied by the seconds that it covers, so that those of several drives add up.
     """
     names = ("heading_seconds", "heading_variance", "lines_variance", "heading_covariance")
-    time, segment_start, drift = (
-        track["time"],
-        track["since"],
-        track["speed"] * track["heading"],
-    )
+    time = track["time"]
+    segment_start = track["since"]
+    drift = track["speed"] * track["heading"]
     known = (time - segment_start >= HEADING_WINDOW) & ~np.isnan(drift)
     if known.sum() < 2:
         return dict.fromkeys(names, 0.0)

@@ -30,14 +30,16 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     margins, in the stretches that begin at `truth_since`, and its rates are over the `judged`
     frames. Those three come from the reference, if there is one.
     """
-    frames, reference = _camera_frames(drive, settings), drive.reference
+    frames = _camera_frames(drive, settings)
+    reference = drive.reference
     if reference:
         blind = _blind_frames(reference, drive.camera)
         frames = pd.concat([part for part in (frames, blind) if len(part)] or [frames]).reindex(
             columns=frames.columns
         )
         frames = frames.sort_values("time", kind="stable")
-    time, truth = frames["time"].to_numpy(), reference or drive.camera
+    time = frames["time"].to_numpy()
+    truth = reference or drive.camera
     known: Columns = {"truth_since": truth.at(time, truth.track["since"])}
     for line in truth.lines:
         raw = truth.at(time, truth.track[f"margin_{line.side}"])
@@ -51,9 +53,13 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
 
 
 def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
-    camera, marks = drive.camera, drive.marks
-    track, picked = camera.track, marks["frame"]
-    time, segment_start, known = track["time"], track["since"], features(track, picked)
+    camera = drive.camera
+    marks = drive.marks
+    track = camera.track
+    picked = marks["frame"]
+    time = track["time"]
+    segment_start = track["since"]
+    known = features(track, picked)
     if not len(time):
         names = (
             "time",
@@ -95,11 +101,13 @@ def _blind_frames(reference: LaneTrack, camera: LaneTrack) -> pd.DataFrame:
 
 def _least_margin(frames: Columns, horizon: float) -> Floats:
     """The closest that the car comes to either line, as far as the horizon is tracked."""
-    time, segment_start = frames["time"], frames["since"]
+    time = frames["time"]
+    segment_start = frames["since"]
     margin = np.minimum(frames["margin_left"], frames["margin_right"])
     least: Floats = np.full(len(time), np.inf)
     for shift in range(1, min(len(time), int(2 * horizon / FRAME_INTERVAL))):
-        now, later = slice(None, -shift), slice(shift, None)
+        now = slice(None, -shift)
+        later = slice(shift, None)
         within = (time[later] - time[now] <= horizon + JITTER) & (
             segment_start[later] == segment_start[now]
         )
@@ -111,14 +119,16 @@ def logged_alarms(drive: Drive) -> Columns:
     """The `start` and `end` of each span in which a logged `model` was on for a `side`."""
     samples = drive.camera.samples
     timed = ~np.isnan(samples["time"])
-    time, rows = samples["time"][timed], []
+    time = samples["time"][timed]
+    rows = []
 
     def spans(during: Mask) -> list[Floats]:
         edges = np.flatnonzero(np.diff(during, prepend=False, append=False)).reshape(-1, 2)
         return list(time[edges - np.array([0, 1])])
 
     for name in (name for name in samples if name.startswith(WARNING)):
-        values, model = samples[name][timed], name.removeprefix(WARNING)
+        values = samples[name][timed]
+        model = name.removeprefix(WARNING)
         for side in SIDES.values():
             rows += [
                 (model, side, *span) for span in spans(np.nan_to_num(values).astype(int) & side > 0)
@@ -134,10 +144,14 @@ def label_drives(
     samples: pd.DataFrame, settings: DriveSettings, notes: Annotations | None = None
 ) -> Tables:
     """The `frames`, `excursions`, `logged_alarms` and `dropouts` of whole drives."""
-    frames, excursions, alarms, blind = [], {}, {}, {}
+    frames = []
+    excursions = {}
+    alarms = {}
+    blind = {}
     for name, vehicle, logged in drives_in(samples):
         drive = prepare_drive(name, logged, settings, *(notes or Annotations()).of(name))
-        excursions[name], alarms[name] = drive.excursions, logged_alarms(drive)
+        excursions[name] = drive.excursions
+        alarms[name] = logged_alarms(drive)
         blind[name] = drive.dropouts
         if any(sight and sight.usable.any() for sight in (drive.camera, drive.reference)):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
@@ -165,7 +179,8 @@ def gather(
         else:
             copied = is_copied(table, drives)
         joined[name] = table[~copied].sort_values("drive", kind="stable", ignore_index=True)
-    tracks, drives = joined.pop("frames"), drives[drives["copy_of"] == ""]
+    tracks = joined.pop("frames")
+    drives = drives[drives["copy_of"] == ""]
     if split_by == "drive" or tracks["vehicle"].nunique() == 1:
         tracks, drives = (table.assign(vehicle=table["drive"]) for table in (tracks, drives))
     for table in joined.values():
@@ -185,12 +200,14 @@ def gather(
 
 def require_departures(gathered: Mapping[str, pd.DataFrame], folds: int, width: float) -> None:
     """The test part and every fold each need a vehicle of their own that departs."""
-    frames, excursions = gathered["frames"], gathered["excursions"]
+    frames = gathered["frames"]
+    excursions = gathered["excursions"]
     departing = frames[frames["departure"] == 1]
     if departing.empty:
         signalled = (excursions["counted"] & excursions["signalled"]).sum()
         raise InputError("drives.error.no_departures", signalled=signalled, width=width)
-    vehicles, drives = departing["vehicle"].nunique(), departing["drive"].nunique()
+    vehicles = departing["vehicle"].nunique()
+    drives = departing["drive"].nunique()
     if vehicles <= folds:
         key = "few_vehicles" if drives > folds else "few_drives"
         raise InputError(f"drives.error.{key}", vehicles=vehicles, drives=drives, needed=folds + 1)

@@ -117,7 +117,8 @@ def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iter
         share = signs[symptom] / signs["rows"]
         yield symptom, share > (0.3 if is_part else tolerated), {"share": share}
     # In a short clip the signal may well be on throughout.
-    share, is_long = signs["signal_on"] / signs["rows"], signs["seconds"] > 120
+    share = signs["signal_on"] / signs["rows"]
+    is_long = signs["seconds"] > 120
     yield "always_signalling", is_long & (share > (0.9 if is_part else 0.6)), {"share": share}
     # A correlation over n independent seconds has a standard error of 1 / sqrt(n).
     yield "yaw_sign", signs["gyro_agreement"] < -4 * signs["gyro_seconds"] ** 0.5, {}
@@ -140,15 +141,19 @@ def _scale_faults(signs: pd.DataFrame) -> Iterator[Fault]:
         )
         has_witness |= decides
 
-    seconds, both = signs["heading_seconds"], signs["heading_covariance"]
-    heading, lines = signs["heading_variance"], signs["lines_variance"]
+    seconds = signs["heading_seconds"]
+    both = signs["heading_covariance"]
+    heading = signs["heading_variance"]
+    lines = signs["lines_variance"]
     moves = (seconds >= 5) & (lines > 0.05**2 * seconds)  # by more than the tracker's noise
-    correlation, factor = both / (heading * lines) ** 0.5, (heading / lines) ** 0.5
+    correlation = both / (heading * lines) ** 0.5
+    factor = (heading / lines) ** 0.5
     by_chance = (3 / (seconds / HEADING_WINDOW) ** 0.5).clip(upper=0.8)
     is_related = moves & (correlation.abs() > by_chance)
     yield "heading_sign", is_related & (correlation < 0), {}
     # Noise in either signal bends the factor, by no more than the correlation.
-    least, most = factor * correlation, factor / correlation
+    least = factor * correlation
+    most = factor / correlation
     is_wrong = is_related & ((least > _OTHER_SCALE) | (most < 1 / _OTHER_SCALE))
     is_wrong |= moves & (seconds >= 20) & ~factor.between(1 / 10, 3)
     yield "heading_scale", is_wrong, {"factor": factor}

@@ -55,11 +55,16 @@ def read_and_survey(
 
 def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotations) -> Tables:
     """A row about each of the `drives`; their `excursions` and `fingerprints`, and the `marks`."""
-    drives, excursions, prints, marks = [], {}, {}, {}
+    drives = []
+    excursions = {}
+    prints = {}
+    marks = {}
     for name, vehicle, logged in drives_in(samples):
         drive = prepare_drive(name, logged, settings, *notes.of(name))
-        camera, marks[name] = drive.camera, drive.reviewed
-        excursions[name], prints[name] = drive.excursions, fingerprints(camera.samples)
+        camera = drive.camera
+        marks[name] = drive.reviewed
+        excursions[name] = drive.excursions
+        prints[name] = fingerprints(camera.samples)
         unmatched = len(notes.changes.get(name, ())) - drive.excursions["listed"].sum()
         drives.append(
             _described(name, vehicle, logged, drive)
@@ -76,10 +81,8 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
 
 
 def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
-    time, counts = (
-        drive.camera.samples["time"],
-        np.bincount(drive.fates, minlength=len(ROW_STATUSES)),
-    )
+    time = drive.camera.samples["time"]
+    counts = np.bincount(drive.fates, minlength=len(ROW_STATUSES))
     named_vehicle = vehicle if logged["has_vehicle"][0] else ""
     return {
         "drive": name,
@@ -103,7 +106,8 @@ def check_and_summarise_logs(
     _require_columns(columns, settings)
     check_findings(_joined(parts["findings"]))
     drives = mark_copies(_joined(parts["drives"]), _joined(parts["fingerprints"]))
-    is_copy, fates = drives["copy_of"] != "", [f"rows_{fate}" for fate in ROW_STATUSES]
+    is_copy = drives["copy_of"] != ""
+    fates = [f"rows_{fate}" for fate in ROW_STATUSES]
     drives.loc[is_copy, fates] = 0
     drives["rows_copy"] = drives["rows"] * is_copy
     known = list(drives["drive"][:5])
@@ -163,7 +167,8 @@ def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
     for kind in settings.log_format.kinds:  # Drives may log different systems, but one must.
         for name, sources in kind.warnings.items():
             if WARNING + name not in set(columns["quantity"]):
-                wanted, known = str(sources[0].column), list(columns["column"])
+                wanted = str(sources[0].column)
+                known = list(columns["column"])
                 near = near_names(wanted, known) or known
                 raise InputError("drives.error.no_system", name=name, column=wanted, near=near)
 

@@ -27,7 +27,8 @@ def channel_samples(
     recorder: Recorder, mapping: Mapping, max_age: float, findings: MappingEvidence
 ) -> Iterator[pd.DataFrame]:
     """As `to_samples`. Quantities that share a clock share their rows."""
-    file, clock = recorder.head.file, mapping["time"][0]
+    file = recorder.head.file
+    clock = mapping["time"][0]
     keys = [(str(s.column), s.sender) for sources in mapping.values() for s in sources]
     wanted = [key for key in dict.fromkeys(keys) if key[0] != CLOCK]
     channels = recorder.read(wanted, by_time=clock.column == CLOCK)
@@ -123,7 +124,8 @@ def _switch(
 
 def _combined(parts: list[Readings], max_age: float | None) -> Readings:
     """Of measurements, the first that has a value no older than `max_age`. Of switches, any."""
-    time, values = parts[0][0], [values for _, values in parts]
+    time = parts[0][0]
+    values = [values for _, values in parts]
     if not all(own is time or np.array_equal(own, time) for own, _ in parts):
         time = np.unique(np.concatenate([own for own, _ in parts]))
         values = [_latest(*part, time, np.inf if max_age is None else max_age) for part in parts]
@@ -137,7 +139,8 @@ def _combined(parts: list[Readings], max_age: float | None) -> Readings:
 
 def _latest(own: Floats, values: Floats, time: Floats, max_age: float) -> Floats:
     order = np.argsort(own, kind="stable")
-    own, values = np.append(-np.inf, own[order]), np.append(np.nan, values[order])
+    own = np.append(-np.inf, own[order])
+    values = np.append(np.nan, values[order])
     latest = np.searchsorted(own, time, side="right") - 1
     return np.where(time - own[latest] <= max_age, values[latest], np.nan)
 

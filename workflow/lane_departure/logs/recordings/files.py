@@ -64,7 +64,8 @@ def plan_logs(
     `results` are the workflow's own files and folders, which may lie among the logs. The batches
     that were `read_before` stay as they are, so that an added file is all that has to be read.
     """
-    named, form = Path(settings.logs or "").expanduser(), settings.log_format
+    named = Path(settings.logs or "").expanduser()
+    form = settings.log_format
     side_names = [name for kind in form.kinds for name, _ in kind.dbc_files]
     side_names += [settings.vehicle_table.file] if settings.vehicle_table else []
     found = files_named(named)
@@ -117,17 +118,16 @@ def _lists_by_drive(named: str, lists: list[Path], logs: list[LogFile]) -> dict[
     """Each is for the drive that the `*` in its name stands for, or that its folder holds."""
     if len(lists) == 1 and "*" not in named and lists[0].name == Path(named).name:
         return {named: lists[0]}
-    drives, beside = {log.drive for log in logs}, defaultdict(set)
+    drives = {log.drive for log in logs}
+    beside = defaultdict(set)
     for log in logs:
         beside[Path(log.path).parent.resolve()].add(log.drive)
     prefix, _, suffix = Path(named).stem.partition("*") if "*" in named else ("", "", "")
     by_drive: dict[str, Path] = {}
     in_folder = Counter(path.parent for path in lists)
     for path in lists:
-        name, neighbours = (
-            path.stem.removeprefix(prefix).removesuffix(suffix),
-            beside[path.parent.resolve()],
-        )
+        name = path.stem.removeprefix(prefix).removesuffix(suffix)
+        neighbours = beside[path.parent.resolve()]
         if name not in drives and len(neighbours) == in_folder[path.parent] == 1:
             (name,) = neighbours
         if (first := by_drive.setdefault(LIST_OF + name, path)) != path:

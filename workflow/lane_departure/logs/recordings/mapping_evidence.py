@@ -88,7 +88,8 @@ def check_findings(table: pd.DataFrame) -> None:
 def _check_on_values(facts: dict[Any, list[str]], where: dict[str, object]) -> None:
     """A misspelt word would make a system look silent."""
     listed, on, off, declared = (facts.get(f, []) for f in ("listed", "on", "off", "declared"))
-    possible, off_keys = set(keys_of([*on, *declared])), list(keys_of(off))
+    possible = set(keys_of([*on, *declared]))
+    off_keys = list(keys_of(off))
     if "true" in listed and possible & {"true", "on", "yes"}:  # YAML reads all three as true.
         possible.add("true")
     for value, key in zip(listed, keys_of(listed), strict=True):

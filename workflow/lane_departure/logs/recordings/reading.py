@@ -147,7 +147,8 @@ class Reader:
             ) from None
 
     def _joined(self, files: list[tuple[LogFile, Recording, Mapping]]) -> pd.DataFrame:
-        sheets, mapping = [recording.head for _, recording, _ in files], files[0][2]
+        sheets = [recording.head for _, recording, _ in files]
+        mapping = files[0][2]
         try:
             cells = pd.concat([sheet.cells for sheet in sheets])
             samples = to_samples(replace(sheets[0], cells=cells), mapping, self.findings)
@@ -174,7 +175,8 @@ class Reader:
         logged = [samples[name] for name in _NAMES if name in samples]
         changes = [np.flatnonzero(np.diff(column.cat.codes)) + 1 for column in logged]
         edges = np.unique(np.concatenate([starts, *changes]))
-        firsts, lengths = edges[:-1], np.diff(edges)
+        firsts = edges[:-1]
+        lengths = np.diff(edges)
         of_file = [logs[n] for n in np.searchsorted(starts, firsts, side="right") - 1]
         by_file = pd.DataFrame([(f.drive, f.vehicle) for f in of_file], None, _NAMES, "str")
         runs = samples.iloc[firsts].reindex(columns=_NAMES, fill_value="").astype("str")

@@ -20,7 +20,8 @@ def on_one_clock(samples: pd.DataFrame) -> pd.DataFrame:
     is taken to count from the same zero."""
     if "start" not in samples:
         return samples
-    start, samples = samples["start"].to_numpy(), samples.drop(columns="start")
+    start = samples["start"].to_numpy()
+    samples = samples.drop(columns="start")
     if np.isnan(start).all() or (start == start[0]).all():
         return samples
     time = samples["time"].to_numpy().copy()

@@ -46,14 +46,16 @@ def meaning_of(texts: Sequence[str], numbers: Floats, source: Source, quantity: 
 
     The settings may list either. If they list nothing, the text decides.
     """
-    words, codes = keys_of(texts), keys_of(numbers.tolist())
+    words = keys_of(texts)
+    codes = keys_of(numbers.tolist())
 
     def among(values: Sequence[object]) -> Mask:
         listed = keys_of(values)
         return np.asarray(words.isin(listed) | (codes.isin(listed) & ~np.isnan(numbers)))
 
     lowest, highest = source.valid or (-np.inf, np.inf)
-    on, off = among(source.on_values), among(source.off_values)
+    on = among(source.on_values)
+    off = among(source.off_values)
     if "true" in source.on_values:  # which is how YAML reads each of these
         on = on | words.isin({"true", "on", "yes"}).to_numpy()
     if "false" in source.off_values:

@@ -41,7 +41,8 @@ def simulate_drive(simulation: Simulation, vehicle: int = 1, drive: int = 1) -> 
     """One drive. A vehicle keeps its driver's habits and its sensors' faults between drives."""
     path, signals = true_drive(simulation, vehicle, drive)
     faults = np.random.default_rng([simulation.seed, vehicle, 0, 1])
-    own_wander, gyro_bias = faults.uniform(0.015, 0.04), faults.normal(0, 0.005)
+    own_wander = faults.uniform(0.015, 0.04)
+    gyro_bias = faults.normal(0, 0.005)
     rng = np.random.default_rng([simulation.seed, vehicle, drive, 1])
     clarity = np.clip(0.9 + wandering(rng, path.time, 0.12, 3), 0, 1)
     for side in ("left", "right"):
@@ -56,7 +57,8 @@ def simulate_drive(simulation: Simulation, vehicle: int = 1, drive: int = 1) -> 
         dropouts=_spells(rng, simulation.duration, every=90, lengths=(1, 3)),
     )
     log = sensor.observe(path, rng)
-    time, blinks = log["time"].to_numpy(), signals.pop("turn_signal")
+    time = log["time"].to_numpy()
+    blinks = signals.pop("turn_signal")
     for name in ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature"):
         log[name] = np.interp(time, path.time, signals[name])
     log["turn_signal"] = blinks[np.round(time / _STEP).astype(int)].astype(int)
@@ -74,14 +76,16 @@ def true_drive(
 ) -> tuple[TruePath, dict[str, Floats]]:
     """The path, and along it the true speed, yaw rate, curvature and turn signal."""
     habits = np.random.default_rng([simulation.seed, vehicle])
-    favourite, restlessness = habits.normal(0, 0.15), habits.uniform(0.14, 0.22)
+    favourite = habits.normal(0, 0.15)
+    restlessness = habits.uniform(0.14, 0.22)
     rng = np.random.default_rng([simulation.seed, vehicle, drive])
     time: Floats = np.arange(round(simulation.duration / _STEP) + 1.0) * _STEP
     width = rng.uniform(3.2, 3.7)
     speed = rng.uniform(14, 30) + wandering(rng, time, 1.5, 20)
     curvature = wandering(rng, time, 0.001, 10)
     lane, signalling = _lane_changes(rng, time)
-    push, distracted = wandering(rng, time, restlessness, 1.0), np.zeros(len(time), dtype=bool)
+    push = wandering(rng, time, restlessness, 1.0)
+    distracted = np.zeros(len(time), dtype=bool)
     for start, end in _spells(rng, simulation.duration, every=12, lengths=(2, 4)):
         distracted |= (time >= start) & (time < end) & (signalling == 0)
     position, acceleration = _steer(favourite + lane * width, push, distracted)
@@ -95,14 +99,17 @@ def true_drive(
 
 def _steer(goal: Floats, push: Floats, distracted: Mask) -> tuple[Floats, Floats]:
     """Lateral position and acceleration. A distracted driver corrects nothing."""
-    positions, accelerations = np.empty(len(goal)), np.empty(len(goal))
-    position, drift = goal[0], 0.0
+    positions = np.empty(len(goal))
+    accelerations = np.empty(len(goal))
+    position = goal[0]
+    drift = 0.0
     for index in range(len(goal)):
         correction = _STIFFNESS * (goal[index] - position) - _DAMPING * drift
         acceleration = 1.5 * push[index] if distracted[index] else push[index] + correction
         drift += acceleration * _STEP
         position += drift * _STEP
-        positions[index], accelerations[index] = position, acceleration
+        positions[index] = position
+        accelerations[index] = acceleration
     return positions, accelerations
 
 

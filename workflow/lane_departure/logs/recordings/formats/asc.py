@@ -43,7 +43,8 @@ class AscClock:
                 if " TxRq " not in line:  # a request, which is logged again when it is sent
                     yield f"0.0 {event[2]}"
             elif base := _BASE.match(line):
-                is_relative, self._counts_from_start = base[2] == "relative", bool(base[2])
+                is_relative = base[2] == "relative"
+                self._counts_from_start = bool(base[2])
                 yield from (f"base {base[1].lower()}", "no internal events logged")
             elif date := _STATES_DATE.match(line):
                 self._dates.setdefault(date[1].lower(), _epoch(date[2].strip()))

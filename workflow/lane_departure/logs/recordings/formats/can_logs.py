@@ -46,7 +46,8 @@ class Frames:
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
         if not parts:
-            numbers, no_bytes = np.empty(0, np.int64), np.empty((0, 0), np.uint8)
+            numbers = np.empty(0, np.int64)
+            no_bytes = np.empty((0, 0), np.uint8)
             return cls(np.empty(0), numbers, numbers > 0, np.empty(0, object), numbers, no_bytes)
         width = max(part.data.shape[1] for part in parts)
         data = [np.pad(part.data, ((0, 0), (0, width - part.data.shape[1]))) for part in parts]
@@ -58,14 +59,17 @@ class Frames:
 class CanLog:
     def __init__(self, path: Path, kind: str, skipped: Counter[str]) -> None:
         """`skipped` gets the count of lines that hold no whole frame."""
-        self._path, self._kind, self._skipped = path, kind, skipped
+        self._path = path
+        self._kind = kind
+        self._skipped = skipped
         self._line = 0
         self.start = np.nan
         """In s since 1970, if the frames' times count from a stated start."""
 
     def frames(self, is_wanted: Callable[[int], bool]) -> Frames:
         """The data frames whose IDs are wanted."""
-        is_wanted, parts = cache(is_wanted), []
+        is_wanted = cache(is_wanted)
+        parts = []
         with (
             self._binary() if self._kind in ("BLF", "SQLite") else closing(self._text()) as messages
         ):
@@ -114,13 +118,15 @@ class CanLog:
 
         readers: dict[str, Any] = {"ASC": can.ASCReader, "TRC": can.TRCReader}
         readers |= {"candump": can.CanutilsLogReader, "CSV": can.CSVReader}
-        clock, count = AscClock() if self._kind == "ASC" else None, 0
+        clock = AscClock() if self._kind == "ASC" else None
+        count = 0
         # All that matters in such a log is ASCII.
         with io.TextIOWrapper(open_bytes(self._path), "utf-8-sig", "replace") as text:  # type: ignore[type-var]
             lines = self._whole_lines(text)
             try:
                 for message in readers[self._kind](_Text(clock.untimed(lines) if clock else lines)):
-                    message.timestamp, count = clock.now if clock else message.timestamp, count + 1
+                    message.timestamp = clock.now if clock else message.timestamp
+                    count = count + 1
                     yield message
             except (ValueError, IndexError, KeyError) as error:
                 deque(text, maxlen=0)  # A gzipped file fails its checksum only at its end.

@@ -40,7 +40,8 @@ def parameter_group(ids: Any) -> Any:
 
 
 def wanted_ids(definitions: Iterable[Definition]) -> Callable[[int], bool]:
-    ids, groups = set(), set()
+    ids = set()
+    groups = set()
     for definition in definitions:
         if definition.fault:
             raise definition.fault
@@ -53,7 +54,8 @@ def wanted_ids(definitions: Iterable[Definition]) -> Callable[[int], bool]:
 class Decoder:
     def __init__(self, file: str, frames: Frames, buses: Sequence[str]) -> None:
         """`buses` are those to read, or none for all."""
-        self._file, self._frames = file, frames
+        self._file = file
+        self._frames = frames
         self._bus, self._buses = pd.factorize(frames.bus)
         if buses and len(frames.bus) and not set(buses) & set(self._buses):
             raise InputError("drives.error.no_bus", file=file, bus=buses, buses=[*self._buses])
@@ -95,15 +97,18 @@ class Decoder:
         if definition.is_j1939:
             numbers[_j1939_unavailable(signal, raw)] = np.nan
             sent = self._from_sender(definition, rows, numbers[which], sender)
-            rows, which = rows[sent], which[sent]
+            rows = rows[sent]
+            which = which[sent]
         names = named_samples([*map(choices.get, raw)], which, [*choices.values()])
         return Channel(self._frames.time[rows], numbers[which], names)
 
     def _rows_of(self, definition: Definition) -> Integers:
         if (key := (definition.frame_id, definition.is_extended, definition.bus)) not in self._rows:
-            ids, wanted = self._frames.id, definition.frame_id
+            ids = self._frames.id
+            wanted = definition.frame_id
             if definition.is_j1939:
-                ids, wanted = parameter_group(ids), parameter_group(wanted)
+                ids = parameter_group(ids)
+                wanted = parameter_group(wanted)
             is_alike = self._frames.is_extended == definition.is_extended
             if definition.bus:
                 is_alike &= (self._buses == definition.bus)[self._bus]
@@ -137,7 +142,8 @@ class Decoder:
         self, definition: Definition, rows: Integers, numbers: Floats, sender: int | None
     ) -> Mask:
         """The address that is asked for; else the DBC's own; else the only one with values."""
-        addresses, own = self._frames.id[rows] & 0xFF, definition.frame_id & 0xFF
+        addresses = self._frames.id[rows] & 0xFF
+        own = definition.frame_id & 0xFF
         senders = np.unique(addresses[~np.isnan(numbers)]).tolist()
         is_unclear = own not in senders and len(senders) > 1
         if senders and (is_unclear if sender is None else sender not in senders):

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.text_files import text_bytes
 
-_EXTENDED, _LARGEST_STANDARD_ID = 0x8000_0000, 0x7FF
+_EXTENDED = 0x8000_0000
+_LARGEST_STANDARD_ID = 0x7FF
 _KEYWORD = re.compile(r"\s*([A-Z]+(_[A-Z]+)*_|VERSION)(?=[\s:]|$)")
 _MESSAGE = re.compile(r"BO_\s+(\d+)\s+([^\s:]+)")
 _SIGNAL = re.compile(r"SG_\s+([^\s:]+)\s*(\S*?)\s*:")
@@ -73,7 +74,8 @@ def _definitions(file: str, text: str) -> list[Definition]:
     statements = list(_statements(text))
     tables = {t[1]: t[2] for t in (_VALUE_TABLE.match(s.text) for s in statements) if t}
     messages: list[tuple[Statement, list[Statement]]] = []
-    notes, long_names = defaultdict(list), {}
+    notes = defaultdict(list)
+    long_names = {}
     for statement in statements:
         if statement.text.startswith("BO_ "):
             messages.append((statement, []))
@@ -106,11 +108,13 @@ def _definitions(file: str, text: str) -> list[Definition]:
 
 def _statements(text: str) -> Iterator[Statement]:
     """Each begins on a line with a keyword, and runs up to the next."""
-    start, lines = 1, list[str]()
+    start = 1
+    lines = list[str]()
     for number, line in enumerate([*re.split(r"\r\n|\r|\n", text), "END_"], start=1):
         if _KEYWORD.match(line) or line.lstrip().startswith("//"):
             yield Statement(start, " ".join("\n".join(lines).split(None, 1)).strip())
-            start, lines = number, []
+            start = number
+            lines = []
         lines.append(line)
 
 

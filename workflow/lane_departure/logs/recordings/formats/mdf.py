@@ -122,7 +122,8 @@ class MdfFile(ExitStack):
 
 
 def _values(signal: Any, invalid: Any, encoding: str) -> tuple[np.ndarray, pd.Categorical | None]:
-    samples, conversion = signal.samples, signal.conversion
+    samples = signal.samples
+    conversion = signal.conversion
     is_text = samples.dtype.kind in "SUO"
     texts = getattr(conversion, "referenced_blocks", {})
     declared = [_text(text) for text in texts.values() if isinstance(text, bytes)]
@@ -162,7 +163,9 @@ def _text(raw: bytes | str, encoding: str = "utf-8") -> str:
 
 def _is_whole(path: Path) -> bool:
     """Whether each link of an MDF4 file leads to a whole block. asammdf would skip the rest."""
-    size, waiting, seen = path.stat().st_size, [_HEADER_AT], {0}
+    size = path.stat().st_size
+    waiting = [_HEADER_AT]
+    seen = {0}
     with path.open("rb") as stream:
         start = stream.read(9)
         if not start.endswith(b"4"):

@@ -25,7 +25,9 @@ class Recorder(ExitStack):
 
     def __init__(self, path: Path, kind: str, part: Part, dbc_files: DbcFiles) -> None:
         super().__init__()
-        self._path, self._kind, self._buses = path, kind, part.bus
+        self._path = path
+        self._kind = kind
+        self._buses = part.bus
         self.skipped: Counter[str] = Counter()
         """The lines and frames that gave no reading, by their fate."""
         self.start = np.nan
