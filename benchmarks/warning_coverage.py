@@ -15,6 +15,7 @@ from scipy.special import ndtr
 
 from lane_departure.core.arrays import Floats, Integers
 from lane_departure.core.estimates import Estimate
+from lane_departure.warning.differences import ratio_at_equal_timeliness
 from lane_departure.warning.uncertainty import Resampler, Tally
 
 REPEATS = 1000
@@ -109,8 +110,10 @@ def holds_truth(rng: np.random.Generator, count: int, spread: float) -> dict[str
             true.false_alarms[0, own] / 1e9,
         ),
         "Ratio": (
-            resampler.ratio(model, rule, TARGET)[1],
-            Resampler(np.zeros(1, int), 0).ratio(curves[0], curves[1], TARGET)[1].value,
+            ratio_at_equal_timeliness(resampler, model, rule, TARGET).ratio,
+            ratio_at_equal_timeliness(
+                Resampler(np.zeros(1, int), 0), curves[0], curves[1], TARGET
+            ).ratio.value,
         ),
     }
     return {

@@ -15,6 +15,7 @@ from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fl
 from lane_departure.modelling.splits import with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.cross_fitting import all_system_runs, tune_systems
+from lane_departure.warning.differences import ratio_at_equal_timeliness
 from lane_departure.warning.drift_test import drift_test
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
@@ -143,7 +144,7 @@ def test_vehicles_that_agree_by_luck_give_no_interval_of_no_width(vehicles, clai
         Tally(*3 * [departures], *(np.outer(departures, [0, each]) for each in (1, n, 0)))
         for n in (0.85, 1)
     )
-    _, ratio = Resampler(np.arange(vehicles), seed=0).ratio(one, other, 0.6)
+    _, ratio = ratio_at_equal_timeliness(Resampler(np.arange(vehicles), seed=0), one, other, 0.6)
     assert ratio.value == pytest.approx(0.85, abs=0.01)
     assert ratio.high - ratio.low > 0.1 if claims else np.isnan(ratio.high)
 

@@ -1,11 +1,25 @@
 """Tunes, calibrates and fits a model so that no row is scored by anything that saw it.
 
-A fold's validation scores come from a model that was tuned, calibrated and fitted on the other
-folds. Tuning within those needs fits that leave two folds out, and each such fit serves both.
+Three steps make a model. *Tuning* picks the parameters with the best average precision.
+*Calibration* finds the sigmoid that turns the model's raw scores into probabilities. *Fitting* then
+learns from the rows. The first two need scores of rows that a fit has not seen, so the training
+rows are divided into *folds*, and each fold is scored by a fit on the others.
+
+The final model takes all three steps on all folds. To learn how good it is without the test rows,
+each fold also gets *validation scores*, from a model that took all three steps without that fold.
+With the folds 1, 2 and 3, those of fold 1 come about like this:
+
+1. Fit on fold 2 and score fold 3; fit on fold 3 and score fold 2. Do so for all parameters.
+2. Pick the best parameters, and calibrate, by those scores.
+3. Fit on folds 2 and 3 with those parameters, and score fold 1.
+
+So there are fits that leave out one fold, and fits that leave out two. A fit without folds 1 and 2
+serves both of them, and `_CrossValidation` keeps its scores so that it is made only once.
 """
 
 from dataclasses import dataclass
 from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,193 +39,293 @@ from lane_departure.modelling.pipelines import (
 )
 from lane_departure.modelling.training_range import TrainingRange
 
+# Tuning and calibration use a sample of at most this many rows.
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.
 TUNING_RARE_ROWS = 1_200
+# A sample needs further fits on all rows, so it pays only if they are this many times as many.
+_SAMPLE_PAYS_ABOVE = 1.5
+# Average precisions that agree to so many decimals are a tie: the rest is rounding.
+_TIE_DECIMALS = 12
 
 
 @dataclass(frozen=True)
 class Trained:
+    """A final model, and what was learnt about it on the way."""
+
     fitted: Fitted
     validation_scores: Scores
-    tuning: pd.DataFrame
-    other_scores: Scores
+    """For each training row, its probability of a departure by a model that never saw its fold."""
     validation_kinds: Integers
+    """For each training row, the kind of departure that the same model finds likeliest."""
+    other_scores: Scores
+    """The probability for each of the `others` that `train_model` was given."""
+    tuning: pd.DataFrame
+    """A row for each set of parameters that was tried."""
 
 
-class _FoldFits:
-    """Raw scores of held-out folds, with each fit made only once."""
+class _ScoredFold(NamedTuple):
+    labels: Labels
+    raw_scores: Scores
 
-    def __init__(self, recipe: Recipe, fitted_on: Rows, scored: Rows) -> None:
+
+class _CrossValidation:
+    """The fits of one recipe, a model with one set of parameters, that leave out some folds.
+
+    Each fit learns from `rows_to_fit` outside those folds, and scores `rows_to_score` inside them.
+    It is made when it is first needed, and only once.
+    """
+
+    def __init__(self, recipe: Recipe, rows_to_fit: Rows, rows_to_score: Rows) -> None:
         self.recipe = recipe
-        self._fitted_on = fitted_on
-        self._scored = scored
-        self._scores: dict[frozenset[int], Scores] = {}
-        self._single: dict[int, Estimator] = {}
+        self._rows_to_fit = rows_to_fit
+        self._rows_to_score = rows_to_score
+        self._scores_by_folds: dict[frozenset[int], Scores] = {}
+        # Only the fits without a single fold are kept, because only they score further rows.
+        self._fit_by_fold: dict[int, Estimator] = {}
 
-    def without(self, fold: int) -> Estimator:
-        if fold not in self._single:
-            self._single[fold] = self._fit({fold})
-        return self._single[fold]
+    def fit_without(self, fold: int) -> Estimator:
+        """Return the fit on all folds but this one."""
+        if fold not in self._fit_by_fold:
+            self._fit_by_fold[fold] = self._new_fit([fold])
+        return self._fit_by_fold[fold]
 
-    def _fit(self, folds: set[int]) -> Estimator:
-        return self.recipe.fit(self._fitted_on.take(~np.isin(self._fitted_on.folds, list(folds))))
-
-    def held_out(self, *folds: int) -> Scores:
+    def held_out_scores(self, folds: list[int]) -> Scores:
+        """Return raw scores by the fit without these folds. Rows of other folds get NaN."""
         key = frozenset(folds)
-        if key not in self._scores:
-            held = np.isin(self._scored.folds, folds)
-            pipeline = self.without(folds[0]) if len(key) == 1 else self._fit(set(key))
-            self._scores[key] = np.full(len(held), np.nan)
-            self._scores[key][held] = raw_scores(pipeline, self._scored.values[held])
-        return self._scores[key]
+        if key not in self._scores_by_folds:
+            fit = self.fit_without(folds[0]) if len(folds) == 1 else self._new_fit(folds)
+            is_held_out = np.isin(self._rows_to_score.folds, folds)
+            scores = np.full(len(self._rows_to_score), np.nan)
+            scores[is_held_out] = raw_scores(fit, self._rows_to_score.values[is_held_out])
+            self._scores_by_folds[key] = scores
+        return self._scores_by_folds[key]
 
-    def _by_fold(self, unseen: tuple[int, ...]) -> list[tuple[Labels, Scores]]:
-        rows = self._scored
-        return [
-            (rows.labels[rows.folds == fold], self.held_out(fold, *unseen)[rows.folds == fold])
-            for fold in rows.fold_numbers
-            if fold not in unseen
-        ]
+    def average_precision(self, ignored_fold: int | None) -> float:
+        """Return the mean of the folds' average precisions. The ignored fold plays no part."""
+        folds = self._scored_folds(ignored_fold)
+        return float(np.mean([average_precision(fold.labels, fold.raw_scores) for fold in folds]))
 
-    def average_precision(self, *unseen: int) -> float:
-        """Mean average precision over the folds, with the `unseen` ones playing no part."""
-        return float(np.mean([average_precision(*pair) for pair in self._by_fold(unseen)]))
+    def calibration(self, ignored_fold: int | None) -> Calibration:
+        """Return the sigmoid that suits the folds' scores. The ignored fold plays no part."""
+        folds = self._scored_folds(ignored_fold)
+        labels = np.concatenate([fold.labels for fold in folds])
+        scores = np.concatenate([fold.raw_scores for fold in folds])
+        return calibrate(labels, scores)
 
-    def calibration(self, *unseen: int) -> Calibration:
-        labels, raw = zip(*self._by_fold(unseen), strict=True)
-        return calibrate(np.concatenate(labels), np.concatenate(raw))
+    def _scored_folds(self, ignored_fold: int | None) -> list[_ScoredFold]:
+        """Return each fold but the ignored one, scored by a fit that saw neither of the two."""
+        rows = self._rows_to_score
+        scored = []
+        for fold in rows.fold_numbers:
+            if fold == ignored_fold:
+                continue
+            left_out = [fold] if ignored_fold is None else [fold, ignored_fold]
+            scores = self.held_out_scores(left_out)
+            in_fold = rows.folds == fold
+            scored.append(_ScoredFold(rows.labels[in_fold], scores[in_fold]))
+        return scored
 
-
-def tuning_size(model: str, training: Rows) -> int:
-    rare_rows = int(np.bincount(training.labels).min())
-    enough = TUNING_RARE_ROWS * len(training) // rare_rows
-    size = min(TUNING_ROWS, enough) if MODELS[model].slow else TUNING_ROWS
-    # A sample means further fits on all rows, so it pays only when it is much smaller.
-    return size if size < len(training) / 1.5 else len(training)
+    def _new_fit(self, left_out: list[int]) -> Estimator:
+        is_left_out = np.isin(self._rows_to_fit.folds, left_out)
+        return self.recipe.fit(self._rows_to_fit.take(~is_left_out))
 
 
 def train_model(
     model: str, grid: Grid, training: Rows, seed: int, others: Rows | None = None
 ) -> Trained:
-    """`others` are scored like the rows of their folds, and never learnt from."""
-    others = others or training.take(np.arange(0))
-    folds = training.fold_numbers
+    """Return the final model, and a validation score for each training row.
+
+    Args:
+        model: Its name in `MODELS`, such as `svm`.
+        grid: The values to try for each parameter, such as `{"C": [0.1, 1, 10]}`.
+        training: The training rows, each with its fold.
+        seed: It fixes the samples and whatever is random in a fit.
+        others: Rows to score but never to learn from, such as the frames of a drive that have no
+            label. Each is scored like the rows of its fold: those of the test part by the final
+            model, and the rest by their fold's validation model.
+    """
+    if others is None:
+        others = training.take(np.arange(0))  # no rows
     sample = training.sample(tuning_size(model, training), seed)
-    recipes = [Recipe(model, values, len(training), seed) for values in _combinations(grid)]
-    trials = [_FoldFits(recipe, sample, sample) for recipe in recipes]
-    if len(trials) > 1:
-        for trial, pair in progress(product(trials, combinations(folds, 2))):
-            trial.held_out(*pair)
-    # A sample may choose the parameters, but the scale of the scores depends on the rows fitted.
-    finals = (
-        trials
-        if len(sample) == len(training)
-        else [_FoldFits(recipe, training, sample) for recipe in recipes]
-    )
+    recipes = [
+        Recipe(model, parameters, len(training), seed) for parameters in _parameter_sets(grid)
+    ]
+    candidates = [_CrossValidation(recipe, sample, sample) for recipe in recipes]
+    if len(candidates) > 1:
+        _fit_without_each_pair(candidates, training.fold_numbers)
 
-    def best(*unseen: int) -> _FoldFits:
-        if len(trials) == 1:
-            return finals[0]
-        precisions = [round(trial.average_precision(*unseen), 12) for trial in trials]
-        return finals[int(np.argmax(precisions))]
+    # A sample is enough to pick the parameters. But the scale of raw scores depends on how many
+    # rows were fitted, so calibration and validation need fits on all rows.
+    if len(sample) == len(training):
+        on_all_rows = candidates
+    else:
+        on_all_rows = [_CrossValidation(recipe, training, sample) for recipe in recipes]
 
-    validation = np.empty(len(training))
+    validation_scores = np.empty(len(training))
+    validation_kinds = np.empty(len(training), dtype=np.int64)
     other_scores = np.empty(len(others))
-    kinds = np.empty(len(training), dtype=np.int64)
-    for fold in progress(folds):
-        chosen = best(fold)
+    for fold in progress(training.fold_numbers):
+        winner = on_all_rows[_position_of_best(candidates, ignored_fold=fold)]
+        fit = winner.fit_without(fold)
+        to_probability = winner.calibration(ignored_fold=fold)
+
         in_fold = training.folds == fold
-        kinds[in_fold] = likeliest_kinds(chosen.without(fold), training.values[in_fold])
-        calibration = chosen.calibration(fold)
-        for rows, scores in ((training, validation), (others, other_scores)):
-            if (held := rows.folds == fold).any():
-                scores[held] = calibration(raw_scores(chosen.without(fold), rows.values[held]))
+        validation_scores[in_fold] = to_probability(raw_scores(fit, training.values[in_fold]))
+        validation_kinds[in_fold] = likeliest_kinds(fit, training.values[in_fold])
+        other_in_fold = others.folds == fold
+        if other_in_fold.any():
+            other_raw_scores = raw_scores(fit, others.values[other_in_fold])
+            other_scores[other_in_fold] = to_probability(other_raw_scores)
 
-    chosen = best()
-    pipeline = chosen.recipe.fit(training)
-    seen = TrainingRange.of(training)
-    fitted = Fitted(
-        chosen.recipe, training.names, pipeline, chosen.calibration(), seen, training.kind_names
-    )
-    tuning = pd.DataFrame(
-        {
-            "model": model,
-            "parameters": [_describe(recipe) for recipe in recipes],
-            "average_precision": [trial.average_precision() for trial in trials],
-            "chosen": [final is chosen for final in finals],
-            "rows": len(sample),
-        }
-    )
-    if (tested := others.folds == TEST_FOLD).any():
-        other_scores[tested] = fitted.scores(others.values[tested])
-    return Trained(fitted, validation, tuning, other_scores, kinds)
+    best = _position_of_best(candidates, ignored_fold=None)
+    final = _final_model(on_all_rows[best], training)
+    other_in_test = others.folds == TEST_FOLD
+    if other_in_test.any():
+        other_scores[other_in_test] = final.scores(others.values[other_in_test])
+
+    tuning = _tuning_table(candidates, best, len(sample))
+    return Trained(final, validation_scores, validation_kinds, other_scores, tuning)
 
 
-def _combinations(grid: Grid) -> list[Parameters]:
+def tuning_size(model: str, training: Rows) -> int:
+    """Return how many of the training rows are used to tune and calibrate the `model`."""
+    size = TUNING_ROWS
+    if MODELS[model].slow:
+        rare_rows = int(np.bincount(training.labels).min())
+        # If one row in ten is a departure, 12,000 rows hold 1,200 of them.
+        size = min(size, TUNING_RARE_ROWS * len(training) // rare_rows)
+    return size if size < len(training) / _SAMPLE_PAYS_ABOVE else len(training)
+
+
+def _parameter_sets(grid: Grid) -> list[Parameters]:
+    """Return each different set of parameters that the grid allows, in the grid's order."""
     found: list[Parameters] = []
     for values in product(*grid.values()):
-        named = {
-            k: v if isinstance(v, str) else float(v) for k, v in zip(grid, values, strict=True)
+        parameters = {
+            name: value if isinstance(value, str) else float(value)
+            for name, value in zip(grid, values, strict=True)
         }
-        if named.get("kernel") == "linear":
-            del named["gamma"]  # It has no say.
-        found += [named] * (named not in found)
+        if parameters.get("kernel") == "linear":
+            del parameters["gamma"]  # A linear kernel does not use it.
+        if parameters not in found:
+            found.append(parameters)
     return found
 
 
-def _describe(recipe: Recipe) -> str:
-    shown = {k: v if isinstance(v, str) else f"{v:g}" for k, v in recipe.parameters.items()}
-    return ", ".join(f"{name} = {value}" for name, value in shown.items())
+def _fit_without_each_pair(candidates: list[_CrossValidation], folds: list[int]) -> None:
+    """Make the fits that take most of the time in one loop, so that its progress can be shown."""
+    for candidate, pair in progress(product(candidates, combinations(folds, 2))):
+        candidate.held_out_scores(list(pair))
+
+
+def _position_of_best(candidates: list[_CrossValidation], ignored_fold: int | None) -> int:
+    """Return which candidate has the best average precision. Ties go to the first."""
+    if len(candidates) == 1:
+        return 0
+    precisions = [candidate.average_precision(ignored_fold) for candidate in candidates]
+    return int(np.argmax([round(precision, _TIE_DECIMALS) for precision in precisions]))
+
+
+def _final_model(winner: _CrossValidation, training: Rows) -> Fitted:
+    """Return the winning recipe, fitted on all training rows and calibrated on all folds."""
+    return Fitted(
+        recipe=winner.recipe,
+        features=training.names,
+        scorer=winner.recipe.fit(training),
+        calibration=winner.calibration(ignored_fold=None),
+        seen=TrainingRange.of(training),
+        kind_names=training.kind_names,
+    )
+
+
+def _tuning_table(candidates: list[_CrossValidation], best: int, sample_rows: int) -> pd.DataFrame:
+    records = [
+        {
+            "model": candidate.recipe.model,
+            "parameters": _parameters_as_text(candidate.recipe),
+            "average_precision": candidate.average_precision(ignored_fold=None),
+            "chosen": position == best,
+            "rows": sample_rows,
+        }
+        for position, candidate in enumerate(candidates)
+    ]
+    return pd.DataFrame(records)
+
+
+def _parameters_as_text(recipe: Recipe) -> str:
+    """Return a text such as `C = 10, kernel = rbf`."""
+    parts = []
+    for name, value in recipe.parameters.items():
+        shown = value if isinstance(value, str) else f"{value:g}"
+        parts.append(f"{name} = {shown}")
+    return ", ".join(parts)
 
 
 def train_and_score(
     model: str, grid: Grid, rows: Rows, seed: int, others: Rows | None = None
 ) -> tuple[Fitted, Tables]:
-    """The fitted model; its scores, its tuning, and a summary that knows nothing of test rows."""
+    """Return the final model, and the tables `scores`, `other_scores`, `tuning` and `summary`.
+
+    `rows` has both training and test rows. The test rows are scored at the end, and appear only in
+    `scores`. `model`, `grid`, `seed` and `others` are as for `train_model`.
+    """
     training = rows.training
-    test = rows.test
     trained = train_model(model, grid, training, seed, others)
-    fitted = trained.fitted
-    entry = MODELS[model]
-    scores = pd.DataFrame(
-        {
-            "row": np.concatenate([training.numbers, test.numbers]),
-            "part": np.repeat(["validation", "test"], [len(training), len(test)]),
-            "model": model,
-            "label": np.concatenate([training.labels, test.labels]),
-            "score": np.concatenate([trained.validation_scores, fitted.scores(test.values)]),
-            "kind": np.append(
-                trained.validation_kinds, likeliest_kinds(fitted.scorer, test.values)
-            ),
-        }
-    )
-    fitted_on = fitted.recipe.rows_to_fit(training)
-    # Rows that the fit saw, unless its sample has shifted the classes and with them precision.
-    seen = (training if entry.weighs_classes else fitted_on).sample(
-        tuning_size(model, training), seed
-    )
-    on_seen = fitted.scores(seen.values)
-    summary = {
-        "model": model,
-        "parameters": _describe(fitted.recipe),
-        "fitted_rows": len(fitted_on),
-        "tuning_rows": int(trained.tuning["rows"].iloc[0]),
-        "approximate_above": entry.approximate_above
-        if len(training) > (entry.approximate_above or len(training))
-        else 0,
-        "train_auc": auc(seen.labels, on_seen),
-        "train_average_precision": average_precision(seen.labels, on_seen),
-        "validation_auc": auc(training.labels, trained.validation_scores),
-        "validation_average_precision": average_precision(
-            training.labels, trained.validation_scores
-        ),
-    }
-    return fitted, {
+    tables = {
         "other_scores": pd.DataFrame(
             {"frame": others.numbers if others else [], "score": trained.other_scores}
         ),
-        "scores": scores,
+        "scores": _scores_table(trained, training, rows.test),
         "tuning": trained.tuning,
-        "summary": pd.DataFrame([summary]),
+        "summary": _summary_table(trained, training),
     }
+    return trained.fitted, tables
+
+
+def _scores_table(trained: Trained, training: Rows, test: Rows) -> pd.DataFrame:
+    """Return the validation score of each training row, and then the score of each test row."""
+    final = trained.fitted
+    test_scores = final.scores(test.values)
+    test_kinds = likeliest_kinds(final.scorer, test.values)
+    return pd.DataFrame(
+        {
+            "row": np.concatenate([training.numbers, test.numbers]),
+            "part": np.repeat(["validation", "test"], [len(training), len(test)]),
+            "model": final.recipe.model,
+            "label": np.concatenate([training.labels, test.labels]),
+            "score": np.concatenate([trained.validation_scores, test_scores]),
+            "kind": np.concatenate([trained.validation_kinds, test_kinds]),
+        }
+    )
+
+
+def _summary_table(trained: Trained, training: Rows) -> pd.DataFrame:
+    """Return one row on how the model was made, and how it does on rows it has and has not seen."""
+    recipe = trained.fitted.recipe
+    model = MODELS[recipe.model]
+    fitted_rows = recipe.rows_to_fit(training)
+    sample_size = tuning_size(recipe.model, training)
+
+    # The `train_` scores show overfitting, so they are taken on rows that the fit saw. But a model
+    # that weighs its classes may see extra departures, and that would inflate its precision.
+    train_rows = training if model.weighs_classes else fitted_rows
+    train_sample = train_rows.sample(sample_size, recipe.seed)
+    train_scores = trained.fitted.scores(train_sample.values)
+
+    # Above some number of rows, a model may be replaced by a faster approximation.
+    limit = model.approximate_above
+    is_approximate = limit is not None and len(training) > limit
+    validation_scores = trained.validation_scores
+    summary = {
+        "model": recipe.model,
+        "parameters": _parameters_as_text(recipe),
+        "fitted_rows": len(fitted_rows),
+        "tuning_rows": int(trained.tuning["rows"].iloc[0]),
+        "approximate_above": limit if is_approximate else 0,
+        "train_auc": auc(train_sample.labels, train_scores),
+        "train_average_precision": average_precision(train_sample.labels, train_scores),
+        "validation_auc": auc(training.labels, validation_scores),
+        "validation_average_precision": average_precision(training.labels, validation_scores),
+    }
+    return pd.DataFrame([summary])

@@ -15,6 +15,7 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.progress import progress
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.warning.alarms import System
+from lane_departure.warning.differences import ratio_at_equal_timeliness
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.rules import RULES
@@ -119,7 +120,7 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
             driving.tally(_everywhere(driving, tuning, tuned[name]).curve, scope)
             for name in (model, rule)
         )
-        wins = driving.resampler.ratio(one, other, target)[1].high < 1
+        wins = ratio_at_equal_timeliness(driving.resampler, one, other, target).ratio.high < 1
     return Choice(model if wins else rule, model, rule)
 
 

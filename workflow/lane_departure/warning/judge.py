@@ -1,13 +1,22 @@
 """What came of each alarm and each departure. Trained and logged systems are judged alike.
 
-Take an alarm for the left, and the two horizons (2 s by default) after it starts:
+An *excursion* is any time that the car spends over a line. A *departure* is an excursion that the
+driver did not intend, and that the log shows beyond doubt. The *horizon* is how far ahead a system
+is meant to look: 1 s by default.
+
+First each departure gets its alarm, if it has one. Its *lead* is the time from the start of that
+alarm to the crossing. The departure was warned of in time if the lead is at least `min_lead`.
+
+Then every alarm is judged. Take one for the left, and the two horizons after it starts:
 
 - A departure to the left begins, or is under way: the alarm belongs to that departure.
 - Else the driver signalled left, or crossed that line on purpose: the alarm is *excused*.
-- Else the tracker may have missed a crossing of that line: the alarm is *unverifiable*.
+- Else the car may have crossed that line unseen: the alarm is *unverifiable*.
 - Else the log shows that the car stayed in its lane: the alarm is *false*.
 
-`AlarmJudge.outcomes` asks these questions.
+All times are seconds on one clock, on which `FrameTimeline` lays the drives end to end. They are
+compared with a tolerance of `JITTER`, a few milliseconds, because timestamps are never exact. A
+side is a bit: `LEFT` is 1, `RIGHT` is 2, and `BOTH` is 3. So `sides & LEFT` finds left and both.
 """
 
 from typing import NamedTuple
@@ -20,157 +29,246 @@ from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline
+from lane_departure.warning.periods import Periods, PeriodSearch
 
-SAME_ALARM_WITHIN = 2.0  # s; a driver hears beeps that come closer together as one alarm
-COUNTS_AGAIN_AFTER = 5.0  # s; or an alarm that never stopped would be a single false alarm
-GRACE_HORIZONS = 2.0  # an alarm is for a crossing that follows its start within so many horizons
-UNSEEN_DRIFT = 1.0  # m/s; how fast the car may move sideways while the lines are lost
-FALSE, EXCUSED, UNVERIFIABLE = range(3)
+# Seconds. A driver hears beeps that come closer together than this as one alarm.
+SAME_ALARM_WITHIN = 2.0
+# Seconds. A long alarm counts again after this time, or one that never stops would count only once.
+COUNTS_AGAIN_AFTER = 5.0
+# An alarm is about a crossing that follows its start within this many horizons.
+GRACE_HORIZONS = 2.0
+# Metres per second. The car is taken to move sideways no faster than this while the lines are lost.
+UNSEEN_DRIFT = 1.0
+
+# The kinds of alarm that belong to no departure. Each number is a position in KIND_NAMES.
+FALSE = 0
+EXCUSED = 1
+UNVERIFIABLE = 2
 KIND_NAMES = ("false_alarm", "excused", "unverifiable")
+
+_NO_ALARM = -1
 
 
 class Outcomes(NamedTuple):
+    """What came of one system's alarms.
+
+    `leads` has an element for each departure. The other arrays have an element for each alarm that
+    belongs to no departure.
+    """
+
     leads: Floats
-    """How long before each departure its alarm began: negative after it, NaN without one."""
+    """Seconds from the alarm's start to the crossing: negative if later, NaN if none came."""
     onsets: Floats
-    """Of the alarms that are for no departure. The rest describes these."""
+    """The moment at which the alarm counts: its start, or a repeat."""
     sides: Integers
     frames: Integers
+    """The position in the timeline of the last frame before that moment."""
     kinds: Integers
+    """`FALSE`, `EXCUSED` or `UNVERIFIABLE`."""
     ages: Floats
-    """How long the alarm had been on: 0, unless this is a repeat."""
+    """Seconds for which the alarm had been on: 0 at its start, and 5, 10, ... at its repeats."""
 
 
-class Periods:
-    """Spells on the clock, each on one side of the lane."""
+class _Onsets(NamedTuple):
+    """The moments at which alarms count, with their sides and ages as in `Outcomes`."""
 
-    def __init__(self, starts: Floats, ends: Floats, sides: Integers) -> None:
-        self._by_side = {}
-        for side in SIDES.values():
-            on_side = np.flatnonzero(sides == side)
-            on_side = on_side[np.argsort(starts[on_side])]
-            self._by_side[side] = (
-                np.append(starts[on_side], np.inf),
-                np.maximum.accumulate(ends[on_side]),
-            )
+    moments: Floats
+    sides: Integers
+    ages: Floats
 
-    def meet(self, moments: Floats, sides: Integers, within: float) -> Mask:
-        """Whether one is under way on one of those sides at each moment, or begins `within`."""
-        found = np.zeros(len(moments), dtype=bool)
-        for side, (starts, ends) in self._by_side.items():
-            following = starts[np.searchsorted(ends, moments - JITTER)]
-            found |= (sides & side > 0) & (following <= moments + within + JITTER)
-        return found
+    def take(self, which: Mask) -> "_Onsets":
+        return _Onsets(self.moments[which], self.sides[which], self.ages[which])
 
 
 class AlarmJudge:
-    """An alarm is judged by its start, so leaving it on until a crossing comes gains nothing."""
+    """The judge of some drives. It is built once, and then judges any system's alarms on them.
+
+    An alarm is judged by its start, so leaving it on until a crossing comes gains nothing.
+
+    Args:
+        timeline: The frames of the drives.
+        excursions: A row for each excursion, in order of time. `start_clock`, `end_clock` and
+            `side_bit` say when and where it was. `departure`, `intended` and `reason` say what
+            it was; docs/crossings.md lists the reasons.
+        settings: They give the horizon, and the lead that is needed.
+    """
 
     def __init__(
         self, timeline: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
     ) -> None:
-        """The `excursions` are in order, with `start_clock`, `end_clock` and `side_bit`."""
         self.timeline = timeline
         self.min_lead = settings.lead_needed
         self.horizon = settings.horizon
         self.grace = GRACE_HORIZONS * settings.horizon
+        """Seconds after an alarm's start within which a crossing is still the one it meant."""
+
         self.departures = excursions[excursions["departure"]]
-        self.crossed, self.returned, self._sides = _columns(self.departures)
+        departures = Periods.of_excursions(self.departures)
+        self.crossed = departures.starts
+        """For each departure, when the car crossed the line."""
+        self.returned = departures.ends
+        """For each departure, the last moment at which the car was over the line."""
         self.departure_frames = timeline.frame_at(self.crossed)
-        self._departing = Periods(self.crossed, self.returned, self._sides)
-        # The far side of a lane change is no new crossing, and a touch of the line none at all.
+        self._departure_sides = departures.sides
+        self._departing = PeriodSearch(departures)
+
         others = excursions[~excursions["departure"]]
-        is_meant = others["intended"] | (others["reason"] == "new_lane")
-        self._meant = Periods(*_columns(others[is_meant]))
-        in_doubt = others[~is_meant & ~others["reason"].isin(["touch", "tracker_error"])]
-        self._disproved = Periods(*_columns(others[others["reason"] == "tracker_error"]))
-        possible = zip(_columns(in_doubt), *_unseen(timeline), strict=True)
-        self._possible = Periods(*map(np.concatenate, possible))
-        self._signalling = timeline.tracks["signalling"].to_numpy()
+        # After a lane change, the car is over its new lane's line at first. That is intended too.
+        is_intended = others["intended"] | (others["reason"] == "new_lane")
+        self._intended = PeriodSearch(Periods.of_excursions(others[is_intended]))
+
+        # A review found that the tracker was wrong there, and that the car stayed in its lane.
+        is_disproved = others["reason"] == "tracker_error"
+        self._disproved = PeriodSearch(Periods.of_excursions(others[is_disproved]))
+
+        # A touch is too shallow to be a crossing. All that is left may have been a departure.
+        is_touch = others["reason"] == "touch"
+        doubtful = Periods.of_excursions(others[~is_intended & ~is_disproved & ~is_touch])
+        unseen = _periods_possibly_over_unseen(timeline)
+        self._possibly_over = PeriodSearch(Periods.joined([doubtful, unseen]))
+
+        # For each frame, the sides for which the driver has just used the turn signal.
+        self._signalled_sides = timeline.tracks["signalling"].to_numpy()
 
     def outcomes(self, alarms: Alarms) -> Outcomes:
-        leads, credited = self._leads(alarms)
-        onsets, sides, ages = _as_heard(alarms, credited)
-        unclaimed = ~self._departing.meet(onsets, sides, self.grace)
-        onsets = onsets[unclaimed]
-        sides = sides[unclaimed]
-        ages = ages[unclaimed]
+        """Return each departure's lead, and the kind of each alarm that is about no departure."""
+        alarm_of_departure = self._match_departures(alarms)
+        is_warned = alarm_of_departure != _NO_ALARM
+        matched_alarms = alarm_of_departure[is_warned]
+        leads = np.full(len(self.crossed), np.nan)
+        leads[is_warned] = self.crossed[is_warned] - alarms.starts[matched_alarms]
 
-        frames = self.timeline.frame_at(onsets)
-        age = onsets - self.timeline.clock[frames]  # of the last frame before the alarm
-        is_recent = (age >= -JITTER) & (age <= self.grace + JITTER)
-        is_signalled = is_recent & (self._signalling[frames] & sides > 0)
-        is_excused = is_signalled | self._meant.meet(onsets, sides, self.grace)
-        may_have_crossed = self._possible.meet(onsets, sides, self.grace)
-        may_have_crossed &= ~self._disproved.meet(onsets, sides, self.grace)
-        kinds = np.select([is_excused, may_have_crossed], [EXCUSED, UNVERIFIABLE], default=FALSE)
-        # An alarm that stays on counts again only if it is false.
-        listed = (ages == 0) | (kinds == FALSE)
-        return Outcomes(leads, *(column[listed] for column in (onsets, sides, frames, kinds, ages)))
+        heard = _join_beeps(alarms, matched_alarms)
+        onsets = _repeat_long_alarms(heard)
+        is_about_departure = self._departing.any_within(onsets.moments, onsets.sides, self.grace)
+        onsets = onsets.take(~is_about_departure)
+
+        frames = self.timeline.frame_at(onsets.moments)
+        kinds = self._kinds(onsets, frames)
+        # The start of an alarm is always listed, and a repeat only if it is false.
+        is_listed = (onsets.ages == 0) | (kinds == FALSE)
+        return Outcomes(
+            leads=leads,
+            onsets=onsets.moments[is_listed],
+            sides=onsets.sides[is_listed],
+            frames=frames[is_listed],
+            kinds=kinds[is_listed],
+            ages=onsets.ages[is_listed],
+        )
 
     def timely(self, leads: Floats) -> Mask:
+        """Return whether each of the `leads`, in seconds, is long enough. NaN is not."""
         return leads >= self.min_lead - JITTER
 
-    def _leads(self, alarms: Alarms) -> tuple[Floats, Mask]:
-        """Each departure's lead, and which alarms were theirs."""
-        leads = np.full(len(self.crossed), np.nan)
-        credited = np.zeros(len(alarms.starts), bool)
+    def _match_departures(self, alarms: Alarms) -> Integers:
+        """Return, for each departure, the position of its alarm in `alarms`, or `_NO_ALARM`."""
+        alarm_of_departure = np.full(len(self.crossed), _NO_ALARM)
         for side in SIDES.values():
-            departures = np.flatnonzero(self._sides == side)
-            same = np.flatnonzero(alarms.sides & side)
+            departures = np.flatnonzero(self._departure_sides == side)
             crossed = self.crossed[departures]
             returned = self.returned[departures]
-            starts = alarms.starts[same]
-            ends = alarms.ends[same]
-            # The first alarm that sounds within the horizon, did not begin too early, and did not
-            # begin before the last departure to this side was over.
-            earliest = np.maximum(
-                crossed - self.grace, np.append(-np.inf, returned[:-1] + 2 * JITTER)
-            )
-            first = np.maximum(
-                np.searchsorted(ends, crossed - self.horizon - JITTER),
-                np.searchsorted(starts, earliest - JITTER),
-            )
-            began = np.append(starts, np.inf)[first]
-            warned = began <= returned + JITTER
-            leads[departures[warned]] = (crossed - began)[warned]
-            credited[same[first[warned]]] = True
-        return leads, credited
+            candidates = np.flatnonzero(alarms.sides & side)
+            starts = alarms.starts[candidates]
+            ends = alarms.ends[candidates]
+
+            # A departure's alarm is the first that meets three conditions. The alarms are in
+            # order, so a search finds the first one that meets a condition, and all after it do.
+            # For a crossing at 10 s and a horizon of 1 s, take the alarms 6-6.5, 8.2-8.4 and
+            # 8.8-9.6. Condition 1 holds from the third on, and condition 2 from the second on. So
+            # the third is the departure's alarm, and the lead is 1.2 s.
+
+            # 1. It is still on one horizon before the crossing, or comes later.
+            first_still_on = np.searchsorted(ends, crossed - self.horizon - JITTER)
+
+            # 2. It starts within the grace, and after the previous departure to this side ended.
+            # The search allows one JITTER, so it takes two to stay clear of that end.
+            after_previous = np.append(-np.inf, returned[:-1] + 2 * JITTER)
+            earliest_start = np.maximum(crossed - self.grace, after_previous)
+            first_not_early = np.searchsorted(starts, earliest_start - JITTER)
+            first = np.maximum(first_still_on, first_not_early)
+
+            # 3. It starts before the car is back. If no alarm is left, the start is infinite.
+            its_start = np.append(starts, np.inf)[first]
+            is_warned = its_start <= returned + JITTER
+            alarm_of_departure[departures[is_warned]] = candidates[first[is_warned]]
+        return alarm_of_departure
+
+    def _kinds(self, onsets: _Onsets, frames: Integers) -> Integers:
+        """Return the kind of each onset. `frames` has the last frame before each."""
+
+        def follows(periods: PeriodSearch) -> Mask:
+            return periods.any_within(onsets.moments, onsets.sides, self.grace)
+
+        # A logged alarm can fall in a gap between frames. An old frame's turn signal is no excuse.
+        since_frame = onsets.moments - self.timeline.clock[frames]
+        is_frame_recent = (since_frame >= -JITTER) & (since_frame <= self.grace + JITTER)
+        is_side_signalled = (self._signalled_sides[frames] & onsets.sides) > 0
+        is_excused = (is_frame_recent & is_side_signalled) | follows(self._intended)
+
+        may_have_crossed = follows(self._possibly_over) & ~follows(self._disproved)
+        # The first condition that holds decides.
+        return np.select([is_excused, may_have_crossed], [EXCUSED, UNVERIFIABLE], default=FALSE)
 
 
-def _as_heard(alarms: Alarms, credited: Mask) -> tuple[Floats, Integers, Floats]:
-    """The onsets, sides and ages, with beeps joined and long alarms repeated."""
-    starts, ends, sides = alarms
-    begins = credited.copy()
-    begins[:1] = True
-    begins[1:] |= (starts[1:] - ends[:-1] >= SAME_ALARM_WITHIN - JITTER) | (sides[1:] != sides[:-1])
-    firsts = np.flatnonzero(begins)
-    stops = np.append(ends[firsts[1:] - 1], ends[-1:])
-    rounds = ((stops - starts[firsts] + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
-    again = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
-    firsts = np.repeat(firsts, rounds)
-    ages = COUNTS_AGAIN_AFTER * again
-    return starts[firsts] + ages, sides[firsts], ages
+def _join_beeps(alarms: Alarms, matched_alarms: Integers) -> Alarms:
+    """Return the alarms as a driver hears them, with beeps in quick succession joined into one.
 
-
-def _columns(excursions: pd.DataFrame) -> tuple[Floats, Floats, Integers]:
-    starts, ends = (excursions[name].to_numpy(float) for name in ("start_clock", "end_clock"))
-    return starts, ends, excursions["side_bit"].to_numpy(np.int64)
-
-
-def _unseen(timeline: FrameTimeline) -> list[tuple[Floats, Floats, Integers]]:
-    """For each side, when the car could have been over the line without the tracker seeing it.
-
-    It takes time to reach the line from where the lines were lost, and to return to where they
-    were found. So a brief loss in mid-lane leaves no such time.
+    Beeps to one side at 0-1, 2-3 and 7-8 s become the alarms 0-3 and 7-8. The `matched_alarms` are
+    the positions of the departures' own alarms, which are never joined to an earlier beep.
     """
-    firsts = np.flatnonzero(timeline.begins_stretch & timeline.has_lines)
-    lasts = np.flatnonzero(np.append(timeline.begins_stretch[1:], True) & timeline.has_lines)
-    found = []
-    for side, bit in SIDES.items():
-        travel = timeline.tracks[f"smooth_{side}"].to_numpy().clip(min=0) / UNSEEN_DRIFT
-        starts = np.append(-np.inf, (timeline.clock + travel)[lasts])
-        ends = np.append((timeline.clock - travel)[firsts], np.inf)
-        possible = starts <= ends
-        found.append((starts[possible], ends[possible], np.full(possible.sum(), bit)))
-    return found
+    if len(alarms.starts) == 0:
+        return alarms
+    pauses = alarms.starts[1:] - alarms.ends[:-1]
+    follows_long_pause = pauses >= SAME_ALARM_WITHIN - JITTER
+    changes_side = alarms.sides[1:] != alarms.sides[:-1]
+    begins_alarm = np.append(True, follows_long_pause | changes_side)
+    begins_alarm[matched_alarms] = True
+
+    first_beeps = np.flatnonzero(begins_alarm)
+    # An alarm's last beep is the one before the next alarm's first.
+    last_beeps = np.append(first_beeps[1:], len(begins_alarm)) - 1
+    return Alarms(alarms.starts[first_beeps], alarms.ends[last_beeps], alarms.sides[first_beeps])
+
+
+def _repeat_long_alarms(alarms: Alarms) -> _Onsets:
+    """Return an onset at each alarm's start, and another for every 5 s that it stays on."""
+    durations = alarms.ends - alarms.starts
+    counts = ((durations + JITTER) // COUNTS_AGAIN_AFTER).astype(int) + 1
+    # Take three alarms that last 1 s, 12 s and 6 s:
+    #   counts           1  3        2
+    #   first_onsets     0  1        4
+    #   alarm_of_onset   0  1  1  1  2  2
+    #   repeats          0  0  1  2  0  1
+    first_onsets = np.cumsum(counts) - counts
+    alarm_of_onset = np.repeat(np.arange(len(counts)), counts)
+    repeats = np.arange(counts.sum()) - first_onsets[alarm_of_onset]
+    ages = COUNTS_AGAIN_AFTER * repeats
+    return _Onsets(alarms.starts[alarm_of_onset] + ages, alarms.sides[alarm_of_onset], ages)
+
+
+def _periods_possibly_over_unseen(timeline: FrameTimeline) -> Periods:
+    """Return the periods in which the car could have been over a line while the lines were lost.
+
+    It takes time to reach the line from where the lines were lost, and to come back to where they
+    were found. Say that they were lost from 10 s to 13 s, with the car 0.5 m from the left line
+    before and after. It could have been over that line from 10.5 s to 12.5 s. Had they been found
+    again at 10.8 s, it could not have been over at all.
+    """
+    # A segment is a run of frames in which the lines were tracked without a break.
+    ends_segment = np.append(timeline.begins_stretch[1:], True)
+    first_frames = np.flatnonzero(timeline.begins_stretch & timeline.has_lines)
+    last_frames = np.flatnonzero(ends_segment & timeline.has_lines)
+
+    by_side = []
+    for name, side in SIDES.items():
+        metres_to_line = timeline.tracks[f"smooth_{name}"].to_numpy().clip(min=0)
+        seconds_to_line = metres_to_line / UNSEEN_DRIFT
+        earliest_over = timeline.clock[last_frames] + seconds_to_line[last_frames]
+        latest_over = timeline.clock[first_frames] - seconds_to_line[first_frames]
+        # Nothing is known of the time before the first segment, or after the last.
+        starts = np.append(-np.inf, earliest_over)
+        ends = np.append(latest_over, np.inf)
+        is_possible = starts <= ends
+        sides = np.full(is_possible.sum(), side)
+        by_side.append(Periods(starts[is_possible], ends[is_possible], sides))
+    return Periods.joined(by_side)

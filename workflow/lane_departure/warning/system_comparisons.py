@@ -9,6 +9,11 @@ import numpy as np
 from lane_departure.core.estimates import Estimate
 from lane_departure.core.resampling import FEWEST_GROUPS
 from lane_departure.warning.cross_fitting import Choice
+from lane_departure.warning.differences import (
+    rate_ratio,
+    ratio_at_equal_timeliness,
+    timely_difference,
+)
 from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Tally
@@ -44,12 +49,12 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
 
     def ratio(first: Tally, second: Tally) -> tuple[float, Estimate]:
         if is_tunable:
-            return resampler.ratio(first, second, target)
-        return np.nan, resampler.rate_ratio(first, second, paired)
+            return ratio_at_equal_timeliness(resampler, first, second, target)
+        return np.nan, rate_ratio(resampler, first, second, paired)
 
     share, false = ratio(*curves)
     _, at_worst = ratio(*(replace(t, false_alarms=t.false_alarms + t.unverifiable) for t in curves))
-    timely = resampler.timely_difference(tallies[0], tallies[1], paired)
+    timely = timely_difference(resampler, tallies[0], tallies[1], paired)
     return {
         "paired": int(paired),
         "share": share,

@@ -1,11 +1,23 @@
-"""95% intervals for warnings. One driver's events are related, so whole vehicles are resampled.
+"""95% intervals for a warning system's figures, such as its timely share or its false alarm rate.
 
-A few vehicles can agree by luck. So minutes of driving are resampled too, the larger of the two
-standard errors counts, and Student's quantile allows for how few vehicles hold the departures.
+The driving is cut into *blocks*: usually one minute of one vehicle. Every figure is computed from
+totals over the blocks, such as the departures or the hours in each.
+
+The intervals come from a bootstrap. A *resample* draws from the driving at random and with
+replacement, and is stored as *weights*: how often each block was drawn. If three blocks hold 2, 0
+and 5 departures and have the weights 1, 0 and 2, the resample holds `weights @ departures` = 12.
+The spread of a figure over 1,000 resamples is its *standard error*.
+
+One driver's events are related, so whole vehicles are drawn. But a few vehicles can agree by luck,
+so single blocks are drawn too, and the larger of the two standard errors counts. The interval then
+reaches about two standard errors to each side, and further if there are few vehicles.
+
+`differences.py` compares two systems in the same way.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,205 +33,234 @@ from lane_departure.core.resampling import (
     degrees_of_freedom,
     resample_groups,
 )
-from lane_departure.warning.curves import read_at, shares_around
 
-FEWEST_DEPARTURES = 10  # for a comparison at equal timeliness
-# Near the highest share that a system reaches, each further point costs any number of alarms.
-# Comparisons stay this far below it, or they would flatter whichever system reaches further.
-_FLAT_END = 0.05
-_SPREAD = np.array([0, -1, 1])
+Statistic = Callable[[Floats], Floats]
+"""A figure as a function of weights: a row of weights goes in, and a value comes out, for each
+resample."""
+
+HALF_AN_EVENT = 0.5
+"""It is added to a count before the logarithm is taken, because a count of 0 has none."""
+
+# A 95% interval leaves out 2.5% at each end.
+_LOWER_TAIL = 0.025
+_UPPER_TAIL = 0.975
+# A smaller standard error is only rounding: all resamples gave the same value.
+_NO_SPREAD = 1e-12
 
 
 @dataclass(frozen=True)
 class Tally:
-    """A row for each block of driving. The last three have a column for each threshold."""
+    """One system's totals, with a row for each block of driving.
+
+    `timely`, `false_alarms` and `unverifiable` also have a column for each threshold that was
+    tried. A system that cannot be tuned, such as the car's own, has just one column.
+    """
 
     departures: Floats
     hours: Floats
     kilometres: Floats
     timely: Floats
+    """The departures that were warned of in time."""
     false_alarms: Floats
     unverifiable: Floats
 
 
-def blocks_of(tracks: pd.DataFrame) -> tuple[Integers, Integers]:
-    """For each frame its block, and for each block its vehicle. Minutes are bundled if need be."""
-    vehicles, distinct = pd.factorize(tracks["vehicle"])
-    minutes = tracks.groupby(["drive", tracks["time"] // 60], sort=False).ngroup().to_numpy()
-    per_vehicle = max(1, MAX_UNITS // len(distinct))
-    keys, blocks = np.unique(vehicles * per_vehicle + minutes % per_vehicle, return_inverse=True)
-    return blocks, keys // per_vehicle
+class Blocks(NamedTuple):
+    """The blocks into which some driving is cut. Blocks and vehicles are numbered from 0."""
+
+    block_of_frame: Integers
+    vehicle_of_block: Integers
+
+
+class Spread(NamedTuple):
+    """A figure, and how much it varies. The last two are NaN if too few vehicles can tell."""
+
+    value: float
+    standard_error: float
+    quantile: float
+    """How many standard errors the interval reaches to each side: 1.96, or more on few vehicles."""
+
+    def interval(self) -> Estimate:
+        """Return the value with an interval that reaches equally far to each side."""
+        half_width = self.quantile * self.standard_error
+        return Estimate(self.value, self.value - half_width, self.value + half_width)
+
+
+def blocks_of(tracks: pd.DataFrame) -> Blocks:
+    """Return the blocks of `tracks`, which has each frame's `vehicle`, `drive` and `time` in s.
+
+    A block is one minute of a drive. To bound the work there are at most about `MAX_UNITS` blocks,
+    so on long logs several minutes of one vehicle share a block.
+    """
+    vehicle_of_frame, vehicles = pd.factorize(tracks["vehicle"])
+    minute_in_drive = tracks["time"] // 60
+    minute_of_frame = tracks.groupby(["drive", minute_in_drive], sort=False).ngroup().to_numpy()
+    blocks_per_vehicle = max(1, MAX_UNITS // len(vehicles))
+    # With 100 blocks for each vehicle, the minutes 5, 6 and 105 of vehicle 2 get the keys 205, 206
+    # and 205. The keys that occur are then numbered without gaps.
+    key_of_frame = vehicle_of_frame * blocks_per_vehicle + minute_of_frame % blocks_per_vehicle
+    key_of_block, block_of_frame = np.unique(key_of_frame, return_inverse=True)
+    return Blocks(block_of_frame, key_of_block // blocks_per_vehicle)
 
 
 def exact_share(count: float, total: float) -> Estimate:
-    """The binomial interval, which takes the events to be independent."""
-    if not total:
+    """Return `count` out of `total` as a share, with the exact binomial (Clopper-Pearson) interval.
+
+    It takes the events to be independent. 10 out of 10 gives 1, with the interval 0.69 to 1.
+    """
+    if total == 0:
         return Estimate(np.nan)
     rest = total - count
-    low = betaincinv(count, rest + 1, 0.025) if count else 0.0
-    return Estimate(count / total, low, betaincinv(count + 1, rest, 0.975) if rest else 1.0)
+    # The ends are quantiles of beta distributions, which `betaincinv` gives.
+    low = betaincinv(count, rest + 1, _LOWER_TAIL) if count else 0.0
+    high = betaincinv(count + 1, rest, _UPPER_TAIL) if rest else 1.0
+    return Estimate(count / total, low, high)
 
 
 def exact_rate(count: float, exposure: float) -> Estimate:
-    """The Poisson interval, likewise."""
-    if not exposure:
+    """Return `count` events per unit of `exposure`, such as hours, with the exact Poisson interval.
+
+    It takes the events to be independent. None in 10 hours gives 0, with the interval 0 to 0.37.
+    """
+    if exposure == 0:
         return Estimate(np.nan)
-    low = gammaincinv(count, 0.025) if count else 0.0
-    return Estimate(count / exposure, low / exposure, gammaincinv(count + 1, 0.975) / exposure)
+    # The ends are quantiles of gamma distributions, which `gammaincinv` gives.
+    lowest_count = gammaincinv(count, _LOWER_TAIL) if count else 0.0
+    highest_count = gammaincinv(count + 1, _UPPER_TAIL)
+    return Estimate(count / exposure, lowest_count / exposure, highest_count / exposure)
+
+
+def from_logarithm(estimate: Estimate) -> Estimate:
+    """Return a figure and its interval, given the `estimate` of its logarithm.
+
+    Rates and ratios are resampled as logarithms, so that their intervals never reach below 0.
+    """
+    value, low, high = np.exp(estimate)
+    return Estimate(value, low, high)
 
 
 class Resampler:
-    def __init__(self, vehicles: Integers, seed: int) -> None:
-        """Given the vehicle of each block."""
-        rng = np.random.default_rng(seed)
-        (codes, distinct) = pd.factorize(vehicles)
-        self._vehicles = codes
-        self._by_vehicle = resample_groups(len(distinct), RESAMPLES, rng)[:, codes]
-        self._by_block = resample_groups(len(codes), RESAMPLES, rng)
+    """The resamples of some driving. Every system gets the same ones, so comparisons are paired.
 
-    def _value_and_standard_error(
-        self, statistic: Callable[[Floats], Floats], evidence: Floats
-    ) -> tuple[float, float, float]:
-        """The value, standard error and quantile; the last two are NaN on too few vehicles."""
-        held = np.bincount(self._vehicles, evidence)
+    Args:
+        vehicles: The vehicle of each block.
+        seed: It fixes the draws, so that a rerun gives the same intervals.
+    """
+
+    def __init__(self, vehicles: Integers, seed: int) -> None:
+        rng = np.random.default_rng(seed)
+        self._vehicle_of_block, distinct_vehicles = pd.factorize(vehicles)
+        # Each has a row for each resample, and a column for each block. When a vehicle is drawn
+        # twice, each of its blocks has the weight 2.
+        vehicle_draws = resample_groups(len(distinct_vehicles), RESAMPLES, rng)
+        self._weights_by_vehicle = vehicle_draws[:, self._vehicle_of_block]
+        self._weights_by_block = resample_groups(len(vehicles), RESAMPLES, rng)
+
+    def spread(self, statistic: Statistic, evidence: Floats) -> Spread:
+        """Return the value of a figure on the driving as it was, and its spread over the resamples.
+
+        Args:
+            statistic: The figure.
+            evidence: How much each block holds of what the figure rests on: the departures for a
+                timely share, or the hours for a rate. A vehicle that holds none does not count.
+        """
+        evidence_by_vehicle = np.bincount(self._vehicle_of_block, evidence)
+        vehicle_count = (evidence_by_vehicle > 0).sum()
+        # A resample may draw no departure at all. Its value is then NaN, and is left out.
         with np.errstate(divide="ignore", invalid="ignore"):
-            value = float(statistic(np.ones((1, len(evidence))))[0])
-            if (held > 0).sum() < FEWEST_GROUPS or not np.isfinite(value):
-                return value, np.nan, np.nan
-            draws = [statistic(weights) for weights in (self._by_vehicle, self._by_block)]
-        by_vehicle, by_block = (draw[np.isfinite(draw)].std() for draw in draws)
-        freedom = degrees_of_freedom(held)
-        return value, max(by_vehicle * np.sqrt(1 + 1 / freedom), by_block), t_quantile(freedom)
+            as_driven = each_block_once(len(evidence))
+            value = float(statistic(as_driven)[0])
+            if vehicle_count < FEWEST_GROUPS or not np.isfinite(value):
+                return Spread(value, np.nan, np.nan)
+            values_by_vehicle = statistic(self._weights_by_vehicle)
+            values_by_block = statistic(self._weights_by_block)
+
+        # This is the number of vehicles less 1, or fewer if some hold most of the evidence.
+        freedom = degrees_of_freedom(evidence_by_vehicle)
+        # A bootstrap of n vehicles finds a variance that is too small by the factor (n - 1) / n.
+        error_by_vehicle = _finite_deviation(values_by_vehicle) * np.sqrt(1 + 1 / freedom)
+        error_by_block = _finite_deviation(values_by_block)
+        return Spread(value, max(error_by_vehicle, error_by_block), t_quantile(freedom))
 
     def share(self, hits: Floats, departures: Floats) -> Estimate:
-        """Of the departures. Never narrower than the exact binomial interval."""
-        value, error, quantile = self._value_and_standard_error(
-            lambda w: (w @ hits) / (w @ departures), departures
-        )
+        """Return the share of the `departures` that are `hits`. Both are counts for each block.
+
+        The interval is never narrower than the exact binomial one.
+        """
+
+        def hit_share(weights: Floats) -> Floats:
+            return (weights @ hits) / (weights @ departures)
+
+        share, error, quantile = self.spread(hit_share, departures)
         if np.isnan(error):
-            return Estimate(value)
+            return Estimate(share)
         exact = exact_share(hits.sum(), departures.sum())
-        return (
-            exact.spanning(wilson(value, value * (1 - value) / error**2, quantile))
-            if error > 1e-12
-            else exact
-        )
+        if error <= _NO_SPREAD:
+            return exact
+        # So many independent departures would give this standard error, by error² = p (1 - p) / n.
+        # Wilson's interval for that count stays within 0 and 1, which value ± 2 errors may not.
+        effective_count = share * (1 - share) / error**2
+        return exact.spanning(wilson(share, effective_count, quantile))
 
     def rate(self, events: Floats, exposure: Floats) -> Estimate:
-        """Never narrower than the exact Poisson interval, so that none seen is not called none."""
-        count = events.sum()
-        total = exposure.sum()
-        _, error, quantile = self._value_and_standard_error(
-            lambda w: np.log((w @ events + 0.5) / (w @ exposure)), exposure
-        )
-        value = float(count / total) if total else np.nan
-        if np.isnan(error):
-            return Estimate(value)
-        return exact_rate(count, total).spanning(
-            Estimate(value, *value * np.exp([-quantile * error, quantile * error]))
-        )
+        """Return the `events` per unit of `exposure`, such as hours. Both are given for each block.
+
+        The interval is never narrower than the exact Poisson one, so that seeing no event is not
+        taken as proof that none occurs.
+        """
+
+        def log_rate(weights: Floats) -> Floats:
+            return np.log((weights @ events + HALF_AN_EVENT) / (weights @ exposure))
+
+        exact = exact_rate(events.sum(), exposure.sum())
+        rate = float(exact.value)
+        spread = self.spread(log_rate, exposure)
+        if np.isnan(spread.standard_error):
+            return Estimate(rate)
+        # A step down or up in the logarithm is a factor on the rate.
+        half_width = spread.quantile * spread.standard_error
+        factor_down, factor_up = np.exp([-half_width, half_width])
+        return exact.spanning(Estimate(rate, rate * factor_down, rate * factor_up))
 
     def quotient(self, top: Floats, bottom: Floats) -> Estimate:
-        """Of two totals that are never zero."""
-        value, error, quantile = self._value_and_standard_error(
-            lambda w: np.log((w @ top) / (w @ bottom)), bottom
-        )
-        return Estimate(float(np.exp(value)), *np.exp(value + quantile * error * np.array([-1, 1])))
+        """Return the total of `top` over that of `bottom`, such as a mean error.
+
+        Both are given for each block, and neither total may be 0.
+        """
+
+        def log_quotient(weights: Floats) -> Floats:
+            return np.log((weights @ top) / (weights @ bottom))
+
+        return from_logarithm(self.spread(log_quotient, bottom).interval())
 
     def median(self, values: Floats, blocks: Integers) -> Estimate:
-        if not len(values):
+        """Return the median of the `values`, such as leads. `blocks` has the block of each."""
+        if len(values) == 0:
             return Estimate(np.nan)
         order = np.argsort(values)
+        sorted_values = values[order]
+        sorted_blocks = blocks[order]
 
-        def median(weights: Floats) -> Floats:
-            passed = weights[:, blocks[order]].cumsum(axis=1)
-            middle = values[order][(passed >= passed[:, -1:] / 2).argmax(axis=1)]
-            return np.where(passed[:, -1] > 0, middle, np.nan)
+        def weighted_median(weights: Floats) -> Floats:
+            # The values 0.4, 0.7 and 0.9 with the weights 1, 0 and 3 have the running totals 1, 1
+            # and 4. Half of 4 is first reached at 0.9, which is the median of that resample.
+            running_totals = weights[:, sorted_blocks].cumsum(axis=1)
+            totals = running_totals[:, -1]
+            has_reached_half = running_totals >= totals[:, np.newaxis] / 2
+            medians = sorted_values[has_reached_half.argmax(axis=1)]
+            return np.where(totals > 0, medians, np.nan)
 
-        _, error, quantile = self._value_and_standard_error(
-            median, np.bincount(blocks, minlength=len(self._vehicles)).astype(float)
-        )
-        value = float(np.median(values))
-        return Estimate(value, value - quantile * error, value + quantile * error)
+        values_per_block = np.bincount(blocks, minlength=len(self._vehicle_of_block))
+        spread = self.spread(weighted_median, values_per_block.astype(float))
+        # Of an even number of values, the usual median is the mean of the middle two.
+        return spread._replace(value=float(np.median(values))).interval()
 
-    def ratio(self, one: Tally, other: Tally, target: float) -> tuple[float, Estimate]:
-        """The share at which they are compared, and the one's false alarms over the other's there.
 
-        Both thresholds are read anew in every resample. A logged system has just one, so the
-        comparison is then at its share; otherwise it is around the target.
-        """
-        departures = one.departures
+def each_block_once(block_count: int) -> Floats:
+    """Return the weights of the driving as it was: one row of `block_count` ones."""
+    return np.ones((1, block_count))
 
-        def read(weights: Floats) -> tuple[Floats, Floats]:
-            total = (weights @ departures)[:, None]
-            curves = [(weights @ t.timely / total, weights @ t.false_alarms) for t in (one, other)]
-            fixed = [timely for timely, _ in curves if timely.shape[1] == 1]
-            reach = np.minimum(*(timely.max(axis=1, keepdims=True) for timely, _ in curves))
-            shares = fixed[0] if fixed else np.minimum(shares_around(target), reach - _FLAT_END)
-            # Half an alarm more on each side keeps the ratio finite.
-            top, bottom = (read_at(*curve, shares).mean(axis=1) + 0.5 for curve in curves)
-            return shares.mean(axis=1), np.where(
-                shares.max(axis=1) > 0, np.log(top / bottom), np.nan
-            )
 
-        if not departures.any():
-            return np.nan, Estimate(np.nan)
-        share = float(read(np.ones((1, len(departures))))[0][0])
-        value, error, quantile = self._value_and_standard_error(
-            lambda weights: read(weights)[1], departures
-        )
-        if departures.sum() < FEWEST_DEPARTURES or np.isnan(error):
-            return share, Estimate(float(np.exp(value)))
-        # Where the two never disagree, one more alarm on either side could still turn up.
-        error = max(
-            error, 1 / (1 + min(tally.false_alarms.sum(axis=0).mean() for tally in (one, other)))
-        )
-        return share, Estimate(*np.exp(value + quantile * error * _SPREAD))
-
-    def rate_ratio(self, one: Tally, other: Tally, paired: bool) -> Estimate:
-        """Of the false alarms per km, each system at its own threshold."""
-
-        def log_rate(tally: Tally) -> Callable[[Floats], Floats]:
-            return lambda w: np.log((w @ tally.false_alarms[:, 0] + 0.5) / (w @ tally.kilometres))
-
-        counts = [tally.false_alarms.sum() + 1 for tally in (one, other)]
-        # Paired, the systems share their alarms in part; unpaired, each count has Poisson's error.
-        least = [1 / min(counts)] if paired else [count**-0.5 for count in counts]
-        sides = [(log_rate(tally), tally.kilometres) for tally in (one, other)]
-        return Estimate(*np.exp(self._difference(sides, least, paired)))
-
-    def timely_difference(self, one: Tally, other: Tally, paired: bool) -> Estimate:
-        """Of the timely shares, each system at its own threshold."""
-
-        def share(tally: Tally) -> Callable[[Floats], Floats]:
-            return lambda w: (w @ tally.timely[:, 0]) / (w @ tally.departures)
-
-        counts = np.array([tally.departures.sum() + 2 for tally in (one, other)])
-        shares = np.array([tally.timely.sum() + 1 for tally in (one, other)]) / counts
-        least = [2 / counts[0]] if paired else list(np.sqrt(shares * (1 - shares) / counts))
-        sides = [(share(tally), tally.departures) for tally in (one, other)]
-        value, low, high = self._difference(sides, least, paired)
-        return Estimate(value, float(np.maximum(low, -1)), float(np.minimum(high, 1)))
-
-    def _difference(
-        self,
-        sides: list[tuple[Callable[[Floats], Floats], Floats]],
-        least_errors: list[float],
-        paired: bool,
-    ) -> Floats:
-        """The first statistic less the second, and its interval. Each comes with its evidence.
-
-        If `paired`, both are from the same driving and the difference has one least error.
-        Otherwise each has its own.
-        """
-        (first, evidence), (second, others) = sides
-        if paired:
-            reaches = [self._value_and_standard_error(lambda w: first(w) - second(w), evidence)]
-        else:
-            reaches = [
-                self._value_and_standard_error(first, evidence),
-                self._value_and_standard_error(lambda w: -second(w), others),
-            ]
-        values, errors, quantiles = np.array(reaches).T
-        reach = np.linalg.norm(quantiles * np.maximum(errors, least_errors))
-        return np.array([values.sum(), values.sum() - reach, values.sum() + reach])
+def _finite_deviation(values: Floats) -> float:
+    """Return the standard deviation of those values that are finite."""
+    return float(values[np.isfinite(values)].std())
