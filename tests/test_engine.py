@@ -29,8 +29,8 @@ from lane_departure.steps.job import Job
     ],
 )
 def test_the_fingerprint_follows_every_form_of_import(line):
-    names = fingerprint._imports(ast.parse(line), "lane_departure.steps")
-    files = {path for name in names for path in fingerprint._files(name)}
+    names = fingerprint._imported_names(ast.parse(line), "lane_departure.steps")
+    files = {path for name in names for path in fingerprint._library_files(name)}
     assert {fingerprint.LIBRARY / f"core/{name}.py" for name in ("rows", "__init__")} <= files
 
 

@@ -5,7 +5,8 @@ rule check_requirements:
     """Judge the system of `require`. Only a trained one needs any training."""
     input:
         unpack(system_required),
-        drives=work(*GATHERED) + tables("log_summary", "reviewed"),
+        drives=rules.frames.output.gathered,
+        about=tables("log_summary", "reviewed"),
     output:
         tables=tables("acceptance"),
         page=f"{BUILD}/acceptance.html",
@@ -17,10 +18,11 @@ rule check_requirements:
     resources:
         mem_mb=memory,
     params:
-        job=params_of(
-            systems.check_requirements,
-            SETTINGS.pick(*JUDGING, "require", "seed") | RUN.presentation,
+        job=step(
+            "warnings.check_requirements",
+            settings=[*JUDGING_SETTINGS, "require", "seed"],
             reads=[*EVENTS_PAGE, *wording("common", "drives")],
+            **RUN.presentation,
         ),
     run:
         call(locals())

@@ -1,62 +1,59 @@
 # The settings, and the names that all rules share.
 
-from lane_departure.core.schema import TableSettings
 from lane_departure.engine.start import start_session
 from lane_departure.engine.terminal import plain_errors
-from lane_departure.steps import data, features, figures, logs, models, paper, predict
-from lane_departure.steps import report as reports
-from lane_departure.steps import warnings as systems
-from lane_departure.warning.learners import LEARNERS
 
 SESSION = start_session(workflow, config, NAMED, SNAKEFILE)
-RUN, SETTINGS = SESSION.run, SESSION.run.settings
-# A rule's params name a function of workflow/lane_departure/steps/. `call(locals())` runs it on the
-# rule's files and params, in a process that has done its imports already.
-call, params_of = SESSION.dispatcher.call, SESSION.dispatcher.params
+RUN = SESSION.run
+SETTINGS = RUN.settings
 
 # Jobs write to BUILD, and a run that succeeds publishes from there to RESULTS.
-BUILD, RESULTS = RUN.build.as_posix(), RUN.results.as_posix()
+BUILD = RUN.build.as_posix()
+RESULTS = RUN.results.as_posix()
 PAPER = f"{BUILD}/paper"
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
-MODELS = SETTINGS.model_names
-MODEL_FILES = [f"{BUILD}/models/{model}.npz" for model in MODELS]
-LEARNT_FILES = [f"{BUILD}/models/{name}.npz" for name in LEARNERS]
-CHOICE = f"{BUILD}/models/choice.json"
-SYSTEMS = f"{BUILD}/models/warning_systems.json"
-TUNING = f"{BUILD}/work/tuning.npz"
-TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
 # A job that publishes waits for all others, since it has the lowest priority and needs every core.
 EVERY_CORE = 10_000
 
 
 def tables(*names, folder=BUILD):
+    """Return the paths of tables that users get."""
     return [f"{folder}/tables/{name}.csv" for name in names]
 
 
 def work(*names):
+    """Return the paths of tables that only pass from one step to another."""
     return [f"{BUILD}/work/{name}.parquet" for name in names]
 
 
-ROWS = work("rows") + tables("split")
-
-
-def of_each_model(name):
-    return work(*(f"{model}/{name}" for model in MODELS))
-
-
 def log_file(name):
+    """Return the path of a job's log."""
     return f"{BUILD}/logs/{name}.log"
 
 
+ROWS = work("rows") + tables("split")
+MODELS = SETTINGS.model_names
+MODEL_FILES = [f"{BUILD}/models/{model}.npz" for model in MODELS]
+
+
 def memory(wildcards, input, attempt):
-    """Megabytes to reserve: the imports, and a multiple of the input, which may be compressed."""
-    return attempt * int(1000 + 25 * input.size_mb)
+    """Return the megabytes that a job reserves on a cluster. Every rule takes them from here."""
+    for_imports = 1000
+    for_data = 25 * input.size_mb  # The files may be compressed.
+    if "shard" in wildcards.keys():  # It is given all drives, and loads only its share.
+        for_data /= RUN.logs.shards
+    return attempt * int(for_imports + for_data)
 
 
-def shard_memory(wildcards, input, attempt):
-    return attempt * int(1000 + 25 * input.size_mb / RUN.logs.shards)
+def step(name, settings=(), per_job=None, reads=(), **values):
+    """Return the params of a rule that runs a module of workflow/lane_departure/steps/.
+
+    The step sees only the `settings` that are named, and runs again when one of them changes. It
+    also gets the `values`, and whatever `per_job` returns for a job's wildcards. `reads` names the
+    files of the library that it uses without importing them.
+    """
+    return SESSION.dispatcher.params(name, SETTINGS.pick(*settings) | values, per_job, reads)
 
 
-def step(function, *settings, per_job=None, **values):
-    """A rule's params: its code, the settings that it may see, and any further values."""
-    return params_of(function, SETTINGS.pick(*settings) | values, per_job)
+# `call(locals())` runs a rule's step on the rule's files, in a process that has done its imports.
+call = SESSION.dispatcher.call

@@ -17,7 +17,7 @@ rule assign_rows:
     resources:
         mem_mb=memory,
     params:
-        job=step(data.assign_rows, "folds", "seed", "test_share"),
+        job=step("data.assign_rows", settings=["folds", "seed", "test_share"]),
     run:
         call(locals())
 
@@ -36,7 +36,7 @@ rule split:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "split"),
+        job=drawing_step("draw", draws="split"),
     run:
         call(locals())
 
@@ -57,7 +57,7 @@ rule zscore:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(data.zscore, "zscore"),
+        job=drawing_step("data.zscore", draws="zscore"),
     run:
         call(locals())
 
@@ -76,6 +76,6 @@ rule checks:
     resources:
         mem_mb=memory,
     params:
-        job=step(data.checks),
+        job=step("data.checks"),
     run:
         call(locals())

@@ -1,7 +1,5 @@
 # What the features hold, and which of them matter.
 
-IMPORTANCES = ("permutation_importance", "coefficients", "importance", "equation")
-
 
 rule pca:
     """Principal components of the z-scored training rows."""
@@ -19,7 +17,7 @@ rule pca:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(features.pca, "pca", "seed"),
+        job=drawing_step("features.pca", draws="pca", settings=["seed"]),
     run:
         call(locals())
 
@@ -39,7 +37,9 @@ rule mutual_information:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(features.mutual_information, "mutual_information", "bins"),
+        job=drawing_step(
+            "features.mutual_information", draws="mutual_information", settings=["bins"]
+        ),
     run:
         call(locals())
 
@@ -59,7 +59,7 @@ rule grow_tree:
     resources:
         mem_mb=memory,
     params:
-        job=step(features.grow_tree, "seed"),
+        job=step("features.grow_tree", settings=["seed"]),
     run:
         call(locals())
 
@@ -78,7 +78,7 @@ rule tree_importance:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "tree_importance"),
+        job=drawing_step("draw", draws="tree_importance"),
     run:
         call(locals())
 
@@ -90,7 +90,7 @@ rule permute_features:
         models=MODEL_FILES,
         tables=tables("models", "tree_importance"),
     output:
-        tables=tables(*IMPORTANCES),
+        tables=tables("permutation_importance", "coefficients", "importance", "equation"),
     log:
         log_file("permute_features"),
     priority: 1
@@ -99,7 +99,7 @@ rule permute_features:
     resources:
         mem_mb=memory,
     params:
-        job=step(features.permute_features, "bins"),
+        job=step("features.permute_features", settings=["bins"]),
     run:
         call(locals())
 
@@ -107,7 +107,7 @@ rule permute_features:
 rule importance:
     """Permutation importance and logistic coefficients, beside the other measures."""
     input:
-        tables=tables(*IMPORTANCES),
+        tables=tables("permutation_importance", "coefficients", "importance", "equation"),
         context=tables("dataset"),
     output:
         figures=figures_of("importance"),
@@ -118,7 +118,7 @@ rule importance:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "importance"),
+        job=drawing_step("draw", draws="importance"),
     run:
         call(locals())
 
@@ -139,7 +139,7 @@ rule search_subsets:
     resources:
         mem_mb=memory,
     params:
-        job=step(features.search_subsets, "bins"),
+        job=step("features.search_subsets", settings=["bins"]),
     run:
         call(locals())
 
@@ -158,6 +158,6 @@ rule subsets:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "subsets"),
+        job=drawing_step("draw", draws="subsets"),
     run:
         call(locals())

@@ -1,16 +1,30 @@
 # From drive logs to rows. Files are read in batches, and drives are labelled in shards.
 
-LABELLING = ("cleaning", "horizon", "vehicle_width", "min_speed", "signalled", "signal_memory")
-LABELLING += ("lane_changes", "line_offset", "skip_drives", "review", "vehicle_table")
-FORMAT = ("log_format",) if SETTINGS.logs else ()
-SUMMARY = {"files_passed_over": RUN.logs.passed_over, "synthetic": RUN.source["synthetic"]}
-GATHERED = ("frames", "tracks", "excursions", "logged_alarms", "dropouts", "vehicles")
-BATCHES, SHARDS = list(RUN.logs.batches), [*map(str, range(RUN.logs.shards))]
+BATCHES = list(RUN.logs.batches)
+SHARDS = [str(shard) for shard in range(RUN.logs.shards)]
+
+# Simulated drives have a fixed format.
+FORMAT_SETTINGS = ["log_format"] if SETTINGS.logs else []
+LABELLING_SETTINGS = [
+    "cleaning",
+    "horizon",
+    "vehicle_width",
+    "vehicle_table",
+    "line_offset",
+    "min_speed",
+    "signalled",
+    "signal_memory",
+    "lane_changes",
+    "skip_drives",
+    "review",
+]
 
 # What the shared rules get from a run on logs. table.smk gives the same names.
-VEHICLES, VEHICLE_SPLIT = work("frames", "vehicles"), work("vehicle_split")
+VEHICLES = work("frames", "vehicles")
+VEHICLE_SPLIT = work("vehicle_split")
 LIVE_FRAMES = work("tracks") + VEHICLE_SPLIT
-WARNINGS, PAGES = tables("warnings"), [f"{BUILD}/events.html"]
+WARNINGS = tables("warnings")
+PAGES = [f"{BUILD}/events.html"]
 UNAVAILABLE = {"paper": "error.paper_needs_table"}
 
 
@@ -25,7 +39,7 @@ rule simulate:
     resources:
         mem_mb=memory,
     params:
-        job=step(logs.simulate, "simulate"),
+        job=step("logs.simulate", settings=["simulate"]),
     run:
         call(locals())
 
@@ -48,7 +62,7 @@ rule read_logs:
     resources:
         mem_mb=memory,
     params:
-        job=step(logs.read_logs, *FORMAT, per_job=batch_to_read),
+        job=step("logs.read_logs", settings=FORMAT_SETTINGS, per_job=batch_to_read),
     run:
         call(locals())
 
@@ -69,9 +83,9 @@ rule survey_drives:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=shard_memory,
+        mem_mb=memory,
     params:
-        job=step(logs.survey_drives, *LABELLING, per_job=side_files),
+        job=step("logs.survey_drives", settings=LABELLING_SETTINGS, per_job=side_files),
     run:
         call(locals())
 
@@ -96,7 +110,15 @@ rule crossings:
     resources:
         mem_mb=memory,
     params:
-        job=step(logs.crossings, *LABELLING, *FORMAT, per_job=side_files, summary=SUMMARY),
+        job=step(
+            "logs.crossings",
+            settings=LABELLING_SETTINGS + FORMAT_SETTINGS,
+            per_job=side_files,
+            summary={
+                "files_passed_over": RUN.logs.passed_over,
+                "synthetic": RUN.source["synthetic"],
+            },
+        ),
     run:
         call(locals())
 
@@ -118,9 +140,9 @@ rule label_drives:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=shard_memory,
+        mem_mb=memory,
     params:
-        job=step(logs.label_drives, *LABELLING, per_job=side_files),
+        job=step("logs.label_drives", settings=LABELLING_SETTINGS, per_job=side_files),
     run:
         call(locals())
 
@@ -134,7 +156,7 @@ rule frames:
         logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=SHARDS),
         dropouts=expand(rules.label_drives.output.dropouts, shard=SHARDS),
     output:
-        gathered=work(*GATHERED),
+        gathered=work("frames", "tracks", "excursions", "logged_alarms", "dropouts", "vehicles"),
     log:
         log_file("frames"),
     conda:
@@ -142,7 +164,7 @@ rule frames:
     resources:
         mem_mb=memory,
     params:
-        job=step(logs.gather_frames, "split_by"),
+        job=step("logs.gather_frames", settings=["split_by"]),
     run:
         call(locals())
 
@@ -162,6 +184,6 @@ rule load:
     resources:
         mem_mb=memory,
     params:
-        job=step(data.load_frames, *TableSettings.model_fields, "vehicle_width", source=RUN.source),
+        job=step("data.load_frames", settings=[*TABLE_SETTINGS, "vehicle_width"], source=RUN.source),
     run:
         call(locals())

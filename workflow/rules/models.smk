@@ -1,8 +1,5 @@
 # Train the models, set their thresholds and score them.
 
-THRESHOLDS = ("thresholds", "threshold_sweep", "cost_sweep")
-SCORES = ("metrics", "confusion", "curves", "reliability", "comparisons", "kinds", "kind_metrics")
-
 
 rule fit:
     """Tune, calibrate and fit one model, and score the validation and test rows."""
@@ -23,7 +20,7 @@ rule fit:
     resources:
         mem_mb=memory,
     params:
-        job=step(models.fit, "seed", per_job=model_to_fit),
+        job=step("models.fit", settings=["seed"], per_job=model_to_fit),
     run:
         call(locals())
 
@@ -46,7 +43,7 @@ rule train:
     resources:
         mem_mb=memory,
     params:
-        job=step(models.train),
+        job=step("models.train"),
     run:
         call(locals())
 
@@ -57,7 +54,18 @@ rule score:
         rows=work("rows", "predictions", "likeliest_kinds"),
         about=tables("dataset", "models"),
     output:
-        tables=tables(*THRESHOLDS, *SCORES),
+        tables=tables(
+            "thresholds",
+            "threshold_sweep",
+            "cost_sweep",
+            "metrics",
+            "confusion",
+            "curves",
+            "reliability",
+            "comparisons",
+            "kinds",
+            "kind_metrics",
+        ),
         choice=CHOICE,
     log:
         log_file("score"),
@@ -67,7 +75,7 @@ rule score:
     resources:
         mem_mb=memory,
     params:
-        job=step(models.score, "threshold", "costs", "seed"),
+        job=step("models.score", settings=["threshold", "costs", "seed"]),
     run:
         call(locals())
 
@@ -75,7 +83,7 @@ rule score:
 rule threshold:
     """The sweeps of the threshold and of the cost ratio."""
     input:
-        tables=tables(*THRESHOLDS),
+        tables=tables("thresholds", "threshold_sweep", "cost_sweep"),
         context=tables("dataset", "models", "metrics"),
     output:
         figures=figures_of("threshold"),
@@ -86,7 +94,7 @@ rule threshold:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "threshold"),
+        job=drawing_step("draw", draws="threshold"),
     run:
         call(locals())
 
@@ -94,7 +102,9 @@ rule threshold:
 rule evaluate:
     """Metrics, curves, calibration and paired comparisons."""
     input:
-        tables=tables(*SCORES),
+        tables=tables(
+            "metrics", "confusion", "curves", "reliability", "comparisons", "kinds", "kind_metrics"
+        ),
         context=tables("dataset", "models"),
     output:
         figures=figures_of("evaluate"),
@@ -106,7 +116,7 @@ rule evaluate:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "evaluate"),
+        job=drawing_step("draw", draws="evaluate"),
     run:
         call(locals())
 
@@ -126,7 +136,7 @@ rule fit_learning_curve:
     resources:
         mem_mb=memory,
     params:
-        job=step(models.fit_learning_curve, "seed"),
+        job=step("models.fit_learning_curve", settings=["seed"]),
     run:
         call(locals())
 
@@ -145,6 +155,6 @@ rule learning_curve:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "learning_curve"),
+        job=drawing_step("draw", draws="learning_curve"),
     run:
         call(locals())

@@ -20,18 +20,18 @@ rule check_paper:
     resources:
         mem_mb=memory,
     params:
-        job=step(paper.check_paper),
+        job=step("paper.check_paper"),
     run:
         call(locals())
 
 
 rule fit_as_paper:
-    """Run the paper's method, and set each claim beside what the sound method finds."""
+    """Run the paper's method, and set each claim beside what the main study finds."""
     input:
         rows=ROWS,
         checked=rules.check_paper.output,
         models=MODEL_FILES,
-        sound=tables("dataset", "metrics", "thresholds") + work("predictions"),
+        main_study=tables("dataset", "metrics", "thresholds") + work("predictions"),
         claims=lambda wildcards: CLAIMS.as_posix(),
     output:
         tables=tables(*paper_tables(), folder=PAPER),
@@ -43,7 +43,7 @@ rule fit_as_paper:
     resources:
         mem_mb=memory,
     params:
-        job=step(paper.fit_as_paper, "paper", "seed", "bins", claims=checksum(CLAIMS)),
+        job=step("paper.fit_as_paper", settings=["paper", "seed", "bins"], claims=checksum(CLAIMS)),
     run:
         call(locals())
 
@@ -65,7 +65,7 @@ rule paper:
     resources:
         mem_mb=memory,
     params:
-        job=writing_step(paper.paper, by_paper=True),
+        job=writing_step("paper.paper", by_paper=True),
     run:
         call(locals())
 

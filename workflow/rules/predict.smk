@@ -1,8 +1,5 @@
 # New rows to score, by a study of a table.
 
-READING = ("read", "missing", "same_units")
-
-
 if not RUN.is_stored:
 
     rule check_new:
@@ -20,7 +17,11 @@ if not RUN.is_stored:
         resources:
             mem_mb=memory,
         params:
-            job=step(predict.check_new, *READING, per_job=new_checksums),
+            job=step(
+                "predict.check_new",
+                settings=["read", "missing", "same_units"],
+                per_job=new_checksums,
+            ),
         run:
             call(locals())
 
@@ -40,6 +41,8 @@ rule predict:
     resources:
         mem_mb=memory,
     params:
-        job=step(predict.predict, *READING, per_job=rows_to_score),
+        job=step(
+            "predict.predict", settings=["read", "missing", "same_units"], per_job=rows_to_score
+        ),
     run:
         call(locals())

@@ -1,5 +1,7 @@
 # New drives to replay, by a study of logs.
 
+PREDICTION_STEM = RUN.prediction.with_suffix("").as_posix()
+
 
 rule predict:
     """Replay the logs under `new`: their scores, their events, and the figures of those."""
@@ -8,10 +10,9 @@ rule predict:
         new=new_files,
     output:
         scores=RUN.prediction.as_posix(),
-        tables=[
-            f"{RUN.prediction.with_suffix('').as_posix()}_{name}.csv"
-            for name in ("events", "warnings", "excursions")
-        ],
+        events=f"{PREDICTION_STEM}_events.csv",
+        warnings=f"{PREDICTION_STEM}_warnings.csv",
+        excursions=f"{PREDICTION_STEM}_excursions.csv",
     log:
         log_file("predict"),
     conda:
@@ -19,6 +20,6 @@ rule predict:
     resources:
         mem_mb=memory,
     params:
-        job=step(predict.replay_logs, per_job=logs_to_replay),
+        job=step("predict.replay_logs", per_job=logs_to_replay),
     run:
         call(locals())

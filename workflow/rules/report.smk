@@ -18,7 +18,7 @@ rule findings:
     resources:
         mem_mb=memory,
     params:
-        job=step(reports.findings),
+        job=step("report.findings"),
     run:
         call(locals())
 
@@ -40,7 +40,7 @@ rule report:
     resources:
         mem_mb=memory,
     params:
-        job=writing_step(reports.report),
+        job=writing_step("report.report"),
     run:
         call(locals())
 
@@ -60,7 +60,7 @@ rule latex:
     resources:
         mem_mb=memory,
     params:
-        job=writing_step(reports.latex),
+        job=writing_step("report.latex"),
     run:
         call(locals())
 

@@ -1,7 +1,11 @@
 # A labelled table.
 
 # What the shared rules get from a run on a table. logs.smk gives the same names.
-VEHICLES, VEHICLE_SPLIT, LIVE_FRAMES, WARNINGS, PAGES = [], [], [], [], []
+VEHICLES = []
+VEHICLE_SPLIT = []
+LIVE_FRAMES = []
+WARNINGS = []
+PAGES = []
 UNAVAILABLE = dict.fromkeys(TARGETS_OF_LOGS, "error.needs_logs")
 
 
@@ -19,6 +23,6 @@ rule load:
     resources:
         mem_mb=memory,
     params:
-        job=step(data.load, *TableSettings.model_fields, per_job=table_checksum),
+        job=step("data.load", settings=TABLE_SETTINGS, per_job=table_checksum),
     run:
         call(locals())

@@ -1,9 +1,9 @@
 # What answers for the targets that no stage defines.
 
 if RUN.is_stored:
-    STAGES = "load split zscore train threshold evaluate learning_curve pca importance subsets"
-    STAGES += " figures report latex paper"
-    UNAVAILABLE = dict.fromkeys((*TARGETS_OF_LOGS, *STAGES.split()), "error.needs_data")
+    STAGES = ["load", "split", "zscore", "train", "threshold", "evaluate", "learning_curve"]
+    STAGES += ["pca", "importance", "subsets", "figures", "report", "latex", "paper"]
+    UNAVAILABLE = dict.fromkeys([*TARGETS_OF_LOGS, *STAGES], "error.needs_data")
 elif not SETTINGS.new:
     UNAVAILABLE["predict"] = "error.needs_new"
 

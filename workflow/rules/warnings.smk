@@ -1,9 +1,6 @@
 # From the live frames of drive logs to warning systems, their events, and forecasts.
 
-JUDGING = ("horizon", "min_lead", "min_speed", "cleaning", "standard")
-JUDGED = ("warnings", "warning_comparisons", "warnings_by_vehicle", "warning_tradeoff", "events")
-JUDGED += ("warning_breakdown", "lead_demand", "lead_times", "warning_examples", "warning_folds")
-TIMELINES = ("alarms", "levels", "traces", "unresolved_dropouts")
+JUDGING_SETTINGS = ["horizon", "min_lead", "min_speed", "cleaning", "standard"]
 EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
 
 
@@ -25,7 +22,7 @@ rule fit_system:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.fit_system, "seed", per_job=dict),
+        job=step("warnings.fit_system", settings=["seed"]),
     run:
         call(locals())
 
@@ -34,7 +31,7 @@ rule run_system:
     """Give one of the user's own algorithms every frame of every drive."""
     input:
         tracks=work("tracks"),
-        code=lambda wildcards: [*map(str, RUN.own_systems[unquote(wildcards.system)])],
+        code=code_of_own_system,
     output:
         sides=work("own/{system}/sides"),
     log:
@@ -45,7 +42,7 @@ rule run_system:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.run_system, per_job=own_systems),
+        job=step("warnings.run_system", per_job=own_systems),
     run:
         call(locals())
 
@@ -53,7 +50,8 @@ rule run_system:
 rule tune_systems:
     """Choose each trained system's constant, alarm logic and threshold, and recommend one."""
     input:
-        drives=work(*GATHERED, "vehicle_split"),
+        drives=rules.frames.output.gathered,
+        split=VEHICLE_SPLIT,
         learnt=LEARNT_FILES,
         live_scores=expand(rules.fit_system.output.scores, system=LEARNERS),
         models=MODEL_FILES,
@@ -70,7 +68,10 @@ rule tune_systems:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.tune_systems, "horizon", "min_lead", "cleaning", "seed", "timely_share"),
+        job=step(
+            "warnings.tune_systems",
+            settings=["horizon", "min_lead", "cleaning", "seed", "timely_share"],
+        ),
     run:
         call(locals())
 
@@ -78,13 +79,26 @@ rule tune_systems:
 rule judge_systems:
     """Judge the trained systems, the logged ones and the user's own, all alike."""
     input:
-        drives=work(*GATHERED, "vehicle_split"),
+        drives=rules.frames.output.gathered,
+        split=VEHICLE_SPLIT,
         tuning=TUNING,
         models=MODEL_FILES + LEARNT_FILES,
         own=sides_of(*SETTINGS.systems),
     output:
-        tables=tables(*JUDGED),
-        timelines=work(*TIMELINES, "trained_standard"),
+        tables=tables(
+            "warnings",
+            "warning_comparisons",
+            "warnings_by_vehicle",
+            "warning_tradeoff",
+            "events",
+            "warning_breakdown",
+            "lead_demand",
+            "lead_times",
+            "warning_examples",
+            "warning_folds",
+        ),
+        timelines=work("alarms", "levels", "traces", "unresolved_dropouts"),
+        standard=work("trained_standard"),
     log:
         log_file("judge_systems"),
     priority: 2
@@ -93,7 +107,7 @@ rule judge_systems:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.judge_systems, *JUDGING, "seed", "timely_share"),
+        job=step("warnings.judge_systems", settings=[*JUDGING_SETTINGS, "seed", "timely_share"]),
     run:
         call(locals())
 
@@ -101,8 +115,9 @@ rule judge_systems:
 rule warnings:
     """How each system did, and a page on which to filter the events and see each one."""
     input:
-        tables=tables(*JUDGED),
-        context=tables("log_summary", "reviewed") + work("tracks", "excursions", *TIMELINES),
+        tables=rules.judge_systems.output.tables,
+        timelines=rules.judge_systems.output.timelines,
+        context=tables("log_summary", "reviewed") + work("tracks", "excursions"),
     output:
         figures=figures_of("warnings"),
         page=PAGES,
@@ -113,7 +128,9 @@ rule warnings:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(systems.warnings, "warnings", *JUDGING, reads=EVENTS_PAGE),
+        job=drawing_step(
+            "warnings.warnings", draws="warnings", settings=JUDGING_SETTINGS, reads=EVENTS_PAGE
+        ),
     run:
         call(locals())
 
@@ -133,11 +150,8 @@ rule drift_test:
         mem_mb=memory,
     params:
         job=step(
-            systems.drift_test,
-            "horizon",
-            "vehicle_width",
-            "line_offset",
-            "standard",
+            "warnings.drift_test",
+            settings=["horizon", "vehicle_width", "line_offset", "standard"],
             per_job=own_systems,
         ),
     run:
@@ -159,7 +173,7 @@ rule standard:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(systems.standard, "standard", *JUDGING),
+        job=drawing_step("warnings.standard", draws="standard", settings=JUDGING_SETTINGS),
     run:
         call(locals())
 
@@ -179,7 +193,7 @@ rule fit_forecasts:
     resources:
         mem_mb=memory,
     params:
-        job=step(systems.fit_forecasts, "horizon", "seed"),
+        job=step("warnings.fit_forecasts", settings=["horizon", "seed"]),
     run:
         call(locals())
 
@@ -198,7 +212,7 @@ rule forecast:
     resources:
         mem_mb=memory,
     params:
-        job=drawing_step(figures.draw, "forecast"),
+        job=drawing_step("draw", draws="forecast"),
     run:
         call(locals())
 

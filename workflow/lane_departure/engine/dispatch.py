@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 from snakemake.shell import shell
@@ -21,12 +20,15 @@ from lane_departure.engine.terminal import Terminal, plain_errors
 from lane_departure.steps.job import Job
 
 Values = dict[str, Any]
-_CTRL_C = (-signal.SIGINT, 0xC000013A)  # the exit codes on Unix and on Windows
+ValuesOfJob = Callable[[Mapping[str, str]], Values]
+"""A function from a job's wildcards to values for that job."""
+
+_CTRL_C_EXIT_CODES = (-signal.SIGINT, 0xC000013A)  # on Unix, and on Windows
 
 
 @dataclass(frozen=True, eq=False)
 class Params:
-    """All that a step depends on besides its inputs. Snakemake calls it for each job.
+    """All that a step depends on besides its input files. Snakemake calls it for each job.
 
     It gives one plain dict, because Snakemake misses a swap of two params and any change in an
     object.
@@ -34,7 +36,7 @@ class Params:
 
     dispatcher: "Dispatcher"
     step: str
-    values: Callable[[Mapping[str, str]], Values]
+    values: ValuesOfJob
 
     def __call__(self, wildcards: Any) -> Values:
         # It must take no other argument, or Snakemake would ignore changes in what it gives.
@@ -42,10 +44,22 @@ class Params:
         named = dict(wildcards.items())
         with plain_errors(self.dispatcher.words.language):
             values = self.values(named)
-        return values | {"forced": True} if (self.step, named) in self.dispatcher.forced else values
+        if (self.step, named) in self.dispatcher.forced:
+            return values | {"forced": True}  # Changed params make Snakemake plan the job.
+        return values
 
 
 class Dispatcher:
+    """The link between the rules and the steps. It makes each rule's params, and runs its jobs.
+
+    Args:
+        build: The folder in which jobs write.
+        words: The sentences of the user's language.
+        terminal: It is told why a worker died.
+        pool: The workers. Without them, as under conda, each job gets a process of its own.
+        begin: It begins the run, and does nothing if that has happened.
+    """
+
     def __init__(
         self,
         build: Path,
@@ -54,7 +68,6 @@ class Dispatcher:
         pool: Pool | None,
         begin: Callable[[], None],
     ) -> None:
-        """Without a `pool`, as under conda, each job runs in a process of its own."""
         self.build = build
         self.words = words
         self.begin = begin
@@ -65,69 +78,76 @@ class Dispatcher:
 
     def params(
         self,
-        function: FunctionType,
+        step: str,
         values: Values,
-        per_job: Callable[[Mapping[str, str]], Values] | None = None,
+        per_job: ValuesOfJob | None = None,
         reads: Iterable[str] = (),
         variant: str = "",
     ) -> Params:
-        """Returns a rule's params.
+        """Return a rule's params.
 
-        `reads` names further modules or data files of the library, and `variant` tells apart the
-        rules that share a function.
+        Args:
+            step: The module of `steps/` that the rule runs, such as `features.pca`.
+            values: The settings, and whatever else all jobs of the rule get.
+            per_job: It gives further values, from a job's wildcards.
+            reads: Modules or data files of the library that the step uses without importing them.
+                The rule runs again when one of them changes.
+            variant: A word that tells apart the rules that run the same step.
         """
-        step = f"{_name_of(function)} {variant}".strip()
-        reads = tuple(reads)
+        name = f"{step} {variant}".strip()
+        sources = (f"steps.{step}", *reads)
 
         def values_of_job(wildcards: Mapping[str, str]) -> Values:
-            own = per_job(wildcards) if per_job else {}
-            return {"step": step} | values | own | {"code": code_hash(_name_of(function), *reads)}
+            own_values = per_job(wildcards) if per_job else {}
+            return {"step": name} | values | own_values | {"code": code_hash(*sources)}
 
-        return Params(self, step, values_of_job)
+        return Params(self, name, values_of_job)
 
     def call(self, rule: Values) -> None:
-        """Runs the step that the rule's params name. `rule` has the variables of its `run:`."""
-        function, _, _variant = rule["params"].job["step"].partition(" ")
+        """Run the step that the rule's params name. `rule` has the variables of its `run:`."""
+        values = rule["params"].job
+        step, _, _variant = values["step"].partition(" ")
         job = Job(
-            function,
-            _by_name(rule["input"]),
-            _by_name(rule["output"]),
-            Path(rule["log"][0]),
-            self.build,
-            rule["params"].job,
-            dict(rule["wildcards"].items()),
-            self.words.language,
+            step=step,
+            input=_paths_by_name(rule["input"]),
+            output=_paths_by_name(rule["output"]),
+            log=Path(rule["log"][0]),
+            build=self.build,
+            values=values,
+            wildcards=dict(rule["wildcards"].items()),
+            language=self.words.language,
         )
         if self._pool is None:
             _call_in_environment(job, rule)
-            return
-        if (
-            "pandas" not in sys.modules
-        ):  # Snakemake would import it after the job, and not meanwhile.
+        else:
+            self._call_in_worker(job, self._pool)
+
+    def _call_in_worker(self, job: Job, pool: Pool) -> None:
+        # Snakemake imports pandas after the first job. Doing so meanwhile saves that wait.
+        if "pandas" not in sys.modules:
             threading.Thread(target=import_module, args=["pandas"], daemon=True).start()
         try:
-            if not self._pool.execute(job):
-                refusal = "".join(read_messages(job.log, REFUSAL))
-                raise ChildProcessError(refusal or "The step failed.")
+            succeeded = pool.execute(job)
         except WorkerDiedError as death:
-            key = "run.interrupted" if death.code in _CTRL_C else "run.killed"
+            key = "run.interrupted" if death.code in _CTRL_C_EXIT_CODES else "run.killed"
             self._terminal.failure = self.words(key, step=job.log.stem, code=death.code)
             raise
+        if not succeeded:
+            refusal = "".join(read_messages(job.log, REFUSAL))
+            raise ChildProcessError(refusal or "The step failed.")
 
 
-def _name_of(function: FunctionType) -> str:
-    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
-
-
-def _by_name(files: Any) -> dict[str, list[Path]]:
-    return {
-        name: [Path(str(file)) for file in ([named] if isinstance(named, str) else named)]
-        for name, named in files.items()
-    }
+def _paths_by_name(files: Any) -> dict[str, list[Path]]:
+    """Return a rule's named files. Snakemake gives one file as a string, and several as a list."""
+    paths = {}
+    for name, named in files.items():
+        listed = [named] if isinstance(named, str) else named
+        paths[name] = [Path(str(file)) for file in listed]
+    return paths
 
 
 def _call_in_environment(job: Job, rule: Values) -> None:
-    """A `run:` block gets its conda environment or container only by way of `shell`."""
+    """Run the job by way of `shell`, since only so does a `run:` block get its environment."""
     with tempfile.TemporaryDirectory(dir=job.log.parent) as folder:
         Path(folder, "job.json").write_text(job.as_json())
         variables = {name: value for name, value in rule.items() if not name.startswith("_")}

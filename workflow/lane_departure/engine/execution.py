@@ -17,14 +17,13 @@ from lane_departure.steps.job import Job
 
 
 def execute(job: Job) -> bool:
-    """Whether the job succeeded. The reason for a refusal is left in its log."""
-    module, _, function = job.step.partition(".")
+    """Run the job, and return whether it succeeded. The reason for a refusal is in its log."""
     build = Build(job.build)
     try:
         with plain_os_errors():
             build.forget(job)
             with _logging_to(job.log):
-                getattr(import_module(f"lane_departure.steps.{module}"), function)(job)
+                import_module(f"lane_departure.steps.{job.step}").run(job)
             _require_unchanged(job.values.get("checksums", {}))
             write_messages(job.log, NOTICE, job.notices)
             build.note_finished(job)
@@ -40,7 +39,10 @@ def execute(job: Job) -> bool:
 
 
 def _require_unchanged(checksums: dict[str, str]) -> None:
-    """Or the results would be recorded under the checksum of other data."""
+    """Raise `InputError` if one of the user's files has changed since the run was planned.
+
+    Otherwise the results would be recorded under the checksum of other data.
+    """
     for path, planned in checksums.items():
         if not Path(path).is_file() or checksum(Path(path)) != planned:
             raise InputError("error.changed_meanwhile", path=path)
@@ -48,11 +50,12 @@ def _require_unchanged(checksums: dict[str, str]) -> None:
 
 @contextmanager
 def _logging_to(log: Path, mode: str = "w") -> Iterator[None]:
-    """Libraries' warnings go to the job's log, and the progress of long loops to the terminal."""
+    """Send libraries' warnings to the job's log, and long loops' progress to the terminal."""
     logging.basicConfig(filename=log, filemode=mode, encoding="utf-8", force=True)
     logging.captureWarnings(True)
     terminal = logging.StreamHandler(sys.stderr)
-    terminal.setFormatter(logging.Formatter(f"    {log.stem.replace('%', '%%')}: %(message)s"))
+    job_name = log.stem.replace("%", "%%")
+    terminal.setFormatter(logging.Formatter(f"    {job_name}: %(message)s"))
     PROGRESS.handlers = [terminal]
     PROGRESS.level = logging.INFO
     try:

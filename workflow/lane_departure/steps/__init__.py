@@ -1,5 +1,6 @@
-"""What the rules call: one module for each rule file, and one function for each rule.
+"""What the rules call: a package for each stage, and in it a module for each step.
 
-A step imports what it needs inside its function. Snakemake can then plan a run without loading
-pandas, and the step runs again only when the code that it imports has changed.
+The rule that says `step("features.pca")` calls `run` in `features/pca.py`. A step reads the job's
+files, calls the library, and writes the results. It runs again when its module, or anything that
+the module imports, has changed. Snakemake itself imports no step, and so plans without pandas.
 """

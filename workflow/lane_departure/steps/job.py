@@ -1,9 +1,14 @@
-"""What a step is given."""
+"""What a step is given.
+
+Snakemake's own process makes each `Job`, and must start quickly. So whatever needs pandas is
+imported only inside the methods that a step calls.
+"""
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -21,11 +26,12 @@ Section = TypeVar("Section", bound=BaseModel)
 
 @dataclass
 class Job:
-    """A rule's files, and as `job["seed"]` the settings and other values that it passes."""
+    """One run of a rule: its files, and as `job["seed"]` the settings and values that it passes."""
 
     step: str
-    """The function to call, such as `features.pca`."""
+    """The module of `steps/` to run, such as `features.pca`."""
     input: dict[str, list[Path]]
+    """The files under each name of the rule's `input`. Even a single file is in a list."""
     output: dict[str, list[Path]]
     log: Path
     build: Path
@@ -39,66 +45,81 @@ class Job:
     """The checksums of files of the user's that the rule could not foresee, by their paths."""
 
     def as_json(self) -> str:
-        return json.dumps({f.name: getattr(self, f.name) for f in fields(self)}, default=str)
+        """Return the job as one line of JSON, to be sent to a worker."""
+        content = {each.name: getattr(self, each.name) for each in fields(self)}
+        return json.dumps(content, default=str)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        job = json.loads(text)
-        for side in ("input", "output"):
-            job[side] = {name: [*map(Path, files)] for name, files in job[side].items()}
-        return cls(**job | {"log": Path(job["log"]), "build": Path(job["build"])})
+        """Return the job whose `as_json` gave this `text`."""
+        content = json.loads(text)
+        for key in ("input", "output"):
+            content[key] = {name: list(map(Path, files)) for name, files in content[key].items()}
+        for key in ("log", "build"):
+            content[key] = Path(content[key])
+        return cls(**content)
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
 
     def settings(self, section: type[Section]) -> Section:
-        """With the defaults for whatever the rule does not pass."""
-        return section(**{k: v for k, v in self.values.items() if k in section.model_fields})
+        """Return a section of the settings, with defaults for whatever the rule does not pass."""
+        passed = {key: value for key, value in self.values.items() if key in section.model_fields}
+        return section(**passed)
 
     @property
     def inputs(self) -> list[Path]:
-        return [path for paths in self.input.values() for path in paths]
+        """Return all input files in one list."""
+        return list(chain.from_iterable(self.input.values()))
 
     @property
     def outputs(self) -> list[Path]:
-        return [path for paths in self.output.values() for path in paths]
+        """Return all output files in one list."""
+        return list(chain.from_iterable(self.output.values()))
 
     @cached_property
     def words(self) -> Words:
+        """Return the sentences of the user's language."""
         return Words(self.language)
 
     @cached_property
     def tables(self) -> Mapping[str, "pd.DataFrame"]:
-        """The inputs, and the job's own tables, by name. Each is read when first asked for."""
+        """Return the inputs, and the job's own tables, by name. Each is read when first used."""
         from lane_departure.core.storage import StoredTables
 
+        # A user's new file could bear the name of one of our tables.
         generated = [path for path in self.inputs if path not in self.input.get("new", [])]
         return StoredTables([*self.output.get("tables", []), *generated])
 
     def read_all(self, name: str) -> list["pd.DataFrame"]:
+        """Return every table that the rule's `input` lists under this `name`."""
         from lane_departure.core.storage import read_table
 
         return [read_table(path) for path in self.input[name]]
 
     def rows(self) -> "Rows":
+        """Return the study's rows with their folds. The rule must have `ROWS` as an input."""
         from lane_departure.core.rows import Rows
 
         return Rows.from_tables(self.tables["rows"], self.tables["split"])
 
     def write_further(self, path: Path, content: bytes) -> None:
-        """For a file whose name the rule cannot know beforehand."""
+        """Write `content` to a `path` that the rule could not list, and count it as an output."""
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
         self.output.setdefault("further", []).append(path)
 
     def write(self, tables: Mapping[str, "pd.DataFrame"]) -> None:
-        """Writes each table to the outputs that bear its name."""
+        """Write each of the `tables` to the outputs that bear its name, and ignore the others."""
         from lane_departure.core.contracts import check_columns
         from lane_departure.core.storage import TABLE_SUFFIXES, write_table
 
         for path in self.outputs:
-            if path.stem in tables and path.suffix in TABLE_SUFFIXES:
-                if path.parent.name == "tables":
-                    by_paper = path.is_relative_to(self.build / "paper")
-                    check_columns(path.stem, tables[path.stem].columns, by_paper)
-                write_table(tables[path.stem], path)
+            if path.stem not in tables or path.suffix not in TABLE_SUFFIXES:
+                continue
+            table = tables[path.stem]
+            is_for_users = path.parent.name == "tables"
+            if is_for_users:
+                by_paper = path.is_relative_to(self.build / "paper")
+                check_columns(path.stem, table.columns, by_paper)
+            write_table(table, path)

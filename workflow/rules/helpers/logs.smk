@@ -4,71 +4,104 @@ from dataclasses import asdict
 from urllib.parse import quote, unquote
 
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.warning.learners import LEARNERS
+
+LEARNT_FILES = [f"{BUILD}/models/{name}.npz" for name in LEARNERS]
+SYSTEMS = f"{BUILD}/models/warning_systems.json"
+TUNING = f"{BUILD}/work/tuning.npz"
 
 
 def logs_of_batch(wildcards):
+    """Begin the run, and return one batch's log files with the DBC files that decode them."""
     SESSION.begin()
-    return [*(log.path for log in RUN.logs.batches[wildcards.batch]), *RUN.dbc_files.values()]
+    batch = RUN.logs.batches[wildcards.batch]
+    return [log.path for log in batch] + list(RUN.dbc_files.values())
 
 
 def batch_to_read(wildcards):
-    """Nothing here depends on the other batches, so none is read again when a drive is added."""
-    batch, dbc_files = RUN.logs.batches[wildcards["batch"]], RUN.dbc_files
-    paths = map(Path, [*(log.path for log in batch), *dbc_files.values()])
-    checksums = RUN.checksums(*paths) if SETTINGS.logs else {}
-    return {"files": [*map(asdict, batch)], "side_files": dbc_files, "checksums": checksums}
+    """Return the values for reading one batch.
 
-
-def side_files(wildcards):
-    files, shard = RUN.logs.side_files, [int(wildcards.get("shard", 0)), RUN.logs.shards]
-    checksums = RUN.checksums(*map(Path, files.values()))
-    return {"side_files": files, "checksums": checksums, "shard": shard}
-
-
-def sides_of(*own_systems):
-    return work(*(f"own/{quote(name, safe='')}/sides" for name in own_systems))
-
-
-def own_systems(wildcards):
-    """The one that the wildcard names, or else all."""
-    names = [unquote(wildcards["system"])] if "system" in wildcards else SETTINGS.systems
-    files = {name: RUN.own_systems[name] for name in names}
+    Nothing here depends on the other batches, so none is read again when a drive is added.
+    """
+    batch = RUN.logs.batches[wildcards["batch"]]
+    files = [log.path for log in batch] + list(RUN.dbc_files.values())
     return {
-        "own": {name: [path.as_posix() for path in files[name]] for name in names},
-        "checksums": RUN.checksums(*(path for name in names for path in files[name])),
+        "files": [asdict(log) for log in batch],
+        "side_files": RUN.dbc_files,
+        "checksums": RUN.checksums(*map(Path, files)) if SETTINGS.logs else {},
     }
 
 
+def side_files(wildcards):
+    """Return the files beside the logs, such as the review, and which shard the job is for."""
+    files = RUN.logs.side_files
+    return {
+        "side_files": files,
+        "checksums": RUN.checksums(*map(Path, files.values())),
+        "shard": [int(wildcards.get("shard", 0)), RUN.logs.shards],
+    }
+
+
+def sides_of(*own_systems):
+    """Return the files in which `run_system` leaves the warnings of the user's own systems."""
+    folders = [quote(name, safe="") for name in own_systems]
+    return work(*(f"own/{folder}/sides" for folder in folders))
+
+
+def code_of_own_system(wildcards):
+    """Return the script of one of the user's own systems, and the modules that it imports."""
+    return [str(path) for path in RUN.own_systems[unquote(wildcards.system)]]
+
+
+def own_systems(wildcards):
+    """Return the files of the user's own system that the wildcard names, or else of all."""
+    names = [unquote(wildcards["system"])] if "system" in wildcards else SETTINGS.systems
+    files_by_name = {}
+    all_files = []
+    for name in names:
+        files_by_name[name] = [path.as_posix() for path in RUN.own_systems[name]]
+        all_files += RUN.own_systems[name]
+    return {"own": files_by_name, "checksums": RUN.checksums(*all_files)}
+
+
 def system_required(wildcards):
+    """Return the inputs that the system of `require` needs. A logged one needs none."""
     if RUN.requires_training:
         return {"tuning": TUNING, "models": MODEL_FILES + LEARNT_FILES, "split": VEHICLE_SPLIT}
-    return {"own": sides_of(*SETTINGS.systems.keys() & {SETTINGS.require.system})}
+    name = SETTINGS.require.system
+    return {"own": sides_of(name) if name in SETTINGS.systems else []}
 
 
 def systems_to_judge(wildcards):
-    """Unless another target trains, `standard` judges just the logged systems and the user's own.
+    """Return the inputs of `standard`, which trains nothing unless another target does.
 
-    A job on a cluster sees no targets, but agrees: the systems exist if and only if it needs them.
+    Alone, it judges just the logged systems and the user's own. A job on a cluster sees no targets,
+    but agrees: the trained systems exist if and only if it needs them.
     """
     SESSION.begin()
-    untrained = ("standard", "crossings", *([] if RUN.requires_training else ["accept"]))
-    targets = [name.endswith(untrained) for name in SESSION.command.targets]
-    is_alone = SESSION.command.is_single_job or (targets and all(targets))
+    need_no_training = ("standard", "crossings")
+    if not RUN.requires_training:
+        need_no_training += ("accept",)
+    targets = SESSION.command.targets
+    no_target_trains = bool(targets) and all(name.endswith(need_no_training) for name in targets)
+    is_alone = SESSION.command.is_single_job or no_target_trains
     with plain_errors(SETTINGS.language):
         if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
             drives = work("tracks", "excursions", "logged_alarms", "dropouts")
             return {"drives": drives, "own": sides_of(*SETTINGS.systems)}
-    return {"judged": [*work("trained_standard"), *tables("drift_test")]}
+    return {"judged": work("trained_standard") + tables("drift_test")}
 
 
 def logs_to_replay(wildcards):
-    logs, own = RUN.new_logs, own_systems({})
-    drives = RUN.new_settings.pick(*DriveSettings.model_fields.keys() - {"require"})
+    """Return the values for replaying the new logs: their files, and how to read them."""
+    logs = RUN.new_logs
+    own = own_systems({})
+    drive_settings = DriveSettings.model_fields.keys() - {"require"}
     return study_to_score_with(wildcards) | {
-        "files": [*map(asdict, logs.files)],
+        "files": [asdict(log) for log in logs.files],
         "side_files": logs.side_files,
         "lane_changes": RUN.new_lane_changes,
-        "drives": drives,
+        "drives": RUN.new_settings.pick(*drive_settings),
         "own": own["own"],
         "checksums": own["checksums"] | RUN.checksums(*RUN.new_files),
     }

@@ -3,23 +3,31 @@
 from lane_departure.core.errors import InputError
 from lane_departure.engine.workspace import restyled_files
 
+TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
+
 
 def everything(wildcards):
+    """Return the files that `all` asks for."""
     if RUN.is_stored:
         return rules.predict.output
-    asked = [rules.report.output, rules.report.input, rules.train.output, MODEL_FILES]
-    asked += [PAGES, restyled_files(RUN)]
-    asked += [rules.predict.output if SETTINGS.new else []]
-    return [file for files in asked for file in files]
+    return [
+        *rules.report.output,
+        *rules.report.input,
+        *rules.train.output,
+        *MODEL_FILES,
+        *PAGES,
+        *restyled_files(RUN),
+        *(rules.predict.output if SETTINGS.new else []),
+    ]
 
 
 def published_path(name):
-    """As the settings spell it, so that the host of a module can put its prefix before it."""
+    """Return a result's path. A module spells it as its settings do, so its host can prefix it."""
     folder = Path(config.get("results", "results")) if SESSION.command.is_module else RUN.results
     return (folder.expanduser() / name).as_posix()
 
 
 def refuse_target(wildcards):
-    """The input function of the targets that the settings do not allow."""
+    """Refuse a target that the settings do not allow, and say which setting it needs."""
     with plain_errors(SETTINGS.language):
         raise InputError(UNAVAILABLE[wildcards.target], target=wildcards.target)

@@ -1,0 +1,1 @@
+"""What the features hold, and which of them matter."""

@@ -1,0 +1,1 @@
+"""From drive logs to frames. Files are read in batches, and drives are cleaned in shards."""

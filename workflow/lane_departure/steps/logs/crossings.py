@@ -1,0 +1,18 @@
+"""The step that checks the logs as a whole."""
+
+from lane_departure.logs.fleet.survey import check_and_summarise_logs
+from lane_departure.logs.recordings.side_tables import read_annotations
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.report.logs_in_brief import what_the_logs_hold
+from lane_departure.steps.job import Job
+
+
+def run(job: Job) -> None:
+    """Write the excursions of all drives, and what became of every row, column and drive."""
+    settings = job.settings(DriveSettings)
+    annotations = read_annotations(settings, job["side_files"])
+    parts = {name: job.read_all(name) for name in job.input}
+    tables = check_and_summarise_logs(parts, settings, annotations)
+    tables["log_summary"] = tables["log_summary"].assign(**job["summary"])
+    job.notices += what_the_logs_hold(tables, job.words)
+    job.write(tables)

@@ -1,0 +1,1 @@
+"""The steps that train the models, set their thresholds and score them."""

@@ -1,0 +1,1 @@
+"""The 2013A paper by its own method."""

@@ -1,0 +1,60 @@
+"""The step that replays new logs through a study's warning system."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lane_departure.core.wording.words import Words
+from lane_departure.logs.recordings.files import LogFile
+from lane_departure.logs.recordings.formats.table_logs import TableLog
+from lane_departure.logs.recordings.reading import Reader
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.modelling.prediction import scored_sheet
+from lane_departure.report.logs_in_brief import camera_in_brief, doubts, set_aside
+from lane_departure.report.warnings import replay_in_brief
+from lane_departure.steps.job import Job
+from lane_departure.stored.study import Study
+from lane_departure.warning.replay import Replay, replay
+from lane_departure.warning.stored_systems import system_of_study
+
+
+def run(job: Job) -> None:
+    """Write the scores of the new logs, their events, and how each system did on them."""
+    settings = DriveSettings(**job["drives"])
+    logs = [LogFile(**log) for log in job["files"]]
+    side_files = job["side_files"]
+    system = system_of_study(Study(Path(job["study"])))
+    own_scripts = {name: Path(files[0]) for name, files in job["own"].items()}
+    replayed = replay(
+        system, logs, side_files, settings, job["lane_changes"], own_scripts, job.also_read
+    )
+
+    scores = replayed.scores
+    if len(logs) == 1:
+        scores = _beside_own_cells(scores, logs[0], Reader(settings, side_files, streamed=False))
+    job.notices += _notices(replayed, job.words)
+    tables = {
+        "scores": scores,
+        "events": replayed.events,
+        "warnings": replayed.warnings,
+        "excursions": replayed.survey["excursions"],
+    }
+    # The files are named after the new logs, as in `monday_events.csv`.
+    job.write({job.output[name][0].stem: table for name, table in tables.items()})
+
+
+def _beside_own_cells(scores: pd.DataFrame, log: LogFile, reader: Reader) -> pd.DataFrame:
+    """Return the log's own cells with the scores beside them, if it is a table that fits whole."""
+    recording, _ = reader.open(log)
+    if isinstance(recording, TableLog) and recording.is_whole:
+        verdicts = scores[["score", "departure"]].astype({"departure": "Int64"})
+        return scored_sheet(recording.head, verdicts)
+    return scores
+
+
+def _notices(replayed: Replay, words: Words) -> list[str]:
+    remarks = [doubts(replayed.survey, words), camera_in_brief(replayed.survey, words)]
+    notices = [remark for remark in remarks if remark]
+    notices += set_aside(replayed.survey, words)
+    notices += replay_in_brief(replayed.warnings, words)
+    return notices

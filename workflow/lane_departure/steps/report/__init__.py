@@ -1,0 +1,1 @@
+"""The judgements, and the report in its five formats."""
