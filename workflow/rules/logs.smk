@@ -184,6 +184,10 @@ rule load:
     resources:
         mem_mb=memory,
     params:
-        job=step("data.load_frames", settings=[*TABLE_SETTINGS, "vehicle_width"], source=RUN.source),
+        job=step(
+            "data.load_frames",
+            settings=[*TABLE_SETTINGS, "vehicle_width"],
+            source=RUN.source,
+        ),
     run:
         call(locals())

@@ -1,0 +1,59 @@
+"""The sentences in both languages, and the reference pages that are made from the code."""
+
+import re
+from string import Formatter
+
+import pytest
+from fontTools.ttLib import TTFont
+from pylopdf_fonts_zh_cn import sans_path, serif_path
+
+from lane_departure.core.wording.words import Words, entries
+from lane_departure.figures.catalogue import FIGURES, PAPER_FIGURES
+from make_reference import PAGES, with_reference
+from support.project import ROOT
+
+LIBRARY = ROOT / "workflow/lane_departure"
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+
+def test_both_languages_have_every_entry_with_the_same_placeholders():
+    english = entries("en")
+    chinese = entries("zh")
+    assert english.keys() == chinese.keys()
+    assert [
+        key for key in english if placeholders(english[key]) != placeholders(chinese[key])
+    ] == []
+
+
+def test_every_key_that_the_code_names_is_in_the_catalogue():
+    source = "".join(path.read_text("utf-8") for path in LIBRARY.rglob("*.py"))
+    named = set(re.findall(r'(?:words|InputError|heading)\(\s*"([\w.]+)"', source))
+    named |= set(re.findall(r'"(error\.[\w.]+)"', source))
+    named |= {f"caption.{figure.name}" for figure in FIGURES}
+    named |= {f"paper.caption.{figure.name}" for figure in PAPER_FIGURES}
+    assert len(named) > 200
+    assert named - entries("en").keys() == set()
+
+
+@pytest.mark.parametrize("font", [sans_path(), serif_path()], ids=["sans", "serif"])
+def test_the_shipped_fonts_hold_every_chinese_character_that_we_write(font):
+    text = "".join(entries("zh").values()) + (ROOT / "config/claims.yaml").read_text("utf-8")
+    assert {ord(c) for c in text if ord(c) >= 0x2E80} <= TTFont(font).getBestCmap().keys()
+
+
+def test_chinese_sets_a_space_against_latin_names_only():
+    words = Words("zh")
+    assert words("finding.better", model="SVM", others="kNN") == "SVM 的排序效果显著优于 kNN。"
+    assert (
+        words("finding.better", model="逻辑回归", others="决策树")
+        == "逻辑回归的排序效果显著优于决策树。"
+    )
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_references_are_current(name):
+    page = (ROOT / name).read_text("utf-8")
+    assert with_reference(name, page) == page

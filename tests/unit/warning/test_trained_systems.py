@@ -1,0 +1,210 @@
+"""Systems that are tuned on a synthetic fleet, and the forecasts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lane_departure.core.rows import TEST_FOLD
+from lane_departure.logs.drives.features import FEATURES
+from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.settings import DriveSettings, Simulation
+from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
+from lane_departure.modelling.splits import with_folds
+from lane_departure.warning.alarms import AlarmLogic, System
+from lane_departure.warning.cross_fitting import all_system_runs, tune_systems
+from lane_departure.warning.drift_test import drift_test
+from lane_departure.warning.driving import Driving
+from lane_departure.warning.forecast import score_forecasts
+from lane_departure.warning.judge import FALSE
+from lane_departure.warning.learners import fit_system
+from lane_departure.warning.least_margin import rebuilt_least_margin
+from lane_departure.warning.rules import RULES
+from lane_departure.warning.score_tables import warning_tables
+from lane_departure.warning.system_runs import SystemRun
+from support.logs import driven
+
+SETTINGS = DriveSettings()
+KNOWN = [name for name in FEATURES if name != "heading"]
+
+
+@pytest.fixture(scope="module")
+def fleet():
+    """Synthetic drives of six vehicles, two for testing, and a car that warns 0.3 m early."""
+    samples = simulate_fleet(Simulation(vehicles=6, drives=1, duration=240, warning=0.3))
+    samples = samples.astype({"turn_signal": float, "warning": float})
+    samples = samples.rename(columns={"warning": "warning:stock"})
+    drives = samples.groupby(["drive", "vehicle"]).size().reset_index()
+    drives = drives.assign(copy_of="", overlap_start=np.nan, overlap_end=np.nan, seconds=240)
+    parts = {name: [table] for name, table in label_drives(samples, SETTINGS).items()}
+    tables = gather(parts, drives, "vehicle")
+    number = np.arange(1, 7)
+    folds = pd.DataFrame(
+        {"vehicle": drives["vehicle"], "fold": np.where(number > 4, TEST_FOLD, 1 + number % 2)}
+    )
+    split = tables["frames"][["row", "vehicle"]].merge(folds).drop(columns="vehicle")
+    split["part"] = np.where(split["fold"] == TEST_FOLD, "test", "train")
+    return tables | {"vehicle_split": folds, "split": split}
+
+
+def driving_of(tables):
+    return Driving(tables | {"tracks": with_folds(tables)}, SETTINGS)
+
+
+def trained(tables, least_margin=None):
+    numbers, scores = least_margin or fit_system("least_margin", with_folds(tables), KNOWN, seed=0)
+    model = rebuilt_least_margin(numbers)
+    return tune_systems(driving_of(tables), [(System("least_margin", "m", model), scores)], 0.6)
+
+
+@pytest.fixture(scope="module")
+def least_margin(fleet):
+    return fit_system("least_margin", with_folds(fleet), KNOWN, seed=0)
+
+
+@pytest.fixture(scope="module")
+def fit(fleet, least_margin):
+    return trained(fleet, least_margin)
+
+
+@pytest.fixture(scope="module")
+def systems(fit):
+    return list(fit.systems.values())
+
+
+@pytest.fixture(scope="module")
+def scored(fleet, fit):
+    return warning_tables(
+        fit, all_system_runs(driving_of(fleet), fit, []), fleet["vehicles"], SETTINGS
+    )
+
+
+def test_every_system_is_scored_and_one_is_recommended(scored):
+    table = scored["warnings"].query("part == 'validation'").set_index("model")
+    assert list(table.index) == ["least_margin", *RULES, "stock"]
+    assert table["chosen"].sum() == 1
+    assert (table.loc[["tlc", "future_offset", "least_margin"], "timely"] >= 0.6).all()
+    assert table["ratio"]["tlc"] == 1
+
+
+def test_a_model_is_recommended_only_if_it_measurably_beats_the_best_rule(scored):
+    table = scored["warnings"].query("part == 'validation'").set_index("model")
+    rule = table.query("best_of_kind == 1 and kind == 'rule'").index[0]
+    pair = "part == 'validation' and model == 'least_margin' and against == @rule"
+    wins = scored["warning_comparisons"].query(pair)["verdict"].item() == "fewer"
+    assert table["chosen"].idxmax() == ("least_margin" if wins else rule)
+
+
+def test_the_logged_system_came_on_where_it_was_built_to(scored):
+    own = scored["events"].query("model == 'stock' and outcome in ('timely', 'late')")
+    assert len(own) > 10
+    assert own["margin_at_onset"].median() == pytest.approx(0.28, abs=0.04)
+
+
+def test_the_events_add_up_to_the_warnings(scored):
+    table = scored["warnings"].set_index(["model", "part"]).sort_index()
+    events = scored["events"]
+    counts = pd.crosstab([events["model"], events["part"]], events["outcome"])
+    counts = counts.rename(columns={"false_alarm": "false_alarms"})
+    for name in ("late", "missed", "false_alarms", "excused", "unverifiable"):
+        assert counts.get(name, 0 * table[name]).tolist() == table[name].tolist()
+    np.testing.assert_allclose(counts["timely"], table["timely"] * table["departures"])
+    assert (counts.sum(axis=1) - table["missed"]).tolist() == table["alarms"].tolist()
+    np.testing.assert_allclose(
+        table["false_alarms_per_hour"] * table["hours"], counts["false_alarms"]
+    )
+    np.testing.assert_allclose(
+        table["lead"], events.groupby(["model", "part"])["lead"].median(), atol=1e-3
+    )
+    by_side = scored["warning_breakdown"].query("factor == 'side'").groupby(["model", "part"])
+    assert by_side["false_alarms"].sum().tolist() == table["false_alarms"].tolist()
+
+
+def test_every_vehicle_and_departure_is_in_the_test_rows(fleet, scored):
+    table = scored["warnings"].query("part == 'test'")
+    assert set(table["vehicles"]) == {6} and table["headline"].sum() == 1
+    assert set(table["departures"]) == {fleet["excursions"]["departure"].sum()}
+
+
+@pytest.mark.parametrize("fold", [TEST_FOLD, 1])
+def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold):
+    tracks = with_folds(fleet)
+    excursions = fleet["excursions"]
+    is_own = tracks["fold"] == fold
+    own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])
+    tracks.loc[is_own, "least_margin"] = 1.0
+    refitted = fit_system("least_margin", tracks, KNOWN, seed=0)[1]
+    pd.testing.assert_frame_equal(refitted[own_frames], least_margin[1][own_frames])
+
+    tracks.loc[is_own, tracks.columns.str.contains("slope|lateral_speed")] *= 3
+    scores = least_margin[1].assign(score=lambda table: table["score"] - 0.2 * own_frames)
+    dropped = excursions["vehicle"].isin(tracks["vehicle"][is_own]) & (excursions.index % 2 == 0)
+    spoilt = {"tracks": tracks, "excursions": excursions[~dropped]}
+    changed = trained(fleet | spoilt, (least_margin[0], scores))
+
+    def choices(each, held_out):
+        tuned = [own.system for own in each.tuned[held_out].values()]
+        return each.choices[held_out], [(s.constant, s.logic, s.threshold) for s in tuned]
+
+    assert choices(changed, fold) == choices(fit, fold)
+    assert choices(changed, 2) != choices(fit, 2)
+
+
+def test_each_fold_is_judged_with_its_own_settings(fleet, fit, scored):
+    counts = scored["warnings_by_vehicle"].query("part == 'test' and model == 'tlc'")
+    driving = driving_of(fleet)
+    for fold, expected in counts.groupby("fold")["false_alarms"].sum().items():
+        outcomes = SystemRun.of(fit.tuned[fold]["tlc"].system, driving).outcomes
+        folds = driving.timeline.tracks["fold"].iloc[outcomes.frames[outcomes.kinds == FALSE]]
+        assert (folds == fold).sum() == expected
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 1000), st.floats(10, 85), st.sampled_from([10, 33]))
+def test_cutting_a_log_short_changes_no_earlier_alarm(systems, seed, now, rate):
+    samples = simulate_drive(Simulation(seed=seed, rate=rate))
+    whole, cut = (driven(each).timeline for each in (samples, samples[samples["time"] <= now]))
+    earlier = whole.tracks["time"] <= now
+    assert whole.tracks["time"][earlier].tolist() == cut.tracks["time"].tolist()
+    for system in systems:
+        ours, theirs = (
+            each.is_on(system.alarms(each, system.scores(each))) for each in (whole, cut)
+        )
+        assert ours[earlier].tolist() == theirs.tolist()
+
+
+def test_a_model_that_always_says_0_fails_every_drift():
+    silent = System("silent", "", lambda frames: np.zeros(len(frames)), threshold=0.5)
+    table = drift_test([silent], SETTINGS, {})
+    assert len(table) == 30 and not table["passed"].any()
+    assert table["margin_at_onset"].isna().all()
+
+
+def test_a_rule_comes_on_where_its_formula_says():
+    rule = System("margin", "m", logic=AlarmLogic(), threshold=0.1)
+    margins = drift_test([rule], SETTINGS, {})["margin_at_onset"]
+    assert margins.between(rule.in_own_unit(0.1) - 0.051, rule.in_own_unit(0.1) + 0.001).all()
+
+
+def forecasts(fleet, tracks):
+    table = score_forecasts(tracks, fleet["frames"], fleet["split"], horizon=1.0, seed=0)
+    return table.set_index(["part", "model"]).sort_index()
+
+
+def test_the_error_of_persistence_is_the_change_in_offset_and_the_learners_beat_it(fleet):
+    table = forecasts(fleet, fleet["tracks"]).loc["test"]
+    test = fleet["tracks"].query("vehicle > 'synthetic-04'")
+    position = test["margin_right"] - test["margin_left"]
+    change = (position.shift(-10) - position)[test["offset_ahead"].notna()] / 2
+    expected = [np.sqrt((change**2).mean()), change.abs().mean()]
+    assert table.loc["persistence", ["rmse", "mae"]].tolist() == pytest.approx(expected, rel=0.03)
+    assert (table.loc[["ridge", "boosting"], "ratio"] < 0.8).all()
+
+
+def test_forecasts_learn_nothing_from_the_test_vehicles(fleet):
+    tracks = fleet["tracks"].copy()
+    tracks.loc[tracks["vehicle"] > "synthetic-04", [*FEATURES, "offset_ahead"]] *= 1000
+    pd.testing.assert_frame_equal(
+        *(forecasts(fleet, t).loc["validation"] for t in (tracks, fleet["tracks"]))
+    )
