@@ -8,18 +8,23 @@ if TYPE_CHECKING:
 
 
 def chosen_model(models: "pd.DataFrame") -> str:
+    """Return the name of the chosen model, from the table `models`, which has a row for each."""
     return str(models.loc[models["chosen"], "model"].iloc[0])
 
 
 def choice_in(tables: Mapping[str, "pd.DataFrame"]) -> dict[str, Any]:
-    """Returns all that as plain data, from the tables `models`, `thresholds` and `dataset`."""
+    """Return the chosen model's name, every model's threshold, and the classes, as plain data.
+
+    Args:
+        tables: The study's tables by name. It reads `models`, `thresholds` and `dataset`.
+    """
     models = tables["models"]
     thresholds = tables["thresholds"].set_index("model")["threshold"]
-    data = tables["dataset"].iloc[0]
+    dataset = tables["dataset"].iloc[0]
     return {
         "chosen": chosen_model(models),
         "thresholds": {model: float(thresholds[model]) for model in models["model"]},
-        "label_column": data["label_column"],
-        "classes": [data["negative"], data["positive"]],
-        "means_departure": bool(data["means_departure"]),
+        "label_column": dataset["label_column"],
+        "classes": [dataset["negative"], dataset["positive"]],
+        "means_departure": bool(dataset["means_departure"]),
     }

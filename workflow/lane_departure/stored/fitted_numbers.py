@@ -1,7 +1,7 @@
 """Takes from fitted models and warning systems the numbers that decide their scores.
 
-An object is known by the name of its class. So the same functions serve a fresh fit, and the
-lifeless copy of one that `pickles.py` reads from an older study.
+An object is recognised by the name of its class, and not with `isinstance`. So the same functions
+serve both a fresh fit, and the placeholder for one that `pickles.py` reads from an older study.
 """
 
 from typing import Any
@@ -11,25 +11,41 @@ import numpy as np
 from lane_departure.stored.number_files import Numbers
 
 LEAF = -1
-"""As a node's feature."""
+"""The `feature` of a tree's node that is a leaf."""
+
+_APPROXIMATE_SVMS = (["nystroem", "sgdclassifier"], ["passthrough", "sgdclassifier"])
+"""The names of the steps of each pipeline that approximates an SVM."""
+_DEFAULT_DEGREE = 3
+"""The degree that scikit-learn gives a polynomial kernel, if none is set."""
 
 
 def preparation_numbers(pipeline: Any) -> Numbers:
-    """Returns how the steps before the model scale, fill and encode each feature."""
+    """Return how the steps of a fitted `pipeline` scale, fill and encode each feature.
+
+    Returns:
+        `is_category` has one bool for each feature. `categories` has the `known` and the `rare`
+        categories of each such feature. `scaling` is for the other features, or None without any.
+    """
     steps = dict(pipeline.steps)
     if "encode" not in steps:
         is_category = np.zeros(len(steps["scale"].mean_), dtype=bool)
         return {"is_category": is_category, "categories": [], "scaling": _scaling(steps)}
-    parts = {name: (part, columns) for name, part, columns in steps["encode"].transformers_}
-    encoder, is_category = parts["categories"]
+    transformers = {}
+    columns_of = {}
+    for name, transformer, columns in steps["encode"].transformers_:
+        transformers[name] = transformer
+        columns_of[name] = columns
+    encoder = transformers["categories"]
+    is_category = columns_of["categories"]
     categories = []
     for known, rare in zip(encoder.categories_, encoder.infrequent_categories_, strict=True):
         categories.append({"known": known, "rare": np.empty(0) if rare is None else rare})
-    scaling = None if all(is_category) else _scaling(dict(parts["numbers"][0].steps))
+    scaling = None if all(is_category) else _scaling(dict(transformers["numbers"].steps))
     return {"is_category": is_category, "categories": categories, "scaling": scaling}
 
 
 def _scaling(steps: dict[str, Any]) -> Numbers:
+    """Return the statistics with which `steps` scale each numeric feature and fill its gaps."""
     scaler = steps["scale"]
     return {
         "mean": scaler.mean_,
@@ -40,7 +56,10 @@ def _scaling(steps: dict[str, Any]) -> Numbers:
 
 
 def model_numbers(model: Any) -> Numbers | None:
-    """Returns the fitted numbers, or None for a model that is stored as its training rows."""
+    """Return the numbers of a fitted `model`, or None if it is stored as its training rows.
+
+    The entry `kind` says how the other entries turn features into scores.
+    """
     match type(model).__name__:
         case "LogisticRegression":
             return _attributes(model, "coef_", "intercept_")
@@ -51,7 +70,8 @@ def model_numbers(model: Any) -> Numbers | None:
         case "OneVsRestClassifier" if type(model.estimator).__name__ == "SVC":
             return _exact_svm(model.estimators_, model.classes_)
         case "Pipeline" if [name for name, _ in model.steps] in _APPROXIMATE_SVMS:
-            return _approximate_svm(model.steps[0][1], model.steps[1][1])
+            feature_map, linear_model = dict(model.steps).values()
+            return _approximate_svm(feature_map, linear_model)
         case "DecisionTreeClassifier":
             return _voting_trees([model], model.classes_)
         case "RandomForestClassifier":
@@ -61,26 +81,32 @@ def model_numbers(model: Any) -> Numbers | None:
     return None
 
 
-_APPROXIMATE_SVMS = (["nystroem", "sgdclassifier"], ["passthrough", "sgdclassifier"])
-
-
 def _attributes(model: Any, *names: str) -> Numbers:
+    """Return the numbers of a model that can be restored by setting the attributes `names`."""
     values = {name: getattr(model, name) for name in (*names, "classes_", "n_features_in_")}
     return {"kind": "attributes", "attributes": values}
 
 
 def _kernel(owner: Any) -> Numbers:
+    """Return the kernel and its parameters, of either an SVC or a Nyström feature map."""
     return {
         "metric": owner.kernel,
         "gamma": owner.gamma,
         "coef0": owner.coef0 or 0,
-        "degree": owner.degree or 3,
+        "degree": owner.degree or _DEFAULT_DEGREE,
     }
 
 
 def _exact_svm(machines: list[Any], classes: Any) -> Numbers:
-    """Each machine gives one column of margins, from its own support vectors."""
+    """Return the numbers of one or more binary SVMs, as a single kernel machine.
+
+    Each machine gives one column of margins, from its own support vectors.
+    """
     vectors = np.concatenate([machine.support_vectors_ for machine in machines])
+    # If one machine has the coefficients a and b, and the next has c, the weights are:
+    #     a 0
+    #     b 0
+    #     0 c
     weights = np.zeros((len(vectors), len(machines)))
     start = 0
     for column, machine in enumerate(machines):
@@ -97,47 +123,55 @@ def _exact_svm(machines: list[Any], classes: Any) -> Numbers:
     }
 
 
-def _approximate_svm(features: Any, linear: Any) -> Numbers:
-    """Nyström's features are linear in the kernel, so the two steps are one kernel machine."""
-    if isinstance(features, str):  # The kernel is linear, and needs no features of its own.
+def _approximate_svm(feature_map: Any, linear_model: Any) -> Numbers:
+    """Return the numbers of a feature map and the linear model after it, as one kernel machine.
+
+    Nyström's features are linear in the kernel's values, so the two steps' weights multiply.
+    """
+    if isinstance(feature_map, str):  # It is "passthrough", since a linear kernel needs no map.
         kernel = {"metric": "linear"}
-        vectors = linear.coef_
-        weights = np.eye(len(linear.coef_))
+        vectors = linear_model.coef_
+        weights = np.eye(len(linear_model.coef_))
     else:
-        kernel = _kernel(features)
-        vectors = features.components_
-        weights = features.normalization_.T @ linear.coef_.T
+        kernel = _kernel(feature_map)
+        vectors = feature_map.components_
+        weights = feature_map.normalization_.T @ linear_model.coef_.T
     return {
         "kind": "kernel",
         "kernel": kernel,
         "vectors": vectors,
         "weights": weights,
-        "intercepts": linear.intercept_,
-        "classes": linear.classes_,
+        "intercepts": linear_model.intercept_,
+        "classes": linear_model.classes_,
     }
 
 
 def _voting_trees(estimators: list[Any], classes: Any) -> Numbers:
-    trees = []
-    for tree in (estimator.tree_ for estimator in estimators):
-        trees.append(
-            {
-                "feature": np.where(tree.children_left < 0, LEAF, tree.feature),
-                "threshold": tree.threshold,
-                "missing_left": np.zeros(len(tree.feature), dtype=bool),  # Gaps are filled before.
-                "left": tree.children_left,
-                "right": tree.children_right,
-                "value": tree.value[:, 0, :],
-            }
-        )
+    """Return the numbers of a forest's trees, or of a single decision tree."""
+    trees = [_voting_tree(estimator.tree_) for estimator in estimators]
     return {"kind": "voting_trees", "trees": trees, "classes": classes}
 
 
-def boosting_numbers(model: Any) -> Numbers:
-    """Returns the trees of a histogram booster, in one list for each column of its margins.
+def _voting_tree(tree: Any) -> Numbers:
+    """Return a decision tree as arrays that have one element for each node."""
+    return {
+        "feature": np.where(tree.children_left < 0, LEAF, tree.feature),
+        "threshold": tree.threshold,
+        "missing_left": np.zeros(len(tree.feature), dtype=bool),  # Gaps are filled before.
+        "left": tree.children_left,
+        "right": tree.children_right,
+        "value": tree.value[:, 0, :],  # Its axes are the nodes, the one output, and the classes.
+    }
 
-    scikit-learn has no public way to them. Whoever stores these checks them against its scores.
+
+def boosting_numbers(model: Any) -> Numbers:
+    """Return the trees of a histogram booster `model`, in one list for each column of its margins.
+
+    scikit-learn has no public way to get them. So the code that stores these numbers checks them
+    against the model's own scores.
     """
+    # The model has a list for each round of boosting, with one tree for each column. So the rounds
+    # [a1, b1], [a2, b2] and [a3, b3] give the columns [a1, a2, a3] and [b1, b2, b3].
     columns = []
     for predictors in zip(*model._predictors, strict=True):
         columns.append([_boosted_tree(predictor.nodes) for predictor in predictors])
@@ -145,7 +179,7 @@ def boosting_numbers(model: Any) -> Numbers:
 
 
 def _boosted_tree(nodes: Any) -> Numbers:
-    """As lists, since hundreds of tiny arrays would be slow to store."""
+    """Return a tree's `nodes` as lists, since hundreds of tiny arrays would be slow to store."""
     return {
         "feature": np.where(nodes["is_leaf"], LEAF, nodes["feature_idx"]).tolist(),
         "threshold": nodes["num_threshold"].tolist(),
@@ -157,7 +191,7 @@ def _boosted_tree(nodes: Any) -> Numbers:
 
 
 def system_numbers(system: Any) -> Numbers:
-    """Returns a warning system's constant, alarm logic and threshold, without its model."""
+    """Return the constant, alarm logic and threshold of a warning `system`, without its model."""
     return {
         "name": system.name,
         "unit": system.unit,

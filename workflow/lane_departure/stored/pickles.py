@@ -1,6 +1,6 @@
 """Reads the joblib files of older studies as data, and imports and calls nothing that they name.
 
-Every class or function in the file becomes a `Lifeless` class of the same name, which only notes
+Every class or function in the file becomes a `Placeholder` class of the same name, which only notes
 what it is given. Arrays and NumPy's numbers are made here, from their bytes.
 """
 
@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 
 
-class Lifeless:
-    """Its attributes are the object's own. `arguments` and `state` hold whatever else it got."""
+class Placeholder:
+    """A pickled object's data, without any of its code. It has the object's own attributes."""
 
     arguments: tuple[Any, ...] = ()
+    """What the object's class, or the function that makes it, would have been called with."""
     state: Any = None
+    """What the object's `__setstate__` would have been given."""
 
     def __init__(self, *arguments: Any) -> None:
         self.arguments = arguments
@@ -27,8 +29,11 @@ class Lifeless:
             vars(self).update(state)
 
 
-class _InlineArray(Lifeless):
-    """joblib writes an array's bytes straight after the object that describes it."""
+class _InlineArray(Placeholder):
+    """The placeholder for joblib's description of an array. Its `state` is the array itself.
+
+    joblib writes an array's bytes straight after the description, so they must be read right then.
+    """
 
     stream: io.BytesIO
 
@@ -37,56 +42,76 @@ class _InlineArray(Lifeless):
 
 
 class _Unpickler(pickle.Unpickler):
+    """An unpickler that makes a placeholder class wherever the usual one would import a name."""
+
     def __init__(self, stream: io.BytesIO) -> None:
         super().__init__(stream)
         self._stream = stream
 
     def find_class(self, module: str, name: str) -> Any:
+        # `type(name, bases, attributes)` makes a new class.
         if name == "NumpyArrayWrapper":
             return type(name, (_InlineArray,), {"stream": self._stream})
-        return type(name, (Lifeless,), {})
+        return type(name, (Placeholder,), {})
 
 
 def read_pickle(content: bytes) -> Any:
-    """Returns what the file holds, as `Lifeless` objects, arrays and plain values."""
-    return _with_arrays(_Unpickler(io.BytesIO(content)).load(), seen=set())
+    """Return what a joblib file's `content` holds, as placeholders, arrays and plain values."""
+    loaded = _Unpickler(io.BytesIO(content)).load()
+    return _with_arrays(loaded, visited=set())
 
 
-def _read_array(stream: io.BytesIO, described: dict[str, Any]) -> Any:
-    dtype = _dtype(described["dtype"])
+def _read_array(stream: io.BytesIO, description: dict[str, Any]) -> Any:
+    """Return the array whose bytes come next in `stream`, given joblib's `description` of it."""
+    dtype = _dtype(description["dtype"])
     if dtype.hasobject:  # A pickle of its own follows. No score depends on such an array.
         return _Unpickler(stream).load()
-    if described.get("numpy_array_alignment_bytes"):
-        padding = stream.read(1)[0]
-        stream.read(padding)
-    content = stream.read(math.prod(described["shape"]) * dtype.itemsize)
+    if description.get("numpy_array_alignment_bytes"):
+        padding_bytes = stream.read(1)[0]
+        stream.read(padding_bytes)
+    content = stream.read(math.prod(description["shape"]) * dtype.itemsize)
     array = np.frombuffer(content, dtype).copy()
-    return array.reshape(described["shape"], order=described["order"])
+    return array.reshape(description["shape"], order=description["order"])
 
 
-def _dtype(described: Lifeless) -> np.dtype[Any]:
-    _, byte_order, _, names, fields, size, *_ = described.state
+def _dtype(placeholder: Placeholder) -> np.dtype[Any]:
+    """Return the NumPy dtype that a placeholder stands for."""
+    _version, byte_order, _subarray, names, fields, item_size, *_ = placeholder.state
     if names is None:
-        plain: np.dtype[Any] = np.dtype(byte_order + described.arguments[0])
+        type_code = placeholder.arguments[0]  # such as "f8"
+        plain: np.dtype[Any] = np.dtype(byte_order + type_code)
         return plain
-    formats = [_dtype(fields[name][0]) for name in names]
-    offsets = [fields[name][1] for name in names]
-    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})
+    # It has named fields, as the nodes of a tree do.
+    formats = []
+    offsets = []
+    for name in names:
+        field_dtype, offset, *_ = fields[name]
+        formats.append(_dtype(field_dtype))
+        offsets.append(offset)
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": item_size})
 
 
-def _with_arrays(value: Any, seen: set[int]) -> Any:
-    """Puts arrays and numbers in the place of their lifeless forms, however deep they lie."""
+def _with_arrays(value: Any, visited: set[int]) -> Any:
+    """Return `value` with arrays and numbers in the place of their placeholders, at any depth.
+
+    Any other placeholder is changed in place. `visited` has the ids of those that have been
+    reached already, because objects may refer to each other in a circle.
+    """
     if isinstance(value, dict):
-        return {key: _with_arrays(item, seen) for key, item in value.items()}
+        return {key: _with_arrays(item, visited) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_with_arrays(item, seen) for item in value]
+        return [_with_arrays(item, visited) for item in value]
     if isinstance(value, _InlineArray):
         return value.state
-    if not isinstance(value, Lifeless) or id(value) in seen or type(value).__name__ == "dtype":
+    if not isinstance(value, Placeholder) or id(value) in visited:
         return value
-    if type(value).__name__ == "scalar":
+    class_name = type(value).__name__
+    if class_name == "dtype":
+        return value
+    if class_name == "scalar":  # NumPy pickles a single number as a call of this function.
         dtype, content = value.arguments
         return np.frombuffer(content, _dtype(dtype))[0]
-    seen.add(id(value))
-    vars(value).update(_with_arrays(vars(value), seen))
+    visited.add(id(value))
+    attributes = vars(value)
+    attributes.update(_with_arrays(attributes, visited))
     return value

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from lane_departure.stored.manifest import CHOICE
 
-_TABLES = {
+# The names of each target's tables are separated by spaces.
+_TABLES_BY_TARGET = {
     "load": "dataset columns left_out missing_cells",
     "split": "split",
     "zscore": "zscore class_balance distributions categories correlations",
@@ -30,10 +31,13 @@ _TABLES = {
 
 
 def target_of(name: str) -> str | None:
-    """Returns the target that makes a file such as `tables/pca.csv`, if it is known."""
+    """Return the target that makes the file `name`, such as `tables/pca.csv`, or None."""
     stem = Path(name).stem
     if name == CHOICE:
         return "threshold"
     if name.startswith("models/"):
         return "warnings" if stem in ("warning_systems", "least_margin") else "train"
-    return next((target for target, tables in _TABLES.items() if stem in tables.split()), None)
+    for target, tables in _TABLES_BY_TARGET.items():
+        if stem in tables.split():
+            return target
+    return None
