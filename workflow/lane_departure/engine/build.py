@@ -1,4 +1,4 @@
-"""The folder in which jobs write. It is the workflow's alone.
+"""The build: the folder in which jobs write, and which belongs to the workflow alone.
 
 A job that finishes leaves a record of what it was given and what it made. A record is current if
 the job would be given just the same now. A run begins by deleting whatever no current record lists,
@@ -23,147 +23,196 @@ from lane_departure.steps.job import Job
 from lane_departure.stored.manifest import ROWS, Name
 
 RECORDS = "work/finished"
+"""The folder within the build that holds one record for each finished job."""
 _UNRECORDED = ""
-"""The checksum of an input that a rule of the user's has put into the folder."""
+"""It stands in for the checksum of an input that a rule of the user's has put into the build."""
+_RECORD_NAME_LENGTH = 16
 
 
 class Record(BaseModel):
-    """Names are relative to the build folder, and each comes with its file's checksum."""
+    """A note of what one finished job was given, and what it made.
+
+    File names are relative to the build.
+    """
 
     step: str
     wildcards: dict[str, str]
     values: str
     """A hash of the job's settings, and of the checksums of the user's files."""
     code: str
+    """A hash of the library code that the job ran."""
     inputs: dict[Name, str]
+    """The checksum of each input that lies in the build."""
     outputs: dict[Name, str]
+    """The checksum of each output, and of the job's log."""
     sizes: dict[Name, int]
+    """The size of each of `outputs`, in bytes."""
     also_read: dict[str, str]
-    """Files of the user's that the job came to read, such as modules imported by name."""
+    """The checksums of further files of the user's that the job read, such as modules imported by
+    name, by their paths."""
 
 
 @dataclass(frozen=True)
 class Step:
-    """What a rule would give its jobs under the present settings."""
+    """The params and inputs that a rule would give its jobs under the present settings."""
 
     name: str
     values: Callable[[Mapping[str, str]], dict[str, Any]]
-    """From a job's wildcards to its params."""
+    """A function that takes a job's wildcards, and returns its params."""
     inputs: set[str]
     """The files of the build that the rule lists for every job."""
 
 
 def is_for_users(name: str) -> bool:
+    """Return whether the build's file `name` is one to publish, and not a scratch file."""
     return name == ROWS or not name.startswith(("work/", "paper/work/"))
 
 
 class Build:
+    """A build folder, with the records of the jobs that have finished in it."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def names_of(self, paths: Iterable[Path]) -> list[str]:
-        """Returns the names of those paths that lie in the folder."""
+        """Return the names, relative to the build, of those `paths` that lie in it."""
         within = (path for path in paths if path.is_relative_to(self.folder))
         return [path.relative_to(self.folder).as_posix() for path in within]
 
     def records(self) -> dict[Path, Record]:
-        found = {}
+        """Return every record that can be read, current or not, by the path of its file."""
+        records = {}
         for path in (self.folder / RECORDS).glob("*.json"):
             with suppress(OSError, ValueError):  # Its job then counts as not done.
-                found[path] = Record.model_validate_json(path.read_bytes())
-        return found
+                records[path] = Record.model_validate_json(path.read_bytes())
+        return records
 
     def has_outputs(self, record: Record) -> bool:
+        """Return whether every file that the record's job made is still there."""
         return all((self.folder / name).exists() for name in record.outputs)
 
     def forget(self, job: Job) -> None:
+        """Delete the job's record, so that the job counts as not done."""
         self._record_path(job).unlink(missing_ok=True)
 
     def note_finished(self, job: Job) -> None:
+        """Write the record of a job that has just succeeded."""
         inputs = self.names_of(job.inputs)
-        made = outputs_of(self.records().values()) if inputs else {}
+        # The inputs' checksums come from the records of the jobs that made them.
+        checksums = outputs_of(self.records().values()) if inputs else {}
         outputs = self.names_of([*job.outputs, job.log])
         record = Record(
             step=job["step"],
             wildcards=job.wildcards,
             values=_hash_of_values(job.values),
             code=job["code"],
-            inputs={name: made.get(name, _UNRECORDED) for name in inputs},
+            inputs={name: checksums.get(name, _UNRECORDED) for name in inputs},
             outputs={name: checksum(self.folder / name) for name in outputs},
             sizes={name: (self.folder / name).stat().st_size for name in outputs},
             also_read=job.also_read,
         )
         _write_record(record, self._record_path(job))
 
-    def current(self, steps: list[Step], distrustful: bool) -> dict[Path, Record]:
-        """Returns the records that hold under these steps, with all that they were made from.
+    def current_records(self, steps: list[Step], strict: bool) -> dict[Path, Record]:
+        """Return the records that still hold, and whose inputs come from records that hold too.
 
-        Before a run it is `distrustful`, since anything may have happened to the folder.
+        Args:
+            steps: What each rule would give its jobs now.
+            strict: Whether to verify the outputs' checksums, and to reject a job with an input that
+                no record lists. That is needed before a run, since anything may have happened to
+                the folder.
         """
         current = {
             path: record
             for path, record in self.records().items()
-            if _code_now(record, steps) == record.code and self._is_intact(record, distrustful)
+            if _code_hash_now(record, steps) == record.code and self._is_intact(record, strict)
         }
+        # Dropping a record outdates the jobs that read its outputs, so repeat until none drops.
         while True:
-            made = outputs_of(current.values())
-            absent = None if distrustful else _UNRECORDED
-            orphans = [
+            checksums = outputs_of(current.values())
+            outdated = [
                 path
                 for path, record in current.items()
-                if any(made.get(name, absent) != used for name, used in record.inputs.items())
+                if _has_changed_input(record, checksums, strict)
             ]
-            if not orphans:
+            if not outdated:
                 return current
-            for path in orphans:
+            for path in outdated:
                 del current[path]
 
     def keep_only(self, records: Mapping[Path, Record]) -> None:
-        """Deletes every file but these records and what they list."""
+        """Delete every file in the build, except these `records` and the outputs that they list."""
         if self.folder.is_symlink():  # What it points to is not ours to delete.
             self.folder.unlink()
-        kept = {*records, *(self.folder / name for name in outputs_of(records.values()))}
+        kept = set(records)
+        kept.update(self.folder / name for name in outputs_of(records.values()))
         for folder, subfolders, files in os.walk(self.folder, topdown=False):
-            for path in (Path(folder, name) for name in (*files, *subfolders)):
+            for name in (*files, *subfolders):  # A link to a folder counts as a subfolder.
+                path = Path(folder, name)
                 if path.is_symlink() or (path.is_file() and path not in kept):
                     path.unlink()
-            with suppress(OSError):  # Only what is empty goes.
+            with suppress(OSError):  # Only an empty folder is removed.
                 Path(folder).rmdir()
 
     def unrecorded(self) -> list[str]:
-        """Returns the files that no record lists. Only a rule of the user's can have made them."""
+        """Return the names of the files that no record lists, such as a user's rule makes."""
         files = (path for path in self.folder.rglob("*") if path.is_file())
-        return sorted(set(self.names_of(files)) - outputs_of(self.records().values()).keys())
+        names = set(self.names_of(files))
+        recorded = outputs_of(self.records().values())
+        return sorted(names - recorded.keys())
 
     def vouch_for_code(self, steps: list[Step]) -> None:
-        """Takes today's code for that of each job whose data and settings are the same."""
-        for path, record in self.records().items():
-            if code := _code_now(record, steps):
-                _write_record(record.model_copy(update={"code": code}), path)
+        """Record today's code for each job whose data and settings are unchanged.
 
-    def _is_intact(self, record: Record, distrustful: bool) -> bool:
-        """The large scratch files, which nobody opens, are known by their size alone."""
+        So an edit to the code does not make those jobs run again, which is what `--touch` asks.
+        """
+        for path, record in self.records().items():
+            code_hash = _code_hash_now(record, steps)
+            if code_hash:
+                _write_record(record.model_copy(update={"code": code_hash}), path)
+
+    def _is_intact(self, record: Record, strict: bool) -> bool:
+        """Return whether a job's outputs, and the further files that it read, are as recorded.
+
+        Scratch files are large and nobody opens them, so only their size is ever checked.
+        """
         for name, expected in record.outputs.items():
             path = self.folder / name
             if not path.is_file() or path.stat().st_size != record.sizes.get(name):
                 return False
-            if distrustful and is_for_users(name) and checksum(path) != expected:
+            if strict and is_for_users(name) and checksum(path) != expected:
                 return False
-        read = {Path(path): expected for path, expected in record.also_read.items()}
-        return all(path.is_file() and checksum(path) == read[path] for path in read)
+        also_read = {Path(path): expected for path, expected in record.also_read.items()}
+        for path, expected in also_read.items():
+            if not path.is_file() or checksum(path) != expected:
+                return False
+        return True
 
     def _record_path(self, job: Job) -> Path:
-        first_output = "".join(self.names_of(job.outputs)[:1]) or job["step"]
-        digest = hashlib.sha256(first_output.encode()).hexdigest()
-        return self.folder / RECORDS / f"{digest[:16]}.json"
+        """Return the path of a job's record. It follows from the first output, or else the step."""
+        outputs = self.names_of(job.outputs)
+        identity = outputs[0] if outputs else job["step"]
+        digest = hashlib.sha256(identity.encode()).hexdigest()
+        return self.folder / RECORDS / f"{digest[:_RECORD_NAME_LENGTH]}.json"
 
 
 def outputs_of(records: Iterable[Record]) -> dict[str, str]:
-    return {name: sha256 for record in records for name, sha256 in record.outputs.items()}
+    """Return the checksum of every output that the records list, by the file's name."""
+    checksums: dict[str, str] = {}
+    for record in records:
+        checksums.update(record.outputs)
+    return checksums
 
 
-def _code_now(record: Record, steps: list[Step]) -> str | None:
-    """Returns the hash of the job's code, or None unless the rest of the job is as recorded."""
+def _has_changed_input(record: Record, checksums: dict[str, str], strict: bool) -> bool:
+    """Return whether a job read anything other than the files that have these `checksums` now."""
+    # None equals no checksum. So if `strict`, an input that no record lists counts as changed.
+    if_unlisted = None if strict else _UNRECORDED
+    return any(checksums.get(name, if_unlisted) != used for name, used in record.inputs.items())
+
+
+def _code_hash_now(record: Record, steps: list[Step]) -> str | None:
+    """Return the hash of the code that a job would run now, or None if more than that changed."""
     for step in steps:
         if step.name == record.step and step.inputs <= record.inputs.keys():
             with suppress(LookupError, ValueError, InputError):  # This run has no such job.
@@ -174,9 +223,12 @@ def _code_now(record: Record, steps: list[Step]) -> str | None:
 
 
 def _hash_of_values(values: Mapping[str, Any]) -> str:
-    # By way of JSON and back, which is how the job itself got them.
-    plain = json.loads(json.dumps({**values, "code": None}, default=str))
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+    """Return a hash of a job's params, leaving out the hash of its code."""
+    without_code = {**values, "code": None}
+    # They go to JSON and back, because that is how the job itself got them.
+    plain = json.loads(json.dumps(without_code, default=str))
+    text = json.dumps(plain, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _write_record(record: Record, path: Path) -> None:

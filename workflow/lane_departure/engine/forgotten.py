@@ -1,4 +1,8 @@
-"""Stops a command that would change a setting of the study without saying so."""
+"""Stops a command that would change a setting of the study without saying so.
+
+If a study was made with `--config group=vehicle`, a later command that forgets `group` would
+otherwise replace it with a study without groups.
+"""
 
 import re
 from typing import Any
@@ -6,45 +10,61 @@ from typing import Any
 import yaml
 
 from lane_departure.core.errors import InputError
-from lane_departure.engine.run import DATA, Run, recorded_settings
+from lane_departure.engine.run import DATA_SETTINGS, Run, recorded_settings
 from lane_departure.settings import Settings, parse_settings
-from lane_departure.stored.manifest import FORMAT
 from lane_departure.stored.study import Study
+
+_UNLIMITED_WIDTH = 10**6
+"""A width of line, in characters, at which YAML breaks no value."""
 
 
 def settings_of(study: Study) -> dict[str, Any]:
-    """Returns the study's settings, spelt as today's are."""
-    if study.manifest.format < FORMAT:
+    """Return the study's recorded settings, in the form in which a run records them today."""
+    if study.has_older_format:
         return recorded_settings(parse_settings(study.manifest.settings))
     return study.manifest.settings
 
 
 def require_settings(study: Study, run: Run) -> None:
-    """A setting may change only if the command names it, or its line in the file has changed."""
+    """Raise `InputError` if the run would change a setting that the user did not mean to change.
+
+    A change is meant if the command names the setting, or if its line in the file has changed.
+    """
     if not study.has_manifest:
         return
-    then = settings_of(study)
-    now = run.recorded
-    changed = [key for key in {**then, **now} if then.get(key) != now.get(key)]
+    old = settings_of(study)
+    new = run.recorded
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
     meant = {key for key in changed if key in run.named or _was_edited(key, study, run)}
-    if meant & DATA:
+    if meant & DATA_SETTINGS:
         return  # The command names other data, and so begins another study.
-    if left_out := [key for key in changed if key not in meant]:
-        values = Settings().model_dump(mode="json") | then
-        typed = " ".join(_as_typed(key, values.get(key)) for key in left_out)
-        raise InputError("error.settings_forgotten", settings=typed, path=str(study.folder))
+    forgotten = [key for key in changed if key not in meant]
+    if forgotten:
+        old_values = Settings().model_dump(mode="json") | old
+        to_add = " ".join(_as_argument(key, old_values.get(key)) for key in forgotten)
+        raise InputError("error.settings_forgotten", settings=to_add, path=str(study.folder))
 
 
 def _was_edited(key: str, study: Study, run: Run) -> bool:
+    """Return whether the settings file gives `key` another value than when the study was made."""
     if key not in run.settings_file:
         return False
-    line_then = study.manifest.settings_file.get(key, "")
-    if line_then is None:  # An older format did not record it. A default proves no intent.
+    old_line = study.manifest.settings_file.get(key, "")
+    if old_line is None:
+        # An older format did not record the line. So it counts as edited, unless it holds the
+        # default, which proves no intent.
         return key in run.recorded
-    return line_then != run.settings_file[key]
+    return old_line != run.settings_file[key]
 
 
-def _as_typed(key: str, value: object) -> str:
-    flow = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=10**6)
-    text = f"{key}={value if isinstance(value, str) else flow.strip()[1:-1]}"
-    return text if re.fullmatch(r"[\w=./\\:,+-]+", text) else f'"{text}"'
+def _as_argument(key: str, value: object) -> str:
+    """Return `key=value` as it is typed after `--config`, in quotes if a shell needs them."""
+    # YAML ends a lone number with a line of dots. So the value goes into a list, whose brackets
+    # are then cut off.
+    as_list = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, width=_UNLIMITED_WIDTH
+    )
+    text = value if isinstance(value, str) else as_list.strip()[1:-1]
+    argument = f"{key}={text}"
+    is_safe_in_shell = re.fullmatch(r"[\w=./\\:,+-]+", argument)
+    return argument if is_safe_in_shell else f'"{argument}"'

@@ -2,11 +2,13 @@
 
 One rule protects the user: a file is replaced or removed only if we published it, it is unedited,
 and it can be made again. Any other file that is in the way moves to `earlier/`.
+
+A study can be made again only by a run that has its data. To tell, the functions here compare the
+manifest's `data` with the run's own, which is `Run.data_identity`.
 """
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from itertools import count
 from os.path import lexists
 from pathlib import Path
 
@@ -21,21 +23,30 @@ from lane_departure.stored.study import Study, holds_numbers
 def publish(
     study: Study, coming: Manifest, build: Path, built: Mapping[str, str], asked: Collection[str]
 ) -> Changes:
-    """Makes the folder show the `built` files, as the study that `coming` describes.
+    """Make the results folder show the files of the build, and return what has changed.
 
-    `built` gives the checksum of each. A file that the user has edited stays where it is, unless
-    it has a new version, holds numbers, or is among those `asked` for.
+    A file that the user has edited stays where it is, unless it has a new version, holds numbers,
+    or is asked for.
+
+    Args:
+        study: The study that the results folder holds so far.
+        coming: The manifest of the run's study. Its lists of files are filled in here.
+        build: The build folder.
+        built: The checksum of each file to publish, by its name within the build.
+        asked: The names of the files that must be put in place even over an edited copy.
     """
-    results = study.folder
-    then = study.manifest
+    previous = study.manifest
     has_data = can_make_again(study, coming.data)
-    is_same = is_same_study(then, coming) and not _changes_numbers(then, built)
+    is_same = is_same_study(previous, coming) and not _changes_numbers(previous, built)
+
+    # Published files that the build lacks may stay only if they still belong to the study.
     left_over = {
         name: sha256
-        for name, sha256 in then.published.items()
-        if name not in built and lexists(results / name)
+        for name, sha256 in previous.published.items()
+        if name not in built and lexists(study.folder / name)
     }
     staying = left_over if is_same else {}
+    # If the old study cannot be made again, all of it moves to earlier/, so every file is placed.
     incoming = [
         name
         for name, sha256 in built.items()
@@ -45,30 +56,33 @@ def publish(
     if not study.has_manifest:
         outgoing.append(MANIFEST)  # Any file of that name is the user's.
 
-    was_restyled = then.presentation != coming.presentation
-    old_style = staying if was_restyled else staying.keys() & then.in_old_style
-    update = {"published": staying | dict(built), "in_old_style": sorted(old_style)}
-    manifest = coming.model_copy(update=update)
-    if not incoming and not outgoing and manifest == then:
+    manifest = _with_files(coming, previous, staying, built)
+    if not incoming and not outgoing and manifest == previous:
         return Changes()
     plan = Plan(
         incoming=incoming,
         outgoing=_with_checksums_if_disposable(study, outgoing, coming.data),
         earlier=_earlier_folder(study, has_data),
     )
-    kept = [name for name, sha256 in plan.outgoing.items() if not sha256]
-    keeps_models = any(name.startswith("models/") for name in kept)
-    keeps_study = study.has_manifest and (keeps_models or (bool(kept) and not has_data))
-    return exchange(results, plan, manifest, build, then if keeps_study else None)
+    earlier_manifest = previous if _keeps_study(study, plan, has_data) else None
+    return exchange(study.folder, plan, manifest, build, earlier_manifest)
 
 
 def withdraw(study: Study, names: Collection[str], data: list[str] | None) -> Changes:
-    """Takes published files away by the same rule. `data` is the run's, if it is known."""
+    """Take published files away, by the same rule as in publishing, and return what has changed.
+
+    Args:
+        study: The study that the results folder holds.
+        names: The files to take away. Those that the workflow did not publish are left alone.
+        data: The identity of the run's data, or None if it is not known.
+    """
     has_data = can_make_again(study, data)
-    ours = [name for name in names if name in study.manifest.published]
-    outgoing = _with_checksums_if_disposable(study, ours, data)
-    changes = take_out(study.folder, outgoing, earlier := _earlier_folder(study, has_data))
+    published = [name for name in names if name in study.manifest.published]
+    outgoing = _with_checksums_if_disposable(study, published, data)
+    earlier = _earlier_folder(study, has_data)
+    changes = take_out(study.folder, outgoing, earlier)
     if changes.kept and not has_data and not study.manifest.earlier:
+        # The manifest notes the folder, so that the rest of the study can join these files later.
         write_manifest(study.manifest, study.folder / earlier / EARLIER_MANIFEST)
         noted = study.manifest.model_copy(update={"earlier": earlier})
         write_manifest(noted, study.folder / MANIFEST)
@@ -76,38 +90,65 @@ def withdraw(study: Study, names: Collection[str], data: list[str] | None) -> Ch
 
 
 def is_disposable(study: Study, name: str, data: list[str] | None) -> bool:
-    """Returns whether the rule lets this file go."""
-    may_go = _can_be_made_again(name, can_make_again(study, data))
-    return may_go and not study.is_edited(name)
+    """Return whether a run with the data identity `data` may delete the study's file `name`."""
+    has_data = can_make_again(study, data)
+    return _is_reproducible(name, has_data) and not study.is_edited(name)
 
 
 def can_make_again(study: Study, data: list[str] | None) -> bool:
+    """Return whether the study needs no data of the user's, or just what `data` identifies."""
     return not study.manifest.data or study.manifest.data == data
 
 
-def is_same_study(then: Manifest, coming: Manifest) -> bool:
-    """Returns whether they differ in no more than language and style, which change no number."""
-    keys = {*then.settings, *coming.settings} - Presentation.model_fields.keys()
-    same_settings = all(then.settings.get(key) == coming.settings.get(key) for key in keys)
-    return same_settings and (then.sources, then.data) == (coming.sources, coming.data)
+def is_same_study(previous: Manifest, coming: Manifest) -> bool:
+    """Return whether two studies differ only in language and style, which change no number."""
+    keys = {*previous.settings, *coming.settings} - Presentation.model_fields.keys()
+    same_settings = all(previous.settings.get(key) == coming.settings.get(key) for key in keys)
+    return same_settings and previous.sources == coming.sources and previous.data == coming.data
 
 
-def _changes_numbers(then: Manifest, built: Mapping[str, str]) -> bool:
-    """As an edit to the code can. What was made from the old numbers must not stay beside them."""
-    tables = (name for name in built if holds_numbers(name) and name in then.published)
-    return any(then.published[name] != built[name] for name in tables)
+def _changes_numbers(previous: Manifest, built: Mapping[str, str]) -> bool:
+    """Return whether a table or a model in the build differs from the published one.
+
+    An edit to the code can cause that. What was made from the old numbers must then not stay.
+    """
+    names = (name for name in built if holds_numbers(name) and name in previous.published)
+    return any(previous.published[name] != built[name] for name in names)
 
 
 def _must_be_placed(study: Study, name: str, sha256: str, is_asked: bool) -> bool:
+    """Return whether the build's file `name`, with the checksum `sha256`, must be copied out."""
     path = study.folder / name
     if not path.is_file():
         return True
     is_new = study.manifest.published.get(name) != sha256
-    return (is_new or is_asked or holds_numbers(name)) and checksum(path) != sha256
+    may_replace_edit = is_new or is_asked or holds_numbers(name)
+    return may_replace_edit and checksum(path) != sha256
 
 
-def _can_be_made_again(name: str, has_data: bool) -> bool:
-    """Scores of new rows need a file that the study does not keep track of."""
+def _with_files(
+    coming: Manifest, previous: Manifest, staying: dict[str, str | None], built: Mapping[str, str]
+) -> Manifest:
+    """Return `coming` with the files that will be published, and those of them in an old style."""
+    was_restyled = previous.presentation != coming.presentation
+    in_old_style = staying.keys() if was_restyled else staying.keys() & previous.in_old_style
+    update = {"published": staying | dict(built), "in_old_style": sorted(in_old_style)}
+    return coming.model_copy(update=update)
+
+
+def _keeps_study(study: Study, plan: Plan, has_data: bool) -> bool:
+    """Return whether the files that move to `earlier/` need the old manifest beside them."""
+    kept = [name for name, sha256 in plan.outgoing.items() if not sha256]
+    if not study.has_manifest or not kept:
+        return False
+    return not has_data or any(name.startswith("models/") for name in kept)
+
+
+def _is_reproducible(name: str, has_data: bool) -> bool:
+    """Return whether the file `name` can be made again, or is a scratch file that nobody needs.
+
+    Scores of new rows never can, because they need a file that the study does not keep track of.
+    """
     is_scratch = name.startswith("logs/") or not is_for_users(name)
     return is_scratch or (has_data and not name.startswith("predictions/"))
 
@@ -115,18 +156,31 @@ def _can_be_made_again(name: str, has_data: bool) -> bool:
 def _with_checksums_if_disposable(
     study: Study, names: list[str], data: list[str] | None
 ) -> dict[str, str | None]:
-    """For each file that is there: the checksum with which it may be deleted, or else None."""
-    found: dict[str, str | None] = {}
+    """Return, for each file that exists, the checksum with which it may be deleted, or None."""
+    checksums: dict[str, str | None] = {}
     for name in names:
-        if lexists(path := study.folder / name):
-            may_go = is_disposable(study, name, data)
-            found[name] = (study.manifest.published[name] or checksum(path)) if may_go else None
-    return found
+        path = study.folder / name
+        if not lexists(path):
+            continue
+        if is_disposable(study, name, data):
+            # An older format's scratch file has no checksum in the manifest.
+            checksums[name] = study.manifest.published[name] or checksum(path)
+        else:
+            checksums[name] = None
+    return checksums
 
 
 def _earlier_folder(study: Study, has_data: bool) -> str:
+    """Return the folder for the files that are kept, such as `earlier/2025-03-01_142501`.
+
+    It is a new one, unless the study is to join its own withdrawn verdict.
+    """
     if study.manifest.earlier and not has_data:
         return study.manifest.earlier
-    stamp = f"{EARLIER}/{datetime.now():%Y-%m-%d_%H%M%S}"
-    names = (f"{stamp}_{number}" if number > 1 else stamp for number in count(1))
-    return next(name for name in names if not lexists(study.folder / name))
+    dated = f"{EARLIER}/{datetime.now():%Y-%m-%d_%H%M%S}"
+    name = dated
+    number = 1
+    while lexists(study.folder / name):
+        number += 1
+        name = f"{dated}_{number}"
+    return name

@@ -1,4 +1,4 @@
-"""One invocation: its settings, and the files that they point to."""
+"""One run of the workflow: its settings, and the files that they point to."""
 
 import hashlib
 import re
@@ -20,7 +20,9 @@ from lane_departure.settings import Settings
 from lane_departure.stored.manifest import BUILD, EARLIER, HOME
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
-DATA = {"table", "logs", "simulate"}
+"""The folders of a results folder in which a run may replace or remove files."""
+DATA_SETTINGS = {"table", "logs", "simulate"}
+"""The settings that say which data a study is made from."""
 REPORTS = (
     "report.html",
     "report.pdf",
@@ -45,93 +47,118 @@ _MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 
 @dataclass(frozen=True)
 class Run(ABC):
-    """What holds for a table and for logs alike. `engine/run_kinds.py` has the differences."""
+    """A run's settings and files, as far as they are alike for a table and for logs.
+
+    `engine/run_kinds.py` has the two subclasses.
+    """
 
     settings: Settings
     named: set[str]
     """The settings that this command gives by name, even if at their defaults."""
     settings_file: dict[str, str]
-    """What `config/config.yaml` says, even of settings that the command overrides."""
+    """The `repr` of each value in `config/config.yaml`, even if the command overrides it."""
     root: Path
     """The folder of the Snakefile."""
     is_stored: bool = False
-    """Whether it only scores `new` with a finished study, whose own data it does without."""
+    """Whether it only scores `new` with a finished study, and so needs none of its data."""
     _checksums: dict[Path, str] = field(default_factory=dict)
 
     @property
     @abstractmethod
     def source(self) -> dict[str, Any]:
-        """What the data is, for the table `dataset`."""
+        """Return what the table `dataset` says of the data's origin, such as its `file`."""
 
     @property
     @abstractmethod
     def own_data(self) -> list[Path]:
-        """The user's files that the study is made from. Empty if the workflow makes the data."""
+        """Return the user's files that the study is made from, or none if the workflow has them."""
 
     @property
     @abstractmethod
     def files_read(self) -> list[Path]:
-        """Every file that decides a number of the study, the user's or not."""
+        """Return every file that decides a number of the study, whether the user's or not."""
 
     @property
     @abstractmethod
-    def known_features(self) -> str | None:
-        """Where the wording has names for the features, if it knows them."""
+    def feature_names_key(self) -> str | None:
+        """Return the key under which the wording names the features, or None if it does not."""
 
     @property
     @abstractmethod
-    def figures(self) -> list[Entry]: ...
+    def figures(self) -> list[Entry]:
+        """Return the figures that this run can draw."""
 
     @abstractmethod
     def has_data(self) -> bool:
-        """Whether what the settings name is on this machine."""
+        """Return whether the data that the settings name is on this machine."""
 
     @abstractmethod
     def check_files(self) -> None:
-        """Refuses what the settings name and cannot be used."""
+        """Raise `InputError` if the settings name a file that cannot be used."""
 
     @abstractmethod
     def first_imports(self) -> list[list[str]]:
-        """For each worker that the first jobs can keep busy, the modules that it will need."""
+        """Return the modules to import ahead, for each worker that the first jobs can keep busy."""
 
     @abstractmethod
-    def settings_that_apply(self) -> dict[str, Any]: ...
+    def settings_that_apply(self) -> dict[str, Any]:
+        """Return the settings that matter for this kind of data, as plain data."""
 
     @property
     def batches(self) -> dict[str, Any]:
-        """How the files are shared out between jobs, for the next run to keep."""
+        """Return how the files are shared out between jobs, for the next run to keep."""
         return {}
 
     @property
     def results(self) -> Path:
+        """Return the results folder."""
         return Path(self.settings.results).expanduser()
 
     @property
     def build(self) -> Path:
-        """Where the jobs write. Scoring with a stored study leaves that study's build alone."""
+        """Return the folder in which the jobs write.
+
+        Scoring with a stored study has a folder of its own, and so leaves the study's build alone.
+        """
         return self.results / (f"{HOME}/scoring" if self.is_stored else BUILD)
 
     @property
     def generated(self) -> list[Path]:
+        """Return the folders in which a run may replace files, so that no input may lie there."""
         return [self.results / name for name in GENERATED]
 
     @property
     def own_files(self) -> list[Path]:
-        return [*self.generated, *(self.results / name for name in (*REPORTS, EARLIER))]
+        """Return the workflow's own files and folders, which must not be taken for logs."""
+        reports = [self.results / name for name in REPORTS]
+        return [*self.generated, *reports, self.results / EARLIER]
 
     @property
     def new(self) -> Path:
+        """Return the file, folder or glob that the setting `new` names."""
         return Path(self.settings.new or "").expanduser()
 
     @property
     def prediction(self) -> Path:
-        """Named after the file or folder under `new`, or a glob's last plain folder."""
-        place = next(place for place in (self.new, *self.new.parents) if place.exists()).resolve()
-        name = place.name if place.is_dir() else Path(re.sub(r"(?i)\.gz$", "", place.name)).stem
+        """Return the file in the build that gets the scores of `new`.
+
+        It is named after the file or folder under `new`, or after a glob's last plain folder. So
+        `today.csv.gz` and `today/*.csv` both give `predictions/today.csv`.
+        """
+        candidates = (self.new, *self.new.parents)
+        existing = next(path for path in candidates if path.exists()).resolve()
+        if existing.is_dir():
+            name = existing.name
+        else:
+            without_gz = re.sub(r"(?i)\.gz$", "", existing.name)
+            name = Path(without_gz).stem
         return self.build / "predictions" / f"{name}.csv"
 
     def checksums(self, *paths: Path) -> dict[str, str]:
-        """Of the user's files as they were when first asked for. Each job checks its own."""
+        """Return the checksum of each of the user's files at `paths`, by its path as text.
+
+        A file is read only when it is first asked for. Each job checks that its own are unchanged.
+        """
         for path in paths:
             if path not in self._checksums:
                 self._checksums[path] = checksum(path)
@@ -139,67 +166,100 @@ class Run(ABC):
 
     @cached_property
     def libraries(self) -> dict[str, str]:
-        """Other versions may fit other models to the same rows."""
+        """Return the versions of the libraries that fit models, since others may fit otherwise."""
         return {name: version(name) for name in _MODEL_LIBRARIES}
 
     @cached_property
     def data_identity(self) -> list[str]:
-        """What it takes to make the study again. Empty if the workflow itself makes the data."""
-        if not (digests := self.checksums(*self.own_data).values()):
+        """Return what it takes to make the study again, or nothing if the workflow has the data.
+
+        That is a hash of the user's data, and the versions of scikit-learn and of the workflow.
+        """
+        checksums = self.checksums(*self.own_data).values()
+        if not checksums:
             return []
-        joined = hashlib.sha256("".join(digests).encode()).hexdigest()
-        return [joined, self.libraries["scikit-learn"], __version__]
+        data_hash = hashlib.sha256("".join(checksums).encode()).hexdigest()
+        return [data_hash, self.libraries["scikit-learn"], __version__]
 
     @cached_property
     def sources(self) -> str:
-        """A hash of the files that are read, and of the versions that read them."""
-        parts = [*self.checksums(*self.files_read).values(), *self.libraries.values(), __version__]
+        """Return a hash of the files that are read, and of the versions that read them."""
+        checksums = self.checksums(*self.files_read).values()
+        parts = [*checksums, *self.libraries.values(), __version__]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
     @cached_property
     def recorded(self) -> dict[str, Any]:
+        """Return the settings that the manifest records for this run."""
         return recorded_settings(self.settings)
 
     @cached_property
     def presentation(self) -> dict[str, Any]:
-        """What every figure and report is made in. Features that we know come with names."""
+        """Return the language, names and style of every figure and report, as plain data.
+
+        Features that the wording knows get their names from it, unless the user has named them.
+        A style file of the user's adds the entry `style_checksum`.
+
+        Raises:
+            InputError: The style file is not there.
+        """
         presentation = self.settings.pick(*Presentation.model_fields)
-        if self.known_features:
-            renamed = {name.lower() for name in presentation["names"]}
-            known = Words(presentation["language"]).under(self.known_features)
-            presentation["names"] |= {name: known[name] for name in known if name not in renamed}
-        if (style := self.settings.figure_style) in OWN_STYLES:
+        if self.feature_names_key:
+            named_by_user = {column.lower() for column in presentation["names"]}
+            known_names = Words(presentation["language"]).under(self.feature_names_key)
+            for column, name in known_names.items():
+                if column not in named_by_user:
+                    presentation["names"][column] = name
+        style = self.settings.figure_style
+        if style in OWN_STYLES:
             return presentation
-        if not (path := Path(style).expanduser()).is_file():
+        path = Path(style).expanduser()
+        if not path.is_file():
             raise InputError("error.no_style", path=style)
         return presentation | {"figure_style": path.as_posix(), "style_checksum": checksum(path)}
 
     def shown_settings(self, paper: bool = False) -> dict[str, Any]:
-        """For the report. No folder appears, so a build elsewhere gives the same bytes."""
-        settings = self.settings
-        hidden = (PER_COMMAND_SETTINGS | {"synthetic"}) - ({"paper"} if paper else set())
+        """Return the settings that a report lists, sorted by name.
+
+        No folder appears in them, so that a build elsewhere gives the same bytes.
+
+        Args:
+            paper: Whether the report is on the paper's own method, and so lists its settings too.
+        """
+        hidden = PER_COMMAND_SETTINGS | {"synthetic"}
+        if paper:
+            hidden.remove("paper")
         shown = {
             key: value for key, value in self.settings_that_apply().items() if key not in hidden
         }
-        for section, key in (
-            (shown, "table"),
-            (shown, "logs"),
-            (shown, "review"),
-            *((shown["systems"], name) for name in shown.get("systems", ())),
-            (shown, "figure_style"),
-            (shown.get("vehicle_table"), "file"),
-            (shown.get("lane_changes"), "file"),
-        ):
-            if section and key in section:
-                section[key] = Path(section[key]).name
-        form = shown.get("log_format", {})
-        for part in (part for part in (form, *form.get("parts", [])) if "dbc" in part):
-            part["dbc"] = [Path(name).name for name, _ in Part(dbc=part["dbc"]).dbc_files]
-        names = settings.model_names
-        shown |= {"models": names, "grids": {name: settings.grid(name) for name in names}}
+        _drop_folders(shown)
+        models = self.settings.model_names
+        shown["models"] = models
+        shown["grids"] = {model: self.settings.grid(model) for model in models}
         return dict(sorted(shown.items()))
 
 
+def _drop_folders(settings: dict[str, Any]) -> None:
+    """Replace each path in `settings`, at any depth, by just its last part."""
+    for key in ("table", "logs", "review", "figure_style"):
+        _drop_folder(settings, key)
+    for system in settings.get("systems", ()):
+        _drop_folder(settings["systems"], system)
+    _drop_folder(settings.get("vehicle_table"), "file")
+    _drop_folder(settings.get("lane_changes"), "file")
+    log_format = settings.get("log_format", {})
+    for part in (log_format, *log_format.get("parts", [])):
+        if "dbc" in part:
+            dbc_files = Part(dbc=part["dbc"]).dbc_files
+            part["dbc"] = [Path(file).name for file, _bus in dbc_files]
+
+
+def _drop_folder(section: dict[str, Any] | None, key: str) -> None:
+    """Replace the path `section[key]` by just its last part, if there is such an entry."""
+    if section and key in section:
+        section[key] = Path(section[key]).name
+
+
 def recorded_settings(settings: Settings) -> dict[str, Any]:
-    """Those that make a study what it is, as far as they are not the defaults."""
+    """Return the settings that define a study, as far as they differ from the defaults."""
     return settings.model_dump(mode="json", exclude=PER_COMMAND_SETTINGS, exclude_defaults=True)

@@ -17,42 +17,70 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 from lane_departure.stored.study import Study
 
+_FITTING_WORKERS = 3
+"""The most workers that are started ahead to fit models to a table."""
+_READING_WORKERS = 4
+"""The most workers that are started ahead to read logs."""
+
 
 def start_run(
     config: Mapping[str, Any], named: set[str], settings_file: dict[str, str], root: Path
 ) -> Run:
+    """Return the run that the settings describe, once they and their files have been checked.
+
+    Args:
+        config: All the settings that are given, by name.
+        named: The names of those that the command itself gives.
+        settings_file: The `repr` of each value in `config/config.yaml`.
+        root: The folder of the Snakefile.
+
+    Raises:
+        InputError: A setting, a file or the results folder cannot be used.
+    """
+
     def run_with(settings: Settings, is_stored: bool = False) -> Run:
-        kind = LogRun if settings.uses_logs else TableRun
-        return kind(settings, named, settings_file, root, is_stored)
+        run_class = LogRun if settings.uses_logs else TableRun
+        return run_class(settings, named, settings_file, root, is_stored)
 
     run = run_with(parse_settings(config))
     if run.results.is_file():
         raise InputError("error.results_is_file", path=run.settings.results)
     Study(run.results)  # It refuses a folder of a newer format.
-    if stored := stored_config(run, config):
-        run = run_with(parse_settings(stored), is_stored=True)
+    config_of_study = stored_config(run, config)
+    if config_of_study:
+        run = run_with(parse_settings(config_of_study), is_stored=True)
     run.check_files()
     _ = run.presentation  # It refuses a style sheet that is not there.
     return run
 
 
 class TableRun(Run):
+    """A run on a labelled table."""
+
     @property
     def table(self) -> Path:
+        """Return the table's path. The stand-in is also looked for beside the Snakefile."""
         path = Path(self.settings.table).expanduser()
-        return self.root / STAND_IN if path == Path(STAND_IN) and not path.exists() else path
+        if path == Path(STAND_IN) and not path.exists():
+            return self.root / STAND_IN
+        return path
 
     @property
     def new_files(self) -> list[Path]:
+        """Return the file that is to be scored, if there is one."""
         return [self.new] if self.settings.new else []
 
     @cached_property
     def _is_stand_in(self) -> bool:
-        """By content: a copy is synthetic under any name, and real data saved over it is not."""
+        """Return whether the table has the content of the synthetic stand-in.
+
+        So a copy is synthetic under any name, and real data that is saved over the stand-in is not.
+        """
         return STAND_IN_SHA256 in self.checksums(self.table).values()
 
     @cached_property
     def source(self) -> dict[str, Any]:
+        """Return the table's name and checksum, and whether it is synthetic."""
         return {
             "file": self.table.name,
             "sha256": self.checksums(self.table)[self.table.as_posix()],
@@ -62,70 +90,101 @@ class TableRun(Run):
 
     @property
     def own_data(self) -> list[Path]:
+        """Return the table, unless it is the stand-in."""
         return [] if self._is_stand_in else [self.table]
 
     @property
     def files_read(self) -> list[Path]:
+        """Return the table, which is the only file that is read."""
         return [self.table]
 
     @property
-    def known_features(self) -> str | None:
-        is_the_papers = "cumcm2013a" in self.table.name.lower()
-        is_the_papers = is_the_papers or (not self.is_stored and self._is_stand_in)
-        return "paper.feature" if is_the_papers else None
+    def feature_names_key(self) -> str | None:
+        """Return the key of the paper's names, for the paper's table or its stand-in, or None."""
+        has_papers_name = "cumcm2013a" in self.table.name.lower()
+        # With a stored study the table may be gone, so its content is not looked at.
+        if has_papers_name or (not self.is_stored and self._is_stand_in):
+            return "paper.feature"
+        return None
 
     @property
     def figures(self) -> list[Entry]:
+        """Return the figures of a table. Those of kinds need several positive values."""
         positive = self.settings.positive or []
+        # One entry may list several values, with Chinese commas between them.
         has_kinds = len(positive) > 1 or "，" in "".join(positive)
-        return [f for f in FIGURES if not f.logs_only and (has_kinds or not f.kinds_only)]
+        of_tables = [figure for figure in FIGURES if not figure.logs_only]
+        return [figure for figure in of_tables if has_kinds or not figure.kinds_only]
 
     def has_data(self) -> bool:
+        """Return whether the table is on this machine."""
         return self.table.is_file()
 
     def check_files(self) -> None:
-        for path in self.new_files if self.is_stored else (self.table, *self.new_files):
+        """Raise `InputError` if a file to read is missing, or has a path that cannot be used."""
+        paths = self.new_files if self.is_stored else [self.table, *self.new_files]
+        for path in paths:
             if not path.is_file():
                 raise InputError("error.no_file", path=str(path))
             refuse_braces(path)
             refuse_generated(path, self.generated)
 
     def first_imports(self) -> list[list[str]]:
+        """Return the modules for a worker that scores, or for those that read, draw and fit."""
         if self.is_stored:
             return [["modelling.prediction"]]
-        return [["inputs.table", "figures.render"], *[["modelling.training"]] * 3]
+        for_fitting = [["modelling.training"]] * _FITTING_WORKERS
+        return [["inputs.table", "figures.render"], *for_fitting]
 
     def settings_that_apply(self) -> dict[str, Any]:
+        """Return the settings that have a value, without those of drive logs."""
         hidden = set(DriveSettings.model_fields)
         return self.settings.model_dump(mode="json", exclude=hidden, exclude_none=True)
 
 
 class LogRun(Run):
+    """A run on drive logs, whether recorded or simulated."""
+
     @cached_property
     def logs(self) -> Logs:
+        """Return the study's log files, in the batches that the jobs read, and its side files."""
         settings = self.settings
         if settings.logs:
-            then = Study(self.results).manifest.batches
-            read_before = then["files"] if then.get("size") == settings.batch_megabytes else []
+            # The last run's batches are kept, so that an added file is all that has to be read.
+            last_batches = Study(self.results).manifest.batches
+            has_same_size = last_batches.get("size") == settings.batch_megabytes
+            read_before = last_batches["files"] if has_same_size else []
             return plan_logs(settings, self.generated, self.own_files, read_before)
-        path = self.build / "work" / "simulated_drives.csv"
-        review = {name: p.as_posix() for name, p in review_file(settings, self.generated).items()}
-        return Logs({"simulated": [LogFile(path.as_posix(), "simulated")]}, review)
+        simulated = self.build / "work" / "simulated_drives.csv"
+        review = review_file(settings, self.generated)
+        side_files = {name: path.as_posix() for name, path in review.items()}
+        return Logs({"simulated": [LogFile(simulated.as_posix(), "simulated")]}, side_files)
 
     @property
     def batches(self) -> dict[str, Any]:
-        files = [[log.path for log in batch] for batch in self.logs.batches.values()]
+        """Return the `size` of a batch in megabytes, and the paths of the `files` in each."""
+        files = []
+        for batch in self.logs.batches.values():
+            files.append([log.path for log in batch])
         return {"size": self.settings.batch_megabytes, "files": files}
 
     @property
     def dbc_files(self) -> dict[str, str]:
-        names = {name for kind in self.settings.log_format.kinds for name, _ in kind.dbc_files}
+        """Return the path of each DBC file, which decodes CAN logs, by its name in the settings."""
+        names: set[str] = set()
+        for kind in self.settings.log_format.kinds:
+            names.update(name for name, _bus in kind.dbc_files)
         return {name: path for name, path in self.logs.side_files.items() if name in names}
 
     @cached_property
     def own_systems(self) -> dict[str, list[Path]]:
-        """For each, its file and those that it imports. A stored copy runs only if it is named."""
-        found = {}
+        """Return, for each of the user's own systems, its file and the files that it imports.
+
+        Raises:
+            InputError: A file is missing or cannot be used. A stored study's copy of it does not
+                take its place, because code from a study runs only if the user names it.
+        """
+        files_by_system = {}
         for name, file in self.settings.systems.items():
             path = Path(file).expanduser()
             if not path.is_file():
@@ -136,63 +195,81 @@ class LogRun(Run):
             refuse_braces(path)
             if not self.is_stored:  # Scoring replaces no file that is read.
                 refuse_generated(path, self.generated)
-            found[name] = with_neighbours(path)
-        return found
+            files_by_system[name] = with_neighbours(path)
+        return files_by_system
 
     @property
     def requires_training(self) -> bool:
+        """Return whether the setting `require` names a system that must be trained first."""
         required = self.settings.require
         return required is not None and required.system not in self.settings.untrained_systems
 
     @cached_property
     def new_settings(self) -> Settings:
-        """For the logs under `new`, whose vehicles need not be known."""
+        """Return the settings for reading the logs under `new`, whose vehicles may be unknown."""
         settings = self.settings
-        changes = {"own": settings.new_lane_changes, "study": settings.lane_changes}
+        lists_of_changes = {"own": settings.new_lane_changes, "study": settings.lane_changes}
         update: dict[str, object] = {
-            **dict.fromkeys(("vehicle_table", "simulate", "new_lane_changes", "review")),
+            "vehicle_table": None,
+            "simulate": None,
+            "new_lane_changes": None,
+            "review": None,
             "logs": settings.new,
             "log_format": settings.new_format or settings.log_format,
-            "lane_changes": changes.get(self.new_lane_changes),
+            "lane_changes": lists_of_changes.get(self.new_lane_changes),
             "skip_drives": [],
         }
         return settings.model_copy(update=update)
 
     @cached_property
     def new_lane_changes(self) -> str:
-        """Whose list serves the logs under `new`. The study's is only for the study's own files."""
+        """Return which list of lane changes serves the logs under `new`.
+
+        Returns:
+            "own" if they have their own list, or if the study has none either. "study" if they are
+            all among the study's own files, so that its list holds for them. Otherwise "needed".
+        """
         if self.settings.new_lane_changes or not self.settings.lane_changes:
             return "own"
         if self.is_stored:
             return "needed"
-        studied = set(self.checksums(*self.logs.paths()).values())
-        new = {checksum(path) for path in files_named(self.new)}
-        return "study" if new <= studied else "needed"
+        study_checksums = set(self.checksums(*self.logs.paths()).values())
+        new_checksums = {checksum(path) for path in files_named(self.new)}
+        return "study" if new_checksums <= study_checksums else "needed"
 
     @cached_property
     def new_logs(self) -> Logs:
+        """Return the log files under `new`, in batches, and their side files."""
         return plan_logs(self.new_settings, self.generated, self.own_files)
 
     @property
     def new_files(self) -> list[Path]:
+        """Return the paths of the logs under `new`, and of their side files."""
         return self.new_logs.paths()
 
     def has_untrained_system(self) -> bool:
-        if self.settings.systems or not self.settings.logs:
-            return bool(self.settings.systems)
+        """Return whether there is a system of the user's own, or one that the logs recorded."""
+        if self.settings.systems:
+            return True
+        if not self.settings.logs:
+            return False
         from lane_departure.logs.recordings.reading import has_logged_system  # slow to import
 
         return has_logged_system(self.logs.files, self.logs.side_files, self.settings)
 
     @property
     def source(self) -> dict[str, Any]:
+        """Return the name of the logs' file or folder, and whether they are synthetic."""
         synthetic = self.settings.synthetic or self.settings.simulate is not None
         file = Path(self.settings.logs or "").name
         return {"file": file, "from_logs": True, "synthetic": synthetic}
 
     @property
     def own_data(self) -> list[Path]:
-        """A review changes too often for each of its states to be kept as a study."""
+        """Return the recorded logs and their side files, except for the review.
+
+        A review changes too often for each of its states to be kept as a study.
+        """
         if not self.settings.logs:
             return []
         review = self.logs.side_files.get(self.settings.review or "")
@@ -200,28 +277,47 @@ class LogRun(Run):
 
     @property
     def files_read(self) -> list[Path]:
-        logs = self.logs.paths() if self.settings.logs else map(Path, self.logs.side_files.values())
-        return [*logs, *(path for paths in self.own_systems.values() for path in paths)]
+        """Return any recorded logs, the side files, and the code of the user's own systems."""
+        if self.settings.logs:
+            files = list(self.logs.paths())
+        else:
+            files = [Path(path) for path in self.logs.side_files.values()]
+        for system_files in self.own_systems.values():
+            files.extend(system_files)
+        return files
 
     @property
-    def known_features(self) -> str:
+    def feature_names_key(self) -> str:
+        """Return the key under which the wording names the features that are made from logs."""
         return "drives.feature"
 
     @property
     def figures(self) -> list[Entry]:
+        """Return every figure but those of kinds, which only a table's label can have."""
         return [figure for figure in FIGURES if not figure.kinds_only]
 
     def check_files(self) -> None:
-        # Planning them refuses what is wrong.
-        _ = self.is_stored or self.logs, self.settings.new and self.new_logs, self.own_systems
+        """Raise `InputError` if the logs, those under `new` or a user's system cannot be used."""
+        # Each of these properties refuses what is wrong as it is worked out.
+        if not self.is_stored:
+            _ = self.logs
+        if self.settings.new:
+            _ = self.new_logs
+        _ = self.own_systems
 
     def has_data(self) -> bool:
-        return not self.settings.logs or bool(files_named(Path(self.settings.logs).expanduser()))
+        """Return whether the drives are simulated, or any of their logs is on this machine."""
+        if not self.settings.logs:
+            return True
+        return bool(files_named(Path(self.settings.logs).expanduser()))
 
     def first_imports(self) -> list[list[str]]:
-        return [["logs.fleet.survey"]] * (1 if self.is_stored else min(len(self.logs.batches), 4))
+        """Return the modules for each worker that will read a batch of logs."""
+        workers = 1 if self.is_stored else min(len(self.logs.batches), _READING_WORKERS)
+        return [["logs.fleet.survey"]] * workers
 
     def settings_that_apply(self) -> dict[str, Any]:
+        """Return the settings that have a value. Of `log_format`, the defaults are left out."""
         settings = self.settings
         hidden = {"table", "independent_rows"}
         changed = settings.model_dump(mode="json", exclude_defaults=True)

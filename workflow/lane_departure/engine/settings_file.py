@@ -10,30 +10,41 @@ from lane_departure.engine.spelling import as_typed
 from lane_departure.engine.terminal import plain_errors
 
 OWN = Path("config/config.yaml")
+"""The settings file of the working folder."""
 
 
 def settings_file(root: Path) -> Path:
-    """That of the working folder, or else the one beside the Snakefile."""
+    """Return the settings file of the working folder, or else that of the Snakefile's, `root`.
+
+    If the file cannot be read, the program ends here with one sentence, before Snakemake tries it.
+    """
     with plain_errors("en"):
-        read_settings_file(_path(root))
-    return _path(root)
+        read_settings_file(_find_file(root))
+    return _find_file(root)
 
 
 def stated_settings(root: Path) -> dict[str, Any]:
-    """Returns what that file says, spelt as it was typed."""
-    return as_typed(read_settings_file(_path(root)), [_path(root)], [])
+    """Return what the settings file says, spelt as typed. `root` is the Snakefile's folder."""
+    path = _find_file(root)
+    return as_typed(read_settings_file(path), files=[path], pairs=[])
 
 
-def _path(root: Path) -> Path:
+def _find_file(root: Path) -> Path:
     return OWN if OWN.is_file() else root / OWN
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
+    """Return the settings in the YAML file at `path`, not yet checked.
+
+    Raises:
+        InputError: The file is not UTF-8, or not valid YAML.
+    """
     try:
         return yaml.safe_load(path.read_text("utf-8-sig")) or {}
     except UnicodeDecodeError:
         raise InputError("error.settings_encoding", path=str(path)) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        key = "backslash" if "double-quoted" in str(error.context) else "syntax"
-        raise InputError(f"error.settings_{key}", path=str(path), line=line) from None
+        # Within double quotes, YAML takes the backslashes of a Windows path for escapes.
+        fault = "backslash" if "double-quoted" in str(error.context) else "syntax"
+        raise InputError(f"error.settings_{fault}", path=str(path), line=line) from None

@@ -1,4 +1,4 @@
-"""From the Snakefile's settings to its session, or to one sentence that refuses them."""
+"""Starts the session from the Snakefile's settings, or refuses them with one sentence."""
 
 import sys
 from contextlib import suppress
@@ -18,44 +18,66 @@ from lane_departure.engine.workspace import take_lock
 from lane_departure.stored.manifest import VERDICTS
 from lane_departure.stored.study import Study
 
-# A workflow that imports this one reads the Snakefile once for each `use rule`.
+# The session of each results folder. A workflow that imports this one reads the Snakefile once for
+# each `use rule`, and must get the same session every time.
 _SESSIONS: dict[Path, Session] = {}
+
+_OPTIONS_GIVEN_ONCE = (("--config", "-C"), ("--configfile", "--configfiles"))
+"""The spellings of each option of which Snakemake would keep only the last use."""
 
 
 def start_session(
     workflow: Any, config: dict[str, Any], named: set[str], snakefile: Path
 ) -> Session:
-    """`named` holds the settings that come from the command line, or from the host of a module."""
+    """Return the session of this run, or end the program with a sentence that refuses the settings.
+
+    Args:
+        workflow: Snakemake's `workflow` object.
+        config: Snakemake's `config`, with the settings of both the files and the command.
+        named: The names of the settings that come from the command line, or from a module's host.
+        snakefile: The resolved path of this project's Snakefile.
+    """
     command = Command(workflow, snakefile)
     config = command.settings(config)
     with plain_errors(config.get("language")):
         try:
             run = _checked_run(command, config, named, snakefile.parent)
         except InputError:
-            # Snakemake has not parsed the targets yet, so they are looked for among the words.
+            # Snakemake has not parsed the targets yet, so they are looked for among the arguments.
             if names_gate(sys.argv[1:]) and not (command.is_single_job or command.is_dry):
-                _withdraw_verdict(Path(str(config.get("results") or "results")).expanduser())
+                results = str(config.get("results") or "results")
+                _withdraw_verdict(Path(results).expanduser())
             raise
-    session = _SESSIONS.get(run.results)
-    if session and session.command.workflow is workflow:
-        return session
-    if session:
-        session.finish()
-    _SESSIONS[run.results] = Session(command, run)
-    return _SESSIONS[run.results]
+    existing = _SESSIONS.get(run.results)
+    if existing and existing.command.workflow is workflow:
+        return existing
+    if existing:  # It is left from an earlier workflow in the same process.
+        existing.finish()
+    session = Session(command, run)
+    _SESSIONS[run.results] = session
+    return session
 
 
 def _checked_run(command: Command, config: dict[str, Any], named: set[str], root: Path) -> Run:
-    for spellings in (("--config", "-C"), ("--configfile", "--configfiles")):
-        if not command.is_single_job and sum(word in spellings for word in sys.argv) > 1:
+    """Return the run, or raise `InputError` if the command or its settings are refused."""
+    if not command.is_single_job:
+        _refuse_repeated_options()
+    stated = stated_settings(root)
+    settings_file = {key: repr(value) for key, value in stated.items() if key in config}
+    return start_run(config, named, settings_file, root)
+
+
+def _refuse_repeated_options() -> None:
+    """Raise `InputError` if the command line has `--config` or `--configfile` more than once."""
+    for spellings in _OPTIONS_GIVEN_ONCE:
+        uses = [argument for argument in sys.argv if argument in spellings]
+        if len(uses) > 1:
             raise InputError("error.option_twice", option=spellings[0])
-    lines = {key: repr(value) for key, value in stated_settings(root).items() if key in config}
-    return start_run(config, named, lines, root)
 
 
 def _withdraw_verdict(results: Path) -> None:
-    """A gate that cannot even start must not leave an old pass."""
-    with suppress(InputError, OSError):  # The first refusal is the one to tell.
+    """Take away the published verdict, since a gate that cannot start must leave no old pass."""
+    with suppress(InputError, OSError):  # The user should hear of the first refusal, not of this.
         if Study(results).has_manifest:
             lock = take_lock(results)
             try:

@@ -8,41 +8,69 @@ from urllib.parse import quote
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import Presentation
 from lane_departure.engine.forgotten import settings_of
-from lane_departure.engine.run import DATA, PER_COMMAND_SETTINGS, Run
+from lane_departure.engine.run import DATA_SETTINGS, PER_COMMAND_SETTINGS, Run
 from lane_departure.stored.study import Study
 
-# These come from the command alone. A study must not choose code to run, nor a place to write to.
-_FREE = {*PER_COMMAND_SETTINGS, *Presentation.model_fields, "systems"}
+# A study must not choose code to run, nor a place to write to. So these come from the command
+# alone, except that the study's language serves if the command gives none.
+_FROM_COMMAND = {*PER_COMMAND_SETTINGS, *Presentation.model_fields, "systems"}
 
 
 def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The study's settings, if the command names no data, or the study's where it is not."""
-    study = Study(run.results) if run.settings.new else None
-    if not study or DATA.isdisjoint(study.manifest.settings):
+    """Return the settings for scoring `new` with the stored study, or None for an ordinary run.
+
+    The stored study serves if the command names no data, or if it names the study's own data and
+    that is not on this machine.
+
+    Args:
+        run: The run as the command's own settings describe it.
+        config: Those settings as they were given, by name.
+
+    Raises:
+        InputError: The stored study is unfinished, or the command contradicts its settings.
+    """
+    if not run.settings.new:
         return None
-    settings = settings_of(study)
+    study = Study(run.results)
+    if DATA_SETTINGS.isdisjoint(study.manifest.settings):  # There is none, or it used the stand-in.
+        return None
+    stored = settings_of(study)
     given = {*run.recorded, *run.named}
-    differing = {key for key in given - _FREE if run.recorded.get(key) != settings.get(key)}
-    needed = study.choice_file if "table" in settings else study.systems_file
-    if differing & DATA or (given & DATA and run.has_data()):
+    differing = {key for key in given - _FROM_COMMAND if run.recorded.get(key) != stored.get(key)}
+    names_data = bool(given & DATA_SETTINGS)
+    names_other_data = bool(differing & DATA_SETTINGS)
+    if names_other_data or (names_data and run.has_data()):
         return None
-    if needed not in study.names:
-        if "table" in settings or given & DATA:
+
+    is_of_table = "table" in stored
+    needed_file = study.choice_file if is_of_table else study.systems_file
+    if needed_file not in study.names:
+        if is_of_table or names_data:
             return None  # The run goes on to name the setting or the file that it lacks.
-        raise InputError("error.stored_unfinished", path=str(run.results), name=needed)
+        raise InputError("error.stored_unfinished", path=str(run.results), name=needed_file)
     if differing:
         raise InputError("error.stored_differs", names=sorted(differing), path=str(run.results))
-    kept = {key: settings[key] for key in settings if key not in _FREE or key == "language"}
-    return kept | {key: config[key] for key in given & _FREE}
+
+    from_study = {
+        key: value for key, value in stored.items() if key not in _FROM_COMMAND or key == "language"
+    }
+    from_command = {key: config[key] for key in given & _FROM_COMMAND}
+    return from_study | from_command
 
 
 def stored_copy(results: Path, system: str, file: str) -> Path:
-    """Returns where a study keeps its copy of one of the user's own algorithms."""
+    """Return where a study keeps its copy of one of the user's own algorithms.
+
+    Args:
+        results: The study's folder.
+        system: The algorithm's name under the setting `systems`.
+        file: The path of its Python file, as that setting gives it.
+    """
     return results / "models" / "systems" / quote(system, safe="") / Path(file).name
 
 
 def systems_left_out(run: Run) -> dict[str, str]:
-    """Returns the stored copies of the study's own algorithms that this command does not name."""
+    """Return, by name, the path of each algorithm that the study stores and the run leaves out."""
     systems = Study(run.results).manifest.settings.get("systems", {})
     return {
         name: stored_copy(run.results, name, file).as_posix()

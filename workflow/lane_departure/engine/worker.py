@@ -18,26 +18,33 @@ from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 _LONG_JOB_SECONDS = 8
+"""After a job that took longer, unused memory is given back to the system."""
+_OBJECTS_PER_COLLECTION = 100_000
+"""How many new objects it takes to start Python's garbage collector."""
+_STDIN = 0
+_STDOUT = 1
+_STDERR = 2
 
 
 def serve() -> None:
-    """Each line of standard input is a job, or a list of modules to import while none waits."""
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a run in the background
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and silently.
-    # The pipes get handles of their own, which nothing that a library prints or reads can touch.
-    requests = os.fdopen(os.dup(0), "rb")
-    answers = os.fdopen(os.dup(1), "wb", buffering=0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    """Run the jobs that arrive on standard input, until that pipe closes.
+
+    Each line is JSON: either a job, or a list of modules to import while no job waits. Each job is
+    answered on standard output, with the byte "1" if it succeeded and "0" if not.
+    """
+    # Ctrl-C ends the worker at once, and silently. A run in the background goes on ignoring it.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    requests, answers = _take_over_pipes()
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, lines), daemon=True).start()
     to_import: list[str] = []
     while True:
         try:
             line = lines.get(block=not to_import)
-        except Empty:
+        except Empty:  # No job waits, so there is time for one import.
             import_module(f"lane_departure.{to_import.pop(0)}")
-            gc.freeze()
+            gc.freeze()  # The garbage collector need not search what the import has made.
             continue
         if line.startswith(b"["):
             to_import += json.loads(line)
@@ -49,8 +56,24 @@ def serve() -> None:
         answers.write(b"1" if succeeded else b"0")
 
 
+def _take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Return private handles on the pipes of requests and of answers.
+
+    Standard input is then empty, and standard output goes to standard error. So nothing that a
+    library reads or prints can touch the pipes.
+    """
+    requests = os.fdopen(os.dup(_STDIN), "rb")
+    answers = os.fdopen(os.dup(_STDOUT), "wb", buffering=0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
+    return requests, answers
+
+
 def _listen(requests: BinaryIO, lines: "SimpleQueue[bytes]") -> None:
-    """The pipe closes when Snakemake ends, even by `kill -9`, and the worker must end with it."""
+    """Put each line of `requests` into the queue `lines`, and end the process after the last.
+
+    The pipe closes when Snakemake ends, even by `kill -9`, and the worker must end with it.
+    """
     try:
         for line in requests:
             lines.put(line)
@@ -58,11 +81,12 @@ def _listen(requests: BinaryIO, lines: "SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
-def _execute(job: bytes) -> bool:
+def _execute(job_json: bytes) -> bool:
+    """Run one job, and return whether it succeeded."""
     from lane_departure.engine.execution import execute
     from lane_departure.steps.job import Job
 
-    return execute(Job.from_json(job))
+    return execute(Job.from_json(job_json))
 
 
 def _release_memory() -> None:
@@ -72,12 +96,20 @@ def _release_memory() -> None:
     pyarrow.default_memory_pool().release_unused()
 
 
-if __name__ == "__main__":
-    # The library beside the Snakefile, even if another copy is installed.
-    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
-    os.environ.setdefault("RAYON_NUM_THREADS", "1")  # the typesetter's
+def main() -> None:
+    """Run the job in the file that the command line names, or else serve jobs from the pipe."""
+    # Jobs use the library beside the Snakefile, even if another copy is installed.
+    workflow_folder = Path(__file__).resolve().parents[2]
+    sys.path.insert(0, str(workflow_folder))
+    os.environ.setdefault("RAYON_NUM_THREADS", "1")  # These are the threads of the typesetter.
     # Most objects come from imports and never become garbage, so searching them is wasted.
-    gc.set_threshold(100_000)
-    if sys.argv[1:]:
-        sys.exit(0 if _execute(Path(sys.argv[1]).read_bytes()) else 1)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    if len(sys.argv) > 1:
+        job_file = Path(sys.argv[1])
+        succeeded = _execute(job_file.read_bytes())
+        sys.exit(0 if succeeded else 1)
     serve()
+
+
+if __name__ == "__main__":
+    main()

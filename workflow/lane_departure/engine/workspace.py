@@ -17,12 +17,18 @@ from lane_departure.stored.manifest import HOME, VERDICTS, Manifest
 from lane_departure.stored.study import Study
 
 _MARK = "made-by-lane-departure"
+"""The name of an empty file that marks the folder `HOME` as the workflow's own."""
+_FULL_DISK_BYTES = 1_000_000
+"""A disk with less free space than this counts as full."""
 
 
 def take_lock(results: Path) -> FileLock:
-    """Returns the held lock on the workflow's own folder, once sure that the folder is its own.
+    """Lock the workflow's own folder within `results`, and return the lock.
 
-    The system lets go of the lock when the process ends, so it never needs unlocking.
+    The system releases the lock when the process ends, so a killed run leaves none behind.
+
+    Raises:
+        InputError: The folder cannot be made, holds somebody else's files, or is in use by a run.
     """
     home = results / HOME
     try:
@@ -41,101 +47,144 @@ def take_lock(results: Path) -> FileLock:
 
 
 class Workspace:
+    """The results folder as one run uses it: its lock, its build and its published study.
+
+    A file's name is its path within the results folder, which is also its path within the build.
+    """
+
     def __init__(self, run: Run) -> None:
         self.run = run
         self.build = Build(run.build)
         self._lock: FileLock | None = None
-        self._at_start: dict[Path, int] | None = None
-        """When each record was written, of those that were current as the run began."""
+        self._record_dates_at_start: dict[Path, int] | None = None
+        """When each record was written (ns), of those that were kept as the run began."""
 
     @property
     def study(self) -> Study:
+        """Return the study that is published at this moment."""
         return Study(self.run.results)
 
     @property
-    def _data(self) -> list[str] | None:
+    def _data_identity(self) -> list[str] | None:
+        """Return the identity of the run's data, or None if a stored study does without it."""
         return None if self.run.is_stored else self.run.data_identity
 
     def lock(self) -> Changes:
-        """Takes the lock, and finishes any publication that a killed run has left."""
+        """Take the lock, finish any publication that a killed run left, and return its changes."""
         self._lock = take_lock(self.run.results)
         return finish_pending(self.run.results)
 
     @property
     def is_locked(self) -> bool:
+        """Return whether this run holds the lock."""
         return self._lock is not None
 
     def unlock(self) -> None:
+        """Release the lock, if this run holds it."""
         if self._lock:
             self._lock.release()
         self._lock = None
 
     def remove_if_unused(self) -> None:
-        """A first run that is refused before it has finished a job leaves no folder behind."""
-        if not self.study.has_manifest and not self.build.records():
-            self.build.keep_only({})
-            home = self.run.results / HOME
-            with suppress(OSError):  # Only what is empty goes.
-                (home / "lock").unlink(missing_ok=True)
-                if list(home.iterdir()) == [home / _MARK]:
-                    (home / _MARK).unlink()
-                for folder in (home, home.parent, self.run.results):
-                    folder.rmdir()
+        """Remove the folders of a first run that was refused before it had finished a job."""
+        if self.study.has_manifest or self.build.records():
+            return
+        self.build.keep_only({})
+        home = self.run.results / HOME
+        with suppress(OSError):  # Only an empty folder is removed.
+            (home / "lock").unlink(missing_ok=True)
+            if list(home.iterdir()) == [home / _MARK]:
+                (home / _MARK).unlink()
+            for folder in (home, home.parent, self.run.results):
+                folder.rmdir()
 
     def clear_build(self, steps: list[Step], forced: Collection[str]) -> None:
-        """Leaves in the build only what is current, less the jobs that make a `forced` file."""
-        current = self.build.current(steps, distrustful=True)
-        kept = {path: job for path, job in current.items() if job.outputs.keys().isdisjoint(forced)}
+        """Delete from the build all that is outdated, and the jobs that make a `forced` file."""
+        current = self.build.current_records(steps, strict=True)
+        kept = {
+            path: record
+            for path, record in current.items()
+            if record.outputs.keys().isdisjoint(forced)
+        }
         self.build.keep_only(kept)
-        self._at_start = {path: path.stat().st_mtime_ns for path in kept}
+        self._record_dates_at_start = {path: path.stat().st_mtime_ns for path in kept}
 
     def made_in_this_run(self) -> dict[Path, Record]:
-        if self._at_start is None:  # This is a job's own process, and not the run's.
+        """Return the records that have been written since the build was cleared, by their paths."""
+        if self._record_dates_at_start is None:  # This is a job's own process, and not the run's.
             return {}
-        records = self.build.records()
-        return {p: records[p] for p in records if self._at_start.get(p) != p.stat().st_mtime_ns}
+        return {
+            path: record
+            for path, record in self.build.records().items()
+            if self._record_dates_at_start.get(path) != path.stat().st_mtime_ns
+        }
 
     def publish(self, steps: list[Step], asked: Collection[str]) -> Changes:
-        """Publishes the build. Before the run's end, `asked` has the files that are waited for."""
+        """Publish all that is current in the build, and return what has changed.
+
+        Args:
+            steps: What each rule would give its jobs now.
+            asked: The names of the files that a job is waiting for. It is empty at the run's end.
+
+        Raises:
+            InputError: A job of this run is outdated already, or a file cannot be replaced.
+        """
         # Jobs that publish before the end may do so side by side, each in a process of its own.
         with FileLock(self.run.results / HOME / "publishing"):
             made = self.made_in_this_run()
-            current = self.build.current(steps, distrustful=False)
-            for path in made.keys() - current.keys():
-                raise InputError("error.not_as_planned", step=made[path].step)
-            built = outputs_of(current.values())
-            for name in filter(is_for_users, self.build.unrecorded()):
-                if name in asked or not asked:  # Before the end, any other may be half written.
-                    built[name] = checksum(self.build.folder / name)
-            shown = {name: sha256 for name, sha256 in built.items() if is_for_users(name)}
+            current = self.build.current_records(steps, strict=False)
+            outdated = [made[path] for path in made.keys() - current.keys()]
+            if outdated:
+                raise InputError("error.not_as_planned", step=outdated[0].step)
+            built = self._files_to_publish(current, asked)
             study = self.study
             coming = study.manifest if self.run.is_stored else manifest_of(self.run)
-            wanted = {*asked, *outputs_of(made.values())}
-            return publish(study, coming, self.build.folder, shown, wanted)
+            asked_or_made = {*asked, *outputs_of(made.values())}
+            return publish(study, coming, self.build.folder, built, asked_or_made)
+
+    def _files_to_publish(
+        self, current: dict[Path, Record], asked: Collection[str]
+    ) -> dict[str, str]:
+        """Return the checksum of each result that a `current` job, or a user's rule, has made."""
+        checksums = outputs_of(current.values())
+        is_end_of_run = not asked
+        for name in self.build.unrecorded():
+            # Before the end, a file that is not asked for may be half written.
+            if is_for_users(name) and (is_end_of_run or name in asked):
+                checksums[name] = checksum(self.build.folder / name)
+        return {name: sha256 for name, sha256 in checksums.items() if is_for_users(name)}
 
     def withdraw(self, names: Collection[str]) -> Changes:
-        return withdraw(self.study, names, self._data)
+        """Take away the published files `names`, and return what has changed."""
+        return withdraw(self.study, names, self._data_identity)
 
     def withdraw_unproven_verdict(self, steps: list[Step]) -> Changes:
-        """After a failure, a verdict stays only if the build has just that one for this run."""
-        built = outputs_of(self.build.current(steps, distrustful=False).values())
+        """Take away the gate's verdict after a failure, and return what has changed.
+
+        The verdict stays only if the build has just the same one, and it is current for this run.
+        """
+        current = self.build.current_records(steps, strict=False)
+        built = outputs_of(current.values())
         published = self.study.manifest.published
         is_proven = all(built.get(name) == published.get(name) for name in VERDICTS)
         return Changes() if is_proven else self.withdraw(VERDICTS)
 
     def is_in_place(self, name: str, built: dict[str, str]) -> bool:
+        """Return whether the published file `name` has the checksum that `built` gives for it."""
         path = self.run.results / name
         return path.is_file() and checksum(path) == built.get(name)
 
     def is_disposable(self, name: str) -> bool:
-        return is_disposable(self.study, name, self._data)
+        """Return whether the published file `name` is unedited, and can be made again."""
+        return is_disposable(self.study, name, self._data_identity)
 
     def is_disk_full(self) -> bool:
-        """Then a job may have had no room to note why it failed."""
-        return shutil.disk_usage(self.run.results).free < 1_000_000
+        """Return whether the disk is so full that a job may have had no room to note a failure."""
+        return shutil.disk_usage(self.run.results).free < _FULL_DISK_BYTES
 
 
 def manifest_of(run: Run) -> Manifest:
+    """Return the manifest of the run's study, as yet without any published files."""
     style = run.presentation["figure_style"]
     has_sheet = "style_checksum" in run.presentation
     return Manifest(
@@ -150,10 +199,18 @@ def manifest_of(run: Run) -> Manifest:
 
 
 def restyled_files(run: Run) -> list[str]:
-    """The paper's, LaTeX and SVG files, if they exist and only their style is to change."""
-    then = Study(run.results).manifest
-    if not is_same_study(then, manifest_of(run)):
+    """Return the paths in the build of the optional results that must be made in a new style.
+
+    These are the paper's files, the LaTeX report and SVG figures, which are otherwise made only on
+    request. They count if they are published, and if only their language or style is to change.
+    """
+    previous = Study(run.results).manifest
+    if not is_same_study(previous, manifest_of(run)):
         return []
-    names = then.in_old_style if then.presentation == run.presentation else then.published
-    extras = (n for n in names if n.startswith(("paper/", "latex/main.tex")) or n.endswith(".svg"))
-    return [(run.build / name).as_posix() for name in extras]
+    has_same_style = previous.presentation == run.presentation
+    in_old_style = previous.in_old_style if has_same_style else previous.published
+    return [(run.build / name).as_posix() for name in in_old_style if _is_optional(name)]
+
+
+def _is_optional(name: str) -> bool:
+    return name.startswith(("paper/", "latex/main.tex")) or name.endswith(".svg")
