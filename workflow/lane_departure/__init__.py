@@ -1,9 +1,12 @@
 """Lane-departure analysis: from a table or drive logs to models, figures and a report.
 
-import lane_departure
+The public functions are defined in `api.py`, and docs/python.md describes them.
 
-study = lane_departure.run(table="mine.xlsx", group="vehicle")
-study.tables["metrics"]
+Example:
+    import lane_departure
+
+    study = lane_departure.run(table="mine.xlsx", group="vehicle")
+    study.tables["metrics"]
 """
 
 from importlib import import_module
@@ -17,7 +20,10 @@ __version__ = "0.4.0"
 
 
 def __getattr__(name: str) -> Any:
-    """Late, so that the Snakefile can import the package without pandas."""
+    """Return a public name of `api.py`, which is imported only when one is first used.
+
+    So the Snakefile can import the package without loading pandas.
+    """
     if name in __all__:
         return getattr(import_module("lane_departure.api"), name)
     raise AttributeError(name)

@@ -1,4 +1,8 @@
-"""The workflow from Python. Keywords are the settings, and a DataFrame may stand for a file."""
+"""The functions that users call from Python. docs/python.md gives an overview.
+
+Their keyword arguments are the settings that config/README.md lists, and a DataFrame may stand for
+a file.
+"""
 
 import json
 import os
@@ -24,59 +28,121 @@ from lane_departure.settings import parse_settings
 
 __all__ = ["InputError", "Logs", "Results", "Table", "open_study", "read_logs", "read_table", "run"]
 Data = str | os.PathLike[str] | pd.DataFrame
+"""The path of some data, or a DataFrame that holds it."""
+
+_FOLDER_NAME_LENGTH = 12
+"""How many digits of a saved DataFrame's checksum make the name of its folder."""
+_PROFILE_NOTICE = "Using workflow specific profile"
+"""Snakemake prints this even when it is told to be quiet."""
 
 
 class Table(NamedTuple):
+    """A table that has been read and checked, as `read_table` returns it."""
+
     rows: pd.DataFrame
     """The features, then the label as 1 or 0, indexed by each row's number in the data."""
     columns: pd.DataFrame
-    """Each column's `role`, and the `reason` for it."""
+    """One row for each `column` of the data, with its `role` and the `reason` for it."""
     groups: "pd.Series[int]"
-    """Rows with the same number stay together in every split."""
+    """A number for each of `rows`. Rows with the same number stay together in every split."""
 
 
 class Logs(NamedTuple):
+    """Drive logs that have been read and checked, as `read_logs` returns them."""
+
     signals: pd.DataFrame
     """Every row of every drive, in SI units."""
     crossings: pd.DataFrame
+    """The table `crossings`, whose columns docs/tables.md lists."""
     excursions: pd.DataFrame
-    """Every time over a line, counted or not, with its `reason`."""
+    """One row for every time over a line, counted or not, with its `reason`."""
+
+
+class _Outcome(NamedTuple):
+    """The outcome of a call of Snakemake, with what it printed to standard error."""
+
+    has_failed: bool
+    messages: str
 
 
 def run(*targets: str, **settings: Any) -> Results:
-    """Does what `snakemake TARGETS --config SETTINGS` does. A fault raises `InputError`."""
+    """Run the workflow, as `snakemake TARGETS --config SETTINGS` does, and return the study.
+
+    Like that command, it also reads `config/config.yaml`, and repeats only what has changed. It
+    prints nothing except which files were moved to `earlier/`.
+
+    Args:
+        *targets: The targets to make, such as "evaluate" or "report". docs/results.md lists them.
+            Without any, it makes every table and figure, and the report.
+        **settings: Any of the settings in config/README.md. A DataFrame may stand for `table`,
+            `logs` or `new`. It is saved under `inputs/` in the results folder, so that the study
+            can be made again.
+
+    Returns:
+        The study in the folder that the setting `results` names.
+
+    Raises:
+        InputError: A setting or a file is refused, or the run fails. The message is what the
+            command line would print.
+
+    Example:
+        study = lane_departure.run(table="mine.xlsx", group="vehicle")
+        study.tables["metrics"]
+    """
     results = settings.get("results") or stated_settings(workflow_root()).get("results", "results")
     folder = Path(str(results)).expanduser()
     if folder.is_file():
         raise InputError("error.results_is_file", path=str(folder))
     with plain_os_errors():
         config = _as_config(settings, folder / "inputs") | {"results": str(folder)}
-    if "accept" not in targets:  # A gate must get as far as withdrawing its old verdict.
-        parse_settings(config)  # so that a slip of the pen is told at once
-    has_failed, said = _snakemake([*targets, "--quiet", "all"], config)
-    if has_failed and not said:  # Snakemake's own complaint, such as an unknown target, was hidden.
-        has_failed, said = _snakemake([*targets, "--quiet", "rules", "progress", "host"], config)
-    if has_failed:
-        raise InputError("error.as_said", said=said.strip())
-    print(said, end="", file=sys.stderr)  # what was moved to earlier/
+    # A mistyped setting is reported at once, without starting Snakemake. The gate is an exception,
+    # because it must get as far as withdrawing its old verdict.
+    if "accept" not in targets:
+        parse_settings(config)
+
+    outcome = _call_snakemake([*targets, "--quiet", "all"], config)
+    if outcome.has_failed and not outcome.messages:
+        # `--quiet all` has hidden a complaint of Snakemake's own, such as an unknown target.
+        outcome = _call_snakemake([*targets, "--quiet", "rules", "progress", "host"], config)
+    if outcome.has_failed:
+        raise InputError("error.as_said", said=outcome.messages.strip())
+    print(outcome.messages, end="", file=sys.stderr)  # They say what was moved to earlier/.
     return Results(folder)
 
 
-def _snakemake(arguments: list[str], config: dict[str, Any]) -> tuple[bool, str]:
-    """Returns whether it failed, and what it said."""
+def _call_snakemake(arguments: list[str], config: dict[str, Any]) -> _Outcome:
+    """Run Snakemake in another process, with `config` as its settings, and return the outcome."""
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "settings.json").write_text(json.dumps(config))
+        config_file = Path(scratch, "settings.json")
+        config_file.write_text(json.dumps(config))
         command = [sys.executable, "-P", "-X", "utf8", "-m", "snakemake", *arguments]
         command += ["--snakefile", str(workflow_root() / "Snakefile")]
-        command += ["--configfile", str(Path(scratch, "settings.json"))]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    profile = "Using workflow specific profile"  # Snakemake says so even when it is quiet.
-    said = "".join(line for line in done.stderr.splitlines(True) if profile not in line)
-    return done.returncode != 0, said
+        command += ["--configfile", str(config_file)]
+        process = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    lines = process.stderr.splitlines(keepends=True)
+    messages = "".join(line for line in lines if _PROFILE_NOTICE not in line)
+    return _Outcome(has_failed=process.returncode != 0, messages=messages)
 
 
 def open_study(results: str | os.PathLike[str] = "results") -> Results:
-    """A folder that the workflow has written, or one under `earlier/`. It is only read."""
+    """Return the study in a results folder, without running anything.
+
+    The folder is only read, and no code in it is run. Studies of earlier versions open too.
+
+    Args:
+        results: A folder that the workflow has written, or one under its `earlier/`.
+
+    Returns:
+        The study, with its tables, figures and chosen model.
+
+    Raises:
+        InputError: The folder holds no table of a study, may not be read, or has a newer format
+            than this version knows.
+
+    Example:
+        study = lane_departure.open_study("results")
+        study.figure("fig4_roc")
+    """
     with plain_os_errors():
         study = Results(Path(results).expanduser())
         if not study.tables:
@@ -85,43 +151,95 @@ def open_study(results: str | os.PathLike[str] = "results") -> Results:
 
 
 def read_table(table: Data, **settings: Any) -> Table:
-    """Reads and checks a table as the rule `load` does, and writes nothing."""
+    """Return a labelled table, read and checked as the rule `load` does it.
+
+    It writes no results, and does not read `config/config.yaml`.
+
+    Args:
+        table: The path of the table, or a DataFrame. An index with a name counts as a column.
+        **settings: Any of the settings in config/README.md, such as `label` or `group`.
+
+    Returns:
+        The `rows` that the models would be given, the role of each of the `columns`, and the
+        `groups` of rows that stay together in every split.
+
+    Raises:
+        InputError: A setting is refused, or the table cannot be used.
+
+    Example:
+        rows, columns, groups = lane_departure.read_table("mine.xlsx", label="state")
+    """
     with tempfile.TemporaryDirectory() as scratch:
-        checked = parse_settings(_as_config(settings | {"table": table}, Path(scratch)))
-        found = load_table(Path(checked.table).expanduser(), checked)
-    rows = found["rows"].set_index("row")
-    label = found["dataset"]["label_column"].iloc[0]
+        config = _as_config(settings | {"table": table}, Path(scratch))
+        checked = parse_settings(config)
+        tables = load_table(Path(checked.table).expanduser(), checked)
+    rows = tables["rows"].set_index("row")
+    label_column = tables["dataset"]["label_column"].iloc[0]
     features = rows.loc[:, rows.columns.str.startswith(FEATURE_PREFIX)]
     features = features.rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
-    columns = found["columns"][["column", "role", "reason", "missing"]]
-    return Table(pd.concat([features, rows["label"].rename(label)], axis=1), columns, rows["group"])
+    labels = rows["label"].rename(label_column)
+    return Table(
+        rows=pd.concat([features, labels], axis=1),
+        columns=tables["columns"][["column", "role", "reason", "missing"]],
+        groups=rows["group"],
+    )
 
 
 def read_logs(logs: Data, **settings: Any) -> Logs:
-    """Reads and checks drive logs as the rule `crossings` does, but all at once, in memory."""
+    """Return drive logs, read and checked as the rule `crossings` does it.
+
+    Unlike that rule, it holds all the drives in memory at once. It writes no results, and does not
+    read `config/config.yaml`.
+
+    Args:
+        logs: The path of a log or of a folder of logs, a glob, or a DataFrame with the columns
+            that docs/drive-logs.md describes.
+        **settings: Any of the settings in config/README.md, such as `vehicle_width` (m) or
+            `log_format`.
+
+    Returns:
+        The `signals` of every drive in SI units, and the tables `crossings` and `excursions`.
+
+    Raises:
+        InputError: A setting is refused, no log is found, or the logs cannot be used.
+
+    Example:
+        signals, crossings, excursions = lane_departure.read_logs("fleet/", vehicle_width=1.9)
+    """
     with tempfile.TemporaryDirectory() as scratch:
-        checked = parse_settings(_as_config(settings | {"logs": logs}, Path(scratch)))
+        config = _as_config(settings | {"logs": logs}, Path(scratch))
+        checked = parse_settings(config)
         plan = plan_logs(checked, generated=[])
-        signals, found = read_and_survey(plan.files, plan.side_files, checked)
-    return Logs(signals.reset_index(drop=True), found["crossings"], found["excursions"])
+        signals, tables = read_and_survey(plan.files, plan.side_files, checked)
+    return Logs(signals.reset_index(drop=True), tables["crossings"], tables["excursions"])
 
 
 def _as_config(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """As plain data. A DataFrame is saved in a folder that is named after its content."""
+    """Return the settings as data that JSON can hold.
+
+    Each DataFrame is saved under `folder`, and its path takes its place.
+    """
     config = dict(settings)
-    for key, frame in settings.items():
-        if isinstance(frame, pd.DataFrame):
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                save_frame(frame, draft := Path(scratch, "draft"))
-                config[key] = saved = folder / checksum(draft)[:12] / f"{key}.parquet"
-                saved.parent.mkdir(exist_ok=True)
-                if not saved.exists():
-                    draft.replace(saved)
-    plain: dict[str, Any] = json.loads(json.dumps(config, default=_plain))
+    for key, value in settings.items():
+        if isinstance(value, pd.DataFrame):
+            config[key] = _save_by_content(value, key, folder)
+    plain: dict[str, Any] = json.loads(json.dumps(config, default=_as_json_value))
     return plain
 
 
-def _plain(value: Any) -> Any:
-    """A path, or a number or an array of NumPy's."""
+def _save_by_content(frame: pd.DataFrame, name: str, folder: Path) -> Path:
+    """Save `frame` as `folder/CHECKSUM/name.parquet`, unless it is there, and return that path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        draft = Path(scratch, "draft")
+        save_frame(frame, draft)
+        saved = folder / checksum(draft)[:_FOLDER_NAME_LENGTH] / f"{name}.parquet"
+        saved.parent.mkdir(exist_ok=True)
+        if not saved.exists():
+            draft.replace(saved)
+    return saved
+
+
+def _as_json_value(value: Any) -> Any:
+    """Return a NumPy number or array as a Python number or list, and a path as text."""
     return value.tolist() if hasattr(value, "tolist") else os.fspath(value)

@@ -22,12 +22,26 @@ if TYPE_CHECKING:
 
     from lane_departure.modelling.prediction import Predictor
 
+_DRAWN_DPI = 200
+"""The resolution of a figure that is drawn anew."""
+_STORED_DPI = 300
+"""The resolution at which the workflow saves its pictures."""
+
 
 class Results:
-    """A results folder, as `run` and `open_study` return it.
+    """A study in a results folder, as `run` and `open_study` return it.
 
-    It sees what later runs add to the study. If one replaces the study, it raises InputError, so
-    that it never gives numbers of two.
+    It sees what later runs add to the study. If a run replaces the study, as with another seed,
+    it raises `InputError`, so that it never mixes the numbers of two studies. Open it again then.
+
+    Attributes:
+        folder: The absolute path of the results folder.
+
+    Example:
+        study = lane_departure.open_study("results")
+        study.tables["metrics"]
+        study.figure("fig4_roc")
+        study.predict(new_rows)
     """
 
     def __init__(self, folder: Path) -> None:
@@ -39,36 +53,104 @@ class Results:
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:
-        """By name, such as `metrics`. docs/tables.md lists their columns."""
-        return self._study().tables
+        """Return the study's tables by name. docs/tables.md lists them and their columns.
+
+        A table that the user has edited comes from the build or, without that, as it was left.
+
+        Returns:
+            A mapping that reads each table when it is first asked for. Asking for a table that is
+            not made yet raises an `InputError` that names the target to run.
+
+        Raises:
+            InputError: The folder is gone, or a run has replaced the study.
+
+        Example:
+            list(study.tables)
+            study.tables["metrics"]
+        """
+        return self._current_study().tables
 
     def figure(self, name: str) -> "Figure":
-        """Drawn anew in the study's language and style, or else the picture that it stored."""
-        study = self._study()
+        """Return one of the study's figures.
+
+        It is drawn anew from the tables, in the study's language and style. Where that cannot be
+        done, as for some figures of older versions, it shows the picture that the study stored.
+
+        Args:
+            name: The figure's name, such as "fig4_roc". docs/results.md lists them.
+
+        Returns:
+            A matplotlib figure.
+
+        Raises:
+            InputError: No figure has that name, its target has not been run, the folder is gone,
+                or a run has replaced the study.
+
+        Example:
+            study.figure("fig4_roc").savefig("roc.pdf")
+        """
+        study = self._current_study()
         entries = {entry.name: entry for entry in FIGURES}
         entry = entries.get(name)
         picture = f"figures/{name}.png"
         has_picture = picture in study.names
-        # Without a manifest, the style is not known.
+        # Without a manifest the style is not known, so a stored picture is preferred.
         may_draw = study.has_manifest or not has_picture
-        if entry and may_draw and (tables := _tables_to_draw(study, entry)):
-            return _drawn(study, entry, tables)
+        if entry and may_draw:
+            tables = _tables_to_draw(study, entry)
+            if tables:
+                return _draw(study, entry, tables)
         if has_picture:
-            return _as_figure(study, picture)
+            return _picture_as_figure(study, picture)
         if entry:
-            where = {"path": str(self.folder), "name": picture}
-            raise InputError("error.not_made", target=entry.step, **where)
-        stored = {Path(file).stem for file in study.names if file.startswith("figures/")}
-        known = [key for key in entries if key in stored or _tables_to_draw(study, entries[key])]
-        raise InputError("error.no_figure", name=name, figures=", ".join(known) or "–")
+            raise InputError(
+                "error.not_made", target=entry.step, path=str(self.folder), name=picture
+            )
+        available = _available_figures(study, entries)
+        raise InputError("error.no_figure", name=name, figures=", ".join(available) or "–")
 
     @property
     def model(self) -> "Predictor":
-        """The chosen model, with its threshold."""
-        self._study()
+        """Return the chosen model, with its threshold.
+
+        Returns:
+            The same kind of object as `load_model` gives. It is loaded only once.
+
+        Raises:
+            InputError: The models are not made yet, their files are edited or damaged, the folder
+                is gone, or a run has replaced the study.
+
+        Example:
+            study.model.features
+            study.model.threshold
+        """
+        self._current_study()  # It refuses a study that has been replaced.
         return self._model
 
     def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
+        """Return the chosen model's score and verdict for each of some new rows.
+
+        For drive logs, use `run("predict", new=...)` instead.
+
+        Args:
+            rows: One row for each case to score, with a column for each of the model's features.
+                Columns are matched by name, and any others are ignored.
+            same_units: Whether to score the rows even if a column's range suggests that it is in
+                another unit than in the training rows.
+
+        Returns:
+            A table with the index of `rows`, and the columns `score`, `departure` (or `positive`),
+            `predicted_label` and `prediction_note`, which docs/results.md explains. A row that is
+            empty, or far outside the training range, gets only the note.
+
+        Raises:
+            InputError: A feature's column is absent or empty, or seems to be in another unit, or
+                `model` cannot be loaded.
+
+        Example:
+            scored = study.predict(pd.read_csv("today.csv"))
+            scored["score"]
+        """
         return self.model.predict(rows, same_units)
 
     @cached_property
@@ -77,7 +159,8 @@ class Results:
 
         return predictor_of(self._last_seen)
 
-    def _study(self) -> Study:
+    def _current_study(self) -> Study:
+        """Return the study as it is now, or raise `InputError` if it is gone or was replaced."""
         study = Study(self.folder)
         if not self.folder.is_dir():
             raise InputError("error.no_study", path=str(self.folder))
@@ -87,43 +170,60 @@ class Results:
         return study
 
 
+def _available_figures(study: Study, entries: dict[str, Entry]) -> list[str]:
+    """Return the names of those figures in `entries` that the study has stored or can draw."""
+    stored = {Path(file).stem for file in study.names if file.startswith("figures/")}
+    return [
+        name for name, entry in entries.items() if name in stored or _tables_to_draw(study, entry)
+    ]
+
+
 def _tables_to_draw(study: Study, entry: Entry) -> Tables | None:
-    """Returns the figure's true tables, if they have today's form and the study has its style."""
+    """Return the unedited tables of a figure, or None if it cannot be drawn anew.
+
+    Drawing needs the study's style, and every column that the tables have in today's format.
+    """
     style = study.manifest.presentation.get("figure_style", "colour")
     if style not in OWN_STYLES and study.manifest.style_sheet is None:
         return None
     try:
         tables = {name: study.table(name, unedited=True) for name in entry.sources}
-    except InputError:  # It is absent, or edited.
+    except InputError:  # A table is absent, or edited.
         return None
-    are_whole = all(set(CONTRACTS[name].names()) <= set(tables[name]) for name in tables)
-    return tables if are_whole else None
+    for name, table in tables.items():
+        needed_columns = set(CONTRACTS[name].names())
+        if not needed_columns <= set(table.columns):
+            return None
+    return tables
 
 
-def _drawn(study: Study, entry: Entry, tables: Tables) -> "Figure":
+def _draw(study: Study, entry: Entry, tables: Tables) -> "Figure":
+    """Return the figure of `entry`, drawn from `tables` in the study's language and style."""
     from lane_departure.figures.render import styled_figure
 
     every_table = ChainMap(tables, study.tables)  # type: ignore[arg-type]
     stored = study.manifest.presentation
     presentation = {key: stored[key] for key in stored.keys() & Presentation.model_fields}
     with tempfile.TemporaryDirectory() as scratch, study.refusing_damage("tables"):
+        # The manifest holds the text of the user's style, but drawing takes the path of a file.
         if study.manifest.style_sheet is not None:
             sheet = Path(scratch, "stored.mplstyle")
             sheet.write_text(study.manifest.style_sheet, "utf-8")
             presentation["figure_style"] = str(sheet)
         figure = styled_figure(entry.module, entry.name, every_table, Presentation(**presentation))
-    figure.set_dpi(200)
+    figure.set_dpi(_DRAWN_DPI)
     return figure
 
 
-def _as_figure(study: Study, picture: str) -> "Figure":
+def _picture_as_figure(study: Study, picture: str) -> "Figure":
+    """Return a figure that shows the study's PNG file `picture`, at the size that it was saved."""
     from matplotlib.figure import Figure
     from matplotlib.image import imread
 
     with study.refusing_damage(picture):
         pixels = imread(io.BytesIO(study.read(picture)), format="png")
     height, width = pixels.shape[:2]
-    figure = Figure((width / 300, height / 300), dpi=300)  # as it was saved
+    figure = Figure((width / _STORED_DPI, height / _STORED_DPI), dpi=_STORED_DPI)
     axes = figure.add_axes((0, 0, 1, 1))
     axes.imshow(pixels, cmap="gray", vmin=0, vmax=1)
     axes.set_axis_off()

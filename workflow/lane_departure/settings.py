@@ -1,4 +1,7 @@
-"""All settings: the one source of defaults, checks and the reference."""
+"""All settings, as pydantic models.
+
+They are the one source of the defaults, of the checks, and of the reference in config/README.md.
+"""
 
 import difflib
 from collections.abc import Mapping
@@ -11,21 +14,37 @@ from lane_departure.core.locations import refuse_braces
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.schema import Names, Numbers, Strict, TableSettings, Text, Texts
 from lane_departure.core.wording.words import Words
-from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.settings import DriveSettings, LogFormat
 from lane_departure.modelling.models import MODELS, Grid
 from lane_departure.paper.settings import PaperSettings
 from lane_departure.warning.learners import LEARNERS
 
 STAND_IN = "data/stand_in.csv"
+"""The synthetic table that serves when the user names no data."""
 STAND_IN_SHA256 = "e66495c1921516717dc781dafdcdcbf443bbd0ebc8ba214c2fd9303aba459985"
+
+_ONLY_FOR_TABLES = (
+    "table",
+    "label",
+    "positive",
+    "group",
+    "categories",
+    "clusters",
+    "missing",
+    "not_missing",
+)
 
 
 class Costs(Strict):
+    """The cost of each kind of wrong verdict."""
+
     miss: PositiveFloat = Field(default=1, description="The cost of a missed departure.")
     false_alarm: PositiveFloat = Field(default=1, description="The cost of a false alarm.")
 
 
 class RunSettings(Strict):
+    """The general settings of a run: its table, its models and how they are tested."""
+
     table: Text = Field(default=STAND_IN, description="A labelled table. The default is synthetic.")
     models: Names | None = Field(
         default=None,
@@ -54,115 +73,176 @@ class RunSettings(Strict):
 
 
 class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
+    """Every setting of a run, checked against the others."""
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        """Return the settings, or raise `InputError` at the first that does not fit the others."""
+        self._check_models_and_grids()
+        if self.uses_logs:
+            self._refuse_table_settings()
+        self._check_system_names()
+        self._check_required_system()
+        refuse_braces(self.results)
+        return self
+
+    def _check_models_and_grids(self) -> None:
+        """Raise `InputError` if a model is unknown, or if a grid does not suit its model."""
         for name in [*(self.models or []), *self.grids]:
             if name not in MODELS:
                 raise InputError("error.no_model", name=name, models=list(MODELS))
         for name, grid in self.grids.items():
-            for key, values in grid.items():
-                _parsed(name, key, values)
-        if self.uses_logs:
-            of_tables = "table label positive group categories clusters missing not_missing"
-            for key in of_tables.split():
-                if getattr(self, key) != Settings.model_fields[key].default:
-                    raise InputError("error.table_or_logs", name=key)
-        forms = filter(None, [self.log_format, self.new_format])
-        logged = {name for form in forms for kind in form.kinds for name in kind.warnings}
-        for name in (logged - {"logged"} | self.systems.keys()) & {
-            *MODELS,
-            *Words("en").under("drives.name"),
-        }:
-            raise InputError("drives.error.system_name", name=name)
-        for name in logged & self.systems.keys():
-            raise InputError("drives.error.system_name", name=name)
-        if self.require and self.require.system not in self.untrained_systems:
-            known = [*self.untrained_systems, *self.trained_systems]
-            if self.require.system not in known:
-                raise InputError(
-                    "drives.error.unknown_system", name=self.require.system, known=known
-                )
-        refuse_braces(self.results)
-        return self
+            for parameter, texts in grid.items():
+                _parse_grid_values(name, parameter, texts)
+
+    def _refuse_table_settings(self) -> None:
+        """Raise `InputError` if a setting that only a table can use is not at its default."""
+        for key in _ONLY_FOR_TABLES:
+            if getattr(self, key) != Settings.model_fields[key].default:
+                raise InputError("error.table_or_logs", name=key)
+
+    def _check_system_names(self) -> None:
+        """Raise `InputError` if a logged system, or one of the user's, has a name that is taken."""
+        logged = set(_logged_systems(self.log_format))
+        if self.new_format:
+            logged.update(_logged_systems(self.new_format))
+        # "logged" is a built-in name too, but a logged system may have it.
+        named_by_user = (logged - {"logged"}) | self.systems.keys()
+        built_in = {*MODELS, *Words("en").under("drives.name")}
+        taken = [*(named_by_user & built_in), *(logged & self.systems.keys())]
+        if taken:
+            raise InputError("drives.error.system_name", name=taken[0])
+
+    def _check_required_system(self) -> None:
+        """Raise `InputError` if `require` names a system that the run does not have."""
+        # The untrained systems are tried first, because listing the others takes a slow import.
+        if not self.require or self.require.system in self.untrained_systems:
+            return
+        known = [*self.untrained_systems, *self.trained_systems]
+        if self.require.system not in known:
+            raise InputError("drives.error.unknown_system", name=self.require.system, known=known)
 
     @property
     def model_names(self) -> list[str]:
-        """In the order of the registry, so that the order typed changes nothing."""
+        """Return the models to fit, in the order of `MODELS`, whatever order the user typed."""
         wanted = ("always", "for_logs") if self.uses_logs else ("always",)
-        usual = [name for name, model in MODELS.items() if model.by_default in wanted]
-        return [name for name in MODELS if name in (self.models or usual)]
+        defaults = [name for name, model in MODELS.items() if model.by_default in wanted]
+        return [name for name in MODELS if name in (self.models or defaults)]
 
     @property
     def untrained_systems(self) -> list[str]:
-        """`logged` is the system in a column called `warning`."""
-        logged = (name for kind in self.log_format.kinds for name in kind.warnings)
-        return [*dict.fromkeys([*logged, *self.systems, "logged"])]
+        """Return the names of the systems that need no training: logged ones and the user's own.
+
+        The name "logged" stands for the system in a log's column called `warning`.
+        """
+        names = [*_logged_systems(self.log_format), *self.systems, "logged"]
+        return list(dict.fromkeys(names))  # This drops repeats, and keeps the order.
 
     @property
     def trained_systems(self) -> list[str]:
+        """Return the names of the warning systems that the workflow tunes or fits itself."""
         from lane_departure.warning.rules import RULES  # slow to import
 
         return [*RULES, *LEARNERS, *self.model_names]
 
     def grid(self, model: str) -> Grid:
-        own = self.grids.get(model, {})
-        return {**MODELS[model].grid, **{key: _parsed(model, key, own[key]) for key in own}}
+        """Return the values to try for each parameter of `model`: the user's, or the defaults."""
+        grid = dict(MODELS[model].grid)
+        for parameter, texts in self.grids.get(model, {}).items():
+            grid[parameter] = _parse_grid_values(model, parameter, texts)
+        return grid
 
     def pick(self, *keys: str) -> dict[str, Any]:
-        """Just these settings as plain data, which is what Snakemake can compare between runs."""
+        """Return just the settings `keys`, as plain data that Snakemake can compare across runs."""
         return self.model_dump(mode="json", include=set(keys))
 
 
-def _parsed(model: str, key: str, texts: list[str]) -> list[float | str]:
-    """The values of one parameter of a grid."""
+def _logged_systems(log_format: LogFormat) -> list[str]:
+    """Return the names under `warnings`, for every kind of file among the logs."""
+    names: list[str] = []
+    for kind in log_format.kinds:
+        names.extend(kind.warnings)
+    return names
+
+
+def _parse_grid_values(model: str, parameter: str, texts: list[str]) -> list[float | str]:
+    """Return the values that the user typed for one parameter of a grid, as words or numbers."""
     entry = MODELS[model]
-    where = {"model": model, "name": key}
-    if key in entry.choices:
-        if not texts or not {text.lower() for text in texts} <= {*entry.choices[key]}:
-            raise InputError("error.word_parameter", known=entry.choices[key], **where)
-        return [text.lower() for text in texts]
-    if key not in entry.grid:
+    where = {"model": model, "name": parameter}
+    if parameter in entry.choices:
+        choices = entry.choices[parameter]
+        lowered = [text.lower() for text in texts]
+        if not lowered or not set(lowered) <= set(choices):
+            raise InputError("error.word_parameter", known=choices, **where)
+        return list(lowered)
+    if parameter not in entry.grid:
         raise InputError("error.no_parameter", known=[*entry.grid, *entry.choices], **where)
     try:
         numbers = TypeAdapter(Numbers).validate_python(texts)
     except ValidationError:
         raise InputError("error.number_parameter", **where) from None
-    if isinstance(entry.grid[key][0], int) and any(number % 1 for number in numbers):
+    must_be_whole = isinstance(entry.grid[parameter][0], int)
+    if must_be_whole and any(number % 1 != 0 for number in numbers):
         raise InputError("error.whole_parameter", **where)
     return list(numbers)
 
 
 def parse_settings(config: Mapping[str, Any]) -> Settings:
+    """Return the checked settings that `config` gives by name, with defaults for the others.
+
+    Raises:
+        InputError: A setting is unknown or wrong. Only the first fault is reported.
+    """
     try:
         return Settings.model_validate(config)
     except ValidationError as error:
-        fault = error.errors()[0]
-        path = [str(part) for part in fault["loc"]]
-        if fault["type"] == "extra_forbidden":
-            known = list(_section(path[:-1]).model_fields)
-            nearest = difflib.get_close_matches(path[-1].lower(), known, n=1)
-            key = "error.misspelt_setting" if nearest else "error.unknown_setting"
-            raise InputError(key, name=".".join(path), nearest=nearest) from None
-        is_worded = f"setting_fault.{fault['type']}" in Words("en")
-        limits = {k: str(v).replace(" or ", ", ") for k, v in fault.get("ctx", {}).items()}
-        reason = InputError(f"setting_fault.{fault['type'] if is_worded else 'other'}", **limits)
-        if not path:
-            raise InputError("error.settings_disagree", reason=reason) from None
-        if path[0] == "threshold":
-            raise InputError("error.bad_threshold", value=fault["input"]) from None
-        raise InputError(
-            "error.bad_setting", name=".".join(path), value=repr(fault["input"]), reason=reason
-        ) from None
+        raise _as_input_error(error.errors()[0]) from None
+
+
+def _as_input_error(fault: Mapping[str, Any]) -> InputError:
+    """Return the error that explains to the user one `fault` that pydantic has found."""
+    path = [str(part) for part in fault["loc"]]  # such as ["costs", "miss"]
+    name = ".".join(path)
+    if fault["type"] == "extra_forbidden":
+        known = list(_section(path[:-1]).model_fields)
+        nearest = difflib.get_close_matches(path[-1].lower(), known, n=1)
+        key = "error.misspelt_setting" if nearest else "error.unknown_setting"
+        return InputError(key, name=name, nearest=nearest)
+    reason = _reason_for(fault)
+    if not path:
+        return InputError("error.settings_disagree", reason=reason)
+    if path[0] == "threshold":
+        return InputError("error.bad_threshold", value=fault["input"])
+    return InputError("error.bad_setting", name=name, value=repr(fault["input"]), reason=reason)
+
+
+def _reason_for(fault: Mapping[str, Any]) -> InputError:
+    """Return why pydantic has refused a value, as an error that either language can word."""
+    key = f"setting_fault.{fault['type']}"
+    if key not in Words("en"):
+        key = "setting_fault.other"
+    # Pydantic joins the allowed values with an English "or", which would not suit every language.
+    context = fault.get("ctx", {})
+    limits = {name: str(limit).replace(" or ", ", ") for name, limit in context.items()}
+    return InputError(key, **limits)
 
 
 def nested_settings(annotation: object) -> type[BaseModel] | None:
-    """The model inside a type such as `list[Source]` or `Simulation | None`."""
+    """Return the pydantic model within an `annotation` such as `list[Part]`, or None."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(nested_settings, get_args(annotation))), None)
+    for argument in get_args(annotation):
+        model = nested_settings(argument)
+        if model is not None:
+            return model
+    return None
 
 
 def _section(path: list[str]) -> type[BaseModel]:
+    """Return the model of the settings under `path`, such as `Costs` for ["costs"].
+
+    A part of the path that names no field, such as a position in a list, is skipped.
+    """
     section: type[BaseModel] = Settings
     for part in path:
         if part in section.model_fields:
