@@ -1,1 +1,6 @@
-"""From tables on disk to figures."""
+"""Draws figures from the tables on disk.
+
+Each figure has one function, its drawer, which takes the tables and the words of one language and
+returns a matplotlib figure. `catalogue.py` lists the drawers, `render.py` calls them and saves the
+files, and `style.py` holds what they share. `docs/tables.md` describes the tables' columns.
+"""

@@ -1,6 +1,8 @@
-"""The figures. To add one, write its drawer, give it an entry in `FIGURES`, and a caption.
+"""Lists the figures, each with the tables that it is drawn from.
 
-A drawer is named here and not imported, so that planning a run need not import matplotlib.
+To add a figure, write the function that draws it (its drawer), enter it in `FIGURES`, and give it
+a caption. A drawer is named here and not imported, so that planning a run need not import
+matplotlib.
 """
 
 import re
@@ -9,28 +11,35 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Entry:
+    """One figure: where its drawer is, which tables it reads, and when it is drawn."""
+
     name: str
-    """Of its drawer, its files and its caption `caption.NAME`."""
+    """The name of its drawer, of its files and of its caption `caption.NAME`."""
     module: str
-    """Where its drawer is."""
+    """The module that holds its drawer, such as "figures.pca"."""
     step: str
     """The target that asks for it."""
     tables: list[str]
+    """The names of the tables that it shows."""
     logs_only: bool = False
+    """Whether it is drawn only in a study of drive logs."""
     kinds_only: bool = False
     """Whether it is drawn only if several values of the label are positive."""
 
     @property
     def sources(self) -> list[str]:
-        """With the table that says what the data is. A figure of logs may need no training."""
-        return ["log_summary" if self.logs_only else "dataset", *self.tables]
+        """Return the names of its tables, after that of the table which says what the data is."""
+        # A figure of logs may need no training, so there may be no table `dataset` yet.
+        description = "log_summary" if self.logs_only else "dataset"
+        return [description, *self.tables]
 
     @property
     def in_paper(self) -> bool:
+        """Return whether it is one of the paper's numbered figures, such as `fig2_scree`."""
         return re.match(r"fig\d_", self.name) is not None
 
 
-# The order is that of the figures which no section of the report places.
+# Figures that no section of the report places appear at its end, in this order.
 FIGURES = [
     Entry("fig6_confusion_matrix", "figures.confusion", "evaluate", ["confusion", "models"]),
     Entry("kinds", "figures.confusion", "evaluate", ["kinds", "models"], kinds_only=True),

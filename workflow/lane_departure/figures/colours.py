@@ -15,44 +15,77 @@ from matplotlib.text import Text
 from lane_departure.core.arrays import Floats
 from lane_departure.figures.style import PALETTE
 
-_COLOURED = {
+# For each class of drawn object (an "artist", to matplotlib), the properties that hold a colour.
+_COLOUR_PROPERTIES = {
     Line2D: ("markerfacecolor", "markeredgecolor", "color"),
     Patch: ("facecolor", "edgecolor"),
     Collection: ("facecolor", "edgecolor"),
     Text: ("color",),
 }
+_LUMA_WEIGHTS = [0.299, 0.587, 0.114]  # how bright red, green and blue look
+_COLOUR_MAP_STEPS = 256
+# The columns of an array of colours: red, green and blue, and then the opacity.
+_RGB = slice(0, 3)
+_ALPHA = 3
 
 
 def to_grey(colours: Floats) -> Floats:
-    light = colours[:, :3] @ [0.299, 0.587, 0.114]
-    return np.column_stack([*[light.clip(0, 1)] * 3, colours[:, 3]])
+    """Return the greys that are as bright as `colours`, which has one RGBA colour in each row."""
+    brightness = (colours[:, _RGB] @ _LUMA_WEIGHTS).clip(0, 1)
+    return np.column_stack([brightness, brightness, brightness, colours[:, _ALPHA]])
 
 
-def to_cycle(colours: Floats) -> Floats:
-    """The palette's colours become those of `axes.prop_cycle`, in order."""
-    theirs = to_rgba_array(mpl.rcParams["axes.prop_cycle"].by_key().get("color", PALETTE))
+def to_user_palette(colours: Floats) -> Floats:
+    """Return `colours`, one RGBA colour in each row, with the user's palette in place of ours.
+
+    The user's palette is `axes.prop_cycle` of the current style. Its first colour replaces our
+    first, and so on. All other colours, and every opacity, stay.
+    """
+    colour_cycle = mpl.rcParams["axes.prop_cycle"].by_key()
+    user_palette = to_rgba_array(colour_cycle.get("color", PALETTE))
     changed = colours.copy()
-    for old, new in zip(to_rgba_array(PALETTE), theirs, strict=False):
-        changed[np.isclose(colours[:, :3], old[:3]).all(axis=1), :3] = new[:3]
+    for old, new in zip(to_rgba_array(PALETTE), user_palette, strict=False):
+        is_old = np.isclose(colours[:, _RGB], old[_RGB]).all(axis=1)
+        changed[is_old, _RGB] = new[_RGB]
     return changed
 
 
 def recolour(figure: Figure, change: Callable[[Floats], Floats]) -> None:
+    """Pass all colours of a figure through `change`, which takes and returns RGBA rows."""
+    for artist in _all_artists(figure):
+        uses_colour_map = isinstance(artist, Collection) and artist.get_array() is not None
+        if uses_colour_map:
+            colour_map = artist.get_cmap()
+            colours = colour_map(np.linspace(0, 1, _COLOUR_MAP_STEPS))
+            artist.set_cmap(ListedColormap(change(colours)))
+        else:
+            for name in _colour_properties(artist):
+                _recolour_property(artist, name, change)
+
+
+def _all_artists(figure: Figure) -> list[Any]:
+    """Return everything that is drawn in a figure, once each."""
     artists: list[Any] = figure.findobj()
-    artists += [artist.get_bbox_patch() for artist in artists if isinstance(artist, Text)]
-    for artist in filter(None, dict.fromkeys(artists)):
-        if isinstance(artist, Collection) and artist.get_array() is not None:
-            artist.set_cmap(ListedColormap(change(artist.get_cmap()(np.linspace(0, 1, 256)))))
-            continue
-        for name in (
-            n
-            for kind, properties in _COLOURED.items()
-            if isinstance(artist, kind)
-            for n in properties
-        ):
-            if (
-                len(colours := to_rgba_array(getattr(artist, f"get_{name}")()))
-                and colours[:, 3].any()
-            ):
-                new = change(colours)
-                artist.set(**{name: new if isinstance(artist, Collection) else tuple(new[0])})
+    # `findobj` misses the box around a text. A text without a box gives None.
+    boxes = [artist.get_bbox_patch() for artist in artists if isinstance(artist, Text)]
+    return [artist for artist in dict.fromkeys(artists + boxes) if artist]
+
+
+def _colour_properties(artist: Any) -> list[str]:
+    names: list[str] = []
+    for artist_class, properties in _COLOUR_PROPERTIES.items():
+        if isinstance(artist, artist_class):
+            names += properties
+    return names
+
+
+def _recolour_property(artist: Any, name: str, change: Callable[[Floats], Floats]) -> None:
+    """Change one property, such as "edgecolor", unless it has no visible colour."""
+    getter = getattr(artist, f"get_{name}")
+    colours = to_rgba_array(getter())
+    if not len(colours) or not colours[:, _ALPHA].any():
+        return
+    changed = change(colours)
+    # A collection has a colour for each of its members. Any other artist has just one.
+    value = changed if isinstance(artist, Collection) else tuple(changed[0])
+    artist.set(**{name: value})

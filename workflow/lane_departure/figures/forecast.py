@@ -1,4 +1,4 @@
-"""The errors of the forecasts."""
+"""Draws the errors in forecasting the car's lateral offset."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,25 +9,32 @@ from lane_departure.figures.style import (
     Source,
     legend_above,
     panels,
-    whisker,
+    row_whiskers,
 )
 from lane_departure.warning.system_names import PARTS, predictor_name
 
+# The two parts of a model lie a little above and below its line, one hollow and one filled.
+_SHIFTS = {"validation": -0.15, "test": 0.15}
+_FILLS = {"validation": "white", "test": INK}
+
 
 def forecast(tables: Source, words: Words) -> Figure:
+    """Return a figure of each forecaster's root-mean-square and mean absolute error, in m."""
     table = tables["forecast"]
     models = list(table["model"].unique())
-    figure, grid = panels(2, 2, 1.9, sharey=True, sharex=True)
+    figure, grid = panels(2, per_row=2, row_height=1.9, sharey=True, sharex=True)
     for axes, error in zip(grid, ("rmse", "mae"), strict=True):
-        for part, shift, face in zip(PARTS, (-0.15, 0.15), ("white", INK), strict=True):
-            of_part = table[table["part"] == part]
+        for part in PARTS:
+            part_rows = table[table["part"] == part]
+            positions = part_rows["model"].map(models.index)
+            error_bars = [row_whiskers(row, error) for _, row in part_rows.iterrows()]
             axes.errorbar(
-                of_part[error],
-                of_part["model"].map(models.index) + shift,
-                xerr=np.hstack([whisker(row, error) for _, row in of_part.iterrows()]),
+                part_rows[error],
+                positions + _SHIFTS[part],
+                xerr=np.hstack(error_bars),
                 fmt="o",
                 color=INK,
-                markerfacecolor=face,
+                markerfacecolor=_FILLS[part],
                 elinewidth=0.9,
                 capsize=2,
                 label=words(f"part.{part}"),

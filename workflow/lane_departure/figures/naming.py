@@ -1,4 +1,4 @@
-"""Tables and words as the reader is to see them, with the user's own names."""
+"""Puts the user's own names for columns and classes into the tables and the words."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,30 +11,57 @@ from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.words import Words
 from lane_departure.inputs.sheet import name_key
 
-_HOLD_NAMES = ["feature", "features", "other", "column", "subject", "label_column", "group_column"]
+# The cells of these columns are names of the user's columns.
+_NAME_COLUMNS = [
+    "feature",
+    "features",
+    "other",
+    "column",
+    "subject",
+    "label_column",
+    "group_column",
+]
 
 
 class Named(Mapping[str, pd.DataFrame]):
+    """A study's tables by name, in which the user's columns are called what the user asked for.
+
+    With the setting `names: {f2: Offset}`, a cell "f2" in the column `feature` reads "Offset". A
+    table is renamed when it is first asked for, and the original stays as it is.
+    """
+
     def __init__(self, tables: Mapping[str, pd.DataFrame], names: dict[str, str]) -> None:
+        """Wrap `tables`. `names` maps a column's stored name to the text that is shown for it."""
         self._tables = tables
-        self._names = {name_key(key): text for key, text in names.items()}
-        self._shown: dict[str, pd.DataFrame] = {}
+        self._display_names = {name_key(key): text for key, text in names.items()}
+        self._renamed_tables: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        if name not in self._shown:
-            table = self._shown[name] = self._tables[name].copy(deep=False)
+        if name not in self._renamed_tables:
+            table = self._tables[name].copy(deep=False)
+            self._renamed_tables[name] = table
             # A log's own column is not the feature that happens to share its name.
-            renamed = _HOLD_NAMES if self._names and name != "log_columns" else []
-            for column in table.columns.intersection(renamed):
-                shown = {stored: self._show(stored) for stored in table[column].dropna().unique()}
-                for twice in pd.Series([*shown.values()]).loc[lambda text: text.duplicated()]:
-                    raise InputError("error.same_name", name=twice)
-                table[column] = table[column].map(shown)
-        return self._shown[name]
+            if self._display_names and name != "log_columns":
+                for column in table.columns.intersection(_NAME_COLUMNS):
+                    table[column] = self._renamed(table[column])
+        return self._renamed_tables[name]
 
-    def _show(self, name: str) -> str:
-        several = (self._names.get(name_key(part), part) for part in name.split(JOINER))
-        return self._names.get(name_key(name)) or JOINER.join(several)
+    def _renamed(self, cells: "pd.Series[str]") -> "pd.Series[str]":
+        """Return the cells as they are shown. Raise `InputError` if two names would read alike."""
+        shown = {stored: self._display_name(stored) for stored in cells.dropna().unique()}
+        texts = pd.Series(list(shown.values()))
+        repeated = texts[texts.duplicated()]
+        if not repeated.empty:
+            raise InputError("error.same_name", name=repeated.iloc[0])
+        return cells.map(shown)
+
+    def _display_name(self, name: str) -> str:
+        """Return what is shown for one name, or for a subset of features such as "f2 + f6"."""
+        whole = self._display_names.get(name_key(name))
+        if whole:
+            return whole
+        parts = [self._display_names.get(name_key(part), part) for part in name.split(JOINER)]
+        return JOINER.join(parts)
 
     def __contains__(self, name: object) -> bool:
         return name in self._tables
@@ -46,19 +73,25 @@ class Named(Mapping[str, pd.DataFrame]):
         return len(self._tables)
 
 
-def about(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
-    """What the data is. A figure of logs may be drawn before there is any `dataset`."""
+def dataset_facts(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
+    """Return what the data is: the one row of the table `dataset` in `tables`, by column.
+
+    A figure of logs may be drawn before there is any `dataset`. Then `log_summary` stands in.
+    """
     if "dataset" in tables:
         return tables["dataset"].iloc[0].to_dict()
-    return tables["log_summary"].iloc[0].to_dict() | {"method": "sound", "means_departure": True}
+    summary = tables["log_summary"].iloc[0].to_dict()
+    return summary | {"method": "sound", "means_departure": True}
 
 
 def words_for(tables: Mapping[str, pd.DataFrame], presentation: Presentation) -> Words:
-    data = about(tables)
-    words = Words.about(data, presentation.language)
-    if presentation.classes and not data.get("from_logs", True):
-        words = words.neutral(f"“{presentation.classes[1]}”")
-    class_names = {f"class.{label}": name for label, name in enumerate(presentation.classes or [])}
-    return words.saying(
-        class_names | ({"report.title": presentation.title} if presentation.title else {})
-    )
+    """Return the words for the study in `tables`, with the user's language, classes and title."""
+    facts = dataset_facts(tables)
+    words = Words.about(facts, presentation.language)
+    own_texts = {f"class.{label}": name for label, name in enumerate(presentation.classes or [])}
+    if presentation.classes and not facts.get("from_logs", True):
+        # A table need not be about departures, so the sentences use the positive class's name.
+        words = words.neutral(f"“{own_texts['class.1']}”")
+    if presentation.title:
+        own_texts["report.title"] = presentation.title
+    return words.saying(own_texts)

@@ -1,4 +1,4 @@
-"""The result at a glance, and how the rows were divided to get it."""
+"""Draws the result at a glance, and how the rows were divided to get it."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -13,69 +13,102 @@ from lane_departure.figures.style import (
     ORANGE,
     WIDE,
     Source,
-    canvas,
-    short,
+    hide_frame,
+    shorten,
+    single_panel,
 )
 from lane_departure.stored.choice import chosen_model
 
+# For each class from the top: its label, and the columns that count its right and wrong verdicts.
+_OUTCOMES = ((1, "tp", "fn"), (0, "tn", "fp"))
+_PART_COLOURS = {"train": FAINT, "validation": ORANGE, "test": BLUE}
+_PUT_ASIDE_COLOUR = "white"
+
 
 def overview(tables: Source, words: Words) -> Figure:
+    """Return a bar for each class, divided into the chosen model's right and wrong test rows."""
     model = chosen_model(tables["models"])
     table = tables["confusion"]
-    row = table[(table["model"] == model) & (table["part"] == "test")].iloc[0]
-    figure, axes = canvas(1.75, WIDE)
-    names = []
-    for place, (label, right, wrong) in enumerate(((1, "tp", "fn"), (0, "tn", "fp"))):
-        total = row[right] + row[wrong]
-        axes.barh(place, row[right] / total, 0.4, color=BLUE)
-        axes.barh(place, row[wrong] / total, 0.4, row[right] / total, color=ORANGE, hatch="////")
-        for cell, at, side in ((right, 0, "left"), (wrong, 1, "right")):
-            text = words(
-                "legend.outcome",
-                name=words(f"outcome.{cell}"),
-                count=row[cell],
-                share=row[cell] / total,
-            )
-            axes.text(at, place - 0.25, text, ha=side, va="bottom")
-        names.append(short(words(f"class.{label}")) + "\n" + words("legend.rows", count=total))
-    axes.set_yticks([0, 1], names)
+    counts = table[(table["model"] == model) & (table["part"] == "test")].iloc[0]
+    figure, axes = single_panel(1.75, WIDE)
+    class_names = []
+    for y, (label, right, wrong) in enumerate(_OUTCOMES):
+        total = counts[right] + counts[wrong]
+        right_share = counts[right] / total
+        wrong_share = counts[wrong] / total
+        axes.barh(y, right_share, height=0.4, color=BLUE)
+        axes.barh(y, wrong_share, height=0.4, left=right_share, color=ORANGE, hatch="////")
+
+        right_text = _outcome_text(right, counts[right], right_share, words)
+        wrong_text = _outcome_text(wrong, counts[wrong], wrong_share, words)
+        axes.text(0, y - 0.25, right_text, ha="left", va="bottom")
+        axes.text(1, y - 0.25, wrong_text, ha="right", va="bottom")
+
+        class_name = shorten(words(f"class.{label}"))
+        class_names.append(class_name + "\n" + words("legend.rows", count=total))
+    axes.set_yticks([0, 1], class_names)
     axes.set(xlim=(0, 1), ylim=(1.3, -0.6), xticks=[])
     axes.set_title(f"{words.model(model)} · {words('part.test')}")
-    _bare(figure)
+    hide_frame(axes)
     return figure
+
+
+def _outcome_text(outcome: str, count: int, share: float, words: Words) -> str:
+    return words("legend.outcome", name=words(f"outcome.{outcome}"), count=count, share=share)
 
 
 def folds(tables: Source, words: Words) -> Figure:
-    sizes = tables["split"].groupby("fold").size().to_numpy()
-    tested = tables["split"]["fold"].isna().sum()
-    starts = np.cumsum([0, *sizes])
-    count = len(sizes)
-    figure, axes = canvas(0.75 + 0.25 * (count + 1), WIDE)
-    fills = {"train": FAINT, "validation": ORANGE, "test": BLUE}
-    for place in range(count + 1):
-        parts = ["validation" if fold == place else "train" for fold in range(count)]
-        colours = [*map(fills.get, parts), BLUE if place == count else "white"]
+    """Return a diagram of the split: a bar for each round of validation, and one for the test.
+
+    Each bar is divided into the same blocks: the folds, and then the test rows.
+    """
+    split = tables["split"]
+    fold_sizes = split.groupby("fold").size().to_numpy()
+    test_size = split["fold"].isna().sum()
+    fold_count = len(fold_sizes)
+    block_sizes = [*fold_sizes, test_size]
+    # Three folds of 40 rows start at 0, 40 and 80, and the test rows at 120.
+    block_starts = np.cumsum([0, *fold_sizes])
+
+    figure, axes = single_panel(0.75 + 0.25 * (fold_count + 1), WIDE)
+    # The first bar scores the first block, and so on. So the last bar scores the test rows.
+    for scored_block in range(fold_count + 1):
         bars = axes.barh(
-            place, [*sizes, tested], 0.8, starts, color=colours, edgecolor=MUTED, linewidth=0.5
+            scored_block,
+            block_sizes,
+            height=0.8,
+            left=block_starts,
+            color=_block_colours(scored_block, fold_count),
+            edgecolor=MUTED,
+            linewidth=0.5,
         )
-        scored = [f"{bar.get_width():,.0f}" if at == place else "" for at, bar in enumerate(bars)]
-        axes.bar_label(
-            bars, scored, label_type="center", size=8, color="white" if place == count else INK
-        )
-    rounds = [words("legend.round", number=number + 1) for number in range(count)]
-    axes.set_yticks(range(count + 1), [*rounds, words("legend.final")])
-    axes.set(xlim=(0, 1.005 * (starts[-1] + tested)), ylim=(count + 0.5, -0.5), xticks=[])
-    keys = [
-        Patch(facecolor=fill, edgecolor=MUTED, label=words(f"part.{part}"))
-        for part, fill in fills.items()
-    ]
-    keys.append(Patch(facecolor="white", edgecolor=MUTED, label=words("legend.put_aside")))
-    figure.legend(handles=keys, loc="outside upper center", ncols=4)
-    _bare(figure)
+        texts = [""] * len(bars)
+        texts[scored_block] = f"{bars[scored_block].get_width():,.0f}"
+        text_colour = "white" if scored_block == fold_count else INK
+        axes.bar_label(bars, texts, label_type="center", size=8, color=text_colour)
+
+    round_names = [words("legend.round", number=fold + 1) for fold in range(fold_count)]
+    axes.set_yticks(range(fold_count + 1), [*round_names, words("legend.final")])
+    row_count = block_starts[-1] + test_size
+    axes.set(xlim=(0, 1.005 * row_count), ylim=(fold_count + 0.5, -0.5), xticks=[])
+    _add_legend_of_parts(figure, words)
+    hide_frame(axes)
     return figure
 
 
-def _bare(figure: Figure) -> None:
-    figure.axes[0].grid(visible=False)
-    figure.axes[0].tick_params(length=0)
-    figure.axes[0].spines[:].set_visible(False)
+def _block_colours(scored_block: int, fold_count: int) -> list[str]:
+    """Return the colour of each fold and then of the test rows, when one of them is scored."""
+    colours = [_PART_COLOURS["train"]] * fold_count
+    if scored_block == fold_count:
+        return [*colours, _PART_COLOURS["test"]]
+    colours[scored_block] = _PART_COLOURS["validation"]
+    return [*colours, _PUT_ASIDE_COLOUR]
+
+
+def _add_legend_of_parts(figure: Figure, words: Words) -> None:
+    handles = [
+        Patch(facecolor=colour, edgecolor=MUTED, label=words(f"part.{part}"))
+        for part, colour in _PART_COLOURS.items()
+    ]
+    put_aside = Patch(facecolor=_PUT_ASIDE_COLOUR, edgecolor=MUTED, label=words("legend.put_aside"))
+    figure.legend(handles=[*handles, put_aside], loc="outside upper center", ncols=4)

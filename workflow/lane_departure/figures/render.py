@@ -14,64 +14,111 @@ from matplotlib.transforms import Bbox
 
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.words import Words, caption_of
-from lane_departure.figures.colours import recolour, to_cycle, to_grey
-from lane_departure.figures.naming import Named, about, words_for
+from lane_departure.figures.colours import recolour, to_grey, to_user_palette
+from lane_departure.figures.naming import Named, dataset_facts, words_for
 from lane_departure.figures.raster import png_of
 from lane_departure.figures.style import MUTED, Source, house_style
 
+_STAMP_HEIGHT = 0.16  # inches
+_POSITION_DIGITS = 6
+_TIE_BREAKER = math.pi * 1e-8
+
 
 def draw(module: str, name: str, tables: Source, words: Words) -> Figure:
-    figure: Figure = getattr(import_module(f"lane_departure.{module}"), name)(tables, words)
-    # A figure travels without its report, so it carries its own caveats.
-    dataset = about(tables)
-    caveats = {"stamp.synthetic": dataset["synthetic"], "stamp.paper": dataset["method"] == "paper"}
-    stamp = " · ".join(words(key) for key, applies in caveats.items() if applies)
-    strip = 0.16 / figure.get_figheight() if stamp else 0
-    # Laid out once here. With an engine attached, every save would draw the figure twice.
-    FigureCanvasAgg(figure)
-    ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip)).execute(figure)
-    figure.set_layout_engine(None)
-    # The solver's last digits vary from run to run. The odd offset keeps round values off a tie.
-    for axes in figure.axes:
-        bounds = axes.get_position(original=True).bounds
-        axes.set_position(Bbox.from_bounds(*(round(value + math.pi * 1e-8, 6) for value in bounds)))
-    for label in figure.texts:  # The layout leaves a shared x label at the very bottom.
-        if (height := label.get_position()[1]) < strip:
-            label.set_y(height + strip)
-    figure.text(0.99, 0.25 * strip, stamp, ha="right", va="bottom", size=7, color=MUTED)
+    """Return the figure of the drawer `name` in `module`, laid out and stamped with its caveats."""
+    drawer = getattr(import_module(f"lane_departure.{module}"), name)
+    figure: Figure = drawer(tables, words)
+    stamp = _caveats(tables, words)
+    stamp_share = _STAMP_HEIGHT / figure.get_figheight() if stamp else 0
+    _lay_out(figure, stamp_share)
+    figure.text(0.99, 0.25 * stamp_share, stamp, ha="right", va="bottom", size=7, color=MUTED)
     return figure
 
 
+def _caveats(tables: Source, words: Words) -> str:
+    """Return the line that warns of synthetic data or of the paper's method. It may be empty.
+
+    A figure travels without its report, so it carries its own caveats.
+    """
+    facts = dataset_facts(tables)
+    caveats = {"stamp.synthetic": facts["synthetic"], "stamp.paper": facts["method"] == "paper"}
+    return " · ".join(words(key) for key, applies in caveats.items() if applies)
+
+
+def _lay_out(figure: Figure, stamp_share: float) -> None:
+    """Place the panels for good, and leave the lowest `stamp_share` of the figure's height free."""
+    FigureCanvasAgg(figure)  # This attaches a canvas, on which the layout measures the texts.
+    ConstrainedLayoutEngine(rect=(0, stamp_share, 1, 1 - stamp_share)).execute(figure)
+    # With a layout engine attached, every save would draw the figure twice.
+    figure.set_layout_engine(None)
+
+    # The layout's last digits vary from run to run, so they are rounded away. The tiny offset keeps
+    # a round value from lying just halfway, where those digits would decide how it is rounded.
+    for axes in figure.axes:
+        bounds = axes.get_position(original=True).bounds
+        rounded = [round(value + _TIE_BREAKER, _POSITION_DIGITS) for value in bounds]
+        axes.set_position(Bbox.from_bounds(*rounded))
+
+    # The layout leaves a shared x label at the very bottom, where the stamp goes.
+    for label in figure.texts:
+        _, y = label.get_position()
+        if y < stamp_share:
+            label.set_y(y + stamp_share)
+
+
 def styled_figure(module: str, name: str, tables: Source, presentation: Presentation) -> Figure:
-    tables = Named(tables, presentation.names)
-    with house_style(presentation.figure_style):
-        figure = draw(module, name, tables, words_for(tables, presentation))
-        if presentation.figure_style != "colour":
-            recolour(figure, to_grey if presentation.figure_style == "grey" else to_cycle)
+    """Return the figure of the drawer `name` in `module`, in the user's words and style."""
+    named_tables = Named(tables, presentation.names)
+    style = presentation.figure_style
+    with house_style(style):
+        figure = draw(module, name, named_tables, words_for(named_tables, presentation))
+        if style == "grey":
+            recolour(figure, to_grey)
+        elif style != "colour":
+            recolour(figure, to_user_palette)
     return figure
 
 
 def draw_to_files(
     module: str, name: str, tables: Source, presentation: Presentation, outputs: list[Path]
 ) -> None:
+    """Draw one figure and write its files.
+
+    Args:
+        module: The module that holds the drawer, such as "figures.pca".
+        name: The drawer's name.
+        tables: The tables that the drawer reads, as they are stored.
+        presentation: The user's language, names and style.
+        outputs: The files to write. A .pdf, .png or .svg gets the figure, and an .rst its caption.
+    """
     figure = styled_figure(module, name, tables, presentation)
-    named = Named(tables, presentation.names)
-    caption = caption_of(name, words_for(named, presentation), about(named)["method"] == "paper")
+    named_tables = Named(tables, presentation.names)
+    words = words_for(named_tables, presentation)
+    by_paper = dataset_facts(named_tables)["method"] == "paper"
+    caption = caption_of(name, words, by_paper)
+
+    @cache  # The PNG is made from the PDF, so both may ask for it.
+    def pdf_bytes() -> bytes:
+        return _file_bytes(figure, "pdf")
+
+    makers: dict[str, Callable[[], bytes]] = {
+        ".rst": caption.encode,
+        ".pdf": pdf_bytes,
+        ".png": lambda: png_of(pdf_bytes()),
+        ".svg": lambda: _file_bytes(figure, "svg"),
+    }
     with house_style(presentation.figure_style):
-        pdf = cache(lambda: _saved(figure, "pdf"))
-        formats: dict[str, Callable[[], bytes]] = {
-            ".rst": caption.encode,
-            ".pdf": pdf,
-            ".png": lambda: png_of(pdf()),
-            ".svg": lambda: _saved(figure, "svg"),
-        }
         for path in outputs:
-            path.write_bytes(formats[path.suffix]())
+            make_bytes = makers[path.suffix]
+            path.write_bytes(make_bytes())
 
 
-def _saved(figure: Figure, kind: str) -> bytes:
-    """By way of memory, since matplotlib hides a full disk behind an error of its own."""
+def _file_bytes(figure: Figure, file_format: str) -> bytes:
+    """Return the figure as a "pdf" or "svg" file without a date.
+
+    It is saved to memory, since matplotlib hides a full disk behind an error of its own.
+    """
     stream = io.BytesIO()
-    undated = {"CreationDate" if kind == "pdf" else "Date": None}
-    figure.savefig(stream, format=kind, metadata=undated)
+    date_key = "CreationDate" if file_format == "pdf" else "Date"
+    figure.savefig(stream, format=file_format, metadata={date_key: None})
     return stream.getvalue()
