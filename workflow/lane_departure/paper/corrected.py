@@ -1,4 +1,4 @@
-"""The same quantities by the project's method, each with a 95% interval where one applies."""
+"""Measures the paper's quantities by the sound method, with a 95% interval where one applies."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,8 +21,15 @@ from lane_departure.core.progress import progress
 from lane_departure.core.resampling import Bootstrap, resample_groups
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.pipelines import Recipe, raw_scores, tuned_or_plain
+from lane_departure.paper.arithmetic import DEFAULT_THRESHOLD
 from lane_departure.paper.holdout import CONFIDENCE, OFFSET
-from lane_departure.paper.quantities import lower_threshold, structure
+from lane_departure.paper.quantities import gains_of_lower_threshold, pca_and_importance_quantities
+
+# Each of these quantities is a weighted sum of the models' test AUCs.
+_AUC_CONTRASTS = {
+    "logistic_over_tree": {"logistic": 1.0, "tree": -1.0},
+    "leading_pair_margin": {"logistic": 0.5, "svm": 0.5, "tree": -0.5, "knn": -0.5},
+}
 
 
 def corrected_estimates(
@@ -33,93 +40,146 @@ def corrected_estimates(
     bins: int,
     resamples: int,
 ) -> dict[str, Estimate]:
-    """A quantity is absent if it needs a model that the run left out."""
+    """Return each quantity by the sound method. One is absent if it needs a model that was not run.
+
+    Args:
+        rows: The training and test rows, with the six numeric features.
+        tables: The tables of the sound run, of which `metrics`, `predictions` and `thresholds`
+            are read.
+        recipes: The tuned recipe of each model that the run trained.
+        seed: Fixes the resamples of the test rows, and any model that the run did not train.
+        bins: The number of bins for mutual information.
+        resamples: How often the training rows are resampled, for the intervals of the principal
+            components and the importances.
+    """
     training = rows.training
-    tree, logistic = (tuned_or_plain(m, recipes, training, seed) for m in ("tree", "logistic"))
+    tree = tuned_or_plain("tree", recipes, training, seed)
+    logistic = tuned_or_plain("logistic", recipes, training, seed)
     bootstrap = Bootstrap(rows.test.labels, rows.test.groups, seed)
     return (
-        _structure(training, tree, bins, resamples)
-        | _of_the_run(tables, bootstrap)
-        | _refitted(rows, logistic, bootstrap)
+        _pca_and_importance_estimates(training, tree, bins, resamples)
+        | _estimates_from_tables(tables, bootstrap)
+        | _estimates_from_refits(rows, logistic, bootstrap)
     )
 
 
-def _structure(training: Rows, tree: Recipe, bins: int, resamples: int) -> dict[str, Estimate]:
-    def measure(rows: Rows) -> dict[str, float]:
-        return structure(
-            *principal_axes(standardised(rows, zscore_table(rows))),
-            information_table(rows, bins)["share"].to_numpy(),
-            tree.fit(rows)["model"].feature_importances_,
-        )
-
+def _pca_and_importance_estimates(
+    training: Rows, tree: Recipe, bins: int, resamples: int
+) -> dict[str, Estimate]:
+    """Return these quantities with intervals, from resampling whole groups of training rows."""
     rng = np.random.default_rng(tree.seed)
-    codes, groups = pd.factorize(training.groups)
+    group_of_row, groups = pd.factorize(training.groups)
     draws = resample_groups(len(groups), resamples, rng).astype(int)
-    again = pd.DataFrame(
-        measure(training.take(np.repeat(np.arange(len(training)), draw[codes])))
-        for draw in progress(draws)
-    )
-    found = {}
-    for name, value in measure(training).items():
-        reach = Z * again[name].std()
-        floor = -1 if name.endswith("_lead") else 0
-        found[name] = Estimate(value, max(floor, value - reach), min(1, value + reach))
-    return found
+    measurements = []
+    for times_drawn in progress(draws):
+        # If rows of the groups 0, 0, 1, 2 have their groups drawn 2, 0 and 1 times, the resample
+        # holds the rows 0, 0, 1, 1, 3.
+        positions = np.repeat(np.arange(len(training)), times_drawn[group_of_row])
+        measurements.append(_measure_pca_and_importances(training.take(positions), tree, bins))
+    resampled = pd.DataFrame(measurements)
+
+    estimates = {}
+    for name, value in _measure_pca_and_importances(training, tree, bins).items():
+        half_width = Z * resampled[name].std()
+        # A lead is a difference, and may be negative. All other quantities are shares.
+        lowest = -1 if name.endswith("_lead") else 0
+        low = max(lowest, value - half_width)
+        high = min(1, value + half_width)
+        estimates[name] = Estimate(value, low, high)
+    return estimates
 
 
-def _of_the_run(tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap) -> dict[str, Estimate]:
+def _measure_pca_and_importances(rows: Rows, tree: Recipe, bins: int) -> dict[str, float]:
+    explained, loadings = principal_axes(standardised(rows, zscore_table(rows)))
+    information = information_table(rows, bins)["share"].to_numpy()
+    tree_importance = tree.fit(rows)["model"].feature_importances_
+    return pca_and_importance_quantities(explained, loadings, information, tree_importance)
+
+
+def _estimates_from_tables(
+    tables: Mapping[str, pd.DataFrame], bootstrap: Bootstrap
+) -> dict[str, Estimate]:
+    """Return the quantities that follow from the test scores which the sound run has stored."""
     metrics = tables["metrics"].set_index(["part", "model", "metric"])[["value", "low", "high"]]
-    at = {key: Estimate(*ends) for key, *ends in metrics.itertuples()}
-    scores = {model: scored for model, _, scored in by_model(tables["predictions"], "test")}
-    found = {f"{m}_{name}": at["test", m, name] for m in scores for name in ("accuracy", "auc")}
-    if "logistic" in scores:
+    stored = {key: Estimate(value, low, high) for key, value, low, high in metrics.itertuples()}
+    test_scores = {model: scores for model, _, scores in by_model(tables["predictions"], "test")}
+
+    estimates = {}
+    for model in test_scores:
+        estimates[f"{model}_accuracy"] = stored["test", model, "accuracy"]
+        estimates[f"{model}_auc"] = stored["test", model, "auc"]
+
+    if "logistic" in test_scores:
         threshold = tables["thresholds"].set_index("model")["threshold"]["logistic"]
-        found |= {
-            "logistic_auc_all_rows": found["logistic_auc"],
-            "final_accuracy": found["logistic_accuracy"],
-            "f1_peak": at["test", "logistic", "f1"],
-            "f1_threshold": Estimate(threshold),
-        }
-        lowered = lower_threshold(bootstrap.labels, scores["logistic"])
-        found |= {name: Estimate(value) for name, value in lowered.items()}
-    contrasts = {
-        "logistic_over_tree": {"logistic": 1.0, "tree": -1.0},
-        "leading_pair_margin": {"logistic": 0.5, "svm": 0.5, "tree": -0.5, "knn": -0.5},
-    }
-    for name, weights in contrasts.items():
-        if weights.keys() <= scores.keys():
-            found[name] = _contrast(bootstrap, [(w, scores[m]) for m, w in weights.items()], "auc")
-    return found
+        # Test scores stand in for the paper's score on all rows, and for the end of its curve.
+        estimates["logistic_auc_all_rows"] = estimates["logistic_auc"]
+        estimates["final_accuracy"] = estimates["logistic_accuracy"]
+        estimates["f1_peak"] = stored["test", "logistic", "f1"]
+        estimates["f1_threshold"] = Estimate(threshold)
+        gains = gains_of_lower_threshold(bootstrap.labels, test_scores["logistic"])
+        estimates |= {name: Estimate(gain) for name, gain in gains.items()}
+
+    for name, weights in _AUC_CONTRASTS.items():
+        if all(model in test_scores for model in weights):
+            terms = [(weight, test_scores[model]) for model, weight in weights.items()]
+            estimates[name] = _contrast(bootstrap, terms, "auc")
+    return estimates
 
 
-def _refitted(rows: Rows, logistic: Recipe, bootstrap: Bootstrap) -> dict[str, Estimate]:
-    def test_scores(these: Rows, fit_on: Rows | None = None) -> Scores:
-        pipeline = logistic.fit(fit_on or these.training)
-        return np.asarray(expit(raw_scores(pipeline, these.test.values)))
+def _estimates_from_refits(
+    rows: Rows, logistic: Recipe, bootstrap: Bootstrap
+) -> dict[str, Estimate]:
+    """Return the quantities for which logistic regression is fitted to fewer features or rows."""
+    on_plane = _test_scores(logistic, _on_first_two_components(rows))
+    on_two_features = _test_scores(logistic, rows.with_features([OFFSET, CONFIDENCE]))
+    on_all_features = _test_scores(logistic, rows)
 
     training = rows.training
-    zscore = zscore_table(training)
-    axes = principal_axes(standardised(training, zscore))[1]
-    plane = test_scores(
-        replace(rows, names=["pc1", "pc2"], values=standardised(rows, zscore) @ axes[:2].T)
-    )
-    two = test_scores(rows.with_features([OFFSET, CONFIDENCE]))
     order = growth_order(training, np.random.default_rng(logistic.seed))
-    at_40, at_100, at_140 = (
-        test_scores(rows, training.take(order[:size])) for size in (40, 100, 140)
-    )
+    at_40 = _test_scores(logistic, rows, fit_on=training.take(order[:40]))
+    at_100 = _test_scores(logistic, rows, fit_on=training.take(order[:100]))
+    at_140 = _test_scores(logistic, rows, fit_on=training.take(order[:140]))
+
+    resampled = bootstrap.metrics(on_plane, DEFAULT_THRESHOLD)
+    plane_metrics = scored_with_intervals(bootstrap, on_plane, DEFAULT_THRESHOLD, resampled)
     return {
-        "plane_auc": scored_with_intervals(bootstrap, plane, 0.5, bootstrap.metrics(plane, 0.5))[
-            "auc"
-        ],
-        "two_feature_loss": _contrast(bootstrap, [(1, test_scores(rows)), (-1, two)], "auc"),
-        "loss_at_40": _contrast(bootstrap, [(1, at_140), (-1, at_40)], "accuracy"),
-        "gain_after_100": _contrast(bootstrap, [(1, at_140), (-1, at_100)], "accuracy"),
+        "plane_auc": plane_metrics["auc"],
+        "two_feature_loss": _difference(bootstrap, on_all_features, on_two_features, "auc"),
+        "loss_at_40": _difference(bootstrap, at_140, at_40, "accuracy"),
+        "gain_after_100": _difference(bootstrap, at_140, at_100, "accuracy"),
     }
+
+
+def _on_first_two_components(rows: Rows) -> Rows:
+    """Return all rows with the training rows' first two principal components as their features."""
+    training = rows.training
+    zscore = zscore_table(training)
+    _, loadings = principal_axes(standardised(training, zscore))
+    components = standardised(rows, zscore) @ loadings[:2].T
+    return replace(rows, names=["pc1", "pc2"], values=components)
+
+
+def _test_scores(recipe: Recipe, rows: Rows, fit_on: Rows | None = None) -> Scores:
+    """Return the test rows' scores after a fit to `fit_on`, or else to all training rows."""
+    pipeline = recipe.fit(fit_on or rows.training)
+    return np.asarray(expit(raw_scores(pipeline, rows.test.values)))
+
+
+def _difference(bootstrap: Bootstrap, first: Scores, second: Scores, metric: str) -> Estimate:
+    """Return the metric of the first scores less that of the second, with its interval."""
+    return _contrast(bootstrap, [(1, first), (-1, second)], metric)
 
 
 def _contrast(bootstrap: Bootstrap, terms: list[tuple[float, Scores]], metric: str) -> Estimate:
-    value = sum(w * all_metrics(bootstrap.labels, scores, 0.5)[metric] for w, scores in terms)
-    resampled = np.sum([w * bootstrap.metrics(scores, 0.5)[metric] for w, scores in terms], axis=0)
-    found = paired_difference(bootstrap, value, resampled)
-    return Estimate(value, found["low"], found["high"])
+    """Return a weighted sum of one metric, with its interval from paired resamples.
+
+    Each of `terms` is a weight and one model's scores of the test rows.
+    """
+    values = []
+    resampled = []
+    for weight, scores in terms:
+        values.append(weight * all_metrics(bootstrap.labels, scores, DEFAULT_THRESHOLD)[metric])
+        resampled.append(weight * bootstrap.metrics(scores, DEFAULT_THRESHOLD)[metric])
+    value = sum(values)
+    interval = paired_difference(bootstrap, value, np.sum(resampled, axis=0))
+    return Estimate(value, interval["low"], interval["high"])

@@ -1,4 +1,4 @@
-"""The choices on which the paper is silent. Its seed is the run's `seed`."""
+"""Defines the settings of the paper's method, and checks that a table suits it."""
 
 from typing import Literal
 
@@ -7,8 +7,12 @@ from pydantic import Field
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import Strict
 
+_FEATURE_COUNT = 6
+
 
 class PaperSettings(Strict):
+    """The choices on which the paper is silent. Its seed is the run's `seed`."""
+
     kernel: Literal["linear", "rbf"] = Field(
         default="linear", description="The SVM's kernel: `linear` or `rbf`."
     )
@@ -19,5 +23,6 @@ class PaperSettings(Strict):
 
 
 def require_six_features(names: list[str]) -> None:
-    if len(names) != 6:
+    """Raise `InputError` unless `names`, the names of the features, are six as in the paper."""
+    if len(names) != _FEATURE_COUNT:
         raise InputError("error.paper_needs_six", count=len(names), columns=names)

@@ -1,91 +1,145 @@
-"""The paper's results under the names of the main tables, so that the same code draws them."""
+"""Puts the paper's results into tables named like the main ones, so the same code draws them."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.analysis.evaluation import curve
 from lane_departure.analysis.pca import pca_tables
-from lane_departure.core.arrays import Tables
+from lane_departure.core.arrays import Integers, Labels, Scores, Tables
 from lane_departure.core.metrics import all_metrics, confusion
 from lane_departure.core.rows import Rows
 from lane_departure.paper.all_rows import AllRows
-from lane_departure.paper.arithmetic import own_zscores
+from lane_departure.paper.arithmetic import DEFAULT_THRESHOLD, own_zscores
 from lane_departure.paper.holdout import CURVE_SIZES, Holdout, learning_accuracies
 
 
-def paper_tables(rows: Rows, on_all: AllRows, holdout: Holdout, seed: int) -> Tables:
-    """`rows` has no gaps."""
+class _Scored(NamedTuple):
+    """One model's scores on one part of the rows, and the threshold that they are judged at."""
+
+    model: str
+    part: str
+    """This is "all" or "test"."""
+    row_numbers: Integers
+    labels: Labels
+    scores: Scores
+    threshold: float
+
+
+def paper_tables(rows: Rows, all_rows: AllRows, holdout: Holdout, seed: int) -> Tables:
+    """Return the tables of the paper's method, but for `dataset` and `claims`.
+
+    Args:
+        rows: The whole table, without gaps.
+        all_rows: The paper's results with nothing held out.
+        holdout: Its results on the one split that is shown.
+        seed: Fixes which rows the scatter plot and the learning curve draw.
+    """
     components = pca_tables(rows, own_zscores(rows.values), seed)
     components["pca"] = components["pca"].assign(
-        explained=on_all.explained, cumulative=on_all.explained.cumsum()
+        explained=all_rows.explained, cumulative=all_rows.explained.cumsum()
     )
     features = pd.DataFrame({"feature": rows.names})
     parts = np.where(holdout.is_test, "test", "train")
     return {
         **components,
-        **_scores(rows, on_all, holdout),
+        **_score_tables(rows, all_rows, holdout),
         "split": pd.DataFrame({"row": rows.numbers, "part": parts, "fold": np.nan}),
         "zscore": features.assign(mean=rows.values.mean(axis=0), sd=rows.values.std(axis=0)),
-        "mutual_information": features.assign(share=on_all.information),
-        "tree_importance": features.assign(share=on_all.tree_importance),
+        "mutual_information": features.assign(share=all_rows.information),
+        "tree_importance": features.assign(share=all_rows.tree_importance),
         "learning_curve": _learning_curve(rows, seed),
         "threshold_sweep": holdout.sweep().assign(model="logistic", part="test"),
-        "appendix": pd.DataFrame(on_all.printed().items(), columns=["quantity", "value"]),
+        "appendix": pd.DataFrame(all_rows.printed().items(), columns=["quantity", "value"]),
     }
 
 
-def _scores(rows: Rows, on_all: AllRows, holdout: Holdout) -> Tables:
-    thresholds = dict.fromkeys(holdout.scores, 0.5) | {"logistic": holdout.peak()[0]}
-    scored = [
-        ("all", rows.numbers, rows.labels, on_all.scores),
-        ("test", rows.numbers[holdout.is_test], holdout.labels, holdout.scores),
+def _score_tables(rows: Rows, all_rows: AllRows, holdout: Holdout) -> Tables:
+    """Return the tables of the models' scores, on all rows and on the test rows."""
+    # The paper tunes only one threshold: that of logistic regression, on the test rows.
+    best_threshold, _ = holdout.peak()
+    thresholds = dict.fromkeys(holdout.scores, DEFAULT_THRESHOLD) | {"logistic": best_threshold}
+
+    test_numbers = rows.numbers[holdout.is_test]
+    on_all_rows = [
+        _Scored(model, "all", rows.numbers, rows.labels, scores, DEFAULT_THRESHOLD)
+        for model, scores in all_rows.scores.items()
     ]
+    on_test_rows = [
+        _Scored(model, "test", test_numbers, holdout.labels, scores, thresholds[model])
+        for model, scores in holdout.scores.items()
+    ]
+
     predictions = []
-    metrics = []
-    cells = []
-    for part, numbers, labels, by_model in scored:
-        for model, scores in by_model.items():
-            key = {"model": model, "part": part}
-            threshold = thresholds[model] if part == "test" else 0.5
-            predictions.append(
-                pd.DataFrame(
-                    {"row": numbers, "part": part, "model": model, "label": labels, "score": scores}
-                )
-            )
-            found = all_metrics(labels, scores, threshold)
-            metrics += [
-                key
-                | {
-                    "metric": name,
-                    "value": value,
-                    "low": np.nan,
-                    "high": np.nan,
-                    "threshold": threshold,
-                }
-                for name, value in found.items()
-            ]
-            cells.append(key | confusion(labels, scores, threshold))
+    metric_rows = []
+    confusion_rows = []
+    for scored in on_all_rows + on_test_rows:
+        predictions.append(_predictions(scored))
+        metric_rows += _metric_rows(scored)
+        counts = confusion(scored.labels, scored.scores, scored.threshold)
+        confusion_rows.append({"model": scored.model, "part": scored.part, **counts})
+    curves = [
+        curve(scored.labels, scored.scores).assign(model=scored.model, part=scored.part)
+        for scored in on_test_rows
+    ]
     models = pd.DataFrame({"model": list(thresholds)})
     return {
         "predictions": pd.concat(predictions),
-        "metrics": pd.DataFrame(metrics),
-        "confusion": pd.DataFrame(cells),
-        "curves": pd.concat(
-            curve(holdout.labels, scores).assign(model=model, part="test")
-            for model, scores in holdout.scores.items()
-        ),
+        "metrics": pd.DataFrame(metric_rows),
+        "confusion": pd.DataFrame(confusion_rows),
+        "curves": pd.concat(curves),
         "thresholds": models.assign(threshold=list(thresholds.values())),
         "models": models.assign(chosen=models["model"] == "logistic"),
     }
 
 
-def _learning_curve(rows: Rows, seed: int) -> pd.DataFrame:
+def _predictions(scored: _Scored) -> pd.DataFrame:
     return pd.DataFrame(
-        {"model": "logistic", "size": size, "part": part, "metric": "accuracy"}
-        | {"value": by_fold.mean(), "low": by_fold.min(), "high": by_fold.max()}
-        for size in CURVE_SIZES
-        if size <= len(rows)
-        for part, by_fold in learning_accuracies(
-            rows.values, rows.labels, size, range(seed, seed + 1)
-        ).items()
+        {
+            "row": scored.row_numbers,
+            "part": scored.part,
+            "model": scored.model,
+            "label": scored.labels,
+            "score": scored.scores,
+        }
     )
+
+
+def _metric_rows(scored: _Scored) -> list[dict[str, object]]:
+    """Return a row of the table `metrics` for each metric. The paper gives no intervals."""
+    metrics = all_metrics(scored.labels, scored.scores, scored.threshold)
+    return [
+        {
+            "model": scored.model,
+            "part": scored.part,
+            "metric": metric,
+            "value": value,
+            "low": np.nan,
+            "high": np.nan,
+            "threshold": scored.threshold,
+        }
+        for metric, value in metrics.items()
+    ]
+
+
+def _learning_curve(rows: Rows, seed: int) -> pd.DataFrame:
+    """Return the table `learning_curve` for one draw of the rows, with the range over the folds."""
+    sizes = [size for size in CURVE_SIZES if size <= len(rows)]
+    one_seed = range(seed, seed + 1)
+    points = []
+    for size in sizes:
+        accuracies = learning_accuracies(rows.values, rows.labels, size, one_seed)
+        for part, by_fold in accuracies.items():
+            points.append(
+                {
+                    "model": "logistic",
+                    "size": size,
+                    "part": part,
+                    "metric": "accuracy",
+                    "value": by_fold.mean(),
+                    "low": by_fold.min(),
+                    "high": by_fold.max(),
+                }
+            )
+    return pd.DataFrame(points)
