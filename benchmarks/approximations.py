@@ -1,4 +1,4 @@
-"""What sampling and the kernel approximation cost in test AUC.
+"""Measures what sampling and the kernel approximation cost in test AUC.
 
     uv run python benchmarks/approximations.py [TABLE ...]
 
@@ -28,11 +28,12 @@ SCORED_ROWS = 30_000
 
 
 def compare(path: Path) -> None:
+    """Print each model's test AUC on the table at `path`, with the shortcuts and without them."""
     table = load_table(path, TableSettings())["rows"]
     rows = Rows.from_tables(table, split_table(table, 5, 0))
     training = rows.training
     test = rows.test.sample(SCORED_ROWS, 0)
-    small = len(training) <= EXACT_UP_TO_ROWS
+    is_small = len(training) <= EXACT_UP_TO_ROWS
     for name in ("logistic", "svm", "tree", "knn"):
         model = MODELS[name]
         fitted = train_model(name, model.grid, training, 0).fitted
@@ -41,22 +42,28 @@ def compare(path: Path) -> None:
             mock.patch.dict(MODELS, {name: replace(model, max_rows=None)}),
             mock.patch("lane_departure.modelling.training.tuning_size", lambda _, rows: len(rows)),
         ):
-            if name == "svm":
-                recipe = replace(recipe, training_rows=0) if small else recipe
-            elif small:
+            if is_small and name == "svm":
+                # The number of training rows is what switches the kernel approximation on.
+                recipe = replace(recipe, training_rows=0)
+            elif is_small:
                 recipe = train_model(name, model.grid, training, 0).fitted.recipe
-            full = auc(test.labels, raw_scores(recipe.fit(training), test.values))
-        usual = auc(test.labels, fitted.scores(test.values))
-        print(
-            f"| {path.name} | {name} | {usual:.4f} | {full:.4f} | {usual - full:+.4f} |", flush=True
-        )
+            full_auc = auc(test.labels, raw_scores(recipe.fit(training), test.values))
+        usual_auc = auc(test.labels, fitted.scores(test.values))
+        figures = f"{usual_auc:.4f} | {full_auc:.4f} | {usual_auc - full_auc:+.4f}"
+        print(f"| {path.name} | {name} | {figures} |", flush=True)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Print the comparison for three synthetic tables, and for those on the command line."""
     print("| Table | Model | As run | Without shortcuts | Difference |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for count in (20_000, 100_000, 1_000_000):
-            stand_in(count).to_csv(path := Path(folder, f"synthetic-{count}.csv"), index=False)
+        for row_count in (20_000, 100_000, 1_000_000):
+            path = Path(folder, f"synthetic-{row_count}.csv")
+            stand_in(row_count).to_csv(path, index=False)
             compare(path)
     for argument in sys.argv[1:]:
         compare(Path(argument))
+
+
+if __name__ == "__main__":
+    main()

@@ -15,13 +15,13 @@ import pandas as pd
 from lane_departure.core.storage import read_table
 from lane_departure.warning.system_names import PERSISTENCE
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parent.parent
 SEEDS = range(5)
 TABLES = ("warnings", "forecast")
 
 
 def run_seed(seed: int, options: argparse.Namespace) -> dict[str, pd.DataFrame]:
-    """The test rows of each table."""
+    """Run the workflow with `seed` and the command line's `options`, and return its test rows."""
     paths = {name: options.results / "tables" / f"{name}.csv" for name in TABLES}
     command = [sys.executable, "-m", "snakemake", *(path.as_posix() for path in paths.values())]
     command += ["--snakefile", ROOT / "Snakefile", "--configfile", options.configfile]
@@ -34,17 +34,19 @@ def run_seed(seed: int, options: argparse.Namespace) -> dict[str, pd.DataFrame]:
 
 
 def pooled_forecasts(forecasts: pd.DataFrame) -> pd.DataFrame:
+    """Return each model's errors over all seeds, from the seeds' rows in `forecasts`."""
     weighted = forecasts.assign(
-        squares=forecasts["rmse"] ** 2 * forecasts["frames"],
-        sizes=forecasts["mae"] * forecasts["frames"],
+        squared_errors=forecasts["rmse"] ** 2 * forecasts["frames"],
+        absolute_errors=forecasts["mae"] * forecasts["frames"],
     )
     totals = weighted.groupby("model", sort=False).sum(numeric_only=True)
-    rmse = (totals["squares"] / totals["frames"]) ** 0.5
-    mae = totals["sizes"] / totals["frames"]
+    rmse = (totals["squared_errors"] / totals["frames"]) ** 0.5
+    mae = totals["absolute_errors"] / totals["frames"]
     return pd.DataFrame({"rmse": rmse, "mae": mae, "ratio": rmse / rmse[PERSISTENCE]})
 
 
 def main() -> None:
+    """Run the workflow for each seed, and print the findings."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("logs", help="a file, folder or glob of logs")
     parser.add_argument("--configfile", type=Path, default=ROOT / "config" / "hundredcar.yaml")
@@ -52,15 +54,15 @@ def main() -> None:
     options = parser.parse_args()
 
     runs = [run_seed(seed, options) for seed in SEEDS]
-    tables = {name: pd.concat([run[name] for run in runs], ignore_index=True) for name in TABLES}
-    warnings = tables["warnings"]
+    warnings = pd.concat([run["warnings"] for run in runs], ignore_index=True)
+    forecasts = pd.concat([run["forecast"] for run in runs], ignore_index=True)
     shown = ["model", "timely", "false_alarms_per_hour", "ratio", "ratio_low", "ratio_high"]
     findings = {
         "The default seed": warnings.query("seed == 0")[shown],
         "The ratio over the seeds": warnings.groupby("model")["ratio"].agg(["min", "max"]),
         "Recommended": warnings.query("chosen == 1")[["seed", "model"]],
         "The headline": warnings.query("headline == 1")[["seed", *shown]],
-        "Forecast": pooled_forecasts(tables["forecast"]),
+        "Forecast": pooled_forecasts(forecasts),
     }
     for title, table in findings.items():
         print(f"\n{title}\n{table.round(3).to_string()}")

@@ -16,7 +16,7 @@ from asammdf import MDF, Signal
 
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulation.simulator import sides_in_words, simulate_drive
-from speed import HERE, from_scratch, snakemake_of
+from speed import HERE, from_scratch, median_run, snakemake_of
 
 SIGNALS = ["left", "right", "speed", "yaw_rate", "turn_signal"]
 DBC = """BO_ 256 Lane: 8 X
@@ -38,42 +38,66 @@ BARE_READING = {
     ".mf4": f"import asammdf; asammdf.MDF(path).select({SIGNALS})",
     ".blf": "import can; sum(1 for _ in can.BLFReader(path))",
 }
+RATE = 100  # Hz
+CHANNELS_PER_GROUP = 95
+START_TIME = 1.7e9  # s since 1970
+# These repeat what `DBC` says.
+LANE_MESSAGE = 256
+CAR_MESSAGE = 257
+SCALES = [0.001, 0.001, 0.01, 0.0001, 1]  # one step of each of `SIGNALS`, in its unit
+NOT_AVAILABLE = 32767
+
+FIRST_OTHER_MESSAGE = 512
+LANE_DELAY = 0.002  # s after the car's message
+SHORT_LOGS = 2000
+SHORT_LOG_ROWS = 50
 
 
 def drive(hours: int) -> pd.DataFrame:
-    """At 100 Hz."""
-    hour = simulate_drive(Simulation(duration=3600, rate=100))[SIGNALS]
-    return pd.concat([hour] * hours).assign(time=np.arange(hours * len(hour)) / 100)
+    """Return a log at 100 Hz that repeats one simulated hour `hours` times."""
+    hour = simulate_drive(Simulation(duration=3600, rate=RATE))[SIGNALS]
+    time = np.arange(hours * len(hour)) / RATE
+    return pd.concat([hour] * hours).assign(time=time)
 
 
 def write_mdf(path: Path, log: pd.DataFrame, other_channels: int = 0) -> None:
+    """Write `log` to the MDF file `path`, with `other_channels` of noise in whole groups of 95."""
     time = log["time"].to_numpy()
     rng = np.random.default_rng(0)
     with MDF(version="4.10") as file:
         file.append([Signal(log[name].to_numpy(), time, name=name) for name in SIGNALS])
-        for group in range(other_channels // 95):
-            noise = rng.integers(0, 255, (95, len(time)), dtype=np.uint8)
-            file.append([Signal(row, time, name=f"c{group}_{n}") for n, row in enumerate(noise)])
+        for group in range(other_channels // CHANNELS_PER_GROUP):
+            noise = rng.integers(0, 255, (CHANNELS_PER_GROUP, len(time)), dtype=np.uint8)
+            channels = [Signal(row, time, name=f"c{group}_{i}") for i, row in enumerate(noise)]
+            file.append(channels)
         file.save(path)
 
 
 def write_blf(path: Path, log: pd.DataFrame, other_messages: int = 0) -> None:
-    """Two messages are mapped."""
-    others = [(512 + number, np.zeros(4, "<i2")) for number in range(other_messages)]
+    """Write `log` as CAN messages to the BLF file `path`, and their DBC file beside it.
+
+    Each row gives the two messages of the DBC file, and `other_messages` that it does not list.
+    """
+    others = [(FIRST_OTHER_MESSAGE + i, np.zeros(4, "<i2")) for i in range(other_messages)]
     path.with_suffix(".dbc").write_text(DBC)
-    raw = (log[SIGNALS] / [0.001, 0.001, 0.01, 0.0001, 1]).round().fillna(32767).to_numpy("<i2")
+    steps = (log[SIGNALS] / SCALES).round()
+    raw = steps.fillna(NOT_AVAILABLE).to_numpy("<i2")
     with can.BLFWriter(path) as writer:
-        for time, row in zip(1.7e9 + log["time"], raw, strict=True):
-            for key, values in ((257, row[2:]), (256, row[:2]), *others):
+        for time, row in zip(START_TIME + log["time"], raw, strict=True):
+            messages = [(CAR_MESSAGE, row[2:]), (LANE_MESSAGE, row[:2]), *others]
+            for identifier, values in messages:
+                sent_at = time + LANE_DELAY if identifier == LANE_MESSAGE else time
                 data = values.tobytes().ljust(8, b"\0")
-                writer(can.Message(time + 0.002 * (key == 256), key, False, data=data, channel=0))
+                writer(can.Message(sent_at, identifier, is_extended_id=False, data=data, channel=0))
 
 
-def write_short(folder: Path) -> None:
+def write_short_logs(folder: Path) -> None:
+    """Make `folder`, and write one drive into it as 2,000 CSV files of 50 rows."""
     folder.mkdir()
     log = sides_in_words(simulate_drive(Simulation(duration=10_000)))
-    for number in range(2000):
-        rows = log[50 * number : 50 * (number + 1)].drop(columns=["drive", "vehicle"])
+    for number in range(SHORT_LOGS):
+        start = number * SHORT_LOG_ROWS
+        rows = log[start : start + SHORT_LOG_ROWS].drop(columns=["drive", "vehicle"])
         rows.to_csv(folder / f"{number}.csv", index=False)
 
 
@@ -86,11 +110,28 @@ LOGS: dict[str, Callable[[Path], object]] = {
     "1h_2000_channels.mf4": lambda path: write_mdf(path, drive(1), 1995),
     "40h.parquet": lambda path: drive(40).to_parquet(path, index=False),
     "40h.mf4": lambda path: write_mdf(path, drive(40)),
-    "2000_logs_of_50_rows": write_short,
+    "2000_logs_of_50_rows": write_short_logs,
 }
 
 
+def commands_for(logs: Path, other_checkout: Path | None) -> dict[str, list[str]]:
+    """Return the commands to time on `logs`: ours, that of `other_checkout`, and bare reading."""
+    log_format = {"dbc": str(logs.with_suffix(".dbc"))} if logs.suffix == ".blf" else {}
+    settings = ["--config", f"logs={logs}", f"log_format={json.dumps(log_format)}"]
+    checkouts = [HERE.parent]
+    if other_checkout:
+        checkouts.append(other_checkout)
+    commands = {
+        checkout.name: [*snakemake_of(checkout), "crossings", *settings] for checkout in checkouts
+    }
+    if logs.suffix in BARE_READING:
+        script = f"path = {str(logs)!r}; {BARE_READING[logs.suffix]}"
+        commands["reading alone"] = [sys.executable, "-c", script]
+    return commands
+
+
 def main() -> None:
+    """Write the logs that are not there yet, and print what each tool costs on each."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("names", nargs="*", default=list(LOGS))
@@ -100,19 +141,13 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     print("| Logs | Tool | Wall (s) | CPU (s) | Largest process (MB) |\n|---|---|--:|--:|--:|")
     for name in options.names:
-        if not (logs := work / name).exists():
-            LOGS[name](logs)
-        form = {"dbc": str(logs.with_suffix(".dbc"))} if logs.suffix == ".blf" else {}
-        settings = ["--config", f"logs={logs}", f"log_format={json.dumps(form)}"]
-        commands = {
-            checkout.name: [*snakemake_of(checkout), "crossings", *settings]
-            for checkout in filter(None, [HERE.parent, options.beside])
-        }
-        if bare := BARE_READING.get(logs.suffix):
-            commands["reading alone"] = [sys.executable, "-c", f"path = {str(logs)!r}; {bare}"]
-        for tool, command in commands.items():
-            costs = [from_scratch(command, work / "run") for _ in range(1 if "40h" in name else 3)]
-            cost = sorted(costs, key=lambda cost: cost.wall)[len(costs) // 2]
+        logs = work / name
+        if not logs.exists():
+            write_logs = LOGS[name]
+            write_logs(logs)
+        repeats = 1 if "40h" in name else 3
+        for tool, command in commands_for(logs, options.beside).items():
+            cost = median_run([from_scratch(command, work / "run") for _ in range(repeats)])
             figures = f"{cost.wall:.1f} | {cost.cpu:.1f} | {cost.largest_megabytes:,.0f}"
             print(f"| {name} | {tool} | {figures} |", flush=True)
 

@@ -1,4 +1,4 @@
-"""mljar-supervised on a table: three models in its mode Explain, which has no SVM."""
+"""Runs mljar-supervised on a table: three models in its mode Explain, which has no SVM."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""PyCaret on a table: four models in five folds, and eight figures."""
+"""Runs PyCaret on a table: four models in five folds, and eight figures."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""skore on a table: four models in five folds, and five figures."""
+"""Runs skore on a table: four models in five folds, and five figures."""
 
 import sys
 
