@@ -1,1 +1,1 @@
-"""From what the car recorded to samples in SI units. The rest of `logs` finds the crossings."""
+"""Turns what the car recorded into samples in SI units. The rest of `logs` finds the crossings."""

@@ -1,4 +1,4 @@
-"""Dates and times of day, as logs spell them, to seconds."""
+"""Converts dates and times of day, as logs spell them, to seconds."""
 
 import re
 
@@ -8,12 +8,18 @@ import pandas as pd
 from lane_departure.core.arrays import Floats
 from lane_departure.inputs.sheet import Sheet
 
-DAY = 86_400
-_MOMENT = re.compile(
-    r"^(?P<date>.*?)[T\s_]*(?P<before>上午|下午)?\s*(?P<h>\d\d?):(?P<m>\d\d):(?P<s>\d\d)"
-    r"(?:[.,:](?P<fraction>\d+))?\s*(?P<after>[AaPp][Mm])?\s*(?P<zone>Z|UTC|[+-]\d\d:?\d\d)?$"
+_MINUTE_SECONDS = 60
+_HOUR_SECONDS = 3600
+_DAY_SECONDS = 86_400
+_INSPECTED_CELLS = 1000
+_DATE_AND_TIME = re.compile(
+    r"^(?P<date>.*?)[T\s_]*"
+    r"(?P<half_before>上午|下午)?\s*"  # Chinese puts its a.m. and p.m. before the time.
+    r"(?P<hour>\d\d?):(?P<minute>\d\d):(?P<second>\d\d)(?:[.,:](?P<fraction>\d+))?\s*"
+    r"(?P<half_after>[AaPp][Mm])?\s*"
+    r"(?P<zone>Z|UTC|[+-]\d\d:?\d\d)?$"
 )
-_DATES = (
+_DATE_FORMATS = (
     "%Y-%m-%d",
     "%Y%m%d",
     "%d-%m-%Y",
@@ -26,54 +32,99 @@ _DATES = (
 
 
 def holds_clock(cells: "pd.Series[str]") -> bool:
-    return ":" in cells.head(1000).max() or bool(cells.tail(1).str.contains(":").any())
+    """Return whether the `cells` of a column hold times such as `14:05:09`, and not numbers."""
+    # The greatest text stands for the first cells, since it is empty only if they all are.
+    if ":" in cells.head(_INSPECTED_CELLS).max():
+        return True
+    return bool(cells.tail(1).str.contains(":").any())
 
 
 def clock_seconds(sheet: Sheet, column: str) -> tuple[Floats, bool]:
-    """The seconds, and whether they are times of day that lack a date."""
+    """Return the times in a `column` in seconds, and whether they are times of day without a date.
+
+    Times with a date count from 1970, and the others from midnight. An empty cell gives NaN.
+    """
     cells = sheet.cells[column]
-    parts = cells.str.extract(_MOMENT).fillna("")
-    sheet.refuse(column, ((parts["h"] == "") & (cells != "")).to_numpy(), "drives.error.not_a_time")
-    hours, minutes, seconds = (pd.to_numeric(parts[name]).to_numpy(float) for name in "hms")
-    half = (parts["before"] + parts["after"]).str.lower()
-    hours = np.where(half == "", hours, hours % 12 + 12 * half.isin(["pm", "下午"]))
-    fraction = pd.to_numeric("0." + parts["fraction"] + "0").to_numpy(float)
-    offsets = {zone: _offset(zone) for zone in parts["zone"].unique()}
-    clock = 3600 * hours + 60 * minutes + seconds - parts["zone"].map(offsets).to_numpy(float)
+    parts = cells.str.extract(_DATE_AND_TIME).fillna("")
+    is_filled = (cells != "").to_numpy()
+    lacks_time = (parts["hour"] == "").to_numpy()
+    sheet.refuse(column, lacks_time & is_filled, "drives.error.not_a_time")
+
+    whole_seconds = _whole_seconds_of_day(parts)
+    # The last zero makes a number of an empty fraction too.
+    fraction_texts = "0." + parts["fraction"] + "0"
+    fractions = pd.to_numeric(fraction_texts).to_numpy(float)
     if not (parts["date"] != "").any():
-        return clock + fraction, True
-    days = parts["date"].map(_days(parts["date"].unique().tolist())).to_numpy(float)
-    sheet.refuse(column, np.isnan(days) & (cells != "").to_numpy(), "drives.error.not_a_time")
-    return days + clock + fraction, False
+        return whole_seconds + fractions, True
+
+    midnight_of_date = _midnights(parts["date"].unique().tolist())
+    midnights = parts["date"].map(midnight_of_date).to_numpy(float)
+    sheet.refuse(column, np.isnan(midnights) & is_filled, "drives.error.not_a_time")
+    return midnights + whole_seconds + fractions, False
 
 
 def across_midnight(time: Floats) -> Floats:
-    """Times of day of one drive, which begins after the longest pause on the clock's face."""
-    known = np.unique(time[~np.isnan(time)])
-    if len(known) < 2:
+    """Return one drive's times of day (`time`, in s), with a day added to those after midnight.
+
+    The drive is taken to begin after the longest pause around the 24-hour clock.
+    """
+    distinct = np.unique(time[~np.isnan(time)])
+    if len(distinct) < 2:
         return time
-    pauses = np.diff(known, append=known[0] + DAY)
-    start = known[(pauses.argmax() + 1) % len(known)]
-    return np.where(time < start, time + DAY, time)
+    # The times 1 h, 22 h and 23 h are followed by pauses of 21 h, 1 h and 2 h. So the drive
+    # begins at 22 h, and 1 h becomes 25 h.
+    pauses = np.diff(distinct, append=distinct[0] + _DAY_SECONDS)
+    after_longest_pause = (pauses.argmax() + 1) % len(distinct)
+    start = distinct[after_longest_pause]
+    return np.where(time < start, time + _DAY_SECONDS, time)
 
 
 def difference_modulo_day(differences: Floats) -> Floats:
-    """Their size, whole days aside: a time of day is a day behind once a drive passes midnight."""
-    return np.abs((differences + DAY / 2) % DAY - DAY / 2)
+    """Return the size of each of the `differences` of time (s), whole days aside.
+
+    A time of day is a day behind the drive's own times once the drive has passed midnight.
+    """
+    half_a_day = _DAY_SECONDS / 2
+    return np.abs((differences + half_a_day) % _DAY_SECONDS - half_a_day)
 
 
-def _offset(zone: str) -> float:
+def _whole_seconds_of_day(parts: pd.DataFrame) -> Floats:
+    """Return the seconds since midnight, less the zone's offset, for rows of `_DATE_AND_TIME`."""
+    hours = pd.to_numeric(parts["hour"]).to_numpy(float)
+    minutes = pd.to_numeric(parts["minute"]).to_numpy(float)
+    seconds = pd.to_numeric(parts["second"]).to_numpy(float)
+
+    half_of_day = (parts["half_before"] + parts["half_after"]).str.lower()
+    afternoon_hours = np.where(half_of_day.isin(["pm", "下午"]), 12, 0)
+    hours = np.where(half_of_day == "", hours, hours % 12 + afternoon_hours)
+
+    offset_of_zone = {zone: _zone_offset(zone) for zone in parts["zone"].unique()}
+    offsets: Floats = parts["zone"].map(offset_of_zone).to_numpy(float)
+    local_seconds: Floats = _HOUR_SECONDS * hours + _MINUTE_SECONDS * minutes + seconds
+    return local_seconds - offsets
+
+
+def _zone_offset(zone: str) -> float:
+    """Return the seconds by which a zone such as `+08:00` is ahead of UTC; 0 for `Z` or none."""
     digits = re.sub(r"\D", "", zone) or "0000"
-    return (3600 * int(digits[:2]) + 60 * int(digits[2:])) * (-1 if zone.startswith("-") else 1)
+    offset = _HOUR_SECONDS * int(digits[:2]) + _MINUTE_SECONDS * int(digits[2:])
+    return -offset if zone.startswith("-") else offset
 
 
-def _days(dates: list[str]) -> dict[str, float]:
-    """Of day first and month first, the reading that fits most dates and keeps them closest."""
-    plain = pd.Series([re.sub(r"[/.\s,年月]+", "-", date.strip(" ,日")) for date in dates])
-    readings = [pd.to_datetime(plain, format=form, errors="coerce") for form in _DATES]
-    seconds = [(reading - pd.Timestamp(0)).dt.total_seconds() for reading in readings]
-    best = min(
-        seconds,
-        key=lambda times: (times.isna().sum(), times.max() - times.min()),
-    )
+def _midnights(dates: list[str]) -> dict[str, float]:
+    """Return the beginning of each date in s since 1970, or NaN for one that cannot be read.
+
+    The day or the month may come first. The format that fits most dates is taken, and of several
+    such formats the one that keeps the dates closest together.
+    """
+    with_dashes = pd.Series([re.sub(r"[/.\s,年月]+", "-", date.strip(" ,日")) for date in dates])
+    candidates = []
+    for date_format in _DATE_FORMATS:
+        parsed = pd.to_datetime(with_dashes, format=date_format, errors="coerce")
+        candidates.append((parsed - pd.Timestamp(0)).dt.total_seconds())
+    best = min(candidates, key=_failures_and_spread)
     return dict(zip(dates, best, strict=True))
+
+
+def _failures_and_spread(midnights: "pd.Series[float]") -> tuple[int, float]:
+    return midnights.isna().sum(), midnights.max() - midnights.min()

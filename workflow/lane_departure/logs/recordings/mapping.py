@@ -1,7 +1,8 @@
-"""Which column of a log holds each quantity."""
+"""Finds the columns of a log that hold each quantity."""
 
 import difflib
 import re
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from lane_departure.core.errors import InputError
@@ -25,6 +26,7 @@ Mapping: TypeAlias = dict[str, list[Source]]
 
 QUANTITIES = ("drive", "vehicle", *UNITS)
 LOGGED = f"{WARNING}logged"
+"""The quantity of the car's own warning, when it is found by the name of its column."""
 _ALSO_CALLED = {
     "time": ("timestamp",),
     "latitude": ("lat", "gpslat"),
@@ -32,101 +34,210 @@ _ALSO_CALLED = {
     "distance": ("odometer",),
     LOGGED: ("warning",),
 }
+_CLOCK_FORMAT = re.compile(r"[:/]|utc|date|iso")  # in place of a unit, as in `time (hh:mm:ss)`
+_LEAST_ROWS_PER_NAME = 10  # on average, in a column that is guessed to name drives or vehicles
+_MOST_SUGGESTIONS = 5  # of each of the two kinds
+_SUGGESTION_SIMILARITY = 0.55  # from 0 to 1, as difflib measures it
 
 
 def find_sources(sheet: Sheet, part: Part) -> Mapping:
-    """What the settings map, and beyond that whatever a column's name makes plain."""
-    given = {quantity: getattr(part.columns, quantity) for quantity in QUANTITIES}
-    given |= {
-        WARNING + name: sources
-        for name, sources in part.warnings.items()
-        if any(
-            _is_there(sheet, source.column) for source in sources
-        )  # Drives may log other systems.
-    }
-    found: Mapping = {}
-    for quantity, mapped in given.items():
-        setting = f"log_format.{setting_of(quantity)}"
-        found[quantity] = [
-            source.model_copy(update={"column": find_column(sheet, source.column, setting)})
-            for source in (
-                [Source(column=mapped)] if isinstance(mapped, int | str) else mapped or []
-            )
-        ]
-    taken = {source.column for sources in found.values() for source in sources}
-    taken |= {sheet.find(name, "log_format.ignore") for name in part.ignore if sheet.has(name)}
-    free = [name for name in sheet.names if name not in taken]
-    by_offset = bool(found["offset"])
+    """Return what the settings map, and beyond that whatever a column's name makes plain."""
+    mapping = _mapped_by_settings(sheet, part)
+    free_columns = _free_columns(sheet, part, mapping)
+    is_mapped_by_offset = bool(mapping["offset"])
     for quantity in (*QUANTITIES, LOGGED):
-        if not found.get(quantity) and not (by_offset and quantity in ("left", "right")):
-            found[quantity] = [Source(column=name) for name in _by_name(sheet, free, quantity)]
-    if found["left"] and found["right"]:
-        found["offset"] = found["lane_width"] = []
-    found |= {q: _with_sides(found[q]) for q in found if q == "turn_signal" or ":" in q}
-    if not found["time"]:
-        raise unmapped(sheet.file, ["time"], sheet.names)
-    with_units = {q: [_with_unit(sheet, q, source) for source in found[q]] for q in found}
-    return {q: sources for q, sources in with_units.items() if sources and all(sources)}  # type: ignore[misc]
+        if mapping.get(quantity) or (is_mapped_by_offset and quantity in ("left", "right")):
+            continue
+        columns = _columns_named_for(quantity, sheet, free_columns)
+        mapping[quantity] = [Source(column=column) for column in columns]
+
+    if mapping["left"] and mapping["right"]:
+        mapping["offset"] = []
+        mapping["lane_width"] = []
+    for quantity, sources in mapping.items():
+        if quantity == "turn_signal" or quantity.startswith(WARNING):
+            mapping[quantity] = _with_sides(sources)
+    if not mapping["time"]:
+        raise unmapped_error(sheet.file, ["time"], sheet.names)
+    return _with_units(sheet, mapping)
+
+
+def is_measurement(quantity: str) -> bool:
+    """Return whether a `quantity` has a unit, unlike a switch or the name of a drive."""
+    return bool(UNITS.get(quantity))
 
 
 def typed_columns(part: Part) -> dict[str, list[int | str]]:
-    """The names and positions that the settings give for each measurement and switch."""
-    given = {quantity: getattr(part.columns, quantity) for quantity in UNITS}
-    given |= {WARNING + name: sources for name, sources in part.warnings.items()}
-    return {quantity: [source.column for source in given[quantity]] for quantity in given}
+    """Return the names and positions that the settings give for each measurement and switch."""
+    columns = {}
+    for quantity in UNITS:
+        columns[quantity] = [source.column for source in getattr(part.columns, quantity)]
+    for system, sources in part.warnings.items():
+        columns[WARNING + system] = [source.column for source in sources]
+    return columns
 
 
 def lacking(quantities: set[str]) -> list[str]:
-    """What a drive needs, and these do not give."""
-    lane = ["offset", "lane_width"] if "offset" in quantities else ["left", "right"]
-    lane += [] if quantities.isdisjoint(REFERENCE) else REFERENCE
-    return [quantity for quantity in (*lane, "speed") if quantity not in quantities]
+    """Return the quantities that a drive needs, and that are not among these `quantities`."""
+    needed = ["offset", "lane_width"] if "offset" in quantities else ["left", "right"]
+    if not quantities.isdisjoint(REFERENCE):  # One reference line calls for the other.
+        needed.extend(REFERENCE)
+    needed.append("speed")
+    return [quantity for quantity in needed if quantity not in quantities]
 
 
-def unmapped(file: str, absent: list[str], names: list[str]) -> InputError:
-    return InputError("drives.error.unmapped", file=file, absent=absent, found=names)
+def unmapped_error(file: str, absent: list[str], columns: list[str]) -> InputError:
+    """Return the error for a `file` whose `columns` do not give the `absent` quantities."""
+    return InputError("drives.error.unmapped", file=file, absent=absent, found=columns)
 
 
 def find_column(sheet: Sheet, column: int | str, setting: str) -> str:
-    """The column with this name or, for a number, at this position."""
-    # On the command line a position arrives as text.
-    if isinstance(column, str) and (sheet.has(column) or not column.isdecimal()):
-        if not sheet.has(column) and (near := near_names(column, sheet.names)):
-            raise InputError(
-                "drives.error.near_names", file=sheet.file, name=column, setting=setting, near=near
-            )
+    """Return the exact name of a column that the user has given.
+
+    Args:
+        column: Its name, or its position from 1.
+        setting: The setting that gives it, for the message if there is no such column.
+    """
+    if isinstance(column, str) and sheet.has(column):
         return sheet.find(column, setting)
-    if not 1 <= int(column) <= len(sheet.names):
+    # On the command line a position arrives as text.
+    if isinstance(column, int) or column.isdecimal():
+        return _column_at(sheet, column, setting)
+    near = near_names(column, sheet.names)
+    if near:
+        raise InputError(
+            "drives.error.near_names", file=sheet.file, name=column, setting=setting, near=near
+        )
+    return sheet.find(column, setting)  # This raises the error that lists all columns.
+
+
+def _column_at(sheet: Sheet, position: int | str, setting: str) -> str:
+    if not 1 <= int(position) <= len(sheet.names):
         raise InputError(
             "drives.error.no_position",
             file=sheet.file,
             setting=setting,
-            position=column,
+            position=position,
             count=len(sheet.names),
         )
-    return sheet.names[int(column) - 1]
+    return sheet.names[int(position) - 1]
 
 
 def near_names(wanted: str, names: list[str]) -> list[str]:
-    by_key = {name.lower(): name for name in names}
-    containing = [key for key in by_key if wanted.lower() in key]
-    similar = difflib.get_close_matches(wanted.lower(), by_key, n=5, cutoff=0.55)
-    return [by_key[key] for key in dict.fromkeys([*containing[:5], *similar])]
+    """Return a few of the `names` that contain the `wanted` one, and then a few that look alike."""
+    by_lower_case = {name.lower(): name for name in names}
+    containing = [name for name in by_lower_case if wanted.lower() in name]
+    similar = difflib.get_close_matches(
+        wanted.lower(), by_lower_case, n=_MOST_SUGGESTIONS, cutoff=_SUGGESTION_SIMILARITY
+    )
+    suggestions = dict.fromkeys(containing[:_MOST_SUGGESTIONS] + similar)
+    return [by_lower_case[name] for name in suggestions]
 
 
 def stated_unit(sheet: Sheet, column: str) -> str:
-    """From a row of units, the file's description of a channel, or the column's name."""
-    return unit_name(sheet.units.get(column, "")) or split_unit(sheet.own_name(column))[1]
+    """Return the unit that the file states for a `column`, or "" if it states none.
+
+    It comes from a row of units or the description of a channel, or else from the column's name.
+    """
+    described_unit = unit_name(sheet.units.get(column, ""))
+    if described_unit:
+        return described_unit
+    _, unit_in_name = split_unit(sheet.own_name(column))
+    return unit_in_name
 
 
-def _is_there(sheet: Sheet, column: int | str) -> bool:
+def _mapped_by_settings(sheet: Sheet, part: Part) -> Mapping:
+    """Return the sources that the settings give. A quantity that they leave out has none."""
+    mapping = {}
+    for quantity in QUANTITIES:
+        sources = _as_sources(getattr(part.columns, quantity))
+        mapping[quantity] = _with_exact_names(sheet, quantity, sources)
+    for system, sources in part.warnings.items():
+        # Drives may log different systems, so this file need not have this one.
+        if any(_is_position_or_present(sheet, source.column) for source in sources):
+            mapping[WARNING + system] = _with_exact_names(sheet, WARNING + system, sources)
+    return mapping
+
+
+def _as_sources(setting: list[Source] | int | str | None) -> list[Source]:
+    """Return a setting as sources. Those of `drive` and `vehicle` are a bare column, or None."""
+    if isinstance(setting, int | str):
+        return [Source(column=setting)]
+    return setting or []
+
+
+def _with_exact_names(sheet: Sheet, quantity: str, sources: list[Source]) -> list[Source]:
+    setting = f"log_format.{setting_of(quantity)}"
+    return [
+        source.model_copy(update={"column": find_column(sheet, source.column, setting)})
+        for source in sources
+    ]
+
+
+def _is_position_or_present(sheet: Sheet, column: int | str) -> bool:
     return isinstance(column, int) or column.isdecimal() or sheet.has(column)
 
 
+def _free_columns(sheet: Sheet, part: Part, mapping: Mapping) -> list[str]:
+    """Return the columns that the settings neither map nor ignore."""
+    taken: set[int | str] = set()
+    for sources in mapping.values():
+        taken.update(source.column for source in sources)
+    for name in part.ignore:
+        if sheet.has(name):
+            taken.add(sheet.find(name, "log_format.ignore"))
+    return [column for column in sheet.names if column not in taken]
+
+
+def _columns_named_for(quantity: str, sheet: Sheet, free_columns: list[str]) -> list[str]:
+    """Return the free columns whose names say that they hold the quantity.
+
+    Turn signals, drives and vehicles are looked for under many names. If they were passed over,
+    lane changes would count as departures, or a vehicle would be on both sides of the split.
+    """
+    if quantity == "time" and isinstance(sheet, ChannelList):
+        return [CLOCK]
+    if quantity == "turn_signal":
+        return [column for column in free_columns if name_says(sheet.own_name(column), quantity)]
+
+    columns = _columns_called([quantity.replace("_", "")], sheet, free_columns)
+    if not columns:
+        columns = _columns_called(_ALSO_CALLED.get(quantity, ()), sheet, free_columns)
+    if not columns and quantity == LOGGED:
+        return _columns_called(["warningleft", "warningright"], sheet, free_columns)
+    if not columns and quantity in ("drive", "vehicle") and len(sheet.cells):
+        candidates = [column for column in free_columns if name_says(column, quantity)]
+        most_names = 1 + len(sheet.cells) / _LEAST_ROWS_PER_NAME
+        columns = [column for column in candidates if sheet.cells[column].nunique() <= most_names]
+    if len(columns) > 1:
+        raise InputError("drives.error.two_columns", file=sheet.file, name=quantity, found=columns)
+    return columns
+
+
+def _columns_called(plain_names: Sequence[str], sheet: Sheet, columns: list[str]) -> list[str]:
+    if not plain_names:
+        return []
+    return [column for column in columns if _plain_name(sheet, column) in plain_names]
+
+
+def _plain_name(sheet: Sheet, column: str) -> str:
+    """Return a name without its unit, capitals and marks: `Yaw_Rate (deg/s)` gives `yawrate`."""
+    # A second column of the same name was given this ending, and must be found as well.
+    name_with_unit = sheet.own_name(column).removesuffix(" (2)")
+    name, _ = split_unit(name_with_unit)
+    return re.sub(r"[_.-]", "", name_key(name))
+
+
 def _with_sides(sources: list[Source]) -> list[Source]:
-    """Columns such as `BlinkL` and `BlinkR`, if there are some for each side, are for that side."""
-    names = {bit: name for name, bit in SIDES.items()}
-    sides = [source.side or names.get(side_named(str(source.column))) for source in sources]
+    """Return the sources with the sides that names such as `BlinkL` and `BlinkR` give them.
+
+    They stay as they are unless there is a source for each of the two sides.
+    """
+    name_of_bit = {bit: name for name, bit in SIDES.items()}
+    sides = []
+    for source in sources:
+        side_in_name = name_of_bit.get(side_named(str(source.column)))
+        sides.append(source.side or side_in_name)
     if not set(SIDES) <= set(sides):
         return sources
     return [
@@ -135,40 +246,37 @@ def _with_sides(sources: list[Source]) -> list[Source]:
     ]
 
 
-def _by_name(sheet: Sheet, free: list[str], quantity: str) -> list[str]:
-    def plain(name: str) -> str:
-        return re.sub(
-            r"[_.-]", "", name_key(split_unit(sheet.own_name(name).removesuffix(" (2)"))[0])
-        )
-
-    spellings = [[quantity.replace("_", "")], _ALSO_CALLED.get(quantity, ())]
-    guesses = [[name for name in free if plain(name) in spelling] for spelling in spellings]
-    # These must not be passed over: lane changes would count as departures, or vehicles leak.
-    if quantity == "time" and isinstance(sheet, ChannelList):
-        return [CLOCK]
-    if quantity == "turn_signal":
-        return [name for name in free if name_says(sheet.own_name(name), quantity)]
-    if quantity == LOGGED and not any(guesses):
-        return [name for name in free if plain(name) in ("warningleft", "warningright")]
-    if quantity in ("drive", "vehicle") and len(sheet.cells):
-        named = [name for name in free if name_says(name, quantity)]
-        guesses.append([n for n in named if sheet.cells[n].nunique() <= 1 + len(sheet.cells) / 10])
-    names = next(filter(None, guesses), [])
-    if len(names) > 1:
-        raise InputError("drives.error.two_columns", file=sheet.file, name=quantity, found=names)
-    return names
+def _with_units(sheet: Sheet, mapping: Mapping) -> Mapping:
+    """Return the quantities that have sources, all of them usable, with their units filled in."""
+    result = {}
+    for quantity, sources in mapping.items():
+        with_units = [_with_unit(sheet, quantity, source) for source in sources]
+        usable = [source for source in with_units if source is not None]
+        if sources and len(usable) == len(sources):
+            result[quantity] = usable
+    return result
 
 
 def _with_unit(sheet: Sheet, quantity: str, source: Source) -> Source | None:
-    """The settings' unit, or else the file's. None for an optional column in an unknown one."""
-    units = UNITS.get(quantity)
-    unit = unit_name(source.unit or "") or stated_unit(sheet, str(source.column))
-    if not units or (source.full_scale != 1 and not source.unit):
+    """Return the source with the unit that the settings give, or else the file.
+
+    An unknown unit stops the run, but gives None if the quantity only serves a check.
+    """
+    has_only_a_scale = source.full_scale != 1 and not source.unit
+    if not is_measurement(quantity) or has_only_a_scale:
         return source
-    is_clock = quantity == "time" and re.search(r"[:/]|utc|date|iso", unit)
-    if unit and unit not in units and not is_clock:
-        if quantity in ONLY_FOR_CHECKS:
-            return None
-        where = {"file": sheet.file, "column": source.column, "name": quantity}
-        raise InputError("drives.error.file_unit", unit=unit, units=list(units), **where)
-    return source.model_copy(update={"unit": unit if unit in units else None})
+    unit = unit_name(source.unit or "") or stated_unit(sheet, str(source.column))
+    if unit in UNITS[quantity]:
+        return source.model_copy(update={"unit": unit})
+    if not unit or (quantity == "time" and _CLOCK_FORMAT.search(unit)):
+        return source.model_copy(update={"unit": None})
+    if quantity in ONLY_FOR_CHECKS:
+        return None
+    raise InputError(
+        "drives.error.file_unit",
+        unit=unit,
+        units=list(UNITS[quantity]),
+        file=sheet.file,
+        column=source.column,
+        name=quantity,
+    )

@@ -1,28 +1,26 @@
-"""A batch of logs to samples on disk.
+"""Reads a batch of logs into samples on disk, and reads those back drive by drive.
 
 A drive may span batches, so the drives are dealt out to shards, and each shard is cleaned whole. A
 batch stores its samples by a hash of the drive, and so need not know how many shards there are.
 """
 
 import re
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from lane_departure.core.arrays import Columns, Tables
+from lane_departure.core.arrays import Columns, Integers, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.progress import progress
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channel_samples import channel_samples
+from lane_departure.logs.recordings.channels import ChannelList
 from lane_departure.logs.recordings.conversion import to_samples
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.formats.dbc import DbcFiles
@@ -35,61 +33,92 @@ from lane_departure.logs.recordings.mapping import (
     find_sources,
     lacking,
     typed_columns,
-    unmapped,
+    unmapped_error,
 )
 from lane_departure.logs.recordings.mapping_evidence import MappingEvidence
+from lane_departure.logs.recordings.sample_files import hashes_of_shard, read_samples, write_samples
 from lane_departure.logs.recordings.side_tables import with_vehicles
 from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings, Part
-from lane_departure.logs.units import UNITS, WARNING
 
-_JOINED_FILES = 200
-_NAMES = ["drive", "vehicle"]
-_HASHES, _GROUPS = 2**16, 16  # of drives; and row groups that a piece is stored in, at most
+_MOST_JOINED_FILES = 200
+_SMALL_TABLE_ROWS = 5000  # A table with fewer rows may be converted together with others.
+_NAME_COLUMNS = ["drive", "vehicle"]
+_CAN_LOG_NAME = re.compile(r"(?i)\.(asc|trc|log)(\.gz)?$")
+_TIME_IN_FIRST_LINE = re.compile(rb"(?i).*\btime")
 Recording = TableLog | Recorder
 
 
 def open_recording(path: Path, part: Part, dbc_files: DbcFiles, streamed: bool) -> Recording:
-    if kind := recorder_format(start := beginning(path)):
+    """Return the log at `path`, opened by the adapter for its format.
+
+    If `streamed`, a large table is read piece by piece, and not all at once.
+    """
+    first_bytes = beginning(path)
+    kind = recorder_format(first_bytes)
+    if kind:
         return Recorder(path, kind, part, dbc_files)
-    is_named_for_can = dbc_files and re.search(r"(?i)\.(asc|trc|log)(\.gz)?$", path.name)
-    if is_named_for_can and not (part.columns.time or re.match(rb"(?i).*\btime", start)):
+    seems_can_log = dbc_files and _CAN_LOG_NAME.search(path.name)
+    if seems_can_log and not (part.columns.time or _TIME_IN_FIRST_LINE.match(first_bytes)):
         raise InputError("drives.error.other_can_format", file=path.name)
-    return open_table(path, start, part.read, streamed)
+    return open_table(path, first_bytes, part.read, streamed)
+
+
+class _MappedLog(NamedTuple):
+    """A log that has been opened, and whose columns have been found."""
+
+    log: LogFile
+    recording: Recording
+    mapping: Mapping
 
 
 @dataclass
 class Reader:
-    """Reads logs, and keeps count of their columns and of their lines without data."""
+    """A reader of logs, which keeps count of their columns and of their lines without data."""
 
     settings: DriveSettings
     side_files: dict[str, str]
+    """The path of each side table and DBC file, by its name in the settings."""
     streamed: bool = True
-    columns: Counter[tuple[str, str]] = field(default_factory=Counter)
-    lines: Counter[str] = field(default_factory=Counter)
-    findings: MappingEvidence = field(default_factory=MappingEvidence)
-    _mappings: dict[object, Mapping] = field(default_factory=dict)
+    """Whether large tables are read piece by piece, which may raise `Irregular`."""
+    _files_per_column: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _lines_per_fate: Counter[str] = field(default_factory=Counter)
+    _evidence: MappingEvidence = field(default_factory=MappingEvidence)
+    _mapping_of_layout: dict[Hashable, Mapping] = field(default_factory=dict)
 
     def samples(self, logs: Sequence[LogFile]) -> Iterator[pd.DataFrame]:
-        """In pieces, each indexed by line."""
-        opened = (self._open(log) for log in progress(logs))
+        """Yield the samples of the logs in pieces, each indexed by line.
+
+        A piece has the columns of `to_samples` or `channel_samples`, and always `drive`, `vehicle`,
+        `file` and `named_in_log`, which says whether a column of the log named the drive.
+        """
+        opened = (self._open_and_map(log) for log in progress(logs))
         # Converting costs much the same for fifty rows as for thousands, so like files are joined.
-        for (_, is_whole, _), alike in groupby(enumerate(opened), key=_likeness):
-            files = [log_file for _, log_file in alike]
-            if is_whole and len(files) > 1:
+        for _, numbered in groupby(enumerate(opened), key=_joining_key):
+            files = [file for _, file in numbered]
+            if len(files) > 1:
                 yield self._joined(files)
             else:
-                yield from (piece for file in files for piece in self._pieces(*file))
+                yield from self._pieces(files[0])
 
     def counts(self) -> Tables:
-        columns = [(*key, count) for key, count in self.columns.items()]
+        """Return three tables about the logs that have been read so far.
+
+        `columns` counts the files in which a column held a quantity, or was "ignored". `lines`
+        counts the lines without data by their fate. `findings` is the `MappingEvidence`.
+        """
+        columns = [
+            (quantity, column, files)
+            for (quantity, column), files in self._files_per_column.items()
+        ]
         return {
             "columns": pd.DataFrame(columns, columns=["quantity", "column", "files"]),
-            "lines": pd.DataFrame(self.lines.items(), columns=["fate", "rows"]),
-            "findings": self.findings.table(),
+            "lines": pd.DataFrame(self._lines_per_fate.items(), columns=["fate", "rows"]),
+            "findings": self._evidence.table(),
         }
 
     def open(self, log: LogFile) -> tuple[Recording, Part]:
+        """Return the opened log, and the settings for its kind of file."""
         part = self.settings.log_format.kinds[log.part]
         dbc_files = [(Path(self.side_files[name]), bus) for name, bus in part.dbc_files]
         try:
@@ -99,157 +128,191 @@ class Reader:
                 error.values["file"] = log.path  # Every drive has a file of that name.
             raise
 
-    def _open(self, log: LogFile) -> tuple[LogFile, Recording, Mapping]:
+    def _open_and_map(self, log: LogFile) -> _MappedLog:
         recording, part = self.open(log)
-        head = recording.head
-        layout = (
-            log.part,
-            *head.cells.dtypes.items(),
-            *head.units.items(),
-            head.decimal,
-            head.doubtful_marks,
-            *(tuple(entry.spellings) for entry in getattr(head, "listed", {}).values()),
-        )
-        if layout not in self._mappings:
-            self._mappings[layout] = mapping = find_sources(head, part)
-            if (absent := lacking(set(mapping))) and not self.settings.log_format.parts:
-                raise unmapped(head.file, absent, head.names)
-        mapping = self._mappings[layout]
-        taken = dict.fromkeys((n, str(source.column)) for n in mapping for source in mapping[n])
-        used = {column for _, column in taken}
-        self.columns.update([*taken, *(("ignored", n) for n in head.names if n not in used)])
+        mapping = self._mapping_for(recording.head, part, log.part)
+        self._count_columns(recording.head, mapping)
         if isinstance(recording, Recorder):
-            for quantity, typed in typed_columns(part).items():
-                for column, source in zip(typed, mapping.get(quantity, []), strict=False):
-                    self.findings.note_choice(quantity, column, recording.head, str(source.column))
-        return log, recording, mapping
+            self._note_chosen_channels(recording.head, part, mapping)
+        return _MappedLog(log, recording, mapping)
 
-    def _pieces(
-        self, log: LogFile, recording: Recording, mapping: Mapping
+    def _mapping_for(self, head: Sheet, part: Part, part_number: int) -> Mapping:
+        """Return the mapping of a file. Files of one layout share one, which is found only once."""
+        layout = (part_number, _layout_of(head))
+        if layout not in self._mapping_of_layout:
+            mapping = find_sources(head, part)
+            self._mapping_of_layout[layout] = mapping
+            absent = lacking(set(mapping))
+            if absent and not self.settings.log_format.parts:  # Another part may have them.
+                raise unmapped_error(head.file, absent, head.names)
+        return self._mapping_of_layout[layout]
+
+    def _count_columns(self, head: Sheet, mapping: Mapping) -> None:
+        used = set()
+        for quantity, sources in mapping.items():
+            for column in dict.fromkeys(str(source.column) for source in sources):
+                self._files_per_column[quantity, column] += 1
+                used.add(column)
+        for column in head.names:
+            if column not in used:
+                self._files_per_column["ignored", column] += 1
+
+    def _count_skipped_lines(self, sheet: Sheet) -> None:
+        for reason in sheet.skipped.values():
+            fate = "cut_off" if reason == "cut_off" else "not_data"
+            self._lines_per_fate[fate] += 1
+
+    def _note_chosen_channels(self, head: ChannelList, part: Part, mapping: Mapping) -> None:
+        for quantity, columns in typed_columns(part).items():
+            for typed, source in zip(columns, mapping.get(quantity, []), strict=False):
+                self._evidence.note_choice(quantity, typed, head, str(source.column))
+
+    def _pieces(self, file: _MappedLog) -> Iterator[pd.DataFrame]:
+        """Yield the samples of one file in pieces."""
+        if isinstance(file.recording, Recorder):
+            yield from self._recorder_pieces(file.log, file.recording, file.mapping)
+        else:
+            yield from self._table_pieces(file.log, file.recording, file.mapping)
+
+    def _recorder_pieces(
+        self, log: LogFile, recorder: Recorder, mapping: Mapping
     ) -> Iterator[pd.DataFrame]:
-        if isinstance(recording, Recorder):
-            with recording:
-                max_age = self.settings.cleaning.max_age
-                for piece in channel_samples(recording, mapping, max_age, self.findings):
-                    yield self._named(piece, [log])
-            self.lines += recording.skipped
-            return
-        columns = [str(source.column) for sources in mapping.values() for source in sources]
-        try:
-            for sheet in recording.pieces(list(dict.fromkeys(columns))):
-                self._count(sheet)
-                samples = to_samples(sheet, mapping, self.findings)
-                yield self._named(samples, [log])
-        except InputError as error:
-            # It may be a remark or a second header, which only reading line by line can tell.
-            raise (
-                Irregular() if recording.head.separator and not recording.is_whole else error
-            ) from None
+        with recorder:
+            max_age = self.settings.cleaning.max_age
+            for piece in channel_samples(recorder, mapping, max_age, self._evidence):
+                yield self._finished(piece, [log], [len(piece)])
+        self._lines_per_fate += recorder.skipped
 
-    def _joined(self, files: list[tuple[LogFile, Recording, Mapping]]) -> pd.DataFrame:
-        sheets = [recording.head for _, recording, _ in files]
-        mapping = files[0][2]
+    def _table_pieces(
+        self, log: LogFile, table: TableLog, mapping: Mapping
+    ) -> Iterator[pd.DataFrame]:
+        columns = []
+        for sources in mapping.values():
+            columns += [str(source.column) for source in sources]
+        try:
+            for sheet in table.pieces(list(dict.fromkeys(columns))):
+                self._count_skipped_lines(sheet)
+                samples = to_samples(sheet, mapping, self._evidence)
+                yield self._finished(samples, [log], [len(samples)])
+        except InputError as error:
+            if table.head.separator and not table.is_whole:
+                # It may be a remark or a second header, which only reading line by line can tell.
+                raise Irregular from None
+            raise error from None
+
+    def _joined(self, files: list[_MappedLog]) -> pd.DataFrame:
+        """Return the samples of several small tables with the same mapping, converted at once."""
+        sheets = [file.recording.head for file in files]
         try:
             cells = pd.concat([sheet.cells for sheet in sheets])
-            samples = to_samples(replace(sheets[0], cells=cells), mapping, self.findings)
+            samples = to_samples(replace(sheets[0], cells=cells), files[0].mapping, self._evidence)
         except InputError:  # One by one, the message names the right file.
-            return pd.concat(piece for file in files for piece in self._pieces(*file))
+            pieces: list[pd.DataFrame] = []
+            for file in files:
+                pieces += self._pieces(file)
+            return pd.concat(pieces)
         for sheet in sheets:
-            self._count(sheet)
-        sizes = [len(sheet.cells) for sheet in sheets]
-        return self._named(samples, [log for log, _, _ in files], sizes)
+            self._count_skipped_lines(sheet)
+        row_counts = [len(sheet.cells) for sheet in sheets]
+        return self._finished(samples, [file.log for file in files], row_counts)
 
-    def _named(
-        self, samples: pd.DataFrame, logs: list[LogFile], sizes: list[int] | None = None
+    def _finished(
+        self, samples: pd.DataFrame, logs: list[LogFile], row_counts: list[int]
     ) -> pd.DataFrame:
-        """With the names that the files give, wherever no column does, and on the part's clock.
+        """Return the samples on their part's clock, and with their drive, vehicle and file.
 
-        Names are worked out once for each run of rows that share them.
+        They come from the `logs` in turn, and `row_counts` says how many come from each.
         """
-        form = self.settings.log_format
-        if shift := form.kinds[logs[0].part].time_shift:
-            samples["time"] += shift
-        if not form.start_times:
+        log_format = self.settings.log_format
+        time_shift = log_format.kinds[logs[0].part].time_shift
+        if time_shift:
+            samples["time"] += time_shift
+        if not log_format.start_times:
             samples = samples.drop(columns="start", errors="ignore")
-        starts = np.cumsum([0, *(sizes or [len(samples)])])
-        logged = [samples[name] for name in _NAMES if name in samples]
-        changes = [np.flatnonzero(np.diff(column.cat.codes)) + 1 for column in logged]
-        edges = np.unique(np.concatenate([starts, *changes]))
-        firsts = edges[:-1]
-        lengths = np.diff(edges)
-        of_file = [logs[n] for n in np.searchsorted(starts, firsts, side="right") - 1]
-        by_file = pd.DataFrame([(f.drive, f.vehicle) for f in of_file], None, _NAMES, "str")
-        runs = samples.iloc[firsts].reindex(columns=_NAMES, fill_value="").astype("str")
-        drive, vehicle = (runs[name].reset_index(drop=True) for name in _NAMES)
-        in_log = drive != ""
-        if not form.drives_span_files:
-            drive = by_file["drive"] + "/" + drive
-        drive = drive.where(in_log, by_file["drive"])
-        vehicle = vehicle.mask(vehicle == "", by_file["vehicle"])
-        return samples.assign(
-            drive=pd.Categorical(drive).repeat(lengths),
-            vehicle=pd.Categorical(vehicle).repeat(lengths),
-            file=pd.Categorical([log.path for log in of_file]).repeat(lengths),
-            named_in_log=in_log.to_numpy().repeat(lengths),
-        )
-
-    def _count(self, sheet: Sheet) -> None:
-        self.lines.update(
-            "cut_off" if why == "cut_off" else "not_data" for why in sheet.skipped.values()
-        )
+        return _with_names(samples, logs, row_counts, log_format.drives_span_files)
 
 
-def _likeness(numbered: tuple[int, tuple[LogFile, Recording, Mapping]]) -> tuple[int, bool, int]:
-    number, (_, recording, mapping) = numbered
-    is_small = isinstance(recording, TableLog) and recording.is_whole
-    is_small = is_small and len(recording.head.cells) < 5000
-    return id(mapping), is_small, number // _JOINED_FILES if is_small else number
+def _layout_of(head: Sheet) -> Hashable:
+    """Return a key that is the same for files with the same columns, types, units and marks."""
+    entries = head.entries.values() if isinstance(head, ChannelList) else ()
+    return (
+        tuple(head.cells.dtypes.items()),
+        tuple(head.units.items()),
+        head.decimal,
+        head.doubtful_marks,
+        tuple(tuple(entry.spellings) for entry in entries),
+    )
+
+
+def _joining_key(numbered: tuple[int, _MappedLog]) -> Hashable:
+    """Return a key that neighbouring files share if they are to be converted together."""
+    number, file = numbered
+    recording = file.recording
+    is_whole_table = isinstance(recording, TableLog) and recording.is_whole
+    if is_whole_table and len(recording.head.cells) < _SMALL_TABLE_ROWS:
+        return "joined", id(file.mapping), number // _MOST_JOINED_FILES
+    return "alone", number
+
+
+def _with_names(
+    samples: pd.DataFrame, logs: list[LogFile], row_counts: list[int], drives_span_files: bool
+) -> pd.DataFrame:
+    """Return the samples with the names that the files give, wherever no column gives one.
+
+    The names are worked out once for each run of rows that share them.
+    """
+    # Files of 3 and 2 rows have the edges 0, 3, 5. If the drive changes at row 1, the runs have the
+    # edges 0, 1, 3, 5 and the lengths 1, 2, 2, and they lie in the files 0, 0, 1.
+    file_edges = np.cumsum([0, *row_counts])
+    name_changes = [_changes_in(samples[name]) for name in _NAME_COLUMNS if name in samples]
+    run_edges = np.unique(np.concatenate([file_edges, *name_changes]))
+    run_starts = run_edges[:-1]
+    run_lengths = np.diff(run_edges)
+    file_numbers = np.searchsorted(file_edges, run_starts, side="right") - 1
+    log_of_run = [logs[number] for number in file_numbers]
+
+    # Each of these two tables has a row for each run.
+    path_names = [(log.drive, log.vehicle) for log in log_of_run]
+    from_path = pd.DataFrame(path_names, columns=_NAME_COLUMNS, dtype="str")
+    from_columns = samples.iloc[run_starts].reindex(columns=_NAME_COLUMNS, fill_value="")
+    from_columns = from_columns.astype("str").reset_index(drop=True)
+
+    drive = from_columns["drive"]
+    is_named_in_log = drive != ""
+    if not drives_span_files:
+        drive = from_path["drive"] + "/" + drive
+    drive = drive.where(is_named_in_log, from_path["drive"])
+    vehicle = from_columns["vehicle"]
+    vehicle = vehicle.mask(vehicle == "", from_path["vehicle"])
+    return samples.assign(
+        drive=pd.Categorical(drive).repeat(run_lengths),
+        vehicle=pd.Categorical(vehicle).repeat(run_lengths),
+        file=pd.Categorical([log.path for log in log_of_run]).repeat(run_lengths),
+        named_in_log=is_named_in_log.to_numpy().repeat(run_lengths),
+    )
+
+
+def _changes_in(names: "pd.Series[str]") -> Integers:
+    """Return the positions at which categorical names change: 2 and 3 for a, a, b, a."""
+    return np.flatnonzero(np.diff(names.cat.codes)) + 1
 
 
 def read_batch(
     logs: Sequence[LogFile], side_files: dict[str, str], settings: DriveSettings, path: Path
 ) -> Tables:
-    """Writes the samples to `path`. Gives the files' `columns`, and `lines` without data."""
+    """Write the samples of the logs to a file, and return the tables of `Reader.counts`.
+
+    Args:
+        side_files: The path of each side table and DBC file, by its name in the settings.
+        path: The Parquet file to write, which `read_shard` reads.
+    """
+    reader = Reader(settings, side_files)
     try:
-        _write((reader := Reader(settings, side_files)).samples(logs), settings, path)
+        write_samples(reader.samples(logs), settings, path)
     except Irregular:
         reader = Reader(settings, side_files, streamed=False)
-        _write(reader.samples(logs), settings, path)
+        write_samples(reader.samples(logs), settings, path)
     return reader.counts()
-
-
-def _write(pieces: Iterable[pd.DataFrame], settings: DriveSettings, path: Path) -> None:
-    """Each row group holds a range of hashes, so that a shard need read only a few."""
-    names = [*_NAMES, "file"]
-    systems = {WARNING + name for kind in settings.log_format.kinds for name in kind.warnings}
-    schema = pa.schema(
-        dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-        | dict.fromkeys(("time_of_day", "named_in_log", "has_signal", "unit_unstated"), pa.bool_())
-        | {"of_other_signal": pa.bool_(), "start": pa.float64()}
-        | dict.fromkeys((*UNITS, *sorted({LOGGED, *systems})), pa.float64())
-        | {"hash": pa.int32()}
-    )
-    with (
-        path.open("wb") as stream,
-        pq.ParquetWriter(
-            stream, schema, use_dictionary=[*names, "hash", "start"], compression="none"
-        ) as writer,
-    ):
-        for piece in pieces:
-            drives = piece["drive"].astype("category").cat
-            hashes = [zlib.crc32(name.encode()) % _HASHES for name in drives.categories]
-            piece["hash"] = np.array(hashes, dtype=np.int32)[drives.codes]
-            columns = [
-                pa.array(piece[name], from_pandas=True).cast(kind)
-                if name in piece
-                else pa.nulls(len(piece), kind)
-                for name, kind in zip(schema.names, schema.types, strict=True)
-            ]
-            table = pa.table(columns, schema=schema)
-            groups = sorted({value * _GROUPS // _HASHES for value in hashes})
-            of_row = piece["hash"].to_numpy() * _GROUPS // _HASHES if groups[1:] else None
-            for group in groups:
-                writer.write_table(table if of_row is None else table.filter(of_row == group))
 
 
 def read_shard(
@@ -258,78 +321,88 @@ def read_shard(
     settings: DriveSettings,
     side_files: dict[str, str],
 ) -> pd.DataFrame:
-    """The samples of its drives, in the order logged and without the empty columns.
+    """Return the samples of one shard's drives, in the order logged and without empty columns.
 
-    `shard` holds its number and the count of shards.
+    Args:
+        batches: The files that `read_batch` has written.
+        shard: Its number from 0, and the count of shards.
+        side_files: The path of each side table, by its name in the settings.
     """
-    first, after = (_HASHES * number // shard[1] for number in (shard[0], shard[0] + 1))
-    tables = []
-    for path in batches:
-        with pq.ParquetFile(path, read_dictionary=[*_NAMES, "file"]) as file:
-            groups = {n: file.metadata.row_group(n) for n in range(file.num_row_groups)}
-            last = file.metadata.num_columns - 1
-            spans = {n: g.column(last).statistics for n, g in groups.items() if g.num_rows}
-            in_shard = [n for n, span in spans.items() if span.max >= first and span.min < after]
-            filled = [
-                name
-                for place, name in enumerate(file.schema.names)
-                if name == "time"
-                or any(groups[n].column(place).statistics.num_values for n in in_shard)
-            ]
-            if in_shard:
-                table = file.read_row_groups(in_shard, filled, use_threads=False)
-                if any(spans[n].min < first or spans[n].max >= after for n in in_shard):
-                    table = table.filter((pc.field("hash") >= first) & (pc.field("hash") < after))
-                tables += [table.drop_columns("hash")] if table.num_rows else []
-    if not tables:
-        return pd.DataFrame()
-    table = pa.concat_tables(tables, promote_options="default")
-    tables.clear()
-    samples: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True)
-    pa.default_memory_pool().release_unused()
-    return on_one_clock(with_vehicles(_by_file(samples), settings, side_files))
+    number, shard_count = shard
+    samples = read_samples(batches, hashes_of_shard(number, shard_count))
+    if samples.empty:
+        return samples
+    samples = _in_order_of_files(samples)
+    samples = with_vehicles(samples, settings, side_files)
+    return on_one_clock(samples)
 
 
-def _by_file(samples: pd.DataFrame) -> pd.DataFrame:
-    """A file that was added later lies in a later batch, and yet may come first in its drive."""
+def _in_order_of_files(samples: pd.DataFrame) -> pd.DataFrame:
+    """Return the samples with each drive's files in the order of their paths, and without `file`.
+
+    A file that was added later lies in a later batch, and yet may come first in its drive.
+    """
     files = samples.pop("file").cat
-    ranks = files.reorder_categories(sorted(files.categories)).cat.codes.to_numpy()
+    file_ranks = files.reorder_categories(sorted(files.categories)).cat.codes.to_numpy()
     drives = samples["drive"].cat.codes.to_numpy()
-    runs = np.flatnonzero(np.diff(ranks, prepend=-1) | np.diff(drives, prepend=-1))
-    if (pd.Series(ranks[runs]).groupby(drives[runs]).diff() < 0).any():
-        return samples.iloc[np.argsort(ranks, kind="stable")].reset_index(drop=True)
+    # Sorting is costly, so the first row of each run of one file and drive is checked first. If one
+    # drive has the ranks 1, 1, 0, its runs start at the rows 0 and 2, and the step between is -1.
+    run_starts = np.flatnonzero(np.diff(file_ranks, prepend=-1) | np.diff(drives, prepend=-1))
+    steps = pd.Series(file_ranks[run_starts]).groupby(drives[run_starts]).diff()
+    if (steps < 0).any():
+        return samples.iloc[np.argsort(file_ranks, kind="stable")].reset_index(drop=True)
     return samples
 
 
-def drives_in(samples: pd.DataFrame) -> Iterator[tuple[str, str, Columns]]:
-    """Each drive with its vehicle and its rows.
+class LoggedDrive(NamedTuple):
+    """One drive as it was logged, before any cleaning."""
 
-    Drives that share a name between vehicles are told apart; an unknown vehicle is its drive.
+    name: str
+    vehicle: str
+    columns: Columns
+    """The columns of its samples, with their index as `row`, and the flag `has_vehicle`."""
+
+
+def drives_in(samples: pd.DataFrame) -> Iterator[LoggedDrive]:
+    """Yield each drive in the `samples`, which have a row each and columns `drive` and `vehicle`.
+
+    Drives of different vehicles that share a name are called `vehicle/drive`. A drive whose vehicle
+    is unknown counts as a vehicle of its own.
     """
     if samples.empty:
         return
-    positions = samples.groupby(["drive", "vehicle"], observed=True).indices
-    pairs: list[tuple[str, str]] = sorted(positions)  # type: ignore[arg-type]
-    sharing = Counter(drive for drive, _ in pairs)
-    columns = {
-        name: samples[name].to_numpy() for name in samples.columns.drop(["drive", "vehicle"])
-    }
-    columns |= {
-        "row": samples.index.to_numpy(),
-        "has_vehicle": (samples["vehicle"] != "").to_numpy(),
-    }
+    rows_of_pair = samples.groupby(_NAME_COLUMNS, observed=True).indices
+    pairs: list[tuple[str, str]] = sorted(rows_of_pair)  # type: ignore[arg-type]
+    vehicles_per_name = Counter(drive for drive, _ in pairs)
+    columns = {name: samples[name].to_numpy() for name in samples.columns.drop(_NAME_COLUMNS)}
+    columns["row"] = samples.index.to_numpy()
+    columns["has_vehicle"] = (samples["vehicle"] != "").to_numpy()
     for drive, vehicle in progress(pairs):
-        name = f"{vehicle}/{drive}" if sharing[drive] > 1 else drive
-        rows = np.asarray(positions[drive, vehicle])
-        in_one_run = rows[-1] - rows[0] == len(rows) - 1  # Then no copy is needed.
-        taken = slice(rows[0], rows[-1] + 1) if in_one_run else rows
-        yield name, vehicle or name, {column: values[taken] for column, values in columns.items()}
+        name = f"{vehicle}/{drive}" if vehicles_per_name[drive] > 1 else drive
+        rows = _as_slice_if_possible(np.asarray(rows_of_pair[drive, vehicle]))
+        yield LoggedDrive(
+            name, vehicle or name, {column: values[rows] for column, values in columns.items()}
+        )
+
+
+def _as_slice_if_possible(rows: Integers) -> Integers | slice:
+    """Return rising positions as a slice if they have no gap, since a slice copies no data."""
+    has_no_gap = rows[-1] - rows[0] == len(rows) - 1
+    return slice(rows[0], rows[-1] + 1) if has_no_gap else rows
 
 
 def has_logged_system(
     logs: Iterable[LogFile], side_files: dict[str, str], settings: DriveSettings
 ) -> bool:
+    """Return whether the settings map a logged warning, or a log has a column named like one.
+
+    `side_files` gives the path of each DBC file by its name in the settings.
+    """
     if any(kind.warnings for kind in settings.log_format.kinds):
         return True
-    opened = map(Reader(settings, side_files).open, logs)
-    return any(LOGGED in find_sources(recording.head, part) for recording, part in opened)
+    reader = Reader(settings, side_files)
+    for log in logs:
+        recording, part = reader.open(log)
+        if LOGGED in find_sources(recording.head, part):
+            return True
+    return False

@@ -1,5 +1,7 @@
-"""Tables beside the logs: which vehicle made each drive, which crossings were intended, and
-the review."""
+"""Reads the tables that lie beside the logs.
+
+They say which vehicle made each drive, which crossings were intended, and what a review found.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,93 +17,127 @@ from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.conversion import identifiers, seconds
-from lane_departure.logs.recordings.files import LIST_OF
+from lane_departure.logs.recordings.files import LANE_CHANGES_OF
 from lane_departure.logs.recordings.mapping import find_column, stated_unit
-from lane_departure.logs.settings import DriveSettings, LaneChanges, Source
+from lane_departure.logs.settings import DriveSettings, LaneChanges, Source, VehicleTable
 from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import UNITS
 
 VERDICTS = ("departure", "intended", "tracker_error")
+# The review page puts an apostrophe before a name that a spreadsheet would run as a formula.
+_GUARDING_APOSTROPHE = r"^'(?=[=+@'-])"
 
 
 class Mark(NamedTuple):
-    """One line of the review."""
+    """One line of the review: a verdict on what happened at one time (s), on one side."""
 
     line: int
     time: float
     side: str
     verdict: str
     added: bool = False
-    """The reviewer knows that no excursion was found there."""
+    """True if the reviewer knows that no excursion was found there."""
 
 
 @dataclass(frozen=True)
 class Annotations:
-    """What people have noted about the drives, by drive."""
+    """The notes that people have made about the drives, by the name of the drive."""
 
     changes: dict[str, Floats] = field(default_factory=dict)
+    """The times (s) of the intended lane changes."""
     review: dict[str, list[Mark]] = field(default_factory=dict)
 
     def of(self, drive: str) -> tuple[Floats | None, list[Mark]]:
+        """Return the lane changes of `drive`, or None if it is not listed, and its marks."""
         return self.changes.get(drive), self.review.get(drive, [])
 
 
 def read_annotations(settings: DriveSettings, side_files: dict[str, str]) -> Annotations:
+    """Return the lane changes and the review. `side_files` gives each table's path by its name."""
     review = read_review(Path(side_files[settings.review])) if settings.review else {}
-    return Annotations(_listed_changes(settings, side_files), review)
+    return Annotations(_read_lane_changes(settings, side_files), review)
 
 
 def with_vehicles(
     samples: pd.DataFrame, settings: DriveSettings, side_files: dict[str, str]
 ) -> pd.DataFrame:
-    """By `vehicle_table`, if it is set. Guessing one could put it on both sides of the split."""
-    if (table := settings.vehicle_table) is None or samples.empty:
+    """Return the samples with the `vehicle` that `vehicle_table` gives, if that is set.
+
+    The table must list every drive, since a guess could put a vehicle on both sides of the split.
+
+    Args:
+        samples: A row for each sample, with the column `drive`.
+        side_files: The path of each side table, by its name in the settings.
+    """
+    table = settings.vehicle_table
+    if table is None or samples.empty:
         return samples
     sheet = read_sheet(Path(side_files[table.file]), table.read)
-    which, drives = pd.factorize(samples["drive"])
-    pairs = (
-        pd.DataFrame(
-            {
-                name: identifiers(sheet, find_column(sheet, column, f"vehicle_table.{name}"))
-                for name, column in (("drive", table.drive), ("vehicle", table.vehicle))
-            }
-        )
-        .astype("str")
-        .drop_duplicates()
-    )
-    if twice := sorted(set(pairs["drive"][pairs["drive"].duplicated()])):
-        raise InputError("drives.error.two_vehicles", file=sheet.file, drives=twice)
-    if unknown := sorted(set(drives) - set(pairs["drive"])):
-        raise InputError("drives.error.unknown_drives", file=sheet.file, drives=unknown)
+    drive_of_row, drives = pd.factorize(samples["drive"])
+    pairs = _drives_and_vehicles(sheet, table)
+
+    listed_twice = set(pairs["drive"][pairs["drive"].duplicated()])
+    if listed_twice:
+        raise InputError("drives.error.two_vehicles", file=sheet.file, drives=sorted(listed_twice))
+    unlisted = set(drives) - set(pairs["drive"])
+    if unlisted:
+        raise InputError("drives.error.unknown_drives", file=sheet.file, drives=sorted(unlisted))
+
     vehicles = pairs.set_index("drive")["vehicle"][list(drives)]
-    return samples.assign(vehicle=pd.Categorical(vehicles).take(which))
+    return samples.assign(vehicle=pd.Categorical(vehicles).take(drive_of_row))
+
+
+def _drives_and_vehicles(sheet: Sheet, table: VehicleTable) -> pd.DataFrame:
+    """Return a row for each distinct pair of `drive` and `vehicle` in the sheet."""
+    drives = identifiers(sheet, find_column(sheet, table.drive, "vehicle_table.drive"))
+    vehicles = identifiers(sheet, find_column(sheet, table.vehicle, "vehicle_table.vehicle"))
+    return pd.DataFrame({"drive": drives, "vehicle": vehicles}).astype("str").drop_duplicates()
 
 
 def read_review(path: Path) -> dict[str, list[Mark]]:
-    if (sheet := _sheet_or_none(path, ReadOptions(header=True))) is None:
+    """Return the marks of the review at `path`, by the name of the drive."""
+    sheet = _sheet_or_none(path, ReadOptions(header=True))
+    if sheet is None:
         return {}
-    drive, time, side, verdict = (
-        find_column(sheet, name, "review") for name in ("drive", "time", "side", "verdict")
-    )
-    times, _ = seconds(sheet, [Source(column=time)])
-    sheet.refuse(time, ~np.isfinite(times), "drives.error.not_a_time")
-    sides = sheet.text(side).map(side_named).map({bit: name for name, bit in SIDES.items()})
-    sheet.refuse(side, sides.isna().to_numpy(), "drives.error.review_side")
-    verdicts = sheet.text(verdict).str.lower().str.replace(r"[ -]", "_", regex=True)
-    sheet.refuse(verdict, ~verdicts.isin(VERDICTS).to_numpy(), "drives.error.review_verdict")
-    added = np.zeros(len(times), dtype=bool)
+    drive_column = find_column(sheet, "drive", "review")
+    time_column = find_column(sheet, "time", "review")
+    side_column = find_column(sheet, "side", "review")
+    verdict_column = find_column(sheet, "verdict", "review")
+
+    times, _ = seconds(sheet, [Source(column=time_column)])
+    sheet.refuse(time_column, ~np.isfinite(times), "drives.error.not_a_time")
+    sides = _review_sides(sheet, side_column)
+    verdicts = _review_verdicts(sheet, verdict_column)
+    is_added = np.zeros(len(times), dtype=bool)
     if sheet.has("added"):
-        added = sheet.numbers(sheet.find("added", "review"), []) == 1
-    # The page puts an apostrophe before a name that a spreadsheet would run as a formula.
-    names = identifiers(sheet, drive).astype("str").str.replace(r"^'(?=[=+@'-])", "", regex=True)
+        is_added = sheet.numbers(sheet.find("added", "review"), []) == 1
+    drives = identifiers(sheet, drive_column).astype("str")
+    drives = drives.str.replace(_GUARDING_APOSTROPHE, "", regex=True)
+
     marks: dict[str, list[Mark]] = {}
-    for name, *mark in zip(names, sheet.cells.index, times, sides, verdicts, added, strict=True):
-        marks.setdefault(name, []).append(Mark(*mark))
+    rows = zip(drives, sheet.cells.index, times, sides, verdicts, is_added, strict=True)
+    for drive, line, time, side, verdict, added in rows:
+        marks.setdefault(drive, []).append(Mark(line, time, side, verdict, added))
     return marks
 
 
+def _review_sides(sheet: Sheet, column: str) -> "pd.Series[str]":
+    """Return "left" or "right" for each row. A cell that names neither or both is refused."""
+    name_of_bit = {bit: name for name, bit in SIDES.items()}
+    sides = sheet.text(column).map(side_named).map(name_of_bit)
+    sheet.refuse(column, sides.isna().to_numpy(), "drives.error.review_side")
+    return sides
+
+
+def _review_verdicts(sheet: Sheet, column: str) -> "pd.Series[str]":
+    """Return one of `VERDICTS` for each row, which may spell it like `Tracker error`."""
+    verdicts = sheet.text(column).str.lower().str.replace(r"[ -]", "_", regex=True)
+    sheet.refuse(column, ~verdicts.isin(VERDICTS).to_numpy(), "drives.error.review_verdict")
+    return verdicts
+
+
 def _sheet_or_none(path: Path, options: ReadOptions) -> Sheet | None:
-    """A list may well be empty."""
+    """Return the file's sheet, or None if the file is empty, as a list may well be."""
     try:
         return read_sheet(path, options)
     except InputError as error:
@@ -110,28 +146,38 @@ def _sheet_or_none(path: Path, options: ReadOptions) -> Sheet | None:
         return None
 
 
-def _listed_changes(settings: DriveSettings, side_files: dict[str, str]) -> dict[str, Floats]:
-    """The times in `lane_changes`, by drive."""
-    if (table := settings.lane_changes) is None:
+def _read_lane_changes(settings: DriveSettings, side_files: dict[str, str]) -> dict[str, Floats]:
+    """Return the times (s) in all files of the setting `lane_changes`, by drive."""
+    table = settings.lane_changes
+    if table is None:
         return {}
-    found: dict[str, Floats] = {}
+    changes: dict[str, Floats] = {}
     for name, path in side_files.items():
-        if name == table.file or name.startswith(LIST_OF):
-            for drive, times in _changes_in(Path(path), table, name):
-                found[drive] = np.append(found.get(drive, []), times)
-    return found
+        if name == table.file or name.startswith(LANE_CHANGES_OF):
+            for drive, times in _lane_changes_in(Path(path), table, name):
+                changes[drive] = np.append(changes.get(drive, []), times)
+    return changes
 
 
-def _changes_in(path: Path, table: LaneChanges, name: str) -> Iterator[tuple[str, Floats]]:
-    if (sheet := _sheet_or_none(path, table.read)) is None:
+def _lane_changes_in(path: Path, table: LaneChanges, name: str) -> Iterator[tuple[str, Floats]]:
+    """Yield each drive of one file with its times (s). `name` is its key among the side files."""
+    sheet = _sheet_or_none(path, table.read)
+    if sheet is None:
         return
-    column = find_column(sheet, table.time[0].column, "lane_changes.time")
-    unit = table.time[0].unit or stated_unit(sheet, column)
-    update = {"column": column, "unit": unit if unit in UNITS["time"] else None}
-    times, _ = seconds(sheet, [table.time[0].model_copy(update=update)])
-    sheet.refuse(column, pd.isna(times), "drives.error.not_a_time")
-    if name.startswith(LIST_OF) and table.drive == "drive" and not sheet.has("drive"):
-        yield name.removeprefix(LIST_OF), times
+    times = _lane_change_times(sheet, table.time[0])
+    if name.startswith(LANE_CHANGES_OF) and table.drive == "drive" and not sheet.has("drive"):
+        yield name.removeprefix(LANE_CHANGES_OF), times
         return
     drives = identifiers(sheet, find_column(sheet, table.drive, "lane_changes.drive"))
-    yield from ((str(drive), times[drives == drive]) for drive in drives.unique())
+    for drive in drives.unique():
+        yield str(drive), times[drives == drive]
+
+
+def _lane_change_times(sheet: Sheet, source: Source) -> Floats:
+    """Return the time (s) of each row. A row without one is refused."""
+    column = find_column(sheet, source.column, "lane_changes.time")
+    unit = source.unit or stated_unit(sheet, column)
+    known_unit = unit if unit in UNITS["time"] else None
+    times, _ = seconds(sheet, [source.model_copy(update={"column": column, "unit": known_unit})])
+    sheet.refuse(column, pd.isna(times), "drives.error.not_a_time")
+    return times

@@ -1,1 +1,1 @@
-"""One adapter for each format that a log can have."""
+"""Holds one adapter for each format that a log can have."""

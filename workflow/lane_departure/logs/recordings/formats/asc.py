@@ -1,4 +1,4 @@
-"""The header and the clock of Vector's ASC logs.
+"""Reads the header and keeps the clock of Vector's ASC logs.
 
 python-can parses the frames. It would drop those before time 0, and take the steps of a log with
 relative timestamps for times, so it gets each line without its time.
@@ -10,56 +10,86 @@ from contextlib import suppress
 from datetime import datetime
 from math import nan
 
-from lane_departure.logs.recordings.starts import unread_start
+from lane_departure.logs.recordings.starts import Start, UnparsedStart
 
-_EVENT = re.compile(r"\s*(-?\d+[.,]\d+)\s+(.*)")
-_BASE = re.compile(r"\s*base +(hex|dec)(?:\s+timestamps +(\w+))?", re.IGNORECASE)
-_STATES_DATE = re.compile(r"\s*(date|begin triggerblock) +(\S.*)", re.IGNORECASE)
-_DATE = re.compile(
-    r"\S+ +(\S+) +(\d+) +(\d+):(\d+):(\d+)\.?(\d*) *([ap]m)? +(\d{4})", re.IGNORECASE
+_EVENT_LINE = re.compile(r"\s*(?P<time>-?\d+[.,]\d+)\s+(?P<event>.*)")
+_BASE_LINE = re.compile(
+    r"\s*base +(?P<base>hex|dec)(?:\s+timestamps +(?P<timestamps>\w+))?", re.IGNORECASE
 )
-# In English and in German, whose März comes in several encodings.
+_DATE_LINE = re.compile(r"\s*(?P<keyword>date|begin triggerblock) +(?P<date>\S.*)", re.IGNORECASE)
+_DATE = re.compile(  # as in `Sat Sep 30 03:06:13.191 pm 2017`
+    r"\S+ +(?P<month>\S+) +(?P<day>\d+) +"
+    r"(?P<hour>\d+):(?P<minute>\d+):(?P<second>\d+)\.?(?P<fraction>\d*) *(?P<half>[ap]m)? +"
+    r"(?P<year>\d{4})",
+    re.IGNORECASE,
+)
+# These patterns fit the months in English and in German, whose März comes in several encodings.
 _MONTHS = "jan feb m(a|[^a-z]+)?rz? apr ma[yi] jun jul aug sep o[ck]t nov de[cz]".split()  # noqa: SIM905
 
 
 class AscClock:
+    """The clock of one ASC log, which follows the lines as they pass through `without_times`."""
+
     def __init__(self) -> None:
         self.now = 0.0
-        """The time of the last line given out."""
-        self._dates: dict[str, float] = {}
+        """The time (s) of the last line given out."""
+        self._date_by_keyword: dict[str, Start] = {}
         self._counts_from_start = False
 
     @property
-    def start(self) -> float:
-        """Of the measurement. BusMaster names no kind of timestamps, and writes the time of day."""
-        date = self._dates.get("begin triggerblock", self._dates.get("date", nan))
-        return date if self._counts_from_start else nan
+    def start(self) -> Start:
+        """Return the start of the measurement, or NaN if the times do not count from a stated one.
 
-    def untimed(self, lines: Iterable[str]) -> Iterator[str]:
+        BusMaster names no kind of timestamps, and writes the time of day.
+        """
+        if not self._counts_from_start:
+            return nan
+        date_of_file = self._date_by_keyword.get("date", nan)
+        return self._date_by_keyword.get("begin triggerblock", date_of_file)
+
+    def without_times(self, lines: Iterable[str]) -> Iterator[str]:
+        """Yield the log's `lines` for python-can: a plain header, and each event at time 0."""
         is_relative = False
         for line in lines:
-            if event := _EVENT.match(line):
-                self.now = float(event[1].replace(",", ".")) + (self.now if is_relative else 0)
-                if " TxRq " not in line:  # a request, which is logged again when it is sent
-                    yield f"0.0 {event[2]}"
-            elif base := _BASE.match(line):
-                is_relative = base[2] == "relative"
-                self._counts_from_start = bool(base[2])
-                yield from (f"base {base[1].lower()}", "no internal events logged")
-            elif date := _STATES_DATE.match(line):
-                self._dates.setdefault(date[1].lower(), _epoch(date[2].strip()))
+            event = _EVENT_LINE.match(line)
+            if event:
+                counted_from = self.now if is_relative else 0
+                self.now = float(event["time"].replace(",", ".")) + counted_from
+                if " TxRq " not in line:  # That is a request, which is logged again when sent.
+                    yield f"0.0 {event['event']}"
+                continue
+            header = _BASE_LINE.match(line)
+            if header:
+                is_relative = header["timestamps"] == "relative"
+                self._counts_from_start = bool(header["timestamps"])
+                yield f"base {header['base'].lower()}"
+                yield "no internal events logged"
+                continue
+            dated = _DATE_LINE.match(line)
+            if dated:
+                date = _parse_date(dated["date"].strip())
+                self._date_by_keyword.setdefault(dated["keyword"].lower(), date)
 
 
-def _epoch(text: str) -> float:
-    """In this computer's time zone, as python-can reads the date of a BLF file."""
-    if found := _DATE.match(text):
-        month, day, hour, minute, second, fraction, half, year = found.groups()
-        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-        # Vector writes three digits. python-can leaves out the leading zeros, so .90 is 90 ms.
-        seconds = float(f"{second}.{fraction:0>3}")
-        for number in (n for n, name in enumerate(_MONTHS, 1) if re.match(name, month.lower())):
+def _parse_date(text: str) -> Start:
+    """Return the date in s since 1970, or an `UnparsedStart` if its form is unknown.
+
+    It is read in this computer's time zone, as python-can reads the date of a BLF file.
+    """
+    date = _DATE.match(text)
+    if not date:
+        return UnparsedStart(text)
+    hour = int(date["hour"])
+    if date["half"]:
+        is_afternoon = date["half"].lower() == "pm"
+        hour = hour % 12 + (12 if is_afternoon else 0)
+    # Vector writes three digits. python-can leaves out the leading zeros, so .90 is 90 ms.
+    seconds = float(f"{date['second']}.{date['fraction']:0>3}")
+    for month, pattern in enumerate(_MONTHS, start=1):
+        if re.match(pattern, date["month"].lower()):
             with suppress(ValueError):
-                return (
-                    datetime(int(year), number, int(day), hours, int(minute)).timestamp() + seconds
+                minute = datetime(
+                    int(date["year"]), month, int(date["day"]), hour, int(date["minute"])
                 )
-    return unread_start(text)
+                return minute.timestamp() + seconds
+    return UnparsedStart(text)

@@ -1,4 +1,4 @@
-"""CAN frames to channels.
+"""Decodes CAN frames into channels.
 
 cantools decodes each distinct value of each signal once, apart from the rest of its message. That
 is quick, and neither overlapping signals nor a short frame can spoil the others.
@@ -6,158 +6,269 @@ is quick, and neither overlapping signals nor a short frame can spoil the others
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.errors import InputError
-from lane_departure.logs.recordings.channels import Channel, Listed, named_samples
+from lane_departure.logs.recordings.channels import Channel, ChannelEntry, named_samples
 from lane_departure.logs.recordings.formats.can_logs import Frames
 from lane_departure.logs.recordings.formats.dbc import Definition
 
-_LONGEST_FRAME = 64  # bytes, in CAN FD
-_FIRST_BROADCAST = 240  # A J1939 group below this has a destination in its ID.
+_LONGEST_FRAME_BYTES = 64  # in CAN FD
+_SIGNAL_NAME = "s"  # of the only signal in a message that is made up for cantools
+
+# A J1939 ID holds a priority, a parameter group of 18 bits, and the sender's address of 8 bits.
+_GROUP_BITS = 0x3FFFF
+_LOW_BYTE = 0xFF
+_FIRST_BROADCAST_FORMAT = 240  # In a group of a lower format, the low byte is a destination.
+_FIRST_RESERVED_BYTE = 0xFE  # J1939's "error" begins with this byte, and "not available" with 0xFF.
 
 
-def listed_signal(definition: Definition) -> Listed:
-    in_message = f"{definition.message}.{definition.name}"
-    in_file = f"{definition.file.rpartition('.')[0] or definition.file}.{in_message}"
-    spellings = (
-        definition.name,
-        in_message,
-        in_file,
-        f"{in_file}#{definition.bus or definition.frame_id}",
-    )
-    return Listed(spellings, getattr(definition.signal, "unit", None) or "")
+def entry_of_signal(definition: Definition) -> ChannelEntry:
+    """Return the names and the unit under which a signal of a DBC file is listed."""
+    file_stem, _, _ = definition.file.rpartition(".")
+    with_message = f"{definition.message}.{definition.name}"
+    with_file = f"{file_stem or definition.file}.{with_message}"
+    with_number = f"{with_file}#{definition.bus or definition.frame_id}"
+    unit = getattr(definition.signal, "unit", None) or ""
+    return ChannelEntry((definition.name, with_message, with_file, with_number), unit)
 
 
-def parameter_group(ids: Any) -> Any:
-    """A J1939 ID without its priority and its addresses."""
-    group = (ids >> 8) & 0x3FFFF
-    return group - (group & 0xFF) * ((group >> 8) & 0xFF < _FIRST_BROADCAST)
+def _parameter_group(ids: Any) -> Any:
+    """Return a J1939 ID, or an array of them, without the priority and the addresses."""
+    # 0x0CF00400 is a broadcast of the group 0xF004. 0x18EA21F9 sends the group 0xEA00 to 0x21.
+    group = (ids >> 8) & _GROUP_BITS
+    group_format = (group >> 8) & _LOW_BYTE
+    has_destination = group_format < _FIRST_BROADCAST_FORMAT
+    # Multiplying by a bool gives 0 where it is False, for a single ID and for an array alike.
+    destination = (group & _LOW_BYTE) * has_destination
+    return group - destination
 
 
-def wanted_ids(definitions: Iterable[Definition]) -> Callable[[int], bool]:
+def id_filter(definitions: Iterable[Definition]) -> Callable[[int], bool]:
+    """Return a function that tells from a frame's ID whether it may hold one of these signals.
+
+    Raise `InputError` if the definition of any of them is faulty.
+    """
     ids = set()
     groups = set()
     for definition in definitions:
         if definition.fault:
             raise definition.fault
         if definition.is_j1939:
-            groups.add(parameter_group(definition.frame_id))
+            groups.add(_parameter_group(definition.frame_id))
         ids.add(definition.frame_id)
-    return lambda frame_id: frame_id in ids or parameter_group(frame_id) in groups
+    return lambda frame_id: frame_id in ids or _parameter_group(frame_id) in groups
+
+
+class _RawValues(NamedTuple):
+    """The values of one signal, before any scaling."""
+
+    rows: Integers
+    """The positions of the frames that hold it."""
+    distinct: list[Any]
+    of_row: Integers
+    """For each of those frames, the position of its value in `distinct`."""
 
 
 class Decoder:
+    """A decoder of one log's frames. A row is the position of a frame among them."""
+
     def __init__(self, file: str, frames: Frames, buses: Sequence[str]) -> None:
-        """`buses` are those to read, or none for all."""
+        """Take the frames of a `file`. `buses` are those to read, or none for all."""
         self._file = file
         self._frames = frames
-        self._bus, self._buses = pd.factorize(frames.bus)
-        if buses and len(frames.bus) and not set(buses) & set(self._buses):
-            raise InputError("drives.error.no_bus", file=file, bus=buses, buses=[*self._buses])
-        self._is_read = np.isin(self._buses, buses)[self._bus] if buses else self._bus >= 0
-        self._read, self._decoded = np.zeros((2, len(frames.time)), dtype=bool)
-        self._rows: dict[tuple[int, bool, str], Integers] = {}
+        self._bus_of_row, self._buses = pd.factorize(frames.bus)
+        if buses and len(frames.bus) and set(buses).isdisjoint(self._buses):
+            raise InputError("drives.error.no_bus", file=file, bus=buses, buses=list(self._buses))
+        if buses:
+            self._is_on_chosen_bus = np.isin(self._buses, buses)[self._bus_of_row]
+        else:
+            self._is_on_chosen_bus = self._bus_of_row >= 0
+        self._was_asked_for = np.zeros(len(frames.time), dtype=bool)
+        self._was_decoded = np.zeros(len(frames.time), dtype=bool)
+        self._rows_by_message: dict[tuple[int, bool, str], Integers] = {}
 
     @property
     def skipped(self) -> Counter[str]:
-        """Frames of the messages asked for that gave none of their signals."""
-        return Counter(undecoded=int((self._read & ~self._decoded).sum()))
+        """Return as "undecoded" the count of frames that were asked for, but gave no signal."""
+        is_undecoded = self._was_asked_for & ~self._was_decoded
+        return Counter(undecoded=int(is_undecoded.sum()))
 
     def buses_of(self, definition: Definition) -> list[str]:
-        return sorted(self._buses[np.bincount(self._bus[self._rows_of(definition)]).nonzero()])
+        """Return the names of the buses that carry a signal's message, among those to read."""
+        frames_per_bus = np.bincount(self._bus_of_row[self._rows_of(definition)])
+        return sorted(self._buses[frames_per_bus.nonzero()])
 
     def channel(
         self, definition: Definition, sender: int | None = None, bus: str | None = None
     ) -> Channel:
+        """Return the samples of one signal.
+
+        Args:
+            sender: For J1939, the source address to read. If None, it is worked out.
+            bus: The bus to read. If None, the message must not be on several.
+        """
+        rows = self._rows_on_one_bus(definition, bus)
+        self._was_asked_for[rows] = True
+        for selector in definition.selectors:
+            multiplexer = self._raw_values(selector.multiplexer, rows)
+            selects_signal = np.isin(multiplexer.distinct, selector.values)
+            rows = multiplexer.rows[selects_signal[multiplexer.of_row]]
+
+        signal = definition.signal
+        rows, distinct, value_of_row = self._raw_values(signal, rows)
+        self._was_decoded[rows] = True
+        scaled = [signal.raw_to_scaled(raw, decode_choices=False) for raw in distinct]
+        numbers = np.array(scaled, dtype=np.float64)
+        name_of_value = _value_names(signal)
+        if definition.is_j1939:
+            numbers[_is_j1939_reserved(signal, distinct)] = np.nan
+            is_from_sender = self._is_from_sender(definition, rows, numbers[value_of_row], sender)
+            rows = rows[is_from_sender]
+            value_of_row = value_of_row[is_from_sender]
+
+        distinct_names = [name_of_value.get(raw) for raw in distinct]
+        names = named_samples(distinct_names, value_of_row, declared=list(name_of_value.values()))
+        return Channel(self._frames.time[rows], numbers[value_of_row], names)
+
+    def _rows_on_one_bus(self, definition: Definition, bus: str | None) -> Integers:
+        """Return the rows of a signal's message on this bus or, for None, on its only bus."""
         rows = self._rows_of(definition)
         if bus is not None:
-            rows = rows[self._bus[rows] == list(self._buses).index(bus)]
-        elif len(buses := self.buses_of(definition)) > 1:
-            where = {"file": self._file, "name": definition.message}
-            raise InputError("drives.error.two_buses", buses=buses, **where)
-        self._read[rows] = True
-        for multiplexer, pages in definition.selectors:
-            rows, raw, which = self._raw(multiplexer, rows)
-            rows = rows[np.isin(raw, pages)[which]]
-        signal = definition.signal
-        rows, raw, which = self._raw(signal, rows)
-        self._decoded[rows] = True
-        numbers = np.array([signal.raw_to_scaled(code, False) for code in raw], dtype=np.float64)
-        choices = {code: str(name) for code, name in (signal.choices or {}).items()}
-        if signal.is_signed and not signal.is_float:  # Files name -1 as 65535 too.
-            whole = 2**signal.length
-            choices = {
-                code - whole: choices[code] for code in choices if 2 * code >= whole
-            } | choices
-        if definition.is_j1939:
-            numbers[_j1939_unavailable(signal, raw)] = np.nan
-            sent = self._from_sender(definition, rows, numbers[which], sender)
-            rows = rows[sent]
-            which = which[sent]
-        names = named_samples([*map(choices.get, raw)], which, [*choices.values()])
-        return Channel(self._frames.time[rows], numbers[which], names)
+            bus_number = list(self._buses).index(bus)
+            is_on_bus: Mask = self._bus_of_row[rows] == bus_number
+            return rows[is_on_bus]
+        buses = self.buses_of(definition)
+        if len(buses) > 1:
+            raise InputError(
+                "drives.error.two_buses", buses=buses, file=self._file, name=definition.message
+            )
+        return rows
 
     def _rows_of(self, definition: Definition) -> Integers:
-        if (key := (definition.frame_id, definition.is_extended, definition.bus)) not in self._rows:
-            ids = self._frames.id
-            wanted = definition.frame_id
-            if definition.is_j1939:
-                ids = parameter_group(ids)
-                wanted = parameter_group(wanted)
-            is_alike = self._frames.is_extended == definition.is_extended
-            if definition.bus:
-                is_alike &= (self._buses == definition.bus)[self._bus]
-            self._rows[key] = np.flatnonzero((ids == wanted) & is_alike & self._is_read)
-        return self._rows[key]
+        """Return the rows of a signal's message, which are looked up once for all its signals."""
+        message = (definition.frame_id, definition.is_extended, definition.bus)
+        if message not in self._rows_by_message:
+            self._rows_by_message[message] = self._find_rows(definition)
+        return self._rows_by_message[message]
 
-    def _raw(self, signal: Any, rows: Integers) -> tuple[Integers, list[Any], Integers]:
-        """The rows that are long enough, the signal's distinct raw values, and each row's."""
-        from cantools.database import Message, Signal
+    def _find_rows(self, definition: Definition) -> Integers:
+        if definition.is_j1939:
+            matches = _parameter_group(self._frames.id) == _parameter_group(definition.frame_id)
+        else:
+            matches = self._frames.id == definition.frame_id
+        matches &= self._frames.is_extended == definition.is_extended
+        if definition.bus:
+            is_its_bus = self._buses == definition.bus
+            matches &= is_its_bus[self._bus_of_row]
+        return np.flatnonzero(matches & self._is_on_chosen_bus)
 
-        def alone(only: Any, length: int) -> Any:
-            return Message(1, "M", length, [only], strict=False, unused_bit_pattern=0)
-
-        place = "s", signal.start, signal.length, signal.byte_order
-        ones = alone(Signal(*place), _LONGEST_FRAME).encode({"s": 2**signal.length - 1}, False)
-        first, *_, last = np.flatnonzero(mask := np.frombuffer(ones, "u1")).repeat(2).tolist()
-        rows = rows[self._frames.length[rows] > last]
+    def _raw_values(self, signal: Any, rows: Integers) -> _RawValues:
+        """Return the values of a cantools signal in those of the rows that are long enough."""
+        bit_mask = _bit_mask(signal)
+        used_bytes = np.flatnonzero(bit_mask).tolist()
+        first_byte = used_bytes[0]
+        needed_length = used_bytes[-1] + 1
+        rows = rows[self._frames.length[rows] >= needed_length]
         if not len(rows):
-            return rows, [], rows
-        keys = np.zeros(len(rows), dtype=np.uint64)
-        for byte in range(first, last + 1):  # 64 bits in 9 bytes wrap round, and lose nothing.
-            keys = (keys << 8 | keys >> 56) | (self._frames.data[rows, byte] & mask[byte])
-        which, distinct = pd.factorize(keys)
-        examples = np.empty(len(distinct), dtype=np.int64)
-        examples[which] = rows
-        decode = alone(Signal(*place, signal.is_signed, None, None, signal.conversion), last + 1)
-        payloads = map(bytes, self._frames.data[examples, : last + 1])
-        return rows, [decode.decode(data, False, False)["s"] for data in payloads], which
+            return _RawValues(rows, distinct=[], of_row=rows)
 
-    def _from_sender(
+        # The signal's bits are gathered in one key for each row, to find the distinct values: the
+        # bytes AB CD under the mask 0F FF give the key 0BCD. The key is rotated, and not shifted,
+        # so that 64 bits which are spread over 9 bytes lose nothing.
+        keys: np.ndarray = np.zeros(len(rows), dtype=np.uint64)
+        for byte in range(first_byte, needed_length):
+            keys = (keys << 8) | (keys >> 56)
+            keys = keys | (self._frames.data[rows, byte] & bit_mask[byte])
+        value_of_row, distinct_keys = pd.factorize(keys)
+        # If the rows 4, 7, 9 have the values 0, 1, 0, the rows 9 and 7 are left as examples.
+        example_rows = np.empty(len(distinct_keys), dtype=np.int64)
+        example_rows[value_of_row] = rows
+        distinct = _decode_each(signal, self._frames.data[example_rows, :needed_length])
+        return _RawValues(rows, distinct, value_of_row)
+
+    def _is_from_sender(
         self, definition: Definition, rows: Integers, numbers: Floats, sender: int | None
     ) -> Mask:
-        """The address that is asked for; else the DBC's own; else the only one with values."""
-        addresses = self._frames.id[rows] & 0xFF
-        own = definition.frame_id & 0xFF
-        senders = np.unique(addresses[~np.isnan(numbers)]).tolist()
-        is_unclear = own not in senders and len(senders) > 1
-        if senders and (is_unclear if sender is None else sender not in senders):
-            where = {"file": self._file, "name": definition.name}
-            raise InputError("drives.error.two_senders", senders=senders, **where)
+        """Return for each of the rows, whose values are `numbers`, whether its sender is read.
+
+        That is the `sender` that is asked for; else the DBC's own; else the only one with values.
+        """
+        addresses = self._frames.id[rows] & _LOW_BYTE
+        with_values = np.unique(addresses[~np.isnan(numbers)]).tolist()
         if sender is None:
-            sender = senders[0] if len(senders) == 1 else own
+            address_in_dbc = definition.frame_id & _LOW_BYTE
+            sender = with_values[0] if len(with_values) == 1 else address_in_dbc
+        if with_values and sender not in with_values:
+            raise InputError(
+                "drives.error.two_senders",
+                senders=with_values,
+                file=self._file,
+                name=definition.name,
+            )
         return np.asarray(addresses == sender)
 
 
-def _j1939_unavailable(signal: Any, raw: list[Any]) -> Mask:
-    """J1939 keeps the highest raw values of every parameter for "error" and "not available"."""
+def _bit_mask(signal: Any) -> np.ndarray:
+    """Return the bytes of a longest frame in which only the bits of a cantools signal are set."""
+    from cantools.database import Signal
+
+    unsigned = Signal(_SIGNAL_NAME, signal.start, signal.length, signal.byte_order)
+    message = _message_with_only(unsigned, _LONGEST_FRAME_BYTES)
+    all_ones = 2**signal.length - 1
+    return np.frombuffer(message.encode({_SIGNAL_NAME: all_ones}, scaling=False), np.uint8)
+
+
+def _decode_each(signal: Any, payloads: np.ndarray) -> list[Any]:
+    """Return the raw value of a cantools signal in each row of bytes."""
+    from cantools.database import Signal
+
+    not_multiplexed = Signal(
+        _SIGNAL_NAME,
+        signal.start,
+        signal.length,
+        signal.byte_order,
+        signal.is_signed,
+        conversion=signal.conversion,
+    )
+    message = _message_with_only(not_multiplexed, payloads.shape[1])
+    return [
+        message.decode(bytes(payload), decode_choices=False, scaling=False)[_SIGNAL_NAME]
+        for payload in payloads
+    ]
+
+
+def _message_with_only(signal: Any, length: int) -> Any:
+    """Return a cantools message of `length` bytes that holds nothing but this signal."""
+    from cantools.database import Message
+
+    return Message(1, "M", length, [signal], strict=False, unused_bit_pattern=0)
+
+
+def _value_names(signal: Any) -> dict[Any, str]:
+    """Return the names that a cantools signal has for its raw values."""
+    names = {raw: str(name) for raw, name in (signal.choices or {}).items()}
+    if not signal.is_signed or signal.is_float:
+        return names
+    # Some files give a negative value as if it were unsigned: in 16 bits, -1 as 65535.
+    value_count = 2**signal.length
+    negative = {raw - value_count: name for raw, name in names.items() if 2 * raw >= value_count}
+    return negative | names
+
+
+def _is_j1939_reserved(signal: Any, raw_values: list[Any]) -> Mask:
+    """Return for each raw value whether it is a J1939 code for "error" or "not available".
+
+    J1939 keeps the highest raw values of every parameter for these. If the DBC has a name for such
+    a value, that says what it means instead.
+    """
     bits = signal.length
-    lowest = 0xFE << (bits - 8) if bits >= 8 else 2**bits - 1
-    is_reserved = bits > 1 and not (signal.is_signed or signal.is_float)
-    own = signal.choices or {}  # A name for the value says what it means instead.
-    return np.array([is_reserved and code >= lowest and code not in own for code in raw], bool)
+    if bits <= 1 or signal.is_signed or signal.is_float:
+        return np.zeros(len(raw_values), dtype=bool)
+    lowest_code = _FIRST_RESERVED_BYTE << (bits - 8) if bits >= 8 else 2**bits - 1
+    named = signal.choices or {}
+    return np.array([raw >= lowest_code and raw not in named for raw in raw_values], dtype=bool)

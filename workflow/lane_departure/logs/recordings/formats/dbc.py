@@ -1,7 +1,9 @@
-"""DBC files. cantools parses each message alone, so a fault stops only what needs that message."""
+"""Reads the definitions of CAN signals from DBC files.
+
+cantools parses each message alone, so a fault stops only what needs that message.
+"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,30 +12,35 @@ from typing import Any, NamedTuple
 
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.text_files import text_bytes
+from lane_departure.logs.recordings.formats.dbc_statements import (
+    DbcContents,
+    MessageStatements,
+    Statement,
+    read_contents,
+)
 
-_EXTENDED = 0x8000_0000
-_LARGEST_STANDARD_ID = 0x7FF
-_KEYWORD = re.compile(r"\s*([A-Z]+(_[A-Z]+)*_|VERSION)(?=[\s:]|$)")
-_MESSAGE = re.compile(r"BO_\s+(\d+)\s+([^\s:]+)")
-_SIGNAL = re.compile(r"SG_\s+([^\s:]+)\s*(\S*?)\s*:")
-# These say more about one signal: its value names, that it is a float, and how it is multiplexed.
-_ABOUT_SIGNAL = re.compile(r"(?:VAL_|SIG_VALTYPE_|SG_MUL_VAL_)\s+(\d+)\s+([^\s:]+)")
+LARGEST_STANDARD_ID = 0x7FF
+"""A standard ID has 11 bits, so a larger one must be an extended ID."""
+_EXTENDED_FLAG = 0x8000_0000
+_UNSENT_SIGNALS = "VECTOR__INDEPENDENT_SIG_MSG"  # It holds the signals that no message carries.
+_MESSAGE = re.compile(r"BO_\s+(?P<number>\d+)\s+(?P<name>[^\s:]+)")
+_SIGNAL = re.compile(r"SG_\s+[^\s:]+\s*(?P<multiplexing>\S*?)\s*:")
 _BARE_FRACTION = re.compile(r"(?<=[(,\[|-])(?=\.\d)")  # as in (.25,-500)
-_COMMENT = re.compile(r'(?m)^\s*CM_ [^"\n]*"(\\"|[^"])*"\s*;')
-_VALUE_TABLE = re.compile(r"(?s)VAL_TABLE_\s+(\w+)(.*)")
-_LONG_NAME = re.compile(r'BA_\s+"System\w+LongSymbol"\s+(?:BO_|SG_)\s+(\d+)\s*(\w*)\s*"(\w+)"')
-_SAYS_J1939 = re.compile(r'BA_(DEF_DEF_)?\s+"(ProtocolType|VFrameFormat)"\s+"J1939')
-_FRAME_FORMAT = re.compile(r'BA_\s+"VFrameFormat"\s+BO_\s+(\d+)\s+(\d+)')
-_FRAME_FORMATS = re.compile(r'BA_DEF_\s+BO_\s+"VFrameFormat"\s+ENUM(.*)', re.DOTALL)
+_PLACE_IN_REASON = re.compile(r"(?s) at line (?P<line>\d+), column.*")
+_LONGEST_QUOTE_CHARACTERS = 120
+_LONGEST_REASON_CHARACTERS = 200
 
 
 DbcFiles = list[tuple[Path, str]]
-"""Each with the bus that it describes, or "" for any."""
+"""Some DBC files, each with the bus that it describes, or "" for any."""
 
 
-class Statement(NamedTuple):
-    line: int
-    text: str
+class Selector(NamedTuple):
+    """A condition for a multiplexed signal: it is sent when another signal has certain values."""
+
+    multiplexer: Any
+    """That other signal, as cantools has it."""
+    values: list[int]
 
 
 @dataclass(frozen=True)
@@ -47,171 +54,205 @@ class Definition:
     is_extended: bool = False
     is_j1939: bool = False
     signal: Any = None
-    """As cantools has it. None if it has a `fault`."""
-    selectors: tuple[tuple[Any, list[int]], ...] = ()
-    """The multiplexers that it depends on, each with the values for which it is sent."""
+    """The signal as cantools has it, or None if it has a `fault`."""
+    selectors: tuple[Selector, ...] = ()
+    """The conditions under which it is sent, from the outermost multiplexer inwards."""
     fault: InputError | None = None
+    """The error to raise if it is needed, when its definition cannot be parsed."""
     bus: str = ""
-    """If the settings give its file one."""
+    """The bus that the settings give its file, if any."""
 
 
 def definitions(files: DbcFiles, encoding: str | None) -> list[Definition]:
-    """Of all these files. What two of them define alike counts once."""
+    """Return the signals of all these files. What two of them define alike counts once.
+
+    The files are read in the given `encoding`. If that is None, it is worked out for each.
+    """
     distinct: dict[object, Definition] = {}
     for path, bus in files:
-        data, used, _ = text_bytes(path, encoding)
-        for found in _definitions(path.name, data.decode(used).lstrip("\ufeff")):
-            key = found.message, found.name, found.frame_id, repr(found.signal), bus
+        data, file_encoding, _ = text_bytes(path, encoding)
+        text = data.decode(file_encoding).lstrip("\ufeff")
+        for found in _definitions_in_file(path.name, text):
+            key = (found.message, found.name, found.frame_id, repr(found.signal), bus)
             distinct.setdefault(key, replace(found, bus=bus) if bus else found)
     return list(distinct.values())
 
 
 @lru_cache(maxsize=16)  # A batch holds many logs with the same DBC.
-def _definitions(file: str, text: str) -> list[Definition]:
-    text = _COMMENT.sub(
-        lambda comment: "\n" * comment[0].count("\n"), text
-    )  # It may quote anything.
-    statements = list(_statements(text))
-    tables = {t[1]: t[2] for t in (_VALUE_TABLE.match(s.text) for s in statements) if t}
-    messages: list[tuple[Statement, list[Statement]]] = []
-    notes = defaultdict(list)
-    long_names = {}
-    for statement in statements:
-        if statement.text.startswith("BO_ "):
-            messages.append((statement, []))
-        elif statement.text.startswith("SG_ ") and messages:
-            messages[-1][1].append(statement)
-        elif about := _ABOUT_SIGNAL.match(statement.text):
-            rest = statement.text[about.end() :]  # It may name a table in place of its values.
-            rest = re.sub(r'\.0+(?=\s+")', "", tables.get(rest.strip("; \n"), rest))
-            notes[int(about[1]), about[2]].append(statement._replace(text=about[0] + rest))
-        elif named := _LONG_NAME.match(statement.text):
-            long_names[int(named[1]), named[2]] = named[3]
-    if not messages:
+def _definitions_in_file(file: str, text: str) -> list[Definition]:
+    contents = read_contents(text)
+    if not contents.messages:
         raise InputError("drives.error.not_a_dbc", file=file)
-    is_j1939, by_message = _j1939(statements)
-    found = []
-    for header, signals in messages:
-        head = _MESSAGE.match(header.text)
-        number, message = (int(head[1]), head[2]) if head else (0, "")
-        if message == "VECTOR__INDEPENDENT_SIG_MSG":  # signals that no message carries
-            continue
-        is_extended = number > _LARGEST_STANDARD_ID  # Many files leave the flag out.
-        place = number & ~_EXTENDED, is_extended, is_extended and by_message.get(number, is_j1939)
-        own_notes = {name: notes[number, name] for name in map(_name_of, signals)}
-        common = Definition(file, long_names.get((number, ""), message), "", *place)
-        for definition in _signals(common, header, signals, own_notes):
-            name = long_names.get((number, definition.name), definition.name)
-            found.append(replace(definition, name=name))
+    found: list[Definition] = []
+    for message in contents.messages:
+        found += _definitions_in_message(file, message, contents)
     return found
 
 
-def _statements(text: str) -> Iterator[Statement]:
-    """Each begins on a line with a keyword, and runs up to the next."""
-    start = 1
-    lines = list[str]()
-    for number, line in enumerate([*re.split(r"\r\n|\r|\n", text), "END_"], start=1):
-        if _KEYWORD.match(line) or line.lstrip().startswith("//"):
-            yield Statement(start, " ".join("\n".join(lines).split(None, 1)).strip())
-            start = number
-            lines = []
-        lines.append(line)
-
-
-def _j1939(statements: list[Statement]) -> tuple[bool, dict[int, bool]]:
-    """Whether the file as a whole is for J1939, and for single messages whether they are."""
-    texts = [statement.text for statement in statements if statement.text.startswith("BA_")]
-    listed = "".join(found[1] for found in map(_FRAME_FORMATS.match, texts) if found)
-    formats = re.findall(r'"(.*?)"', listed)
-    stated = ((int(found[1]), int(found[2])) for found in map(_FRAME_FORMAT.match, texts) if found)
-    by_message = {number: formats[n] == "J1939PG" for number, n in stated if n < len(formats)}
-    return any(map(_SAYS_J1939.match, texts)), by_message
+def _definitions_in_message(
+    file: str, message: MessageStatements, contents: DbcContents
+) -> Iterator[Definition]:
+    """Yield the signals of one message, under their long names if they have any."""
+    header = _MESSAGE.match(message.header.text)
+    number = int(header["number"]) if header else 0
+    message_name = header["name"] if header else ""
+    if message_name == _UNSENT_SIGNALS:
+        return
+    is_extended = number > LARGEST_STANDARD_ID  # Many files leave the flag out.
+    template = Definition(
+        file=file,
+        message=contents.long_names.get((number, ""), message_name),
+        name="",
+        frame_id=number & ~_EXTENDED_FLAG,
+        is_extended=is_extended,
+        is_j1939=is_extended and contents.is_j1939_by_number.get(number, contents.is_j1939),
+    )
+    signal_names = [_name_of(signal) for signal in message.signals]
+    notes = {name: contents.notes.get((number, name), []) for name in signal_names}
+    for definition in _parse_what_is_sound(template, message, notes):
+        name = contents.long_names.get((number, definition.name), definition.name)
+        yield replace(definition, name=name)
 
 
 def _name_of(signal: Statement) -> str:
-    return re.split(r"[\s:]+", signal.text + " ")[1]
+    """Return the word after `SG_`, or "" if there is none."""
+    _, name, *_ = re.split(r"[\s:]+", signal.text + " ")
+    return name
 
 
-def _is_multiplexer(signal: Statement) -> bool:
-    return bool((found := _SIGNAL.match(signal.text)) and found[2].endswith("M"))
+def _multiplexing_of(signal: Statement) -> str:
+    """Return `M` for a multiplexer, `m3` for a signal that its value 3 selects, or `m3M` for both.
+
+    For any other signal, return "".
+    """
+    match = _SIGNAL.match(signal.text)
+    return match["multiplexing"] if match else ""
 
 
-def _signals(
-    common: Definition,
-    header: Statement,
-    signals: list[Statement],
-    notes: dict[str, list[Statement]],
+def _parse_what_is_sound(
+    template: Definition, message: MessageStatements, notes: dict[str, list[Statement]]
 ) -> Iterator[Definition]:
-    """All at once if they can be parsed so, and else each with only the multiplexers."""
+    """Yield the signals of a message, with a `fault` for each that cannot be parsed.
 
-    def parse(chosen: list[Statement]) -> dict[str, Definition]:
-        about = [note for signal in chosen for note in notes[_name_of(signal)]]
-        return _parse(common, header, chosen, about)
-
+    They are parsed all at once if possible, and else one by one. `template` holds what they have
+    in common, and `notes` holds the notes on each by its name.
+    """
     try:
-        yield from parse(signals).values()
+        yield from _parse(template, message.header, message.signals, notes).values()
     except InputError:
-        for signal in signals:
-            is_multiplexed = bool((found := _SIGNAL.match(signal.text)) and found[2])
-            needed = [s for s in signals if s is signal or (is_multiplexed and _is_multiplexer(s))]
+        for signal in message.signals:
+            name = _name_of(signal)
+            needed = _with_multiplexers(signal, message.signals)
             try:
-                yield parse(needed)[_name_of(signal)]
+                yield _parse(template, message.header, needed, notes)[name]
             except InputError as fault:
-                yield replace(common, name=_name_of(signal), fault=fault)
+                yield replace(template, name=name, fault=fault)
+
+
+def _with_multiplexers(signal: Statement, signals: list[Statement]) -> list[Statement]:
+    """Return the signal and, if it takes part in multiplexing, the message's multiplexers."""
+    if not _multiplexing_of(signal):
+        return [signal]
+    return [other for other in signals if other is signal or _multiplexing_of(other).endswith("M")]
 
 
 def _parse(
-    common: Definition, header: Statement, signals: list[Statement], notes: list[Statement]
+    template: Definition,
+    header: Statement,
+    signals: list[Statement],
+    notes_by_name: dict[str, list[Statement]],
 ) -> dict[str, Definition]:
+    """Return these signals of a message by name, or raise `InputError` if any is faulty."""
     import cantools
 
-    # cantools gets plain names and one frame ID, since it refuses many that real files have.
-    plain = {_name_of(signal): f"s{place}" for place, signal in enumerate(signals)}
-
-    def renamed(statement: Statement, words: int) -> Statement:
-        """With plain names among its first words, on one line."""
-        *first, rest = (statement.text.replace(":", " : ", 1 if words == 2 else 0) + " ;").split(
-            None, words
-        )
-        text = " ".join([*(plain.get(word, word) for word in first), *rest[:-1].splitlines()])
-        return statement._replace(text=text)
-
-    lines = [header._replace(text=_MESSAGE.sub("BO_ 1 M", header.text.partition("\n")[0]))]
-    for signal in (renamed(signal, 2) for signal in signals):
-        text = re.sub(r'"[^"]*$', '" X', signal.text)  # The receivers are often left out.
-        lines.append(signal._replace(text=_BARE_FRACTION.sub("0", text)))
-    for note in notes:
-        text = re.sub(r"\d+", "1", note.text, count=1).replace(":", " :", note.text[:3] == "SIG")
-        text = renamed(note._replace(text=text), 4 if text.startswith("SG_MUL") else 3).text
-        lines.append(note._replace(text=text.rstrip("; ") + ";"))
+    notes = []
+    for signal in signals:
+        notes += notes_by_name[_name_of(signal)]
+    # cantools refuses many names and IDs that real files have. So it gets a message `M` with the
+    # ID 1, whose signals have the aliases s0, s1 and so on.
+    aliases = {_name_of(signal): f"s{position}" for position, signal in enumerate(signals)}
+    simplified = [_simplified_header(header)]
+    simplified += [_simplified_signal(signal, aliases) for signal in signals]
+    simplified += [_simplified_note(note, aliases) for note in notes]
+    source = "".join(f"{statement.text}\n" for statement in simplified)
     try:
-        source = "".join(f"{statement.text}\n" for statement in lines)
         database = cantools.database.load_string(source, "dbc", strict=False, sort_signals=None)
     except cantools.database.UnsupportedDatabaseFormatError as error:
-        raise _fault(common.file, error.e_dbc, lines, [header, *signals, *notes]) from None
+        raise _fault(template.file, error.e_dbc, simplified, [header, *signals, *notes]) from None
+
     parsed = {signal.name: signal for signal in database.messages[0].signals}
-    if lost := [signal for signal in signals if plain[_name_of(signal)] not in parsed]:
-        raise _fault(common.file, "Invalid syntax", lines, lost)
+    lost = [signal for signal in signals if aliases[_name_of(signal)] not in parsed]
+    if lost:
+        raise _fault(template.file, "Invalid syntax", simplified, lost)
     return {
-        name: replace(common, name=name, signal=parsed[key], selectors=_selectors(key, parsed))
-        for name, key in plain.items()
+        name: replace(
+            template, name=name, signal=parsed[alias], selectors=_selectors(alias, parsed)
+        )
+        for name, alias in aliases.items()
     }
 
 
-def _selectors(name: str, signals: dict[str, Any]) -> tuple[tuple[Any, list[int]], ...]:
+def _simplified_header(header: Statement) -> Statement:
+    """Return `BO_ 1 M: 8 Camera` for `BO_ 291 Lane: 8 Camera`, without any further lines."""
+    first_line, _, _ = header.text.partition("\n")
+    return Statement(header.line, _MESSAGE.sub("BO_ 1 M", first_line))
+
+
+def _simplified_signal(signal: Statement, aliases: dict[str, str]) -> Statement:
+    """Return a signal under its alias, with one made-up receiver, and with 0.25 for .25."""
+    text = signal.text.replace(":", " : ", 1)  # This sets the name apart as a word.
+    text = _with_aliases(text, aliases, word_count=2)
+    # The receivers follow the quoted unit, and are often left out.
+    text = re.sub(r'"[^"]*$', '" X', text)
+    return Statement(signal.line, _BARE_FRACTION.sub("0", text))
+
+
+def _simplified_note(note: Statement, aliases: dict[str, str]) -> Statement:
+    """Return a note for the message with ID 1, with aliases, and with one semicolon at its end."""
+    text = re.sub(r"\d+", "1", note.text, count=1)
+    if text.startswith("SIG_VALTYPE_"):
+        text = text.replace(":", " :", 1)  # This sets the name apart as a word.
+    # The keyword and the ID are followed by the signal, and in `SG_MUL_VAL_` by its multiplexer.
+    word_count = 4 if text.startswith("SG_MUL_VAL_") else 3
+    text = _with_aliases(text, aliases, word_count)
+    return Statement(note.line, text.rstrip("; ") + ";")
+
+
+def _with_aliases(text: str, aliases: dict[str, str], word_count: int) -> str:
+    """Return the text on one line, with aliases for the names among its first words."""
+    # The added semicolon makes sure that there is a rest, even after a short text.
+    *first_words, rest = (text + " ;").split(maxsplit=word_count)
+    renamed = [aliases.get(word, word) for word in first_words]
+    return " ".join(renamed + rest.removesuffix(";").splitlines())
+
+
+def _selectors(name: str, signals: dict[str, Any]) -> tuple[Selector, ...]:
+    """Return the conditions under which one of cantools' signals is sent, the outermost first."""
     signal = signals[name]
-    if not signal.multiplexer_ids or signal.multiplexer_signal in (name, None):
+    multiplexer = signal.multiplexer_signal
+    if not signal.multiplexer_ids or multiplexer in (name, None):
         return ()
-    parent = signal.multiplexer_signal
-    return (*_selectors(parent, signals), (signals[parent], signal.multiplexer_ids))
+    outer = _selectors(multiplexer, signals)
+    return (*outer, Selector(signals[multiplexer], signal.multiplexer_ids))
 
 
-def _fault(file: str, cause: object, parsed: list[Statement], own: list[Statement]) -> InputError:
-    """With the file's `own` line and text, in place of those that the parser saw."""
-    place = re.search(r"(?s) at line (\d+), column.*", reason := str(cause))
-    line = parsed[min(int(place[1]), len(parsed)) - 1].line if place else own[-1].line
-    text = next((statement.text for statement in own if statement.line == line), "")
-    where = {"file": file, "line": line, "text": " ".join(text.split())[:120]}
-    return InputError(
-        "drives.error.dbc_fault", reason=reason[: place.start() if place else 200], **where
-    )
+def _fault(
+    file: str, cause: object, simplified: list[Statement], originals: list[Statement]
+) -> InputError:
+    """Return the error for a parser's complaint, with the file's own line and text.
+
+    The parser saw the `simplified` statements, one on each line. If the `cause` names no line, the
+    last of the `originals` is blamed.
+    """
+    reason = str(cause)
+    place = _PLACE_IN_REASON.search(reason)
+    if place:
+        parser_line = min(int(place["line"]), len(simplified))
+        line = simplified[parser_line - 1].line
+        reason = reason[: place.start()]
+    else:
+        line = originals[-1].line
+        reason = reason[:_LONGEST_REASON_CHARACTERS]
+    text = next((statement.text for statement in originals if statement.line == line), "")
+    quote = " ".join(text.split())[:_LONGEST_QUOTE_CHARACTERS]
+    return InputError("drives.error.dbc_fault", reason=reason, file=file, line=line, text=quote)

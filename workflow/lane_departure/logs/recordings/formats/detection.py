@@ -12,49 +12,70 @@ from lane_departure.core.errors import InputError
 from lane_departure.inputs.text_files import open_bytes
 
 _HEAD_BYTES = 200_000
-_TEXT = rb"(\xef\xbb\xbf)?\s*"
+_LONGEST_REASON_CHARACTERS = 300
+_START_OF_TEXT = rb"(\xef\xbb\xbf)?\s*"  # A byte order mark and blank space may come first.
+# Each format begins with its pattern.
 _SIGNATURES = {
     "MDF": rb"MDF {5}|UnFinMF ",
     "BLF": rb"LOGG",
-    "ASC": _TEXT + rb"(?i:((date |//).*\s+){0,20}base +(hex|dec))",
-    "TRC": _TEXT + rb"(;\$FILEVERSION=(?!1\.2)|(;(?!\$).*\s+)+\d+\) +[\d.]+ )",
-    "candump": _TEXT + rb"\(\d+\.\d+\) +\S+ +[0-9A-Fa-f]+#",
-    "CSV": _TEXT + rb"timestamp,arbitration_id,extended,remote,error,dlc,data\s",
+    "ASC": _START_OF_TEXT + rb"(?i:((date |//).*\s+){0,20}base +(hex|dec))",
+    "TRC": _START_OF_TEXT + rb"(;\$FILEVERSION=(?!1\.2)|(;(?!\$).*\s+)+\d+\) +[\d.]+ )",
+    "candump": _START_OF_TEXT + rb"\(\d+\.\d+\) +\S+ +[0-9A-Fa-f]+#",
+    "CSV": _START_OF_TEXT + rb"timestamp,arbitration_id,extended,remote,error,dlc,data\s",
     "SQLite": rb"(?s)SQLite format 3\0.*arbitration_id",
 }
+_DECOMPRESSING_MODULES = ("isal", "deflate", "lz4", "zstd")  # asammdf uses these.
 
 
 def beginning(path: Path) -> bytes:
-    """As much as can be read. Whatever reads the rest says what is wrong with it."""
+    """Return the first bytes of the file at `path`, unpacked if it is gzipped.
+
+    Of a faulty file, return as much as can be read. Whatever reads the rest says what is wrong.
+    """
     head = b""
     with suppress(OSError, EOFError, zlib.error), open_bytes(path) as stream:
-        while len(head) < _HEAD_BYTES and (piece := stream.read1(_HEAD_BYTES - len(head))):
+        while len(head) < _HEAD_BYTES:
+            piece = stream.read1(_HEAD_BYTES - len(head))
+            if not piece:
+                break
             head += piece
     return head
 
 
 def recorder_format(head: bytes) -> str | None:
-    """None for a table. All but MDF hold CAN frames alone."""
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
+    """Return the format of a file that begins with the bytes `head`, or None for a table.
+
+    All formats but MDF hold CAN frames alone.
+    """
+    for name, signature in _SIGNATURES.items():
+        if re.match(signature, head):
+            return name
+    return None
 
 
 def unpacked(path: Path, folder: Path) -> Path:
-    """The file itself or, if it is gzipped, its content as a file in the folder."""
+    """Return the `path` itself or, if its file is gzipped, an unpacked copy in the `folder`."""
     with open_bytes(path) as source:
         if not isinstance(source, gzip.GzipFile):
             return path
-        with (plain := folder / path.stem).open("wb") as target:
+        copy = folder / path.stem
+        with copy.open("wb") as target:
             shutil.copyfileobj(source, target)
-    return plain
+    return copy
 
 
 def damaged(path: Path, kind: str) -> InputError:
+    """Return the error for a file at `path`, in the format `kind`, that is cut short or damaged."""
     return InputError("drives.error.damaged", file=path.name, kind=kind)
 
 
 @contextmanager
 def library_faults(path: Path, kind: str) -> Iterator[None]:
-    """A file is damaged if it fails a checksum or ends too soon. Else the library has its say."""
+    """Raise `InputError` if a library fails on the file at `path`, whose format is `kind`.
+
+    The file is called damaged only if it fails a checksum or ends too soon. Otherwise it may be
+    sound, and the message gives the library's reason.
+    """
     try:
         yield
     except ImportError as error:
@@ -64,7 +85,7 @@ def library_faults(path: Path, kind: str) -> Iterator[None]:
     except (InputError, OSError, MemoryError):
         raise
     except Exception as error:
-        if re.match(r"isal|deflate|lz4|zstd", type(error).__module__):  # asammdf's unpackers
+        if type(error).__module__.startswith(_DECOMPRESSING_MODULES):
             raise damaged(path, kind) from error
-        reason = f"{type(error).__name__}: {error}"[:300]
+        reason = f"{type(error).__name__}: {error}"[:_LONGEST_REASON_CHARACTERS]
         raise InputError("drives.error.unread", file=path.name, kind=kind, reason=reason) from error

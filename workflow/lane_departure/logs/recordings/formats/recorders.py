@@ -1,4 +1,4 @@
-"""The channels of a file that a recorder wrote: MDF, or a CAN log with its DBC files."""
+"""Reads the channels of a file that a recorder wrote: MDF, or a CAN log with its DBC files."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,66 +8,96 @@ from pathlib import Path
 import numpy as np
 
 from lane_departure.core.errors import InputError
-from lane_departure.logs.recordings.channels import Channel, Listed, list_channels
+from lane_departure.logs.recordings.channels import Channel, ChannelEntry, list_channels
 from lane_departure.logs.recordings.formats.can_logs import CanLog, Frames
-from lane_departure.logs.recordings.formats.can_signals import Decoder, listed_signal, wanted_ids
+from lane_departure.logs.recordings.formats.can_signals import Decoder, entry_of_signal, id_filter
 from lane_departure.logs.recordings.formats.dbc import DbcFiles, Definition, definitions
 from lane_departure.logs.recordings.formats.detection import library_faults
-from lane_departure.logs.recordings.formats.mdf import MdfFile, Place
+from lane_departure.logs.recordings.formats.mdf import MdfFile, MdfPlace
+from lane_departure.logs.recordings.starts import Start
 from lane_departure.logs.settings import Part
 
-Wanted = tuple[str, int | None]
+ChannelKey = tuple[str, int | None]
 """A channel's name, and for J1939 its sender if one is chosen."""
 
 
 class Recorder(ExitStack):
-    """Opening it lists the channels. Only those that are asked for are read."""
+    """An open recording, which is closed at the end of a `with` block.
+
+    Opening it lists the channels. Only those that are asked for are read.
+    """
 
     def __init__(self, path: Path, kind: str, part: Part, dbc_files: DbcFiles) -> None:
+        """Open the file at `path`, whose format `kind` is one that `recorder_format` returns."""
         super().__init__()
         self._path = path
         self._kind = kind
         self._buses = part.bus
+        self._mdf: MdfFile | None = None
         self.skipped: Counter[str] = Counter()
-        """The lines and frames that gave no reading, by their fate."""
-        self.start = np.nan
-        """In s since 1970, if the channels' times count from a stated start. Known once read."""
-        entries: list[tuple[Listed, Place | Definition]] = []
-        with library_faults(path, kind):
-            self._mdf = (
-                self.enter_context(MdfFile(path, bool(dbc_files))) if kind == "MDF" else None
-            )
-            entries += self._mdf.listed() if self._mdf else []
-            if not self._mdf or self._mdf.frame_groups:
-                if not (dbc_files or entries):
-                    raise InputError("drives.error.needs_dbc", file=path.name)
-                signals = definitions(dbc_files, part.read.encoding)
-                entries += [(listed_signal(signal), signal) for signal in signals]
-        self.head = list_channels(path.name, [listed for listed, _ in entries])
-        places = {id(listed): place for listed, place in entries}
-        self.places = {name: places[id(listed)] for name, listed in self.head.listed.items()}
+        """The count of lines and frames that gave no reading, by their fate."""
+        self.start: Start = np.nan
+        """The stated start that the channels' times count from. It is known once they are read."""
 
-    def read(self, wanted: Sequence[Wanted], by_time: bool = True) -> dict[Wanted, Channel]:
-        places = {key: self.places[key[0]] for key in wanted}
-        signals = {key: place for key, place in places.items() if isinstance(place, Definition)}
-        measured = {key: place for key, place in places.items() if isinstance(place, tuple)}
-        channels: dict[Wanted, Channel] = {}
+        with library_faults(path, kind):
+            if kind == "MDF":
+                self._mdf = self.enter_context(MdfFile(path, has_dbc=bool(dbc_files)))
+            channels = self._all_channels(dbc_files, part.read.encoding)
+        self.head = list_channels(path.name, [entry for entry, _ in channels])
+        """The names and units of the channels."""
+        # Two entries may be equal and yet be different channels, so each is known by its `id`.
+        place_of_entry = {id(entry): place for entry, place in channels}
+        self.places = {name: place_of_entry[id(entry)] for name, entry in self.head.entries.items()}
+        """Where to find each channel of `head`: in the MDF file, or in the frames of a message."""
+
+    def _all_channels(
+        self, dbc_files: DbcFiles, encoding: str | None
+    ) -> list[tuple[ChannelEntry, MdfPlace | Definition]]:
+        """Return the measured channels and, if there are CAN frames, the DBC files' signals."""
+        channels: list[tuple[ChannelEntry, MdfPlace | Definition]] = []
+        if self._mdf:
+            channels += self._mdf.entries()
+        has_can_frames = not self._mdf or self._mdf.frame_groups
+        if has_can_frames:
+            if not dbc_files and not channels:
+                raise InputError("drives.error.needs_dbc", file=self._path.name)
+            for signal in definitions(dbc_files, encoding):
+                channels.append((entry_of_signal(signal), signal))
+        return channels
+
+    def read(self, wanted: Sequence[ChannelKey], by_time: bool = True) -> dict[ChannelKey, Channel]:
+        """Return the `wanted` channels.
+
+        Unless they are wanted `by_time`, the `time` of an MDF channel may be a distance or a count.
+        """
+        measured: dict[ChannelKey, MdfPlace] = {}
+        signals: dict[ChannelKey, Definition] = {}
+        for name, sender in wanted:
+            place = self.places[name]
+            if isinstance(place, Definition):
+                signals[name, sender] = place
+            else:
+                measured[name, sender] = place
+
+        channels: dict[ChannelKey, Channel] = {}
         with library_faults(self._path, self._kind):
             if self._mdf and measured:
-                found = self._mdf.channels([*measured.values()], by_time)
-                channels |= dict(zip(measured, found, strict=True))
+                found = self._mdf.channels(list(measured.values()), by_time)
+                channels.update(zip(measured, found, strict=True))
                 self.start = self._mdf.start
             if signals:
-                decoder = self.decoder([*signals.values()])
-                channels |= {key: decoder.channel(signals[key], key[1]) for key in signals}
+                decoder = self.decoder(list(signals.values()))
+                for (name, sender), signal in signals.items():
+                    channels[name, sender] = decoder.channel(signal, sender)
                 self.skipped += decoder.skipped
         return channels
 
     def decoder(self, signals: list[Definition]) -> Decoder:
-        """With the frames that hold these signals."""
-        return Decoder(self._path.name, self.frames(wanted_ids(signals)), self._buses)
+        """Return a decoder of the frames that hold these signals."""
+        return Decoder(self._path.name, self.frames(id_filter(signals)), self._buses)
 
     def frames(self, is_wanted: Callable[[int], bool]) -> Frames:
+        """Return the CAN frames for whose ID `is_wanted` returns True."""
         with library_faults(self._path, self._kind):
             log = self._mdf or CanLog(self._path, self._kind, self.skipped)
             frames = log.frames(is_wanted)
