@@ -1,4 +1,4 @@
-"""Numbers that are no measurements: codes for "no value", such as −999."""
+"""Finds numbers that are no measurements, but codes for "no value", such as −999."""
 
 import re
 from itertools import product
@@ -10,48 +10,79 @@ from lane_departure.core.errors import InputError
 from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.sheet import Sheet
 
-_LARGEST = 1e30  # Loggers write the largest float32, 3.4e38, for an invalid reading.
+_LARGEST_MEASUREMENT = 1e30  # Loggers write the largest float32, 3.4e38, for an invalid reading.
 _USUAL_CODE = re.compile(r"-?9[9.]*[789]|-[19]|-?8{3,}|255|-?3276[78]|65535|-10{2,}")
-# How far a code lies from the other values, in units of their range. Beside a few levels, any
-# value must lie as far as an unusual one.
-_FAR_IF_USUAL = 1
-_FAR = 10
-_MOST_CODES = 3  # on each side
+# How far a code must lie from the other values, in multiples of their range.
+_USUAL_CODE_DISTANCE = 1
+_OTHER_CODE_DISTANCE = 10
+_MOST_CODES_PER_SIDE = 3
 
 
 def refuse_codes(sheet: Sheet, name: str, values: Floats, measured: list[float]) -> None:
-    """`measured` holds the values that the user has declared to be real."""
-    sheet.refuse(name, np.abs(values) > _LARGEST, "error.too_large", as_missing=True)
-    others = values[~np.isnan(values) & ~np.isin(values, measured)]
-    if codes := far_repeats(others):
-        coded = np.isin(values, codes)
-        rest = others[~np.isin(others, codes)]
-        spelt = [f"{code:.15g}" for code in codes]
-        raise InputError(
-            "error.codes",
-            file=sheet.file,
-            column=name,
-            line=int(sheet.cells.index[int(coded.argmax())]),
-            count=int(coded.sum()),
-            codes=",".join(spelt),
-            low=rest.min(),
-            high=rest.max(),
-        ).proposing(missing={name: spelt})
+    """Raise `InputError` if a column seems to hold codes, and propose to treat them as missing.
+
+    Args:
+        name: The column's name.
+        values: The column's number in each row, or NaN.
+        measured: The values that the user has declared to be real (the setting `not_missing`).
+    """
+    sheet.refuse(name, np.abs(values) > _LARGEST_MEASUREMENT, "error.too_large", as_missing=True)
+    candidates = values[~np.isnan(values) & ~np.isin(values, measured)]
+    codes = _find_codes(candidates)
+    if not codes:
+        return
+    is_code = np.isin(values, codes)
+    measurements = candidates[~np.isin(candidates, codes)]
+    spellings = [_spelling(code) for code in codes]
+    first_position = int(is_code.argmax())
+    error = InputError(
+        "error.codes",
+        file=sheet.file,
+        column=name,
+        line=int(sheet.cells.index[first_position]),
+        count=int(is_code.sum()),
+        codes=",".join(spellings),
+        low=measurements.min(),
+        high=measurements.max(),
+    )
+    raise error.proposing(missing={name: spellings})
 
 
-def far_repeats(values: Floats) -> list[float]:
-    """The values that repeat, far from all the others. A floor or a cap lies right beside them."""
+def _find_codes(values: Floats) -> list[float]:
+    """Return the values that repeat and lie far from all the others.
+
+    A sensor's floor or cap repeats too, but it lies right beside the other values.
+    """
     distinct, counts = np.unique(values, return_counts=True)
-    for below, above in product(range(_MOST_CODES, -1, -1), repeat=2):
+    # Suspect the `below` lowest and the `above` highest values, with the most suspects first.
+    for below, above in product(range(_MOST_CODES_PER_SIDE, -1, -1), repeat=2):
+        # Of 9 distinct values, below = 1 and above = 2 suspect those at positions 0, 7 and 8.
         end = len(distinct) - above
-        outer = [*range(below), *range(end, len(distinct))]
-        if not 0 < 2 * len(outer) <= end - below or counts[outer].min() < 2:
+        suspects = [*range(below), *range(end, len(distinct))]
+        other_count = end - below
+        if not suspects or other_count < 2 * len(suspects):
             continue
-        low = distinct[below]
-        high = distinct[end - 1]
-        codes = distinct[outer]
-        usual = [_USUAL_CODE.fullmatch(f"{code:.15g}") is not None for code in codes]
-        far = np.where(np.array(usual) & (end - below > FEW_VALUES), _FAR_IF_USUAL, _FAR)
-        if (np.maximum(low - codes, codes - high) > (high - low) * far).all() and 1 not in codes:
+        if counts[suspects].min() < 2:
+            continue
+        codes = distinct[suspects]
+        # A 1 is never taken for a code.
+        if _lie_far_from(codes, distinct[below:end]) and 1 not in codes:
             return [float(code) for code in codes]
     return []
+
+
+def _lie_far_from(codes: Floats, others: Floats) -> bool:
+    """Return whether all `codes` lie far outside `others`, which are distinct and sorted."""
+    low = others[0]
+    high = others[-1]
+    is_usual = np.array([_USUAL_CODE.fullmatch(_spelling(code)) is not None for code in codes])
+    # Beside only a few levels, a usual code must lie as far away as any other.
+    has_many_values = len(others) > FEW_VALUES
+    multiples = np.where(is_usual & has_many_values, _USUAL_CODE_DISTANCE, _OTHER_CODE_DISTANCE)
+    distances = np.maximum(low - codes, codes - high)
+    least_distances = (high - low) * multiples
+    return bool((distances > least_distances).all())
+
+
+def _spelling(code: float) -> str:
+    return f"{code:.15g}"

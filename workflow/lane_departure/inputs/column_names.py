@@ -1,17 +1,20 @@
-"""What a column's name says about it."""
+"""Tells from a column's name, in English or Chinese, what the column holds."""
 
 import re
 
-_NUMBERED = r"( ?(id|key|no|nr|num|number|name|code|index|idx|号|编号|序号|名称))?"
-_SAYINGS = {
+# The patterns are for a name in lower case, with single spaces between its words.
+# This ending makes "vehicle" into "vehicle id" or "vehicle no".
+_ID_SUFFIX = r"( ?(id|key|no|nr|num|number|name|code|index|idx|号|编号|序号|名称))?"
+_MEANINGS = {
     "vehicle": r"((test|ego|host) )?(vehicle|veh|car|vin|truck|driver|participant|subject"
-    rf"|车辆|车牌|车号|驾驶员|司机){_NUMBERED}",
+    rf"|车辆|车牌|车号|驾驶员|司机){_ID_SUFFIX}",
     "drive": r"(test )?(drive|trip|journey|clip|run|session|video|sequence|recording|group"
-    rf"|行程|片段|视频){_NUMBERED}",
+    rf"|行程|片段|视频){_ID_SUFFIX}",
+    # Whatever puts the rows in order: a time, a frame number or an odometer.
     "order": r"((gps|utc|unix|epoch|local|system|log|elapsed|frame) )?"
     r"(t|ts|epoch|time|time ?stamp|date ?time|date|(采集|记录)?时间|时间戳|时刻|日期)"
     r"( (in )?(s|ms|us|ns|sec|secs|seconds|utc|秒|毫秒))?( \d+)?"
-    rf"|(frame|row|sample|serial|record|帧|样本|记录){_NUMBERED}"
+    rf"|(frame|row|sample|serial|record|帧|样本|记录){_ID_SUFFIX}"
     r"|odometer( (km|m|mi))?|index|idx|unnamed 0|index level 0|序号|行号|流水号",
     "identifier": r"(.* )?(id|key|no|nr)|.*(编号|[^ -~]id)",
     # Whole names only: `no_departure` and `departure_warning` say something else.
@@ -22,13 +25,18 @@ _SAYINGS = {
     "turn_signal": r"((left|right|l|r|ego) ?)?(blinkers?|blink|indicators?|turn ?(signal|indicator"
     r"|light|lamp)s?|[左右]?转向灯(状态|信号)?)( ?(left|right|l|r|state|status|on|active))*",
     "remark": r"(comment|remark|note|description)s?|备注|说明|描述",
+    # General names for a label, which do not say that it is about departures.
     "outcome": r"target|class|y|outcome|result|(ground )?truth|actual|结果|类别|真值",
 }
-_PATTERNS = {saying: re.compile(pattern) for saying, pattern in _SAYINGS.items()}
+_PATTERNS = {meaning: re.compile(pattern) for meaning, pattern in _MEANINGS.items()}
 
 
-def name_says(name: str, *sayings: str) -> bool:
-    """`VehicleID` and `vehicle_id` both say `vehicle`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    words = " ".join(re.sub(r"[\W_]", " ", spaced).split())
-    return any(_PATTERNS[saying].fullmatch(words) for saying in sayings)
+def name_says(name: str, *meanings: str) -> bool:
+    """Return whether a column's `name` has one of the `meanings`, which are keys of `_MEANINGS`.
+
+    For example, `VehicleID` and `vehicle_id` both say "vehicle".
+    """
+    camel_case_split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    words = re.sub(r"[\W_]", " ", camel_case_split).split()
+    plain_name = " ".join(words)
+    return any(_PATTERNS[meaning].fullmatch(plain_name) for meaning in meanings)

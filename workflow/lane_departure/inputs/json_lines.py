@@ -1,4 +1,4 @@
-"""JSON Lines: one object on each line. Nested keys are joined by dots."""
+"""Reads JSON Lines, which has one object on each line. Nested keys are joined by dots."""
 
 import json
 import re
@@ -12,34 +12,42 @@ from lane_departure.inputs.sheet import Sheet
 
 
 def looks_like_json(first_lines: list[str]) -> bool:
-    """Also an array, or objects below a remark, so that the message can name the fault."""
+    """Return whether one of a file's `first_lines` opens a JSON object.
+
+    An array of objects counts too, and so do objects below a remark. Neither can be read, but the
+    message can then name the fault.
+    """
     return re.search(r'^[\s\[]*\{\s*"', "".join(first_lines), re.MULTILINE) is not None
 
 
 def json_lines_sheet(file: str, lines: Iterable[str]) -> Sheet:
+    """Return a sheet of text with one row for each object in the `lines` of the named `file`."""
     rows: dict[int, dict[str, str]] = {}
     skipped = {}
-    broken = None
+    broken_line = None
     for line, text in enumerate(lines, start=1):
         if not text.strip():
             skipped[line] = "empty"
             continue
-        if broken:  # Only the last line may be cut short.
-            raise InputError("error.bad_json", file=file, line=broken)
+        if broken_line:  # Only the last line may be cut short.
+            raise InputError("error.bad_json", file=file, line=broken_line)
         try:
-            rows[line] = dict(_cells(json.loads(text, parse_float=str, parse_int=str).items()))
-        except (ValueError, AttributeError):
+            record = json.loads(text, parse_float=str, parse_int=str)
+            rows[line] = dict(_flat_cells(record))
+        except (ValueError, AttributeError):  # The line is no JSON, or its JSON is no object.
             skipped[line] = "cut_off"
-            broken = line
-    if broken and not rows:
-        raise InputError("error.bad_json", file=file, line=broken)
+            broken_line = line
+    if broken_line and not rows:
+        raise InputError("error.bad_json", file=file, line=broken_line)
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype="str").fillna("")
     return Sheet(file, cells, skipped=skipped)
 
 
-def _cells(pairs: Iterable[tuple[object, Any]], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in pairs:
+def _flat_cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each column's name and text: `{"lane": {"left": 1}}` gives `lane.left` and "1"."""
+    for key, value in record.items():
         if isinstance(value, dict):
-            yield from _cells(value.items(), f"{prefix}{key}.")
+            yield from _flat_cells(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", "" if value is None else str(value).strip()
+            text = "" if value is None else str(value).strip()
+            yield f"{prefix}{key}", text

@@ -6,12 +6,11 @@ scores when they are kept from it. Nothing here decides a column's role.
 
 import warnings
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.core.metrics import auc
 from lane_departure.inputs.column_names import name_says
@@ -19,43 +18,86 @@ from lane_departure.inputs.columns import FEW_VALUES
 from lane_departure.inputs.grouping import Grouping, can_split
 from lane_departure.inputs.series import runs_one_way
 
-LEAK = 0.18  # in AUC
-CLUSTERS = (40, 15)  # A long drive spans several of many clusters, so fewer are tried too.
+LEAST_LEAK = 0.18
+"""A leak is asked about only if it adds more than this to the AUC."""
+CLUSTER_COUNTS = (40, 15)  # A long drive spans several of many clusters, so fewer are tried too.
+_CHANCE_AUC = 0.5
+# A label comes in long runs if it changes at most this share as often as a shuffled one.
+_LONG_RUN_CHANGES = 0.15
+_LEAST_ROWS_PER_TRIP = 3  # on average
+_LEAST_ROWS_PER_CLUSTER = 10  # on average
+
+# The simple models, and how much of a large table they are given.
 _FOLDS = 10
 _NEIGHBOURS = 5
 _BINS = 6
-_MULTIPLIED = 8
-_ROWS = 20_000
-_ROWS_SCORED = 2_000
-_FEATURES = 30
+_MOST_QUADRATIC_FEATURES = 8
+_MOST_FEATURES = 30
+_MOST_ROWS = 20_000
+_MOST_ROWS_SCORED = 2_000
+_MOST_ROWS_FOR_CENTRES = 2_000
 
 
 def refuse_giveaways(file: str, features: pd.DataFrame, labels: Labels, groups: Integers) -> None:
-    """A note that is made for one class alone, or a clock where the label comes in long runs."""
+    """Raise `InputError` if a feature gives the label away, as an event's note or as a clock.
+
+    Args:
+        file: The file's name, for messages.
+        features: The features, with the rows in the order of the file.
+        labels: Each row's class, 0 or 1.
+        groups: The number of each row's group.
+    """
+    _refuse_event_notes(file, features, labels)
+    _refuse_clocks(file, features, labels, groups)
+
+
+def _refuse_event_notes(file: str, features: pd.DataFrame, labels: Labels) -> None:
+    """Raise `InputError` if a column of texts is filled in exactly the rows of one class."""
     for name, column in features.select_dtypes("category").items():
-        if ((column != "") == labels).all() or ((column == "") == labels).all():
+        is_filled = column != ""
+        if (is_filled == labels).all() or (~is_filled == labels).all():
             raise InputError("error.event_note", file=file, column=name).proposing(ignore=[name])
-    changes = np.diff(labels) != 0
-    if changes.mean() > 0.15 * 2 * labels.var():  # which is how often a shuffled label changes
+
+
+def _refuse_clocks(file: str, features: pd.DataFrame, labels: Labels, groups: Integers) -> None:
+    """Raise `InputError` if a column that only rises or falls predicts a label with long runs."""
+    label_changes = np.diff(labels) != 0
+    shuffled_change_rate = 2 * labels.var()
+    if label_changes.mean() > _LONG_RUN_CHANGES * shuffled_change_rate:
         return
     numbers = features.select_dtypes("number")
-    steps = numbers.loc[:, numbers.nunique() > FEW_VALUES].ffill().diff().iloc[1:]
-    # Sorted by the label and then by a measurement, that starts afresh with the second class.
-    starts_afresh = (changes.sum() == 1) & (steps[changes].sum() * np.sign(steps).sum() < 0)
-    thin = slice(None, None, 1 + len(labels) // _ROWS)
-    clocks = [
-        str(name)
-        for name in steps.columns[runs_one_way(steps) & ~starts_afresh]
-        if _Memory(numbers[[name]][thin], labels[thin]).best_without(groups[thin]) > 0.5 + LEAK
-    ]
-    if clocks:
-        where = {"file": file, "columns": clocks, "listed": ",".join(clocks)}
-        error = InputError("error.clocks", **where)
-        counts_trips = len(clocks) == 1 and numbers[clocks[0]].nunique() <= len(labels) / 3
-        raise error.proposing(group=clocks[0]) if counts_trips else error.proposing(ignore=clocks)
+    thinned = slice(None, None, 1 + len(labels) // _MOST_ROWS)
+    clocks = []
+    for name in _one_way_columns(numbers, label_changes):
+        models = _SimpleModels(numbers[[name]][thinned], labels[thinned])
+        if models.best_auc(groups[thinned]) > _CHANCE_AUC + LEAST_LEAK:
+            clocks.append(str(name))
+    if not clocks:
+        return
+    error = InputError("error.clocks", file=file, columns=clocks, listed=",".join(clocks))
+    # A single such column whose values repeat is likely to number the trips.
+    clock = clocks[0]
+    if len(clocks) == 1 and numbers[clock].nunique() <= len(labels) / _LEAST_ROWS_PER_TRIP:
+        raise error.proposing(group=clock)
+    raise error.proposing(ignore=clocks)
 
 
-def refuse_memory(
+def _one_way_columns(numbers: pd.DataFrame, label_changes: Mask) -> list[str]:
+    """Return the columns with many values that only rise or only fall through the whole table.
+
+    `label_changes` says for each row but the first whether its label differs from the one before.
+    """
+    has_many_values = numbers.nunique() > FEW_VALUES
+    steps = numbers.loc[:, has_many_values].ffill().diff().iloc[1:]
+    # A table may be sorted by its label and then by a measurement. That is no clock, and it starts
+    # afresh with the second class: 1, 5, 9, 2, 6 goes up, but steps by -7 where the label changes.
+    direction = np.sign(steps).sum()
+    step_at_change = steps[label_changes].sum()
+    starts_afresh = (label_changes.sum() == 1) & (step_at_change * direction < 0)
+    return list(steps.columns[runs_one_way(steps) & ~starts_afresh])
+
+
+def refuse_memorisation(
     file: str,
     features: pd.DataFrame,
     labels: Labels,
@@ -64,112 +106,188 @@ def refuse_memory(
     periods: list[Integers],
     folds: int,
 ) -> None:
-    """Stops if the label can be had from memory.
+    """Raise `InputError` if, with this grouping, a model could score by remembering rows.
 
-    `keys` are the columns that may name recordings, and `periods` the tenths of each time column.
+    Args:
+        file: The file's name, for messages.
+        features: The features, with one row for each label.
+        labels: Each row's class, 0 or 1.
+        keys: For each column that may name recordings, a number for each row's value.
+        periods: For each time column, the tenth of its rows (0 to 9) in which each row lies.
+        folds: The number of folds that any other grouping would have to fill.
     """
-    sample = np.random.default_rng(0).choice(len(labels), min(len(labels), _ROWS), replace=False)
+    sample_size = min(len(labels), _MOST_ROWS)
+    sample = np.random.default_rng(0).choice(len(labels), sample_size, replace=False)
     numbers = features.select_dtypes("number").iloc[sample]
     labels = labels[sample]
-    memory = _Memory(numbers, labels)
-    now = grouping.groups[sample]
-    by_neighbours = memory.neighbours(now)
-    # Chance alone moves an AUC by about this much, where one class is small.
-    leak = max(LEAK, 3 / np.sqrt(12 * np.bincount(labels, minlength=2).min().clip(1)))
-    for name, codes in ((name, codes[sample]) for name, codes in keys.items()):
+    present_groups = grouping.groups[sample]
+    models = _SimpleModels(numbers, labels)
+    neighbours_auc = models.neighbours_auc(present_groups)
+    margin = _leak_margin(labels)
+
+    # A recording's key tells the label for the values that are known, but not for new ones.
+    for name, all_codes in keys.items():
+        codes = all_codes[sample]
         is_usable = can_split(codes, labels, folds)
-        by_name = memory.lookup(codes, now)
-        if by_name < 0.5 + leak or not (is_usable or name_says(name, "vehicle", "drive")):
+        lookup_auc = models.lookup_auc(codes, present_groups)
+        if lookup_auc < _CHANCE_AUC + margin:
             continue
-        scores = {"memory": max(by_neighbours, by_name if name in features else 0)}
-        scores["fair"] = memory.best_without(codes)
-        if scores["memory"] - scores["fair"] > leak:
+        if not is_usable and not name_says(name, "vehicle", "drive"):
+            continue
+        # A model can look the key up only if it is a feature.
+        memory_auc = max(neighbours_auc, lookup_auc if name in features else 0)
+        fair_auc = models.best_auc(codes)
+        if memory_auc - fair_auc > margin:
             if not is_usable:
                 raise InputError("error.few_evident_groups", column=name, needed=folds + 1)
-            raise InputError("error.key", file=file, column=name, **scores).proposing(group=name)
-    if by_neighbours < 0.5 + leak or grouping.kind == "blocks":
+            error = InputError(
+                "error.key", file=file, column=name, memory=memory_auc, fair=fair_auc
+            )
+            raise error.proposing(group=name)
+
+    # Near copies tell the label, but not once all similar rows are held out together.
+    if neighbours_auc < _CHANCE_AUC + margin or grouping.kind == "blocks":
         return
-    by_time = ((CLUSTERS[-1], tenths[sample]) for tenths in periods)
-    for count, groups in chain(((n, clusters(numbers, n)) for n in CLUSTERS), by_time):
+    for cluster_count, groups in _groups_of_similar_rows(numbers, periods, sample):
         if not can_split(groups, labels, folds):
             continue  # A class that lies in one corner cannot be learnt without that corner.
-        if by_neighbours - (fair := memory.best_without(groups, by_neighbours - leak)) > leak:
-            error = InputError("error.near_copies", file=file, memory=by_neighbours, fair=fair)
-            raise error.proposing(clusters=count)
+        fair_auc = models.best_auc(groups, enough=neighbours_auc - margin)
+        if neighbours_auc - fair_auc > margin:
+            error = InputError("error.near_copies", file=file, memory=neighbours_auc, fair=fair_auc)
+            raise error.proposing(clusters=cluster_count)
+
+
+def _leak_margin(labels: Labels) -> float:
+    """Return by how much an AUC must change to show a leak.
+
+    Where one class is small, chance alone moves an AUC by up to about three standard errors.
+    With n rows in that class, a standard error is about 1 / √(12 n).
+    """
+    smaller_class = np.bincount(labels, minlength=2).min().clip(1)
+    by_chance: float = 3 / np.sqrt(12 * smaller_class)
+    return max(LEAST_LEAK, by_chance)
+
+
+def _groups_of_similar_rows(
+    numbers: pd.DataFrame, periods: list[Integers], sample: Integers
+) -> Iterator[tuple[int, Integers]]:
+    """Yield ways to group the sampled rows: the `clusters` to propose, and each row's group."""
+    for count in CLUSTER_COUNTS:
+        yield count, clusters(numbers, count)
+    for tenths in periods:
+        yield CLUSTER_COUNTS[-1], tenths[sample]
 
 
 def clusters(features: pd.DataFrame, count: int) -> Integers:
-    """Each row's cluster by k-means on its numbers. There is at most one for every ten rows."""
+    """Return each row's cluster, found by k-means on the numeric columns of `features`.
+
+    There are up to `count` clusters, and at most one for every ten rows.
+    """
     from scipy.cluster.vq import kmeans2, vq  # slow to import
 
     points = _z_scores(features.select_dtypes("number"))
-    sample = points[:: 1 + len(points) // _ROWS_SCORED]
+    sample = points[:: 1 + len(points) // _MOST_ROWS_FOR_CENTRES]
+    count = max(1, min(count, len(points) // _LEAST_ROWS_PER_CLUSTER))
     with warnings.catch_warnings(action="ignore"):  # A cluster may end up empty.
-        centres, _ = kmeans2(sample, max(1, min(count, len(points) // 10)), minit="++", rng=0)
-    return np.asarray(vq(points, centres)[0], dtype=np.int64)
+        centres, _ = kmeans2(sample, count, minit="++", rng=0)
+    nearest_centres, _ = vq(points, centres)
+    return np.asarray(nearest_centres, dtype=np.int64)
 
 
-class _Memory:
-    """Simple models' AUC, with whole groups held out."""
+class _SimpleModels:
+    """Quick models of one table, each of which gives its AUC under cross-validation.
+
+    Every method takes `groups`, the number of each row's group. Whole groups are held out.
+    """
 
     def __init__(self, numbers: pd.DataFrame, labels: Labels) -> None:
         self.points = _z_scores(numbers)
         self.labels = labels
-        # As many of each class as there are, up to half of those scored.
-        places = np.random.default_rng(0).permutation(len(labels))
-        self.scored = (pd.Series(places).groupby(labels).rank() <= _ROWS_SCORED / 2).to_numpy()
+        # Random rows of each class are scored: all that it has, up to half of the limit.
+        shuffled = pd.Series(np.random.default_rng(0).permutation(len(labels)))
+        rank_in_class = shuffled.groupby(labels).rank()
+        self.is_scored = (rank_in_class <= _MOST_ROWS_SCORED / 2).to_numpy()
 
-    def neighbours(self, groups: Integers) -> float:
+    def neighbours_auc(self, groups: Integers) -> float:
+        """Return the AUC of the share of positives among each row's nearest neighbours."""
         from scipy.spatial import KDTree  # slow to import
 
         scores = np.zeros(len(self.labels))
-        for known, asked in self._folds(groups) if self.points.size else ():
-            _, nearest = KDTree(self.points[known]).query(self.points[asked], _NEIGHBOURS)
-            scores[asked] = self.labels[known][nearest].mean(axis=1)
+        if self.points.size:
+            for training, held_out in self._folds(groups):
+                tree = KDTree(self.points[training])
+                _, nearest = tree.query(self.points[held_out], _NEIGHBOURS)
+                scores[held_out] = self.labels[training][nearest].mean(axis=1)
         return self._auc(scores)
 
-    def lookup(self, codes: Integers, groups: Integers) -> float:
-        """Of the share of positives among the other rows with the same value."""
+    def lookup_auc(self, codes: Integers, groups: Integers) -> float:
+        """Return the AUC of the share of positives among the other rows with the same code."""
         scores = np.zeros(len(self.labels))
-        for known, asked in self._folds(groups):
-            shares = pd.Series(self.labels[known]).groupby(codes[known]).mean()
-            scores[asked] = shares.reindex(codes[asked], fill_value=self.labels.mean())
+        for training, held_out in self._folds(groups):
+            shares = pd.Series(self.labels[training]).groupby(codes[training]).mean()
+            scores[held_out] = shares.reindex(codes[held_out], fill_value=self.labels.mean())
         return self._auc(scores)
 
-    def best_without(self, groups: Integers, enough: float = 1) -> float:
-        """Of a straight line, a quadratic, a step function of each feature, and the neighbours."""
-        cuts = np.quantile(self.points, np.linspace(0, 1, _BINS + 1)[1:-1], axis=0)
-        steps = (self.points[:, None] > cuts).reshape(len(self.points), -1)
-        one, other = np.triu_indices(min(self.points.shape[1], _MULTIPLIED))
-        quadratic = np.hstack([self.points, self.points[:, one] * self.points[:, other]])
-        found = [0.5]
-        for columns in (self.points, quadratic, steps):
-            terms = np.column_stack([columns, np.ones(len(columns))])
-            scores = np.zeros(len(self.labels))
-            for known, asked in self._folds(groups):
-                # The classes count equally, or each fold's scores would shift with its base rate.
-                known_labels = self.labels[known]
-                weighted = (
-                    terms[known].T * (len(known_labels) / np.bincount(known_labels))[known_labels]
-                )
-                products = weighted @ terms[known] + np.eye(terms.shape[1])
-                scores[asked] = terms[asked] @ np.linalg.solve(products, weighted @ known_labels)
-            found.append(self._auc(scores))
-            if max(found) >= enough:
-                return max(found)
-        return max(*found, self.neighbours(groups))
+    def best_auc(self, groups: Integers, enough: float = 1) -> float:
+        """Return the best AUC of a straight line, a quadratic, step functions and the neighbours.
 
-    def _folds(self, groups: Integers) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        The models are tried in that order, until one of them reaches the AUC `enough`.
+        """
+        best = _CHANCE_AUC
+        for terms in (self.points, _quadratic_terms(self.points), _step_terms(self.points)):
+            best = max(best, self._regression_auc(terms, groups))
+            if best >= enough:
+                return best
+        return max(best, self.neighbours_auc(groups))
+
+    def _regression_auc(self, terms: Floats | Mask, groups: Integers) -> float:
+        """Return the AUC of a weighted ridge regression of the label on the columns of `terms`.
+
+        With the terms X, the weights W and the labels y, its coefficients b solve
+        (XᵀWX + I) b = XᵀWy.
+        """
+        design: Floats = np.column_stack([terms, np.ones(len(terms))])
+        scores = np.zeros(len(self.labels))
+        for training, held_out in self._folds(groups):
+            labels = self.labels[training]
+            # The classes count equally, or each fold's scores would shift with its base rate.
+            class_weights = len(labels) / np.bincount(labels)
+            weighted = design[training].T * class_weights[labels]
+            products = weighted @ design[training] + np.eye(design.shape[1])
+            coefficients = np.linalg.solve(products, weighted @ labels)
+            scores[held_out] = design[held_out] @ coefficients
+        return self._auc(scores)
+
+    def _folds(self, groups: Integers) -> Iterator[tuple[Mask, Mask]]:
+        """Yield for each fold the rows to learn from, and the held-out rows to score."""
         codes, distinct = pd.factorize(groups)
-        folds = np.random.default_rng(0).permutation(len(distinct))[codes] % _FOLDS
+        fold_of_group = np.random.default_rng(0).permutation(len(distinct)) % _FOLDS
+        fold_of_row = fold_of_group[codes]
         for fold in range(_FOLDS):
-            if (folds != fold).sum() >= _NEIGHBOURS:
-                yield folds != fold, (folds == fold) & self.scored
+            training = fold_of_row != fold
+            if training.sum() >= _NEIGHBOURS:
+                yield training, ~training & self.is_scored
 
     def _auc(self, scores: Floats) -> float:
-        return auc(self.labels[self.scored], scores[self.scored])
+        return auc(self.labels[self.is_scored], scores[self.is_scored])
+
+
+def _quadratic_terms(points: Floats) -> Floats:
+    """Return the features, and the product of each pair among the first few of them."""
+    # Two features give the pairs (0, 0), (0, 1) and (1, 1).
+    first, second = np.triu_indices(min(points.shape[1], _MOST_QUADRATIC_FEATURES))
+    return np.hstack([points, points[:, first] * points[:, second]])
+
+
+def _step_terms(points: Floats) -> Mask:
+    """Return a column for each feature and each of its quantiles: whether a row lies above that."""
+    inner_quantiles = np.linspace(0, 1, _BINS + 1)[1:-1]
+    cuts = np.quantile(points, inner_quantiles, axis=0)
+    is_above: Mask = points[:, None] > cuts  # by row, quantile and feature
+    return is_above.reshape(len(points), -1)
 
 
 def _z_scores(numbers: pd.DataFrame) -> Floats:
-    numbers = numbers.iloc[:, :_FEATURES]
+    """Return the first features as z-scores, with 0 for a gap."""
+    numbers = numbers.iloc[:, :_MOST_FEATURES]
     return ((numbers - numbers.mean()) / numbers.std()).fillna(0).to_numpy(np.float64)

@@ -1,4 +1,4 @@
-"""How large a file may be. Each limit is checked before the memory is spent."""
+"""Says how large a file may be. Each limit is checked before the memory is spent."""
 
 from pathlib import Path
 
@@ -13,7 +13,8 @@ LIMITS = {
 }
 
 
-def within_limits(path: Path, **amounts: int) -> None:
+def check_limits(path: Path, **amounts: int) -> None:
+    """Raise `InputError` if any of the `amounts` of the file `path` is above its limit."""
     for name, amount in amounts.items():
         if amount > LIMITS[name]:
             raise InputError(f"error.too_many.{name}", file=path.name, limit=LIMITS[name])

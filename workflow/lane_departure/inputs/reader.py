@@ -1,13 +1,13 @@
-"""The one reader of tables, logs and files to score. It goes by content, not by extension."""
+"""Reads any table, log or file to score into a `Sheet`. It goes by content, not by extension."""
 
 import gzip
-import re
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -15,188 +15,222 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lane_departure.core.arrays import Integers
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.archives import is_workbook, unpack
+from lane_departure.inputs.data_rows import data_rows
 from lane_departure.inputs.json_lines import json_lines_sheet, looks_like_json
 from lane_departure.inputs.layout import SAMPLE_ROWS, Layout, Record, find_layout, unique_names
-from lane_departure.inputs.limits import within_limits
-from lane_departure.inputs.number_cells import decimal_mark, looks_like_text, looks_numeric
+from lane_departure.inputs.limits import check_limits
+from lane_departure.inputs.number_cells import decimal_mark
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.inputs.text_files import plain_rows, text_bytes, text_lines, text_records
+from lane_departure.inputs.text_files import (
+    TextContent,
+    read_plain_rows,
+    text_bytes,
+    text_lines,
+    text_records,
+)
 from lane_departure.inputs.typed import parquet_sheet
 from lane_departure.inputs.workbooks import read_workbook
 
-_CHUNK_CELLS = 500_000
+# The first four bytes of each format. An xlsx or ods workbook is a zip file.
+_PARQUET_MAGIC = b"PAR1"
+_ZIP_MAGIC = b"PK\x03\x04"
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+
+_CELLS_PER_CHUNK = 500_000
+_CELLS_FOR_DECIMAL_MARK = 2000
 _RECOGNISE_ALL = ReadOptions()
-_DAMAGE = (
+# What the libraries raise for a file that is damaged.
+_DAMAGE_ERRORS = (
     gzip.BadGzipFile,
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
     ParseError,
     NotImplementedError,
+    pa.ArrowInvalid,
+    KeyError,
+    OSError,
 )
 
 
+class _OpenTable(NamedTuple):
+    """A table whose layout is known, and whose rows are still to be read."""
+
+    layout: Layout
+    names: list[str]
+    """The unique name of each column."""
+    units: dict[str, str]
+    rows: Iterator[Record]
+    skipped: dict[int, str]
+    """Why each other line is no data. It fills up as `rows` is read."""
+
+
 def read_sheet(path: Path, options: ReadOptions = _RECOGNISE_ALL) -> Sheet:
+    """Return the cells of the table in the file `path`, or raise `InputError` to say why not."""
     if not path.is_file():
         raise InputError("error.no_file", path=str(path))
-    within_limits(path, bytes=path.stat().st_size)
+    check_limits(path, bytes=path.stat().st_size)
     try:
-        sheet = _read(path, options)
+        sheet = _read_by_format(path, options)
     except PermissionError as error:
         raise InputError("error.locked", path=str(path)) from error
-    except (*_DAMAGE, pa.ArrowInvalid, KeyError, OSError) as error:
+    except _DAMAGE_ERRORS as error:
         raise InputError("error.damaged", file=path.name) from error
     if sheet.cells.empty:
         raise InputError("error.empty_file", file=path.name)
     return sheet
 
 
-def _read(path: Path, options: ReadOptions, unpacked: bool = False) -> Sheet:
+def _read_by_format(path: Path, options: ReadOptions, from_archive: bool = False) -> Sheet:
     with path.open("rb") as stream:
         magic = stream.read(4)
-    if magic == b"PAR1":
+    if magic == _PARQUET_MAGIC:
         return parquet_sheet(path)
-    if magic == b"PK\x03\x04" and not is_workbook(path):
-        if unpacked:
+    if magic == _ZIP_MAGIC and not is_workbook(path):
+        if from_archive:
             raise zipfile.BadZipFile("an archive inside an archive")
         with tempfile.TemporaryDirectory() as folder:
-            return _read(unpack(path, Path(folder)), options, unpacked=True)
-    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+            return _read_by_format(unpack(path, Path(folder)), options, from_archive=True)
+    if magic in (_ZIP_MAGIC, _XLS_MAGIC):
         return _workbook_sheet(path, options)
-    data, encoding, guess = text_bytes(path, options.encoding)
-    lines = text_lines(data, encoding)
-    first = list(islice(lines, 3))
-    if looks_like_json(first):
-        return json_lines_sheet(path.name, chain(first, lines))
-    records, separator = text_records(path, chain(first, lines), options.separator)
-    layout, names, skipped, rows = _laid_out(path, records, options, padded=False)
-    # Only the lines above the table are gone through, if the rest is plain.
-    rows = chain(head := list(islice(rows, 1)), rows)
-    table = plain_rows(data, encoding, separator, head[0][0], names) if head else None
-    if table is not None and _is_all_data(table, layout):
-        numbers = np.arange(len(table)) + head[0][0]
-    else:
-        table, numbers = _row_by_row(path, rows, names)
-    cells = table.to_pandas().set_axis(pd.Index(numbers))
-    decimal = options.decimal or decimal_mark(_spread_sample(table))
-    doubtful = "" if decimal else ",." if separator == "semicolon" else ","
-    how = decimal, doubtful, skipped, dict(zip(names, layout.units, strict=False)), separator, guess
-    return Sheet(path.name, cells, bool(layout.header), *how)
+
+    content = text_bytes(path, options.encoding)
+    later_lines = text_lines(content)
+    first_lines = list(islice(later_lines, 3))
+    lines = chain(first_lines, later_lines)
+    if looks_like_json(first_lines):
+        return json_lines_sheet(path.name, lines)
+    return _delimited_sheet(path, content, lines, options)
 
 
 def _workbook_sheet(path: Path, options: ReadOptions) -> Sheet:
-    page = read_workbook(path, options.sheet)
-    layout, names, skipped, rows = _laid_out(path, page.records(), options, padded=True)
-    if not (lines := [line for line, _ in rows]):
+    worksheet = read_workbook(path, options.sheet)
+    table = _open_table(path, worksheet.records(), options, padded=True)
+    lines = [line for line, _ in table.rows]
+    if not lines:
         raise InputError("error.empty_file", file=path.name)
-    cells = page.columns(lines, layout.width).set_axis(names, axis="columns")
-    units = dict(zip(names, layout.units, strict=False))
-    hidden = len(page.hidden & set(lines))
-    return Sheet(path.name, cells, bool(layout.header), skipped=skipped, units=units, hidden=hidden)
+    cells = worksheet.typed_cells(lines, table.layout.width)
+    return Sheet(
+        path.name,
+        cells.set_axis(table.names, axis="columns"),
+        has_header=bool(table.layout.header),
+        skipped=table.skipped,
+        units=table.units,
+        hidden=len(worksheet.hidden_lines & set(lines)),
+    )
 
 
-def _is_all_data(table: pa.Table, layout: Layout) -> bool:
-    """Whether no row could be empty, a remark or the header again."""
-    first = table.column(0)
-    last = table.column(layout.width - 1)
-    is_header = pc.any(pc.equal(first, layout.header[0])).as_py() if layout.header else False
-    return layout.width > 1 and not is_header and not pc.any(pc.equal(last, "")).as_py()
+def _delimited_sheet(
+    path: Path, content: TextContent, lines: Iterator[str], options: ReadOptions
+) -> Sheet:
+    """Return the sheet of a file such as a CSV, whose `content` is also given as `lines`."""
+    records, separator = text_records(path, lines, options.separator)
+    table = _open_table(path, records, options, padded=False)
+    texts, line_numbers = _read_rows(path, content, separator, table)
+    cells = texts.to_pandas().set_axis(pd.Index(line_numbers))
+    decimal = options.decimal or decimal_mark(_sample_cells(texts))
+    if decimal:
+        doubtful_marks = ""
+    elif separator == "semicolon":  # Such files often have decimal commas, so 1.234 is unclear too.
+        doubtful_marks = ",."
+    else:
+        doubtful_marks = ","
+    return Sheet(
+        path.name,
+        cells,
+        has_header=bool(table.layout.header),
+        decimal=decimal,
+        doubtful_marks=doubtful_marks,
+        skipped=table.skipped,
+        units=table.units,
+        separator=separator,
+        guess=content.guess,
+    )
 
 
-def _row_by_row(
-    path: Path, rows: Iterator[Record], names: list[str]
-) -> tuple[pa.Table, np.ndarray]:
-    lines = []
-    chunks = []
-    count = 0
-    width = len(names)
-    while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
-        count += len(chunk)
-        within_limits(path, rows=count, cells=count * width)
-        lines.append(np.array([line for line, _ in chunk]))
-        flat = pc.utf8_trim_whitespace(pa.array([c for _, c in chunk]).flatten())
-        starts = np.arange(len(chunk)) * width
-        chunks.append(pa.table([flat.take(starts + i) for i in range(width)], names=names))
-    if not chunks:
-        raise InputError("error.empty_file", file=path.name)
-    return pa.concat_tables(chunks), np.concatenate(lines)
-
-
-def _laid_out(
+def _open_table(
     path: Path, records: Iterator[Record], options: ReadOptions, padded: bool
-) -> tuple[Layout, list[str], dict[int, str], Iterator[Record]]:
-    """The layout, the names, the lines that are no data, and the rows whose reading finds those."""
+) -> _OpenTable:
+    """Return the table in `records`, having read only enough of them to find its layout.
+
+    `padded` says that a short record is merely one whose last cells are empty, as in a workbook.
+    """
     sample = list(islice(records, SAMPLE_ROWS))
-    within_limits(path, columns=max((len(cells) for _, cells in sample), default=0))
+    widest = max((len(cells) for _, cells in sample), default=0)
+    check_limits(path, columns=widest)
     layout = find_layout(path.name, sample, options.header, padded)
-    skipped = dict[int, str]()
-    rows = _data_rows(path.name, chain(sample, records), layout, padded, skipped)
-    return layout, unique_names(layout.header, layout.width), skipped, rows
+    names = unique_names(layout.header, layout.width)
+    units = dict(zip(names, layout.units, strict=False))
+    skipped: dict[int, str] = {}
+    rows = data_rows(path.name, chain(sample, records), layout, padded, skipped)
+    return _OpenTable(layout, names, units, rows, skipped)
 
 
-def _spread_sample(table: pa.Table) -> set[str]:
-    picks = np.linspace(0, len(table) - 1, min(len(table), 1 + 2000 // table.num_columns))
-    return {cell for column in table.take(picks.astype(int)) for cell in column.to_pylist()}
+def _read_rows(
+    path: Path, content: TextContent, separator: str, table: _OpenTable
+) -> tuple[pa.Table, Integers]:
+    """Return the data rows of a text file as a table of texts, and the line of each row.
+
+    If all lines from the first row on are plain, a fast reader takes them at once. Then only the
+    lines above are gone through one by one.
+    """
+    first_row = next(table.rows, None)
+    if first_row is None:
+        raise InputError("error.empty_file", file=path.name)
+    first_line, _ = first_row
+    texts = read_plain_rows(content, separator, first_line, table.names)
+    if texts is not None and _is_all_data(texts, table.layout):
+        return texts, np.arange(len(texts)) + first_line
+    return _read_row_by_row(path, chain([first_row], table.rows), table.names)
 
 
-def _data_rows(
-    file: str, records: Iterator[Record], layout: Layout, padded: bool, skipped: dict[int, str]
-) -> Iterator[Record]:
-    """Rows of exactly the table's width. Every other line is entered in `skipped`, or refused."""
-    width = layout.width
-    header = layout.header
-    # A row that is odd only in the middle of a table waits here until more data follows it.
-    pending: list[Record] = []
-    for line, cells in records:
-        if not (cells and cells[-1].strip()) and not "".join(cells).strip():
-            skipped[line] = "empty"
-        elif line < layout.first_line:
-            if line != layout.header_line:
-                skipped[line] = "title"
-        elif header and cells[0].strip() == header[0] and _stripped(cells[:width]) == header:
-            skipped[line] = "header_again"
-        elif width > 1 and _is_note(cells, width, padded):
-            if cells[0].startswith("#") or (len(cells) == 1 and not padded):
-                skipped[line] = "note"
-            else:
-                pending.append((line, cells))
-        elif len(cells) < width and not padded:
-            pending.append((line, cells))
-        else:
-            for record in pending:
-                yield _fitted(file, record, width, padded)
-            pending.clear()
-            yield (
-                (line, cells) if len(cells) == width else _fitted(file, (line, cells), width, True)
-            )
-    short = [record for record in pending if not _is_note(record[1], width, padded)]
-    if len(short) > 1:
-        _fitted(file, short[0], width, padded)
-    for line, cells in pending:
-        skipped[line] = "note" if _is_note(cells, width, padded) else "cut_off"
-
-
-def _stripped(cells: list[str]) -> list[str]:
-    return [cell.strip() for cell in cells]
-
-
-def _is_note(cells: list[str], width: int, padded: bool) -> bool:
-    """Whether the row is a remark: text in its first cell alone, or a short row after `#`."""
-    if len(cells) == width and cells[-1]:
+def _is_all_data(texts: pa.Table, layout: Layout) -> bool:
+    """Return whether no row could be empty, a remark or the header again."""
+    if layout.width == 1:
         return False
-    commented = cells[0].startswith("#") and len(cells) < width and not padded
-    # Numbers joined by another separator are data, as when two exports were pasted together.
-    words = re.split(r"[\s;,|，]+", cells[0].strip())
-    mostly_numbers = sum(map(looks_numeric, words)) > len(words) / 2
-    alone = not any(cells[1:]) and looks_like_text(cells[0].strip()) and not mostly_numbers
-    return commented or alone
+    if layout.header and _contains(texts.column(0), layout.header[0]):
+        return False
+    return not _contains(texts.column(layout.width - 1), "")
 
 
-def _fitted(file: str, record: Record, width: int, padded: bool) -> Record:
-    line, cells = record
-    if "".join(cells[width:]).strip() or (len(cells) < width and not padded):
-        raise InputError("error.row_width", file=file, line=line, found=len(cells), expected=width)
-    return line, (cells + [""] * width)[:width]
+def _contains(column: pa.ChunkedArray, text: str) -> bool:
+    return bool(pc.any(pc.equal(column, text)).as_py())
+
+
+def _read_row_by_row(
+    path: Path, rows: Iterator[Record], names: list[str]
+) -> tuple[pa.Table, Integers]:
+    """Return the `rows` as a table of texts, and the line of each.
+
+    They are packed chunk by chunk, since Python's strings take far more memory than the table.
+    """
+    width = len(names)
+    rows_per_chunk = max(1, _CELLS_PER_CHUNK // width)
+    line_numbers = []
+    tables = []
+    row_count = 0
+    while chunk := list(islice(rows, rows_per_chunk)):
+        row_count += len(chunk)
+        check_limits(path, rows=row_count, cells=row_count * width)
+        line_numbers.append(np.array([line for line, _ in chunk]))
+        all_cells = pa.array([cells for _, cells in chunk]).flatten()
+        all_cells = pc.utf8_trim_whitespace(all_cells)
+        # Three rows of two cells start at 0, 2 and 4, so their second column is at 1, 3 and 5.
+        row_starts = np.arange(len(chunk)) * width
+        columns = [all_cells.take(row_starts + i) for i in range(width)]
+        tables.append(pa.table(columns, names=names))
+    return pa.concat_tables(tables), np.concatenate(line_numbers)
+
+
+def _sample_cells(texts: pa.Table) -> set[str]:
+    """Return the distinct cells of some rows that are spread evenly over the table."""
+    row_count = min(len(texts), 1 + _CELLS_FOR_DECIMAL_MARK // texts.num_columns)
+    positions = np.linspace(0, len(texts) - 1, row_count).astype(int)
+    cells: set[str] = set()
+    for column in texts.take(positions):
+        cells.update(column.to_pylist())
+    return cells

@@ -1,4 +1,8 @@
-"""A file's cells, with the line that each row came from."""
+"""Holds the cells of a file, with the line that each row came from.
+
+Names and values are compared by their keys. A key is the one spelling that stands for all the ways
+to write the same thing.
+"""
 
 import re
 import unicodedata
@@ -12,51 +16,65 @@ import pyarrow as pa
 
 from lane_departure.core.arrays import Floats, Mask
 from lane_departure.core.errors import InputError
-from lane_departure.inputs.number_cells import grouped_by, parse_numbers
+from lane_departure.inputs.number_cells import ParsedCells, parse_numbers, thousands_pattern
 
 UNSAVED_FORMULA = "#FORMULA!"
-_MOST_CODES = 5  # More words in a column of numbers are no codes for "no value".
+"""Stands in a cell of a workbook whose formula has no saved value."""
 # #N/A is not among them: it is how a spreadsheet says "no value".
-_FAULTS = r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|FORMULA!)"
+_FORMULA_FAULTS = r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|FORMULA!)"
+_MOST_CODES = 5  # More words in a column of numbers are no codes for "no value".
 _ZERO_FRACTION = re.compile(r"^(-?\d+)[.,]0+$")
+_EXACT_INTEGERS = 2**53  # From here on, a float no longer tells neighbouring whole numbers apart.
 
 
 Codes = Sequence[float | str] | Mapping[str, Sequence[str]]
-"""For "no value": in every column, or by column."""
+"""The codes for "no value": one list for every column, or a list for each column by its name."""
 
 
 def codes_of(column: str, missing: Codes) -> list[str]:
-    if isinstance(missing, Mapping):
-        missing = [
-            c for name in missing if name_key(name) == name_key(column) for c in missing[name]
-        ]
-    return [str(code) for code in missing]
+    """Return those of the `missing` codes that apply to `column`, as text."""
+    if not isinstance(missing, Mapping):
+        return [str(code) for code in missing]
+    found = []
+    for name, codes in missing.items():
+        if name_key(name) == name_key(column):
+            found += [str(code) for code in codes]
+    return found
 
 
 def name_key(name: str) -> str:
-    """What is left of a name or label when letter case, width and spaces do not count."""
+    """Return what is left of `name` when letter case, full-width forms and spaces do not count."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def text_keys(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """One spelling for each name: `Rain` is `rain `, and `7.0` is `7`, but `007` is not."""
+    """Return the key of each of the `cells`, taken as a name.
+
+    `Rain` is `rain `, and `7.0` is `7`, but `007` is not.
+    """
+    # Each distinct text is converted only once, and the codes lead from the cells to the texts.
     codes, distinct = pd.factorize(cells)
     keys = [_ZERO_FRACTION.sub(r"\1", name_key(text)) for text in distinct.tolist()]
     return pd.Series(pd.array(keys, dtype="str").take(codes), index=cells.index)
 
 
 def value_keys(cells: "pd.Series[str]", decimal: str = "point") -> "pd.Series[str]":
-    """One spelling for each value: `Yes` is `yes `, and `01`, `1.0` and `1E0` are `1`."""
+    """Return the key of each of the `cells`, taken as a value.
+
+    `Yes` is `yes `, and `01`, `1.0` and `1E0` are `1`. `decimal` is "point" or "comma".
+    """
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     texts = as_text(pd.Series(distinct))
-    keys = [
-        str(int(number)) if number.is_integer() and abs(number) < 2**53 else name_key(text)
-        for text, number in zip(texts, parse_numbers(texts, decimal)[0].tolist(), strict=True)
-    ]
+    numbers = parse_numbers(texts, decimal).values.tolist()
+    keys = []
+    for text, number in zip(texts, numbers, strict=True):
+        is_whole = number.is_integer() and abs(number) < _EXACT_INTEGERS
+        keys.append(str(int(number)) if is_whole else name_key(text))
     return pd.Series(pd.array(keys, dtype="str").take(codes), index=cells.index)
 
 
 def as_text(cells: "pd.Series[Any]") -> "pd.Series[str]":
+    """Return `cells` of any type as text. A missing number becomes ""."""
     if isinstance(cells.dtype, pd.StringDtype):
         return cells
     text = pa.array(cells, from_pandas=True).cast(pa.large_string()).fill_null("")
@@ -65,45 +83,55 @@ def as_text(cells: "pd.Series[Any]") -> "pd.Series[str]":
 
 @dataclass(frozen=True)
 class Sheet:
+    """The data rows of one file, and what was learnt about the file while it was read."""
+
     file: str
+    """The file's name, for messages."""
     cells: pd.DataFrame
-    """Under unique names and indexed by line: numbers if the file types them, or else text."""
+    """The rows, indexed by line. A column holds numbers if the file types it so, or else text."""
     has_header: bool = True
     decimal: str | None = "point"
-    """None when the file does not settle it."""
+    """The decimal mark, "point" or "comma". It is None when the file does not settle it."""
     doubtful_marks: str = ""
-    """Marks that could then be either decimal or thousands marks."""
+    """The marks that could then be either decimal or thousands marks."""
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each other line is not data: title, empty, note, header_again or cut_off."""
     units: dict[str, str] = field(default_factory=dict)
-    """As a row of units gives them."""
+    """The unit of each column, as a row of units gives it."""
     separator: str = ""
+    """The name of a text file's separator, such as "comma"."""
     guess: str = ""
     """The encoding that was assumed, if the file is not Unicode and no setting names one."""
     categories: frozenset[str] = frozenset()
     """The columns that the file itself declares to be categories."""
     hidden: int = 0
-    """The rows of data that a spreadsheet would not show."""
-    _parsed: dict[str, tuple[Floats, Mask]] = field(default_factory=dict, init=False, repr=False)
+    """The number of data rows that a spreadsheet would not show."""
+    _parsed: dict[str, ParsedCells] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def names(self) -> list[str]:
+        """Return the names of the columns, which are all different."""
         return list(self.cells.columns)
 
     def matches(self, name: str) -> list[str]:
+        """Return the columns that `name` may mean: the one spelt so, or else all with its key."""
         if name in self.cells.columns:
             return [name]
         return [column for column in self.names if name_key(column) == name_key(name)]
 
     def own_name(self, column: str) -> str:
-        """Without what was added to tell it from others."""
+        """Return the name of `column` without what was added to tell it from others.
+
+        Here that is the name itself. A recording's list of channels overrides this.
+        """
         return column
 
     def has(self, name: str) -> bool:
+        """Return whether `name` matches any column."""
         return bool(self.matches(name))
 
     def find(self, name: str, setting: str) -> str:
-        """The column that a setting means."""
+        """Return the one column that `name` means, or raise an `InputError` about `setting`."""
         matches = self.matches(name)
         if len(matches) != 1:
             key = "error.several_columns" if matches else "error.no_column"
@@ -113,68 +141,92 @@ class Sheet:
         return matches[0]
 
     def text(self, name: str) -> "pd.Series[str]":
+        """Return the cells of the column `name` as text."""
         return as_text(self.cells[name])
 
     def is_text(self, name: str) -> bool:
+        """Return whether the column `name` is stored as text, even if that spells numbers."""
         return isinstance(self.cells[name].dtype, pd.StringDtype)
 
-    def parse(self, name: str) -> tuple[Floats, Mask]:
-        """A column's numbers, and which of its cells are neither a number nor missing."""
+    def parse(self, name: str) -> ParsedCells:
+        """Return the numbers of the column `name`, and which of its cells hold words instead."""
         if name not in self._parsed:
             if self.is_text(name):
                 self._parsed[name] = parse_numbers(self.cells[name], self.decimal or "point")
             else:
                 values = self.cells[name].to_numpy(np.float64, na_value=np.nan)
-                self._parsed[name] = values, np.isinf(values)
+                self._parsed[name] = ParsedCells(values, np.isinf(values))
         return self._parsed[name]
 
     def keys(self, name: str) -> "pd.Series[str]":
+        """Return the key of each value in the column `name`, as `value_keys` makes it."""
         return value_keys(self.cells[name], self.decimal or "point")
 
     def without(self, missing: Codes, columns: list[str]) -> Self:
-        """With the cells of these columns emptied that hold one of their codes."""
-        if not (columns := [name for name in columns if codes_of(name, missing)]):
+        """Return a sheet in which the cells of `columns` that hold a `missing` code are empty."""
+        coded_columns = [name for name in columns if codes_of(name, missing)]
+        if not coded_columns:
             return self
         cells = self.cells.copy(deep=False)
-        for name in columns:
-            spelt = pd.Series(codes_of(name, missing), dtype="str")
-            numeric, _ = parse_numbers(spelt, "point")
-            is_code = np.isin(self.parse(name)[0], numeric)
-            if self.is_text(name) or self.parse(name)[1].any():
-                is_code |= self.text(name).str.lower().isin(spelt.str.lower())
-            cells[name] = cells[name].mask(is_code, "" if self.is_text(name) else None)
+        for name in coded_columns:
+            codes = pd.Series(codes_of(name, missing), dtype="str")
+            values, is_word = self.parse(name)
+            # A code matches as a number, so that -999 finds -999.0, or else as a text.
+            is_code = np.isin(values, parse_numbers(codes, "point").values)
+            if self.is_text(name) or is_word.any():
+                is_code |= self.text(name).str.lower().isin(codes.str.lower())
+            empty = "" if self.is_text(name) else None
+            cells[name] = cells[name].mask(is_code, empty)
         return replace(self, cells=cells)
 
     def has_faults(self, name: str) -> bool:
-        return bool(self.parse(name)[1].any() and self.text(name).str.fullmatch(_FAULTS).any())
+        """Return whether the column `name` holds a formula that failed, or has no saved value."""
+        if not self.parse(name).is_word.any():
+            return False
+        return bool(self.text(name).str.fullmatch(_FORMULA_FAULTS).any())
 
     def refuse_faults(self, name: str) -> None:
-        """Stops at a formula that has no value."""
+        """Raise `InputError` if the column `name` holds a formula that has no value."""
         if not self.has_faults(name):
             return
         cells = self.text(name)
         self.refuse(name, (cells == UNSAVED_FORMULA).to_numpy(), "error.unsaved_formula")
-        self.refuse(name, cells.str.fullmatch(_FAULTS).to_numpy(), "error.formula_error")
+        self.refuse(name, cells.str.fullmatch(_FORMULA_FAULTS).to_numpy(), "error.formula_error")
 
     def numbers(self, name: str, missing: Codes = ()) -> Floats:
-        """A numeric column, NaN where a cell is empty or holds one of the `missing` codes."""
+        """Return the numbers of the column `name`, with NaN for a gap or a `missing` code.
+
+        Raise `InputError` at a word, or at a number such as 1,234 whose mark is in doubt.
+        """
         sheet = self.without(missing, [name])
-        values, unreadable = sheet.parse(name)
-        if unreadable.any():
+        values, is_word = sheet.parse(name)
+        if is_word.any():
             sheet.refuse_faults(name)
-            sheet.refuse(name, unreadable, "error.not_a_number", as_missing=True)
-        for mark in self.doubtful_marks if sheet.is_text(name) else "":
-            doubtful = sheet.cells[name].str.fullmatch(grouped_by(mark)).to_numpy()
-            self.refuse(name, doubtful, "error.decimal_mark")
+            sheet.refuse(name, is_word, "error.not_a_number", as_missing=True)
+        if sheet.is_text(name):
+            for mark in self.doubtful_marks:
+                is_doubtful = sheet.cells[name].str.fullmatch(thousands_pattern(mark)).to_numpy()
+                self.refuse(name, is_doubtful, "error.decimal_mark")
         return values
 
     def refuse(self, name: str, faulty: Mask, key: str, as_missing: bool = False) -> None:
-        """Stops at the first faulty cell of a column, if there is one."""
+        """Raise `InputError` for the first faulty cell of a column, if there is one.
+
+        Args:
+            name: The column's name.
+            faulty: Whether each row's cell is at fault.
+            key: The key of the message, which is given the file, line, column and value.
+            as_missing: Whether to propose an answer. That is to take the faulty values for codes
+                for "no value" or, if they are many, to ignore the column.
+        """
         if not faulty.any():
             return
         found = as_text(self.cells[name][faulty])
-        where = {"file": self.file, "line": int(found.index[0]), "column": name}
-        error = InputError(key, value=found.iloc[0][:60], **where)
-        if as_missing and found.nunique() <= _MOST_CODES:
+        error = InputError(
+            key, value=found.iloc[0][:60], file=self.file, line=int(found.index[0]), column=name
+        )
+        if not as_missing:
+            raise error
+        if found.nunique() <= _MOST_CODES:
             raise error.proposing(missing={name: found.unique().tolist()})
-        raise error.proposing(ignore=[name]) if as_missing else error
+        raise error.proposing(ignore=[name])

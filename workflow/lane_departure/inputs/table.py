@@ -1,4 +1,4 @@
-"""From a sheet to the checked rows. What is in doubt becomes a question, and all come at once."""
+"""Turns a sheet into checked rows. What is in doubt becomes a question, and all come at once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Integers, Labels, Tables
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.account import account
@@ -16,6 +16,7 @@ from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import (
     FEATURE_KINDS,
     FEW_VALUES,
+    FIRST_ROWS,
     Role,
     category_values,
     feature_values,
@@ -26,17 +27,24 @@ from lane_departure.inputs.grouping import (
     Grouping,
     group_codes,
     infer_grouping,
-    moments,
+    time_ranks,
     value_codes,
 )
-from lane_departure.inputs.labels import read_label
-from lane_departure.inputs.leaks import clusters, refuse_giveaways, refuse_memory
+from lane_departure.inputs.labels import Label, read_label
+from lane_departure.inputs.leaks import clusters, refuse_giveaways, refuse_memorisation
 from lane_departure.inputs.questions import Questions
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet
 
+_LEAST_ROWS_PER_RECORDING = 3  # on average
+_LONGEST_RECORDING = 3  # times the median length
+
 
 def load_table(path: Path, settings: TableSettings) -> Tables:
+    """Return the checked rows of the file `path`, and the other tables that `account` makes.
+
+    Raise one `InputError` with all the questions, if the file leaves any open.
+    """
     tables, questions = examine(read_sheet(path, settings.read), settings)
     if questions.asked:
         raise questions.as_error()
@@ -44,62 +52,66 @@ def load_table(path: Path, settings: TableSettings) -> Tables:
 
 
 def examine(sheet: Sheet, settings: TableSettings) -> tuple[Tables, Questions]:
-    """Goes on after each question as if its answer were the one proposed, to find the next."""
+    """Return the tables of a sheet, and the questions that it leaves open.
+
+    After each question it starts again as if the answer were the one proposed, to find the next.
+    There are no tables if a question proposes nothing new.
+    """
     questions = Questions(settings)
     while True:
         try:
             return _load(sheet, questions.settings, questions), questions
         except InputError as error:
-            if not questions.add(error):
+            can_go_on = questions.add(error)
+            if not can_go_on:
                 return {}, questions
 
 
 def roles_of(sheet: Sheet, settings: TableSettings) -> dict[str, Role]:
-    """Before the label and the group are looked for."""
+    """Return each column's role by its name, before the label and the group are looked for."""
     given = _given_roles(sheet, settings)
-    roles = {}
     sheet = sheet.without(settings.missing, sheet.names)
+    roles = {}
     for name in sheet.names:
-        role = given.get(name, "not_listed" if settings.features else "")
-        if role == "feature" and not holds_numbers(sheet, name):
-            role = "category"
-        roles[name] = Role(role, "setting") if role else role_of(sheet, name)
+        if given.get(name) == "feature" and not holds_numbers(sheet, name):
+            roles[name] = Role("category", "setting")
+        elif name in given:
+            roles[name] = Role(given[name], "setting")
+        elif settings.features:
+            roles[name] = Role("not_listed", "setting")
+        else:
+            roles[name] = role_of(sheet, name)
     return roles
 
 
 def _load(sheet: Sheet, settings: TableSettings, questions: Questions) -> Tables:
+    """Return the tables, or raise `InputError` at the first question that needs a fresh start."""
     given = _given_roles(sheet, settings)
-    for name in filter(sheet.has_faults, sheet.names):  # Only what nothing reads may be broken.
-        unread = given.get(name) == "ignored" or (settings.features and settings.label)
-        if given.get(name) not in (None, "ignored") or not (
-            unread or role_of(sheet, name).role in ("text", "identifier")
-        ):
-            sheet.refuse_faults(name)
-    label, why = read_label(sheet, settings, set(given))
-    labelled = ~np.isnan(label.values)
-    left_out = sheet.skipped | dict.fromkeys(sheet.cells.index[~labelled], "no_label")
-    if not labelled.all():
-        sheet = replace(sheet, cells=sheet.cells[labelled])
-        kinds = None if label.kinds is None else label.kinds[labelled]
-        label = replace(label, values=label.values[labelled], kinds=kinds)
-    labels = label.values.astype(np.int64)
-    roles = roles_of(sheet, settings)
-    roles[label.column] = Role("label", why)
-    features = _features(sheet, roles, questions)
+    _refuse_broken_formulas(sheet, given, settings)
 
-    grouping = _grouping(sheet, roles, features, labels, questions.settings)
+    label, reason = read_label(sheet, settings, set(given))
+    has_label = ~np.isnan(label.values)
+    left_out = sheet.skipped | dict.fromkeys(sheet.cells.index[~has_label], "no_label")
+    if not has_label.all():
+        sheet, label = _keep_rows(sheet, label, has_label)
+    labels = label.values.astype(np.int64)
+
+    roles = roles_of(sheet, settings)
+    roles[label.column] = Role("label", reason)
+    features = _read_features(sheet, roles, questions)
+    grouping = _choose_grouping(sheet, roles, features, labels, questions.settings)
     if grouping.kind == "evident":
         roles[grouping.column] = Role("group", "name")
     if not settings.features:
         refuse_giveaways(sheet.file, features, labels, grouping.groups)
-    row_numbers = np.flatnonzero(labelled) + 1
+
+    row_numbers = np.flatnonzero(has_label) + 1
     tables = account(features, label, grouping, row_numbers, roles, left_out, settings.folds)
-    is_settled = grouping.kind in ("given", "clusters") or settings.independent_rows
-    if not (is_settled or name_says(grouping.column, "vehicle", "drive")):
+    if not _is_settled(grouping, settings):
         keys = _possible_keys(sheet, roles)
-        times = (name for name in roles if name_says(name, "order") and name not in features)
-        periods = [(9.99 * moments(sheet, name)).astype(np.int64) for name in times]
-        refuse_memory(sheet.file, features, labels, grouping, keys, periods, settings.folds)
+        times = [name for name in roles if name_says(name, "order") and name not in features]
+        periods = [_tenths(sheet, name) for name in times]
+        refuse_memorisation(sheet.file, features, labels, grouping, keys, periods, settings.folds)
     tables["dataset"] = tables["dataset"].assign(
         has_header=sheet.has_header, encoding=sheet.guess, hidden_rows=sheet.hidden
     )
@@ -107,51 +119,102 @@ def _load(sheet: Sheet, settings: TableSettings, questions: Questions) -> Tables
 
 
 def _given_roles(sheet: Sheet, settings: TableSettings) -> dict[str, str]:
-    named: dict[tuple[str, str], Sequence[str | None]] = {
-        ("label", "label"): [settings.label],
-        ("group", "group"): [settings.group],
-        ("feature", "features"): settings.features or [],
-        ("ignored", "ignore"): settings.ignore,
-    }
-    for coded in settings.missing if isinstance(settings.missing, dict) else ():
-        sheet.find(coded, "missing")
+    """Return the role of each column that the settings name. Raise `InputError` if one has two."""
+    if isinstance(settings.missing, dict):
+        for name in settings.missing:
+            sheet.find(name, "missing")  # This only checks that there is such a column.
+
     roles: dict[str, str] = {}
-    for (role, setting), names in named.items():
-        for column in (sheet.find(name, setting) for name in names if name is not None):
-            if roles.setdefault(column, role) != role:
+
+    def assign(role: str, names: Sequence[str | None], setting: str) -> None:
+        for name in names:
+            if name is None:
+                continue
+            column = sheet.find(name, setting)
+            if column in roles and roles[column] != role:
                 raise InputError("error.two_roles", column=column)
-    for column in (sheet.find(name, "categories") for name in settings.categories):
-        if roles.get(column, "not_listed" if settings.features else "feature") == "feature":
+            roles[column] = role
+
+    assign("label", [settings.label], setting="label")
+    assign("group", [settings.group], setting="group")
+    assign("feature", settings.features or [], setting="features")
+    assign("ignored", settings.ignore, setting="ignore")
+
+    # `categories` applies only to a column that may be a feature.
+    default_role = "not_listed" if settings.features else "feature"
+    for name in settings.categories:
+        column = sheet.find(name, "categories")
+        if roles.get(column, default_role) == "feature":
             roles[column] = "category"
     return roles
 
 
-def _features(sheet: Sheet, roles: dict[str, Role], questions: Questions) -> pd.DataFrame:
-    columns: dict[str, object] = {}
+def _refuse_broken_formulas(sheet: Sheet, given: dict[str, str], settings: TableSettings) -> None:
+    """Raise `InputError` at a formula without a value, unless nothing reads its column."""
+    for name in sheet.names:
+        if not sheet.has_faults(name):
+            continue
+        if name in given:
+            is_read = given[name] != "ignored"
+        elif settings.features and settings.label:
+            is_read = False
+        else:
+            is_read = role_of(sheet, name).role not in ("text", "identifier")
+        if is_read:
+            sheet.refuse_faults(name)
+
+
+def _keep_rows(sheet: Sheet, label: Label, keep: Mask) -> tuple[Sheet, Label]:
+    kinds = None if label.kinds is None else label.kinds[keep]
+    kept_sheet = replace(sheet, cells=sheet.cells[keep])
+    kept_label = replace(label, values=label.values[keep], kinds=kinds)
+    return kept_sheet, kept_label
+
+
+def _read_features(sheet: Sheet, roles: dict[str, Role], questions: Questions) -> pd.DataFrame:
+    """Return the columns of numbers and of categories, indexed by line."""
+    columns = {}
     for name, (role, _) in roles.items():
-        while role in FEATURE_KINDS and name not in columns:
-            settings = questions.settings
-            plain = sheet.without(settings.missing, [name])
-            try:  # Asked here and now, or a wide table would be gone through once for each column.
-                if role == "feature":
-                    values = feature_values(plain, name)
-                    refuse_codes(plain, name, values, settings.not_missing)
-                columns[name] = values if role == "feature" else category_values(plain, name)
-            except InputError as error:
-                if "missing" not in error.proposed or not questions.add(error):
-                    raise
+        if role in FEATURE_KINDS:
+            columns[name] = _read_feature(sheet, name, role, questions)
     if not columns:
         raise InputError("error.no_features", file=sheet.file)
     return pd.DataFrame(columns, index=sheet.cells.index, copy=False)
 
 
-def _grouping(
+def _read_feature(
+    sheet: Sheet, name: str, role: str, questions: Questions
+) -> "Floats | pd.Categorical[str]":
+    """Return the values of one feature, and add any questions about its codes to `questions`.
+
+    Only this column is read again after such a question. A fresh start would go through a wide
+    table once for each of its columns.
+    """
+    while True:
+        settings = questions.settings
+        without_codes = sheet.without(settings.missing, [name])
+        try:
+            if role == "category":
+                return category_values(without_codes, name)
+            values = feature_values(without_codes, name)
+            refuse_codes(without_codes, name, values, settings.not_missing)
+            return values
+        except InputError as error:
+            if "missing" not in error.proposed:
+                raise
+            can_go_on = questions.add(error)
+            if not can_go_on:
+                raise
+
+
+def _choose_grouping(
     sheet: Sheet,
     roles: dict[str, Role],
     features: pd.DataFrame,
     labels: Labels,
     settings: TableSettings,
 ) -> Grouping:
+    """Return the grouping that the settings ask for, or else the one that the table suggests."""
     if settings.group is not None:
         column = sheet.find(settings.group, "group")
         return Grouping("given", group_codes(sheet, column), column)
@@ -160,21 +223,54 @@ def _grouping(
     if settings.independent_rows:
         return Grouping("rows", np.arange(len(labels)))
     # A column that the settings leave out may still say which rows belong together.
-    aside = [name for name in roles if name not in features and roles[name].role != "label"]
-    return infer_grouping(sheet, aside, features, labels, settings.folds)
+    others = [name for name in roles if name not in features and roles[name].role != "label"]
+    return infer_grouping(sheet, others, features, labels, settings.folds)
+
+
+def _is_settled(grouping: Grouping, settings: TableSettings) -> bool:
+    """Return whether the groups need no check, as they are chosen, or are vehicles or drives."""
+    if grouping.kind in ("given", "clusters") or settings.independent_rows:
+        return True
+    return name_says(grouping.column, "vehicle", "drive")
+
+
+def _tenths(sheet: Sheet, time_column: str) -> Integers:
+    """Return in which tenth of the rows, from 0 to 9, each row lies by its time."""
+    # Just under 10, so that the highest rank, which is 1, still falls into the last tenth.
+    return (9.99 * time_ranks(sheet, time_column)).astype(np.int64)
 
 
 def _possible_keys(sheet: Sheet, roles: dict[str, Role]) -> dict[str, Integers]:
-    """Columns of whole numbers or texts that repeat. A feature with few values is just that."""
+    """Return the columns that may name recordings, each with a number for every row's value.
+
+    They hold whole numbers or texts that repeat. A feature with few values is just a feature.
+    """
     keys = {}
     for name, (role, reason) in roles.items():
-        is_used = role in FEATURE_KINDS
-        if role in ("label", "group", "empty") or (is_used and reason == "setting"):
+        is_feature = role in FEATURE_KINDS
+        if role in ("label", "group", "empty") or (is_feature and reason == "setting"):
             continue
-        if not (name_says(name, "order") or np.nan_to_num(sheet.parse(name)[0][:1000] % 1).any()):
-            sizes = np.bincount(codes := value_codes(sheet, name))
-            # Recordings are of like length. The values of a measurement pile up, and thin out.
-            is_even = len(sizes) > FEW_VALUES and sizes.max() <= 3 * np.median(sizes)
-            if (is_even or not is_used) and 1 < len(sizes) <= len(codes) / 3:
-                keys[name] = codes
+        if name_says(name, "order") or _starts_with_fractions(sheet, name):
+            continue
+        codes = value_codes(sheet, name)
+        sizes = np.bincount(codes)
+        if is_feature and not _are_like_recordings(sizes):
+            continue
+        if 1 < len(sizes) <= len(codes) / _LEAST_ROWS_PER_RECORDING:
+            keys[name] = codes
     return keys
+
+
+def _starts_with_fractions(sheet: Sheet, name: str) -> bool:
+    """Return whether a number in the first rows of a column is not whole."""
+    first_values = sheet.parse(name).values[:FIRST_ROWS]
+    return bool(np.nan_to_num(first_values % 1).any())
+
+
+def _are_like_recordings(sizes: Integers) -> bool:
+    """Return whether a column's values are many, and each occurs about as often as the others.
+
+    `sizes` holds the number of rows with each value. Recordings are of like length, whereas the
+    values of a measurement pile up in one place and thin out in others.
+    """
+    return len(sizes) > FEW_VALUES and bool(sizes.max() <= _LONGEST_RECORDING * np.median(sizes))

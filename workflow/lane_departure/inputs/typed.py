@@ -1,6 +1,5 @@
-"""Tables whose columns have types already: Parquet files, and data frames."""
+"""Reads tables whose columns have types already: Parquet files, and data frames."""
 
-import uuid
 from pathlib import Path
 
 import numpy as np
@@ -10,71 +9,89 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lane_departure.inputs.layout import unique_names
-from lane_departure.inputs.limits import within_limits
+from lane_departure.inputs.limits import check_limits
 from lane_departure.inputs.sheet import Sheet
 
 
 def parquet_sheet(path: Path) -> Sheet:
+    """Return the sheet of the Parquet file `path`. Its rows count as lines from 1."""
     with path.open("rb") as stream:
         file = pq.ParquetFile(stream, arrow_extensions_enabled=True)
-        meta = file.metadata
-        size = sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups))
-        rows = meta.num_rows
-        columns = meta.num_columns
-        within_limits(path, rows=rows, columns=columns, cells=rows * columns, bytes=size)
+        metadata = file.metadata
+        size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
+        rows = metadata.num_rows
+        columns = metadata.num_columns
+        check_limits(path, rows=rows, columns=columns, cells=rows * columns, bytes=size)
         table = file.read()
     # Parquet has no type for numbers that are categories, so pandas notes it beside the data.
     notes = (table.schema.pandas_metadata or {}).get("columns", [])
     categories = {note["field_name"] for note in notes if note["pandas_type"] == "categorical"}
-    return _sheet(path.name, table.column_names, table.columns, categories)
+    return _arrow_sheet(path.name, table, categories)
 
 
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
-    table = _as_arrow(frame)
-    return _sheet("DataFrame", table.column_names, table.columns, set())
+    """Return the sheet of a user's `frame`, without its index. Its rows count as lines from 1."""
+    return _arrow_sheet("DataFrame", _as_arrow(frame), set())
 
 
 def save_frame(frame: pd.DataFrame, path: Path) -> None:
-    """As Parquet. An index that has a name is a column too."""
-    pq.write_table(_as_arrow(frame.reset_index() if any(frame.index.names) else frame), path)
+    """Write a user's `frame` to `path` as Parquet. An index that has a name becomes a column."""
+    if any(frame.index.names):
+        frame = frame.reset_index()
+    pq.write_table(_as_arrow(frame), path)
 
 
 def _as_arrow(frame: pd.DataFrame) -> pa.Table:
-    frame = frame.set_axis(unique_names([*map(str, frame.columns)], frame.shape[1]), axis="columns")
-    mixed = dict.fromkeys(frame.columns[frame.dtypes == np.dtype(object)], "str")
-    return pa.Table.from_pandas(frame.astype(mixed), preserve_index=False)
+    """Return the frame as a table with unique names. A column of Python objects becomes text."""
+    names = unique_names([str(name) for name in frame.columns], frame.shape[1])
+    frame = frame.set_axis(names, axis="columns")
+    object_columns = frame.columns[frame.dtypes == np.dtype(object)]
+    frame = frame.astype(dict.fromkeys(object_columns, "str"))
+    return pa.Table.from_pandas(frame, preserve_index=False)
 
 
-def _sheet(file: str, given: list[str], columns: list[pa.Array], categories: set[str]) -> Sheet:
-    names = unique_names(given, len(given))
-    cells = pd.DataFrame(dict(zip(names, map(_cells, columns), strict=True)), copy=False)
-    declared = frozenset(
-        name
-        for name, stored_name, column in zip(names, given, columns, strict=True)
-        if stored_name in categories or pa.types.is_dictionary(column.type)
-    )
-    return Sheet(file, cells.set_axis(pd.RangeIndex(1, len(cells) + 1)), categories=declared)
+def _arrow_sheet(file: str, table: pa.Table, noted_categories: set[str]) -> Sheet:
+    """Return a table's sheet. `noted_categories` names categories whose type does not say so."""
+    names = unique_names(table.column_names, table.num_columns)
+    columns = {}
+    categories = set()
+    for name, stored_name, column in zip(names, table.column_names, table.columns, strict=True):
+        columns[name] = _column_cells(column)
+        if stored_name in noted_categories or pa.types.is_dictionary(column.type):
+            categories.add(name)
+    cells = pd.DataFrame(columns, copy=False)
+    lines = pd.RangeIndex(1, len(cells) + 1)
+    return Sheet(file, cells.set_axis(lines), categories=frozenset(categories))
 
 
-def _cells(column: pa.Array) -> "pd.Series[float] | pd.Series[str]":
-    """Numbers stay numbers, and a duration is its seconds. All else is text."""
+def _column_cells(column: pa.Array) -> "pd.Series[float] | pd.Series[str]":
+    """Return the cells. Numbers stay numbers, a duration is its seconds, and all else is text."""
     kind = column.type
-    types = pa.types
-    if types.is_dictionary(kind):
-        return _cells(column.cast(kind.value_type))
-    if types.is_duration(kind):
+    if pa.types.is_dictionary(kind):
+        return _column_cells(column.cast(kind.value_type))
+    if pa.types.is_duration(kind):
         return pd.Series(column.to_pandas()).dt.total_seconds()
-    if types.is_integer(kind):  # As floats, long identifiers would lose their last digits.
+    if pa.types.is_integer(kind):  # As floats, long identifiers would lose their last digits.
         return pd.Series(pd.arrays.ArrowExtensionArray(column))
-    if types.is_floating(kind) or types.is_decimal(kind):
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return pd.Series(column.cast(pa.float64()).to_numpy(zero_copy_only=False), copy=False)
-    try:
-        text = column.cast(pa.large_string()) if kind != pa.uuid() else None
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        text = None
-    text = text or pa.array(map(_spelt, column.to_pylist()), pa.large_string())
+    text = _cast_to_text(column)
+    if not text:  # Python spells what Arrow cannot, one value at a time.
+        text = pa.array(map(_value_as_text, column.to_pylist()), pa.large_string())
     return pd.Series(pc.utf8_trim_whitespace(text.fill_null("")), dtype="str")
 
 
-def _spelt(value: bytes | uuid.UUID | object) -> str | None:
-    return None if value is None else value.hex() if isinstance(value, bytes) else str(value)
+def _cast_to_text(column: pa.Array) -> "pa.Array | None":
+    """Return the column as text, or None if Arrow cannot spell it: UUIDs, raw bytes or lists."""
+    if column.type == pa.uuid():
+        return None
+    try:
+        return column.cast(pa.large_string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
+
+
+def _value_as_text(value: object) -> str | None:
+    if value is None:
+        return None
+    return value.hex() if isinstance(value, bytes) else str(value)

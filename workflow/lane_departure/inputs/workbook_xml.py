@@ -1,4 +1,4 @@
-"""What the workbook reader leaves out, found in the XML of xlsx and ods.
+"""Finds what the workbook reader leaves out, by reading the XML of xlsx and ods files.
 
 That is formulas without a saved value, hidden rows and, in ods, errors and merged cells. The same
 pass checks each sheet's size, since the reader reserves memory for every cell up to the farthest.
@@ -6,128 +6,176 @@ pass checks each sheet's size, since the reader reserves memory for every cell u
 
 import re
 import zipfile
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import IO, TypeAlias
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
-from lane_departure.inputs.limits import within_limits
+from lane_departure.inputs.limits import check_limits
 from lane_departure.inputs.sheet import UNSAVED_FORMULA
 
-Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
-"""Its first and its last cell, by row and column from 0."""
+CellRange: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The top left and the bottom right cell of a range, each by its row and column from 0."""
+# The XML namespaces of ods, as they stand before the name of a tag or attribute.
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 
 @dataclass
-class Extras:
+class SheetExtras:
+    """The facts about one sheet that the XML has, and the workbook reader does not give."""
+
     faults: dict[tuple[int, int], str] = field(default_factory=dict)
-    """What a cell is to be read as, by its line (from 1) and position (from 0)."""
-    hidden: set[int] = field(default_factory=set)
-    merged: list[Range] | None = None
-    """None where the reader gives them."""
+    """The text to put into each faulty cell, by its line (from 1) and position (from 0)."""
+    hidden_lines: set[int] = field(default_factory=set)
+    merged: list[CellRange] | None = None
+    """The ranges of merged cells, or None where the workbook reader gives them."""
 
 
-def extras_by_sheet(path: Path) -> dict[str, Extras]:
+def extras_by_sheet(path: Path) -> dict[str, SheetExtras]:
+    """Return the extras of each sheet in the xlsx or ods file `path`, by the sheet's name."""
     with zipfile.ZipFile(path) as archive:
         if "content.xml" in archive.namelist():
-            return _in_ods(path, archive.open("content.xml"))
-        book = fromstring(archive.read("xl/workbook.xml"))
-        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        parts = {link.get("Id"): link.get("Target", "") for link in links}
-        recalculates = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
-        found = {}
-        for sheet in book.iterfind(".//{*}sheet"):
-            link = next(value for key, value in sheet.items() if key.endswith("}id"))
-            part = parts[link][1:] if parts[link].startswith("/") else f"xl/{parts[link]}"
-            found[sheet.get("name", "")] = _in_xlsx(path, archive.open(part), recalculates)
-        return found
+            return _ods_extras(path, archive.open("content.xml"))
+        return _xlsx_extras(path, archive)
 
 
-def _in_xlsx(path: Path, stream: IO[bytes], recalculates: bool) -> Extras:
-    saved: dict[tuple[int, int], str | None] = {}
+def _xlsx_extras(path: Path, archive: zipfile.ZipFile) -> dict[str, SheetExtras]:
+    # Each sheet has a file of its own in the archive, to which a list of links leads.
+    book = fromstring(archive.read("xl/workbook.xml"))
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    recalculates = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
+    extras = {}
+    for sheet in book.iterfind(".//{*}sheet"):
+        link_id = next(value for key, value in sheet.items() if key.endswith("}id"))
+        target = targets[link_id]
+        member = target.removeprefix("/") if target.startswith("/") else f"xl/{target}"
+        extras[sheet.get("name", "")] = _xlsx_sheet_extras(path, archive.open(member), recalculates)
+    return extras
+
+
+def _xlsx_sheet_extras(path: Path, stream: IO[bytes], recalculates: bool) -> SheetExtras:
+    """Return one sheet's extras. `recalculates` says that Excel is to work out all on opening."""
+    formula_results: dict[tuple[int, int], str | None] = {}
+    hidden_lines = set()
     line = 0
     width = 0
-    hidden = set()
     for _, row in iterparse(stream):
         if not row.tag.endswith("}row"):
             continue
+        # A row or a cell without a reference `r` comes right after the one before it.
         line = int(row.get("r", line + 1))
+        if row.get("hidden") in ("1", "true"):
+            hidden_lines.add(line)
         position = -1
-        hidden |= {line} if row.get("hidden") in ("1", "true") else set()
+        has_content = False
         for cell in row:
-            position = _position(cell.get("r")) if "r" in cell.attrib else position + 1
-            if len(cell):
-                width = max(width, position + 1)
-                if cell[0].tag.endswith("}f"):
-                    # An empty result is saved too, but as text.
-                    empty = "" if cell.get("t") == "str" else None
-                    saved[line, position] = cell.findtext("{*}v") or empty
-        if any(map(len, row)):
-            within_limits(path, columns=width, cells=line * width)
+            position = _column_position(cell.attrib["r"]) if "r" in cell.attrib else position + 1
+            if len(cell) == 0:  # A cell without children holds only formatting.
+                continue
+            has_content = True
+            width = max(width, position + 1)
+            if cell[0].tag.endswith("}f"):
+                formula_results[line, position] = _saved_result(cell)
+        if has_content:
+            check_limits(path, columns=width, cells=line * width)
         row.clear()
+
     # Some writers save 0 for every formula, and leave the arithmetic to Excel.
-    placeholder = "0" if recalculates and set(saved.values()) == {"0"} else None
-    return Extras({at: UNSAVED_FORMULA for at in saved if saved[at] == placeholder}, hidden)
+    if recalculates and set(formula_results.values()) == {"0"}:
+        unsaved = list(formula_results)
+    else:
+        unsaved = [place for place, result in formula_results.items() if result is None]
+    return SheetExtras(dict.fromkeys(unsaved, UNSAVED_FORMULA), hidden_lines)
 
 
-def _position(reference: str | None) -> int:
-    position = 0
-    for letter in re.sub(r"[\d$]", "", reference or "").upper():
-        position = 26 * position + ord(letter) - ord("A") + 1
-    return position - 1
+def _saved_result(cell: Element) -> str | None:
+    """Return the saved value of a formula in xlsx, or None if it has none."""
+    value = cell.findtext("{*}v")
+    if value:
+        return value
+    # An empty result is saved too, but with the type of a text.
+    return "" if cell.get("t") == "str" else None
 
 
-def _in_ods(path: Path, stream: IO[bytes]) -> dict[str, Extras]:
-    merged: list[Range] = []
-    sheets = {}
-    extras = Extras()
-    line = 0
-    width = 0
+def _column_position(reference: str) -> int:
+    """Return the column of a cell's reference, from 0: A1 gives 0, Z9 gives 25 and AA1 gives 26."""
+    number = 0
+    for letter in re.sub(r"[\d$]", "", reference).upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def _ods_extras(path: Path, stream: IO[bytes]) -> dict[str, SheetExtras]:
+    extras = {}
+    sheet = _OdsSheet(path)
+    # An element is met at its end, so a table comes after all of its rows.
     for _, element in iterparse(stream):
-        if element.tag == f"{_TABLE}table":
-            sheets[element.get(f"{_TABLE}name", "")] = replace(extras, merged=merged)
-            extras = Extras()
-            merged = []
-            line = 0
-            width = 0
-        elif element.tag == f"{_TABLE}table-row":
-            first = line + 1
-            line = line + _count(element, "rows-repeated")
-            position = 0
-            for cell in element:
-                start = position
-                position = position + _count(cell, "columns-repeated")
-                fault = _ods_fault(cell)
-                if not (fault or len(cell) or f"{_OFFICE}value-type" in cell.attrib):
-                    continue
-                width = max(width, position)
-                lines = range(first, line + 1)
-                within_limits(path, columns=width, cells=line * width)
-                extras.faults |= dict.fromkeys(
-                    product(lines, range(start, position)) if fault else (), fault
-                )
-                extras.hidden.update(
-                    lines if element.get(f"{_TABLE}visibility", "visible") != "visible" else ()
-                )
-                down, across = (
-                    _count(cell, f"{direction}-spanned") - 1 for direction in ("rows", "columns")
-                )
-                if down or across:
-                    merged.append(((first - 1, start), (first - 1 + down, start + across)))
+        if element.tag == f"{_TABLE}table-row":
+            sheet.add_row(element)
             element.clear()
-    return sheets
+        elif element.tag == f"{_TABLE}table":
+            name = element.get(f"{_TABLE}name", "")
+            extras[name] = SheetExtras(sheet.faults, sheet.hidden_lines, sheet.merged)
+            sheet = _OdsSheet(path)
+    return extras
 
 
-def _count(element: Element, what: str) -> int:
+@dataclass
+class _OdsSheet:
+    """An ods sheet that is being read, with what has been found in its rows so far."""
+
+    path: Path
+    last_line: int = 0
+    width: int = 0
+    faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    hidden_lines: set[int] = field(default_factory=set)
+    merged: list[CellRange] = field(default_factory=list)
+
+    def add_row(self, row: Element) -> None:
+        """Take in the next row. In ods, one element may stand for many equal rows or cells."""
+        first_line = self.last_line + 1
+        self.last_line += _ods_count(row, "rows-repeated")
+        lines = range(first_line, self.last_line + 1)
+        is_hidden = row.get(f"{_TABLE}visibility", "visible") != "visible"
+        end = 0
+        for cell in row:
+            start = end
+            end += _ods_count(cell, "columns-repeated")
+            fault = _ods_fault(cell)
+            if not fault and not _has_ods_value(cell):
+                continue
+            self.width = max(self.width, end)
+            check_limits(self.path, columns=self.width, cells=self.last_line * self.width)
+            if fault:
+                self.faults |= dict.fromkeys(product(lines, range(start, end)), fault)
+            if is_hidden:
+                self.hidden_lines.update(lines)
+            self._add_merged_range(cell, top=first_line - 1, left=start)
+
+    def _add_merged_range(self, cell: Element, top: int, left: int) -> None:
+        """Note the range of a cell that spans more than itself."""
+        bottom = top + _ods_count(cell, "rows-spanned") - 1
+        right = left + _ods_count(cell, "columns-spanned") - 1
+        if bottom != top or right != left:
+            self.merged.append(((top, left), (bottom, right)))
+
+
+def _ods_count(element: Element, what: str) -> int:
     return int(element.get(f"{_TABLE}number-{what}", 1))
 
 
+def _has_ods_value(cell: Element) -> bool:
+    return len(cell) > 0 or f"{_OFFICE}value-type" in cell.attrib
+
+
 def _ods_fault(cell: Element) -> str:
+    """Return the text that marks a cell's error or unsaved formula, or "" if it has neither."""
     if any(key.endswith("}value-type") and value == "error" for key, value in cell.items()):
         shown = "".join(cell.itertext())
         return shown if shown.startswith("#") else "#VALUE!"
-    unsaved = not len(cell) and f"{_OFFICE}value-type" not in cell.attrib
-    return UNSAVED_FORMULA if unsaved and f"{_TABLE}formula" in cell.attrib else ""
+    if not _has_ods_value(cell) and f"{_TABLE}formula" in cell.attrib:
+        return UNSAVED_FORMULA
+    return ""
