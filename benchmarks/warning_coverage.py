@@ -152,7 +152,7 @@ def true_ratio(weights: Floats) -> float:
     thresholds = np.linspace(5, -5, 201)
     model = on_all_vehicles(weights, thresholds)
     rule = on_all_vehicles(RULE_WEIGHTS, thresholds)
-    _, ratio = Resampler(np.zeros(1, int), 0).ratio(model, rule, TARGET)
+    _, ratio = ratio_at_equal_timeliness(Resampler(np.zeros(1, int), 0), model, rule, TARGET)
     return ratio.value
 
 
@@ -172,7 +172,7 @@ def check_intervals(rng: np.random.Generator, fleet: Fleet) -> dict[str, float]:
     resampler = Resampler(fleet.vehicles, int(rng.integers(2**31)))
     timely_share = resampler.share(model.timely[:, TARGET_COLUMN], model.departures)
     false_alarm_rate = resampler.rate(model.false_alarms[:, TARGET_COLUMN], model.hours)
-    _, ratio = resampler.ratio(model, rule, TARGET)
+    _, ratio = ratio_at_equal_timeliness(resampler, model, rule, TARGET)
 
     stored_weights = learn_weights(fleet, NO_FOLD)
     truth = on_all_vehicles(stored_weights, stored_thresholds)

@@ -1,4 +1,4 @@
-"""Each column or channel of a recording, with its values, for `inspect`."""
+"""Sums up each column or channel of a recording, for the command `inspect`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -23,125 +23,200 @@ from lane_departure.logs.recordings.reading import open_recording
 from lane_departure.logs.settings import Part, Source
 from lane_departure.logs.units import UNITS
 
-FEW_VALUES = 8
+SHOWN_TEXT_LENGTH = 24  # characters
+_MOST_VALUES_LISTED = 8
 _CHANNELS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
-class Described:
+class SignalSummary:
+    """A summary of one column or channel. Its numbers are in the file's own unit."""
+
     name: str
     unit: str
+    """The unit that the file states, or ""."""
     count: int = 0
+    """The number of samples that have a value."""
     rate: float = np.nan
-    quantiles: tuple[float, float, float] = (np.nan, np.nan, np.nan)
-    """The least number, the median and the greatest."""
+    """The typical number of samples in a second."""
+    minimum: float = np.nan
+    median: float = np.nan
+    maximum: float = np.nan
     step: float = np.nan
     """The typical rise from one number to the next."""
-    values: Counter[str] = field(default_factory=Counter)
-    """If they are few: each, by its name if it has one."""
-    declared: tuple[str, ...] = ()
-    """All names that the file has for its values."""
-    sample: str = ""
-    """The first and the last, if they are text."""
+    value_counts: Counter[str] = field(default_factory=Counter)
+    """How often each value occurs, under its name if it has one. It is empty if they are many."""
+    declared_names: tuple[str, ...] = ()
+    """All names that the file has for the values, used or not, if the values are few."""
+    text_range: str = ""
+    """The first and the last value, if most values are text."""
     buses: tuple[str, ...] = ()
+    """The CAN buses that carry the signal."""
     fault: InputError | None = None
+    """Why the signal cannot be decoded, if that is so."""
 
 
 @dataclass(frozen=True)
-class Description:
+class FileSummary:
+    """A summary of each signal in one recording."""
+
     path: Path
-    signals: list[Described]
+    signals: list[SignalSummary]
     has_clock: bool
-    """Whether each signal brings its own times."""
+    """Whether each signal brings its own times, so that no time column needs mapping."""
     dbc_files: DbcFiles = field(default_factory=list)
-    """Those that decode it."""
+    """The DBC files that decode it."""
 
 
-def describe(path: Path, part: Part, dbc_files: DbcFiles) -> Description:
+def summarise_file(path: Path, part: Part, dbc_files: DbcFiles) -> FileSummary:
+    """Return a summary of every signal in the recording `path`, which is read as `part` says."""
     recording = open_recording(path, part, dbc_files, streamed=False)
     if not isinstance(recording, Recorder):
-        return Description(path, list(_columns(recording.head)), has_clock=False)
+        return FileSummary(path, list(_table_columns(recording.head)), has_clock=False)
     with recording:
         try:
-            measured = list(_measured(recording, by_time=True))
+            measured = list(_mdf_channels(recording, by_time=True))
             has_clock = True
-        except InputError:  # Some were recorded over distance.
-            measured = [replace(s, rate=np.nan) for s in _measured(recording, by_time=False)]
+        except InputError:  # Some were recorded over distance, and so have no rate.
+            over_distance = _mdf_channels(recording, by_time=False)
+            measured = [replace(signal, rate=np.nan) for signal in over_distance]
             has_clock = not any("time" in signal.name.lower() for signal in measured)
-        on_buses = list(_on_buses(recording))
-    if by_bus := _bus_of_each(dbc_files, on_buses, recording):
-        return describe(path, part, by_bus)
-    return Description(path, measured + on_buses, has_clock, dbc_files if on_buses else [])
+        can_signals = list(_can_signals(recording))
+    with_buses = _assign_buses(dbc_files, can_signals, recording)
+    if with_buses:
+        return summarise_file(path, part, with_buses)
+    return FileSummary(path, measured + can_signals, has_clock, dbc_files if can_signals else [])
 
 
-def _bus_of_each(files: DbcFiles, signals: list[Described], recorder: Recorder) -> DbcFiles:
-    """If several files leave it open: for each, the bus that carries most of its signals."""
-    if len(files) < 2 or files[0][1] or all(len(signal.buses) < 2 for signal in signals):
+def _assign_buses(
+    dbc_files: DbcFiles, signals: list[SignalSummary], recorder: Recorder
+) -> DbcFiles:
+    """Return each DBC file with the bus that carries most of its signals.
+
+    Return an empty list unless the buses are in doubt: there are several files, they have no buses
+    yet, and some signal is on more than one.
+    """
+    if len(dbc_files) < 2:
         return []
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    _, first_bus = dbc_files[0]
+    if first_bus or all(len(signal.buses) < 2 for signal in signals):
+        return []
+    bus_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for signal in signals:
-        counts[getattr(recorder.places[signal.name], "file", "")].update(signal.buses)
-    return [(path, bus) for path, _ in files for bus, _ in counts[path.name].most_common(1)]
+        dbc_name = getattr(recorder.places[signal.name], "file", "")
+        bus_counts[dbc_name].update(signal.buses)
+    assigned = []
+    for path, _ in dbc_files:
+        counts = bus_counts[path.name]
+        if counts:
+            bus, _count = counts.most_common(1)[0]
+            assigned.append((path, bus))
+    return assigned
 
 
-def _columns(sheet: Sheet) -> Iterator[Described]:
-    time = np.full(len(sheet.cells), np.nan)
-    for name in [n for n in sheet.names if name_says(n, "order") or "time" in n.lower()][:1]:
-        unit = stated_unit(sheet, name)
-        with suppress(InputError):
-            source = Source(column=name, unit=unit if unit in UNITS["time"] else None)
-            time, _ = seconds(sheet, [source])
+def _table_columns(sheet: Sheet) -> Iterator[SignalSummary]:
+    """Yield a summary of each column of a log that is a table."""
+    time = _row_times(sheet)
     for name in sheet.names:
-        numbers, is_text = sheet.parse(name)
-        names: Any = pd.Categorical(sheet.text(name).where(is_text)) if is_text.any() else None
-        yield _described(name, stated_unit(sheet, name), Channel(time, numbers, names))
+        numbers, is_word = sheet.parse(name)
+        texts: Any = pd.Categorical(sheet.text(name).where(is_word)) if is_word.any() else None
+        yield _summarise(name, stated_unit(sheet, name), Channel(time, numbers, texts))
 
 
-def _measured(recorder: Recorder, by_time: bool) -> Iterator[Described]:
+def _row_times(sheet: Sheet) -> Floats:
+    """Return each row's time in s by the first column named like one, or NaN if that fails."""
+    time = np.full(len(sheet.cells), np.nan)
+    names = [name for name in sheet.names if name_says(name, "order") or "time" in name.lower()]
+    if names:
+        unit = stated_unit(sheet, names[0])
+        with suppress(InputError):
+            source = Source(column=names[0], unit=unit if unit in UNITS["time"] else None)
+            time, _ = seconds(sheet, [source])
+    return time
+
+
+def _mdf_channels(recorder: Recorder, by_time: bool) -> Iterator[SignalSummary]:
+    """Yield a summary of each channel that needs no DBC file. They are read in batches."""
     names = [name for name, place in recorder.places.items() if isinstance(place, tuple)]
     for first in range(0, len(names), _CHANNELS_AT_ONCE):
         wanted = [(name, None) for name in names[first : first + _CHANNELS_AT_ONCE]]
         for (name, _), channel in recorder.read(wanted, by_time).items():
-            yield _described(name, stated_unit(recorder.head, name), channel)
+            yield _summarise(name, stated_unit(recorder.head, name), channel)
 
 
-def _on_buses(recorder: Recorder) -> Iterator[Described]:
-    """A message that is on several buses is shown as it is on the first."""
-    signals = {n: place for n, place in recorder.places.items() if isinstance(place, Definition)}
+def _can_signals(recorder: Recorder) -> Iterator[SignalSummary]:
+    """Yield a summary of each signal that the DBC files define.
+
+    A message that is on several buses is shown as it is on the first.
+    """
+    signals = {
+        name: place for name, place in recorder.places.items() if isinstance(place, Definition)
+    }
     if not signals:
         return
     decoder = recorder.decoder([signal for signal in signals.values() if not signal.fault])
     for name, signal in signals.items():
         unit = stated_unit(recorder.head, name)
+        if signal.fault:
+            yield SignalSummary(name, unit, fault=signal.fault)
+            continue
         try:
-            if signal.fault:
-                raise signal.fault
             buses = tuple(decoder.buses_of(signal))
             channel = decoder.channel(signal, bus=buses[0] if buses else None)
-            yield _described(name, unit, channel, buses)
+            yield _summarise(name, unit, channel, buses)
         except InputError as fault:
-            yield Described(name, unit, fault=fault)
+            yield SignalSummary(name, unit, fault=fault)
 
 
-def _described(name: str, unit: str, channel: Channel, buses: tuple[str, ...] = ()) -> Described:
+def _summarise(
+    name: str, unit: str, channel: Channel, buses: tuple[str, ...] = ()
+) -> SignalSummary:
+    """Return the summary of one channel, whose samples are numbers, texts or named numbers."""
     is_named = np.zeros(len(channel.time), bool) if channel.names is None else channel.names.notna()
-    known = is_named | ~np.isnan(channel.numbers)
-    numbers = channel.numbers[known & ~is_named]
-    names = pd.Series([] if channel.names is None else channel.names).dropna().astype("str")
-    values = Counter[str]()
-    if len(pd.unique(numbers)) + names.nunique() <= FEW_VALUES:
-        values.update({f"{n:.6g}": c for n, c in pd.Series(numbers).value_counts().items()})
-        values.update({str(text): count for text, count in names.value_counts().items()})
-    if values:  # All numbers count among few values, as the levels of a confidence do.
-        numbers = channel.numbers[~np.isnan(channel.numbers)]
-    low, middle, high = np.quantile(numbers, [0, 0.5, 1]) if len(numbers) else [np.nan] * 3
-    sample = f"{names.iloc[0][:24]} … {names.iloc[-1][:24]}" if len(names) > len(numbers) else ""
-    rate = 1 / _typical_step(channel.time[known])
-    facts = int(known.sum()), rate, (low, middle, high), _typical_step(numbers)
-    declared = () if channel.names is None or not values else tuple(channel.names.categories)
-    return Described(name, unit, *facts, values, declared, sample, buses)
+    has_number = ~np.isnan(channel.numbers)
+    has_value = is_named | has_number
+    texts = pd.Series([] if channel.names is None else channel.names).dropna().astype("str")
+    # Among many values, a number with a name is no measurement, so it stays out of the range.
+    numbers = channel.numbers[has_number & ~is_named]
+    value_counts = _count_if_few(numbers, texts)
+    declared_names: tuple[str, ...] = ()
+    if value_counts:  # Among few values all numbers count, as the levels of a confidence do.
+        numbers = channel.numbers[has_number]
+        if channel.names is not None:
+            declared_names = tuple(channel.names.categories)
+
+    minimum, median, maximum = np.quantile(numbers, [0, 0.5, 1]) if len(numbers) else [np.nan] * 3
+    text_range = ""
+    if len(texts) > len(numbers):
+        text_range = f"{texts.iloc[0][:SHOWN_TEXT_LENGTH]} … {texts.iloc[-1][:SHOWN_TEXT_LENGTH]}"
+    return SignalSummary(
+        name,
+        unit,
+        count=int(has_value.sum()),
+        rate=1 / _typical_step(channel.time[has_value]),
+        minimum=minimum,
+        median=median,
+        maximum=maximum,
+        step=_typical_step(numbers),
+        value_counts=value_counts,
+        declared_names=declared_names,
+        text_range=text_range,
+        buses=buses,
+    )
+
+
+def _count_if_few(numbers: Floats, texts: "pd.Series[str]") -> Counter[str]:
+    """Return how often each number and each text occurs, or nothing if too many are distinct."""
+    counts: Counter[str] = Counter()
+    if len(pd.unique(numbers)) + texts.nunique() <= _MOST_VALUES_LISTED:
+        number_counts = pd.Series(numbers).value_counts()
+        counts.update({f"{number:.6g}": count for number, count in number_counts.items()})
+        counts.update({str(text): count for text, count in texts.value_counts().items()})
+    return counts
 
 
 def _typical_step(values: Floats) -> float:
+    """Return the median of the rises from one value to the next, or NaN if there is no rise."""
     steps = np.diff(values)
-    return float(np.median(steps[steps > 0])) if (steps > 0).any() else np.nan
+    rises = steps[steps > 0]
+    return float(np.median(rises)) if len(rises) else np.nan

@@ -1,4 +1,4 @@
-"""The command `compare`: two results folders side by side."""
+"""The command `compare`, which sets two results folders side by side as A and B."""
 
 import json
 from collections.abc import Mapping
@@ -18,10 +18,12 @@ from lane_departure.stored.study import Study
 from lane_departure.warning.system_names import predictor_name
 
 Tables = Mapping[str, pd.DataFrame]
-_COMPARED = ("metrics", "models", "predictions", "dataset")
+_REQUIRED_TABLES = ("metrics", "models", "predictions", "dataset")
+_UNPAIRED_COLUMNS = 5  # Without a paired test, the listing of scores ends after the difference.
 
 
 def language_of(folder: Path) -> str:
+    """Return the language of the study in `folder`, or "en" if that cannot be read."""
     with suppress(InputError, OSError):  # The comparison itself will say what is wrong.
         if Study(folder).manifest.presentation.get("language") == "zh":
             return "zh"
@@ -29,110 +31,121 @@ def language_of(folder: Path) -> str:
 
 
 def compare(first: Path, second: Path, words: Words) -> str:
-    stored = [Study(first), Study(second)]
-    studies = [_tables_to_compare(study) for study in stored]
+    """Return a text that compares the studies in the folders `first` and `second`.
+
+    It lists the settings that differ, the scores and, if both studies have them, the warnings.
+    """
+    study_a = Study(first)
+    study_b = Study(second)
+    tables_a = _tables_to_compare(study_a)
+    tables_b = _tables_to_compare(study_b)
     # Format 1 has no checksums, so a table of the older study may still be wrong in any way.
-    with min(stored, key=lambda study: study.manifest.format).refusing_damage("tables"):
-        return _side_by_side(stored, studies, words)
-
-
-def _side_by_side(stored: list[Study], studies: list[Tables], words: Words) -> str:
-    data = [study["dataset"].iloc[0] for study in studies]
-    is_same_data = data[0]["sha256"] == data[1]["sha256"]
-    sections = [
-        f"A: {stored[0].folder}\nB: {stored[1].folder}",
-        ""
-        if is_same_data
-        else words("compare.other_data", first=data[0]["file"], second=data[1]["file"]),
-        _settings(stored, words),
-        _scores(side_by_side(*studies), words),
-        _warnings(studies, words) if all("warnings" in study for study in studies) else "",
-    ]
-    return "\n\n".join(filter(None, sections))
+    older = min(study_a, study_b, key=lambda study: study.manifest.format)
+    with older.refusing_damage("tables"):
+        sections = [f"A: {study_a.folder}\nB: {study_b.folder}"]
+        data_a = tables_a["dataset"].iloc[0]
+        data_b = tables_b["dataset"].iloc[0]
+        if data_a["sha256"] != data_b["sha256"]:
+            sections.append(
+                words("compare.other_data", first=data_a["file"], second=data_b["file"])
+            )
+        sections.append(_settings_section(study_a, study_b, words))
+        sections.append(_scores_section(side_by_side(tables_a, tables_b), words))
+        if "warnings" in tables_a and "warnings" in tables_b:
+            sections.append(_warnings_section(tables_a["warnings"], tables_b["warnings"], words))
+        return "\n\n".join(sections)
 
 
 def _tables_to_compare(study: Study) -> Tables:
     if not study.tables:
         raise InputError("error.no_study", path=str(study.folder))
-    tables = {name: study.table(name, unedited=True) for name in _COMPARED}
+    tables = {name: study.table(name, unedited=True) for name in _REQUIRED_TABLES}
     if "warnings" in study.tables:
         tables["warnings"] = study.table("warnings", unedited=True)
-    with suppress(InputError):  # Without them there is no paired test, and the listing says so.
-        if (rows := study.rows()) is not None:
+    with suppress(InputError):  # Without the rows there is no paired test, and the listing says so.
+        rows = study.rows()
+        if rows is not None:
             tables["rows"] = rows
     return tables
 
 
-def _settings(studies: list[Study], words: Words) -> str:
-    defaults = Settings().model_dump(mode="json")
-    one, other = (dict(flattened(defaults)) | dict(flattened(s.manifest.settings)) for s in studies)
-    rows = [
-        (key, *(_shown(own.get(key)) for own in (one, other)))
-        for key in sorted({*one, *other})
-        if one.get(key) != other.get(key)
-    ]
-    return (
-        aligned([(words("column.setting"), "A", "B"), *rows])
-        if rows
-        else words("compare.same_settings")
-    )
+def _settings_section(study_a: Study, study_b: Study, words: Words) -> str:
+    """Return a listing of the settings that differ. One that is not stored has its default."""
+    defaults = dict(flattened(Settings().model_dump(mode="json")))
+    settings_a = defaults | dict(flattened(study_a.manifest.settings))
+    settings_b = defaults | dict(flattened(study_b.manifest.settings))
+    rows = []
+    for key in sorted({*settings_a, *settings_b}):
+        value_a = settings_a.get(key)
+        value_b = settings_b.get(key)
+        if value_a != value_b:
+            rows.append((key, _setting_as_text(value_a), _setting_as_text(value_b)))
+    if not rows:
+        return words("compare.same_settings")
+    return aligned([(words("column.setting"), "A", "B"), *rows])
 
 
-def _shown(value: object) -> str:
+def _setting_as_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or NOTHING
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
-def _scores(table: pd.DataFrame, words: Words) -> str:
-    is_paired = table["p"].notna().any()
-    rows: list[tuple[str, ...]] = [
-        (
-            words("column.model"),
-            words("column.metric"),
-            "A",
-            "B",
-            "B − A",
-            words("compare.interval"),
-            "p",
-            "",
-        )
-    ]
-    records: list[Any] = list(table.itertuples())
-    for row in records:
-        models = " → ".join(dict.fromkeys(map(words.model, (row.model, row.other))))
-        verdict = "" if pd.isna(row.p) else words("text.distinct" if row.distinct else "text.alike")
-        values = map(number, (row.first, row.second, row.difference))
-        rows.append(
-            (
-                models,
-                words(f"metric.{row.metric}"),
-                *values,
-                span(row.low, row.high),
-                number(row.p),
-                verdict,
-            )
-        )
-    listing = aligned([row if is_paired else row[:5] for row in rows])
-    return f"{listing}\n{words('compare.paired' if is_paired else 'compare.unpaired')}"
+def _scores_section(scores: pd.DataFrame, words: Words) -> str:
+    """Return a listing of `scores`, which has a row for each pair of models and each metric."""
+    is_paired = scores["p"].notna().any()
+    header = (
+        words("column.model"),
+        words("column.metric"),
+        "A",
+        "B",
+        "B − A",
+        words("compare.interval"),
+        "p",
+        "",
+    )
+    rows = [header, *(_score_cells(score, words) for score in scores.itertuples())]
+    if is_paired:
+        return f"{aligned(rows)}\n{words('compare.paired')}"
+    shortened = [row[:_UNPAIRED_COLUMNS] for row in rows]
+    return f"{aligned(shortened)}\n{words('compare.unpaired')}"
 
 
-def _warnings(studies: list[Tables], words: Words) -> str:
-    # Format 1 gave false alarms by the hour alone.
-    by_distance = all("false_alarms_per_100km" in study["warnings"] for study in studies)
-    column = "false_alarms_per_100km" if by_distance else "false_alarms_per_hour"
-    unit = "rate_by_distance" if by_distance else "rate"
-    titles = (words(f"drives.column.{key}") for key in ("system", "timely", unit))
+def _score_cells(score: Any, words: Words) -> tuple[str, ...]:
+    """Return the cells that show one row of the table that `side_by_side` makes."""
+    model_a = words.model(score.model)
+    model_b = words.model(score.other)
+    verdict = ""
+    if not pd.isna(score.p):
+        verdict = words("text.distinct" if score.distinct else "text.alike")
+    return (
+        model_a if model_a == model_b else f"{model_a} → {model_b}",
+        words(f"metric.{score.metric}"),
+        number(score.first),
+        number(score.second),
+        number(score.difference),
+        span(score.low, score.high),
+        number(score.p),
+        verdict,
+    )
+
+
+def _warnings_section(warnings_a: pd.DataFrame, warnings_b: pd.DataFrame, words: Words) -> str:
+    """Return a listing of timely warnings and false alarms, from each study's table `warnings`."""
+    if "false_alarms_per_100km" in warnings_a and "false_alarms_per_100km" in warnings_b:
+        rate_column = "false_alarms_per_100km"
+        rate_title = "rate_by_distance"
+    else:  # Format 1 gave false alarms by the hour alone.
+        rate_column = "false_alarms_per_hour"
+        rate_title = "rate"
+    titles = [words(f"drives.column.{key}") for key in ("system", "timely", rate_title)]
     rows = [("", *titles)]
-    for letter, study in zip("AB", studies, strict=True):
-        shown: list[Any] = list(
-            study["warnings"]
-            .query("part == 'test' and (chosen == 1 or kind in ('logged', 'own'))")
-            .itertuples()
-        )
-        for row in shown:
-            rate = with_interval(*estimate(row, column), 1)
-            rows.append(
-                (letter, predictor_name(row.model, words), share(*estimate(row, "timely")), rate)
-            )
+    for letter, warnings in (("A", warnings_a), ("B", warnings_b)):
+        shown = warnings.query("part == 'test' and (chosen == 1 or kind in ('logged', 'own'))")
+        systems: list[Any] = list(shown.itertuples())
+        for system in systems:
+            false_alarms = with_interval(*estimate(system, rate_column), 1)
+            name = predictor_name(system.model, words)
+            timely = share(*estimate(system, "timely"))
+            rows.append((letter, name, timely, false_alarms))
     return f"{aligned(rows)}\n{words('compare.warnings')}"

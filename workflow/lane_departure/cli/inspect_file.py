@@ -1,4 +1,4 @@
-"""The command `inspect`: a file as a table, as a drive log, or as both if it could be either."""
+"""The command `inspect`, which shows a file as a table, as a drive log, or as both if in doubt."""
 
 from pathlib import Path
 from typing import Any
@@ -18,30 +18,45 @@ from lane_departure.report.table_in_brief import inspect_table
 from lane_departure.settings import parse_settings
 
 
-def inspect_file(path: Path, pairs: list[str], dbc: list[Path], words: Words) -> str:
-    """`pairs` are settings as `key=value`."""
-    settings = parse_settings(_config(path, pairs))
-    part = settings.log_format.model_copy(
-        update={"read": settings.read} if settings.read.model_fields_set else {}
-    )
-    if dbc or not path.is_file() or recorder_format(beginning(path)):
-        return inspect_log(path, dbc, words, part)
+def inspect_file(path: Path, pairs: list[str], dbc_files: list[Path], words: Words) -> str:
+    """Return a text that says what a file holds, and how a run would read it.
+
+    Args:
+        path: A table, a drive log or a folder of logs.
+        pairs: The settings from the command line, each as `key=value`.
+        dbc_files: The DBC files with which to decode a CAN log.
+    """
+    settings = parse_settings(_config_for(path, pairs))
+    # If the user has set `read`, it holds for a log too.
+    overrides = {"read": settings.read} if settings.read.model_fields_set else {}
+    part = settings.log_format.model_copy(update=overrides)
+    if dbc_files or not path.is_file() or recorder_format(beginning(path)):
+        return inspect_log(path, dbc_files, words, part)
+
     sheet = read_sheet(path, settings.read)
     has_label = settings.label or any(name_says(name, "departure") for name in sheet.names)
     if names_suggest_log(sheet.names) and not has_label:
         return inspect_log(path, [], words, part)
-    table = inspect_table(sheet, settings, words)
-    ordering = (name for name in sheet.names if name_says(name, "order"))
-    has_clock = any(role_of(sheet, name).role != "counter" for name in ordering)
+
+    as_table = inspect_table(sheet, settings, words)
+    time_columns = [name for name in sheet.names if name_says(name, "order")]
+    has_clock = any(role_of(sheet, name).role != "counter" for name in time_columns)
     if has_label or (sheet.has_header and not has_clock):
-        return table
-    log = inspect_log(path, [], words, part)
-    return "\n\n".join([words("inspect.as_log"), log, words("inspect.as_table"), table])
+        return as_table
+    as_log = inspect_log(path, [], words, part)
+    return "\n\n".join([words("inspect.as_log"), as_log, words("inspect.as_table"), as_table])
 
 
-def _config(path: Path, pairs: list[str]) -> dict[str, Any]:
-    """What a run on this table would be given. A settings file for other data has no say."""
+def _config_for(path: Path, pairs: list[str]) -> dict[str, Any]:
+    """Return the config that a run on this table would get.
+
+    The user's settings file has no say if it is for logs, or for another table.
+    """
     stored = read_settings_file(OWN) if OWN.is_file() else {}
-    is_ours = "logs" not in stored and Path(stored.get("table", path)).resolve() == path.resolve()
-    typed = {key: yaml.safe_load(value) for key, _, value in (p.partition("=") for p in pairs)}
-    return as_typed((stored if is_ours else {}) | typed, [OWN] if stored else [], pairs)
+    applies = "logs" not in stored and Path(stored.get("table", path)).resolve() == path.resolve()
+    config = dict(stored) if applies else {}
+    for pair in pairs:
+        key, _, value = pair.partition("=")
+        config[key] = yaml.safe_load(value)
+    settings_files = [OWN] if stored else []
+    return as_typed(config, settings_files, pairs)

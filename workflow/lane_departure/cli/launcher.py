@@ -1,4 +1,4 @@
-"""The command `lane-departure`: the packaged workflow, run in the current folder."""
+"""The command `lane-departure`, which runs the packaged workflow in the current folder."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from lane_departure import __version__
@@ -15,7 +16,7 @@ from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.wording.words import LANGUAGES, Words
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_STARTER = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
+_STARTER_FILES = ("config/*.yaml", "config/README*.md", "profiles/slurm/*.yaml")
 _USAGE = """\
 usage: lane-departure [TARGET ...] [--config KEY=VALUE ...] [any option of Snakemake]
        lane-departure init
@@ -29,30 +30,33 @@ Unlike `snakemake`, it also takes `--cores` without a number, and keys such as c
 
 
 def workflow_root() -> Path:
-    """The checkout that holds this library or, in an installed wheel, the bundled copy."""
-    checkout = _PACKAGE.parents[1]
-    return (
-        checkout
-        if _PACKAGE.parent.name == "workflow"
-        else _PACKAGE.with_name("lane_departure_bundle")
-    )
+    """Return the folder of the Snakefile: the checkout or, in an installed wheel, the bundle."""
+    if _PACKAGE.parent.name == "workflow":
+        return _PACKAGE.parent.parent
+    return _PACKAGE.with_name("lane_departure_bundle")
 
 
 def init(folder: Path) -> None:
+    """Copy the starter settings into `folder`, but keep any file that is there already."""
     root = workflow_root()
-    for source in sorted(path for pattern in _STARTER for path in root.glob(pattern)):
-        name = source.relative_to(root)
-        if name.name == "claims.yaml":  # Data of the workflow, not a setting.
+    sources: list[Path] = []
+    for pattern in _STARTER_FILES:
+        sources += root.glob(pattern)
+    for source in sorted(sources):
+        if source.name == "claims.yaml":  # Data of the workflow, not a setting.
             continue
-        if (folder / name).exists():
-            print(f"Kept {name}")
+        relative_path = source.relative_to(root)
+        target = folder / relative_path
+        if target.exists():
+            print(f"Kept {relative_path}")
         else:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, folder / name)
-            print(f"Wrote {name}")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+            print(f"Wrote {relative_path}")
 
 
 def inspect(arguments: list[str]) -> None:
+    """Print what a table or log holds. `arguments` are the words that follow `inspect`."""
     from lane_departure.cli.inspect_file import inspect_file
 
     parser = argparse.ArgumentParser("lane-departure inspect")
@@ -64,24 +68,27 @@ def inspect(arguments: list[str]) -> None:
     parser.add_argument("--language", choices=LANGUAGES, default="en")
     options = parser.parse_args(arguments)
     sys.unraisablehook = lambda _: None  # asammdf fails again as it lets go of a damaged file
-    _answer(partial(inspect_file, options.file, options.config, options.dbc), options.language)
+    command = partial(inspect_file, options.file, options.config, options.dbc)
+    _print_answer(command, options.language)
 
 
 def compare(arguments: list[str]) -> None:
+    """Print two studies side by side. `arguments` are the words that follow `compare`."""
     from lane_departure.cli import compare as comparison
 
     parser = argparse.ArgumentParser("lane-departure compare")
     parser.add_argument("folders", type=Path, nargs=2, metavar="RESULTS")
     parser.add_argument("--language", choices=LANGUAGES, help="unset: that of the first")
     options = parser.parse_args(arguments)
-    first, second = (folder.expanduser() for folder in options.folders)
-    _answer(
-        partial(comparison.compare, first, second),
-        options.language or comparison.language_of(first),
-    )
+    first, second = options.folders
+    first = first.expanduser()
+    second = second.expanduser()
+    language = options.language or comparison.language_of(first)
+    _print_answer(partial(comparison.compare, first, second), language)
 
 
-def _answer(command: Callable[[Words], str], language: str) -> None:
+def _print_answer(command: Callable[[Words], str], language: str) -> None:
+    """Print the text that `command` returns, or exit with the message of its `InputError`."""
     words = Words(language)
     try:
         with plain_os_errors():
@@ -96,27 +103,39 @@ def _answer(command: Callable[[Words], str], language: str) -> None:
 
 
 def as_snakemake_spells(arguments: list[str]) -> list[str]:
-    """`--cores` alone means all, and `costs.miss=10` means `costs={miss: 10}`."""
+    """Return the command line's `arguments` with two short forms written out for Snakemake.
+
+    `--cores` alone means `--cores all`, and `costs.miss=10` after `--config` is a nested setting.
+    """
     spelt = []
-    option = ""
-    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
-        option = argument if argument.startswith("-") else option
-        dotted = re.fullmatch(r"(\w+)\.([\w.]+)=(.*)", argument, re.DOTALL)
-        if dotted and option in ("--config", "-C"):
-            section, keys, value = dotted.groups()
-            nested = (
-                value if value.startswith(("[", "{")) else json.dumps(value, ensure_ascii=False)
-            )
-            for key in reversed(keys.split(".")):
-                nested = f"{{{key}: {nested}}}"
-            argument = f"{section}={nested}"
-        spelt.append(argument)
+    current_option = ""
+    for argument, following in pairwise([*arguments, ""]):
+        if argument.startswith("-"):
+            current_option = argument
+        if current_option in ("--config", "-C"):
+            spelt.append(_as_nested_setting(argument))
+        else:
+            spelt.append(argument)
         if argument in ("--cores", "-c") and not re.fullmatch(r"\d+|all", following):
             spelt.append("all")
     return spelt
 
 
+def _as_nested_setting(argument: str) -> str:
+    """Return `costs.miss=10` as `costs={miss: "10"}`, and an argument with a plain key as it is."""
+    dotted = re.fullmatch(r"(\w+)\.([\w.]+)=(.*)", argument, re.DOTALL)
+    if not dotted:
+        return argument
+    section, keys, value = dotted.groups()
+    is_list_or_mapping = value.startswith(("[", "{"))
+    nested = value if is_list_or_mapping else json.dumps(value, ensure_ascii=False)
+    for key in reversed(keys.split(".")):
+        nested = f"{{{key}: {nested}}}"
+    return f"{section}={nested}"
+
+
 def main() -> None:
+    """Run the tool that the command line names, or else hand the command line to Snakemake."""
     arguments = sys.argv[1:]
     if arguments == ["init"]:
         init(Path.cwd())
@@ -131,6 +150,5 @@ def main() -> None:
     else:
         from snakemake.cli import main as snakemake
 
-        snakemake(
-            ["--snakefile", str(workflow_root() / "Snakefile"), *as_snakemake_spells(arguments)]
-        )
+        snakefile = workflow_root() / "Snakefile"
+        snakemake(["--snakefile", str(snakefile), *as_snakemake_spells(arguments)])

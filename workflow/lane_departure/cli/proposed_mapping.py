@@ -1,4 +1,7 @@
-"""A mapping to start from, guessed from names, units and values. No run goes by these guesses."""
+"""Guesses a mapping to start from, by the names, units and values of a log's signals.
+
+The command `inspect` prints it for the user to check. No run goes by these guesses.
+"""
 
 import json
 import re
@@ -7,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lane_departure.cli.channel_listing import Described, Description
+from lane_departure.cli.channel_listing import FileSummary, SignalSummary
 from lane_departure.inputs.column_names import name_says
 from lane_departure.logs.recordings.mapping import lacking
 from lane_departure.logs.recordings.switches import meaning_of, says_no_value
@@ -15,131 +18,220 @@ from lane_departure.logs.settings import Source
 from lane_departure.logs.units import UNITS
 
 # Patterns for a name in lower case with its words apart, as in `ln sns dist to l ln edge`.
+# The first three look ahead for a word anywhere in the name.
 _LEFT = r"(?=.*(left|\b(l|lt|lft|lh)\b|左))"
 _RIGHT = r"(?=.*(right|\b(r|rt|rght|rh)\b|右))"
-_TRUST = r"(?=.*(conf|qual|prob|\bq\b|^q[lr]$|置信))"
-_LINE = (
+_CONFIDENCE = r"(?=.*(conf|qual|prob|\bq\b|^q[lr]$|置信))"
+# This one rules out the names of a line's other properties, such as its type or colour.
+_ONLY_POSITION = (
     r"(?!.*(conf|qual|prob|typ|col|valid|warn|curv|head|angle|prvw|range|blink|turn|ldw|wi?dth))"
 )
-_HINTS = {
+_NAME_PATTERNS = {
     "time": r"^t$|time|时间",
-    "left": rf"^{_LINE}{_LEFT}(left|.*(line|lane|\bln\b|dist|mark|pos|线))",
-    "right": rf"^{_LINE}{_RIGHT}(right|.*(line|lane|\bln\b|dist|mark|pos|线))",
+    "left": rf"^{_ONLY_POSITION}{_LEFT}(left|.*(line|lane|\bln\b|dist|mark|pos|线))",
+    "right": rf"^{_ONLY_POSITION}{_RIGHT}(right|.*(line|lane|\bln\b|dist|mark|pos|线))",
     "offset": r"offse?t|lat(eral)? ?pos|偏移",
     "lane_width": r"lane ?width|^width\b|车道宽",
     "speed": r"^(?!.*(lat|eng|motor|set|limit|steer)).*(speed|spd|velocity|v ?ego|车速)",
     "heading": r"^(?!.*gps).*heading|航向",
-    "confidence_left": rf"^{_TRUST}({_LEFT}|ql)",
-    "confidence_right": rf"^{_TRUST}({_RIGHT}|qr)",
+    "confidence_left": rf"^{_CONFIDENCE}({_LEFT}|ql)",
+    "confidence_right": rf"^{_CONFIDENCE}({_RIGHT}|qr)",
     "yaw_rate": r"yaw ?rate|gyro ?z|横摆",
     "curvature": r"curvature|曲率",
     "turn_signal": r"blink|\bblk\b|indicator|turn ?(sig|light|lamp)|转向灯",
     "warning": r"ldw|warn|报警|预警",
 }
+# The names of the values in which a turn signal or a warning is not on.
 _AT_REST = r"off|idle|ready|standby|none|\bno\b|inactive|available|无|关|待机|就绪"
-_TYPICAL = {"left": 1.8, "right": 1.8, "lane_width": 3.6}  # m
-Found = dict[str, list[Described]]
+# Words are parted by marks, and by the changes of case in `laneWidth` and `LDWState`.
+_WORD_BOUNDARY = r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
+
+_TYPICAL_LENGTHS = {"left": 1.8, "right": 1.8, "lane_width": 3.6}  # m
+_TYPICAL_TIME_STEP = 0.05  # s
+_LONGEST_TIME_STEP = 1e9  # In the file's own unit. From there on, no unit is proposed.
+_HIGHEST_MEDIAN_SPEED = 37.5  # m/s. A higher median is taken to be in km/h.
+_MOST_ALTERNATIVES = 4  # So many other signals are named in the comment on a line.
+
+Candidates = dict[str, list[SignalSummary]]
+"""For each quantity, such as `speed`, the signals that may hold it, with the likeliest first."""
 
 
 def names_suggest_log(names: list[str]) -> bool:
-    has = {quantity for quantity in _HINTS if any(_fits(quantity, name) for name in names)}
-    return "time" in has and not lacking(has | {"speed"})
+    """Return whether a table's column `names` suggest a time and a position in the lane."""
+    suggested = set()
+    for quantity in _NAME_PATTERNS:
+        if any(_name_suggests(name, quantity) for name in names):
+            suggested.add(quantity)
+    # A drive also needs a speed, but a file looks like a log without one.
+    return "time" in suggested and not lacking(suggested | {"speed"})
 
 
-def _fits(quantity: str, name: str) -> bool:
+def _name_suggests(name: str, quantity: str) -> bool:
     if quantity in ("drive", "vehicle"):
         return name_says(name, quantity)
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name).lower()
-    return re.search(_HINTS[quantity], words) is not None
+    words = re.sub(_WORD_BOUNDARY, " ", name).lower()
+    return re.search(_NAME_PATTERNS[quantity], words) is not None
 
 
-def candidates(file: Description) -> Found:
-    """For each quantity that a name suggests, the likeliest signal first."""
-    found: Found = {}
-    for quantity in ("drive", "vehicle", *_HINTS):
-        units = UNITS.get(quantity)
-        named = (s for s in file.signals if s.count and _fits(quantity, s.name))
-        fitting = [s for s in named if not units or s.unit in ("", *units) or quantity == "time"]
-        if quantity in ("turn_signal", "warning"):
-            fitting = [s for s in fitting if s.values]
-        if quantity in ("drive", "vehicle"):
-            fitting = [s for s in fitting if s.values or s.sample or s.quantiles[1] % 1 == 0]
-        if fitting:
-            found[quantity] = sorted(fitting, key=lambda s: (not s.unit, len(s.name)))
-    unwanted = ["offset", "lane_width"] if {"left", "right"} <= found.keys() else []
-    unwanted += ["time"] if file.has_clock else []
-    return {quantity: found[quantity] for quantity in found if quantity not in unwanted}
+def find_candidates(file: FileSummary) -> Candidates:
+    """Return the signals that may hold each quantity. A quantity without any is left out."""
+    candidates: Candidates = {}
+    for quantity in ("drive", "vehicle", *_NAME_PATTERNS):
+        signals = [signal for signal in file.signals if _may_hold(signal, quantity)]
+        if signals:
+            # Signals that state a unit come first, and among those the shorter names.
+            signals.sort(key=lambda signal: (not signal.unit, len(signal.name)))
+            candidates[quantity] = signals
+    if "left" in candidates and "right" in candidates:  # The two lines give the other two.
+        candidates.pop("offset", None)
+        candidates.pop("lane_width", None)
+    if file.has_clock:
+        candidates.pop("time", None)
+    return candidates
 
 
-def part_lines(file: Description, found: Found, absent: list[str]) -> Iterator[str]:
-    """The settings of one kind of file. The `absent` quantities get a question mark."""
-    by_bus: dict[str, list[str]] = {}
-    for path, bus in file.dbc_files:
-        by_bus.setdefault(bus, []).append(path.as_posix())
-    if files := {bus: names[0] if len(names) == 1 else names for bus, names in by_bus.items()}:
-        yield f"dbc: {as_yaml(files.get('', files))}"
-    buses = [signals[0].buses for signals in found.values()]
-    if any(len(on) > 1 for on in buses):
-        everywhere = " | ".join(sorted({bus for on in buses for bus in on}))
-        yield f"bus: {as_yaml(sorted({on[0] for on in buses if on}))}  # {everywhere}"
-    yield "columns:" + ("" if found.keys() - {"warning"} or absent else " {}")
-    for quantity, signals in found.items():
+def _may_hold(signal: SignalSummary, quantity: str) -> bool:
+    """Return whether a signal's name, unit and values all suit a quantity."""
+    if not signal.count or not _name_suggests(signal.name, quantity):
+        return False
+    units = UNITS.get(quantity)
+    if units and signal.unit and signal.unit not in units and quantity != "time":
+        return False
+    if quantity in ("turn_signal", "warning"):  # These have only a few values.
+        return bool(signal.value_counts)
+    if quantity in ("drive", "vehicle"):  # These are few, or texts, or whole numbers.
+        return bool(signal.value_counts or signal.text_range or signal.median % 1 == 0)
+    return True
+
+
+def part_lines(file: FileSummary, candidates: Candidates, absent: list[str]) -> Iterator[str]:
+    """Yield the lines of YAML for one kind of file. The `absent` quantities get a question mark."""
+    yield from _dbc_lines(file)
+    yield from _bus_lines(candidates)
+
+    has_columns = any(quantity != "warning" for quantity in candidates)
+    yield "columns:" if has_columns or absent else "columns: {}"
+    for quantity, signals in candidates.items():
         if quantity == "turn_signal":
-            yield f"  {quantity}: {as_yaml([_switch(signal, quantity) for signal in signals])}"
+            switches = [_switch_setting(signal, quantity) for signal in signals]
+            yield f"  {quantity}: {as_yaml(switches)}"
         elif quantity != "warning":
-            source = _source(quantity, signals[0], found)
-            units = UNITS.get(quantity, {})
-            notes = [*(units if "unit" in source else ()), *(s.name for s in signals[1:5])]
-            shown = as_yaml(source if len(source) > 1 else source["column"])
-            yield f"  {quantity}: {shown}" + (f"  # {' | '.join(notes)}" if notes else "")
-    yield from (f'  {quantity}: "?"' for quantity in absent + ["time"] * _lacks_time(file, found))
-    switches = [_switch(signal, "warning") for signal in found.get("warning", [])]
-    if switches not in ([], ["warning"]):  # A channel of that very name needs no mapping.
-        yield f"warnings: {as_yaml({'stock': switches})}"
+            yield _column_line(quantity, candidates)
+    for quantity in absent:
+        yield f'  {quantity}: "?"'
+    if not file.has_clock and "time" not in candidates:
+        yield '  time: "?"'
+
+    warnings = [_switch_setting(signal, "warning") for signal in candidates.get("warning", [])]
+    if warnings and warnings != ["warning"]:  # A channel of that very name needs no mapping.
+        yield f"warnings: {as_yaml({'stock': warnings})}"
 
 
 def as_yaml(value: object) -> str:
+    """Return `value` as YAML on one line, which is JSON without quotes around its simple keys."""
     return re.sub(r'([{ ])"(\w+)":', r"\1\2:", json.dumps(value, ensure_ascii=False))
 
 
-def _lacks_time(file: Description, found: Found) -> bool:
-    return not (file.has_clock or "time" in found)
+def _dbc_lines(file: FileSummary) -> Iterator[str]:
+    """Yield the setting `dbc` if the file needs it: the DBC files, by bus if they have buses."""
+    paths_by_bus: dict[str, list[str]] = {}
+    for path, bus in file.dbc_files:
+        paths_by_bus.setdefault(bus, []).append(path.as_posix())
+    by_bus = {bus: paths[0] if len(paths) == 1 else paths for bus, paths in paths_by_bus.items()}
+    if "" in by_bus:  # The files are for any bus.
+        yield f"dbc: {as_yaml(by_bus[''])}"
+    elif by_bus:
+        yield f"dbc: {as_yaml(by_bus)}"
 
 
-def _source(quantity: str, signal: Described, found: Found) -> dict[str, Any]:
+def _bus_lines(candidates: Candidates) -> Iterator[str]:
+    """Yield the setting `bus` if a proposed signal is on several, with all buses in a comment."""
+    proposed = [signals[0] for signals in candidates.values()]
+    if not any(len(signal.buses) > 1 for signal in proposed):
+        return
+    first_buses = {signal.buses[0] for signal in proposed if signal.buses}
+    all_buses: set[str] = set()
+    for signal in proposed:
+        all_buses.update(signal.buses)
+    yield f"bus: {as_yaml(sorted(first_buses))}  # {' | '.join(sorted(all_buses))}"
+
+
+def _column_line(quantity: str, candidates: Candidates) -> str:
+    """Return the line that maps a quantity. Its comment offers other units and other signals."""
+    likeliest, *others = candidates[quantity]
+    source = _source_setting(quantity, likeliest, candidates)
+    has_only_a_name = len(source) == 1
+    line = f"  {quantity}: {as_yaml(likeliest.name if has_only_a_name else source)}"
+    alternatives = list(UNITS.get(quantity, {})) if "unit" in source else []
+    alternatives += [signal.name for signal in others[:_MOST_ALTERNATIVES]]
+    if alternatives:
+        line += f"  # {' | '.join(alternatives)}"
+    return line
+
+
+def _source_setting(quantity: str, signal: SignalSummary, candidates: Candidates) -> dict[str, Any]:
+    """Return a signal's `column`, with a guess at its `sign`, `unit` or `full_scale` if needed."""
     source: dict[str, Any] = {"column": signal.name}
-    _, middle, high = signal.quantiles
-    units = UNITS.get(quantity, {})
-    if quantity in _TYPICAL and middle < 0:
+    if quantity in _TYPICAL_LENGTHS and signal.median < 0:
         source["sign"] = -1
-    if signal.unit in units or not units or np.isnan(middle):
+    units = UNITS.get(quantity, {})
+    if signal.unit in units or not units or np.isnan(signal.median):
         return source
+
     if quantity.startswith("confidence"):
-        return source | ({"full_scale": high} if high > 1 else {})
-    if quantity == "time":
-        unit = _nearest({u: units[u] for u in units if u != "h"}, signal.step, 0.05)
-        return source | ({"unit": unit} if unit != "s" and signal.step < 1e9 else {})
-    if quantity == "offset" and "lane_width" in found:
-        quantity = "lane_width"
-        middle = found["lane_width"][0].quantiles[1]
-    if quantity in _TYPICAL:
-        metric = {unit: units[unit] for unit in ("m", "cm", "mm", "ft")}
-        return source | {"unit": _nearest(metric, abs(middle), _TYPICAL[quantity])}
-    return source | {"unit": "km/h" if quantity == "speed" and middle > 37.5 else next(iter(units))}
+        if signal.maximum > 1:
+            source["full_scale"] = signal.maximum
+    elif quantity == "time":
+        without_hours = {unit: factor for unit, factor in units.items() if unit != "h"}
+        unit = _nearest_unit(without_hours, signal.step, _TYPICAL_TIME_STEP)
+        if unit != "s" and signal.step < _LONGEST_TIME_STEP:
+            source["unit"] = unit
+    elif quantity == "offset" and "lane_width" in candidates:
+        # An offset is near 0 in any unit, so it gets that of the lane's width.
+        source["unit"] = _length_unit("lane_width", candidates["lane_width"][0])
+    elif quantity in _TYPICAL_LENGTHS:
+        source["unit"] = _length_unit(quantity, signal)
+    elif quantity == "speed" and signal.median > _HIGHEST_MEDIAN_SPEED:
+        source["unit"] = "km/h"
+    else:
+        source["unit"] = next(iter(units))  # The first is the one that the library uses.
+    return source
 
 
-def _nearest(units: dict[str, float], value: float, typical: float) -> str:
-    return min(units, key=lambda unit: abs(np.log(max(value, 1e-12) * units[unit] / typical)))
+def _length_unit(quantity: str, signal: SignalSummary) -> str:
+    """Return the unit in which a signal's median comes nearest to the quantity's typical length."""
+    units = {unit: UNITS[quantity][unit] for unit in ("m", "cm", "mm", "ft")}
+    return _nearest_unit(units, abs(signal.median), _TYPICAL_LENGTHS[quantity])
 
 
-def _switch(signal: Described, quantity: str) -> dict[str, Any] | str:
-    """Where the run would ask, all values but the commonest are taken to mean on."""
-    texts = list(dict.fromkeys([*signal.values, *signal.declared]))
+def _nearest_unit(units: dict[str, float], value: float, typical: float) -> str:
+    """Return the unit in which `value` comes nearest to `typical`, by their ratio.
+
+    `units` holds the factor from each unit to that of `typical`.
+    """
+    positive = max(value, 1e-12)  # 0 has no logarithm.
+    return min(units, key=lambda unit: abs(np.log(positive * units[unit] / typical)))
+
+
+def _switch_setting(signal: SignalSummary, quantity: str) -> dict[str, Any] | str:
+    """Return the setting for a turn signal or a warning: its name, if its values are clear.
+
+    Where a run would ask, a value is taken to mean "on" unless it is the commonest, or says that
+    the signal is at rest or has no value.
+    """
+    values = list(dict.fromkeys([*signal.value_counts, *signal.declared_names]))
     source = Source(column=signal.name)
-    if not meaning_of(texts, np.full(len(texts), np.nan), source, quantity).unclear.any():
+    meaning = meaning_of(values, np.full(len(values), np.nan), source, quantity)
+    if not meaning.unclear.any():
         return signal.name
-    usual, *others = sorted(texts, key=lambda text: -signal.values[text])
-    on = [
-        t for t in others if not (says_no_value(t) or re.search(_AT_REST, t.lower()) or t == "255")
-    ]
-    return {"column": signal.name} | ({"on_values": on} if on else {"off_values": [usual, *others]})
+    commonest, *others = sorted(values, key=lambda value: -signal.value_counts[value])
+    on_values = [value for value in others if _may_mean_on(value)]
+    if on_values:
+        return {"column": signal.name, "on_values": on_values}
+    return {"column": signal.name, "off_values": [commonest, *others]}
+
+
+def _may_mean_on(value: str) -> bool:
+    if says_no_value(value) or value == "255":  # A byte of all ones is a usual code for "no value".
+        return False
+    return re.search(_AT_REST, value.lower()) is None
