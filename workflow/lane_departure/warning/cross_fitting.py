@@ -1,8 +1,12 @@
-"""Makes every warning system, and judges each vehicle with one that it had no part in.
+"""Tunes every warning system, recommends one, and tests each on vehicles that did not tune it.
 
-The vehicles fall into the folds of the split, with the test part as one more. For each fold, the
-other folds choose every constant, alarm logic and threshold, and the system to recommend. The
-systems that are stored for use are tuned in the same way on all vehicles.
+A threshold looks too good on the vehicles that chose it. So the vehicles fall into the folds of the
+split, with the test part as one more. Each fold is held out in turn: the other folds choose every
+constant, alarm logic and threshold, and the held-out fold is judged with those choices. The systems
+that are stored for use are tuned in the same way, on all vehicles.
+
+The system to recommend is chosen for each fold too. It is the best rule, unless the best model
+raises measurably fewer false alarms.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,18 +21,20 @@ from lane_departure.core.rows import TEST_FOLD
 from lane_departure.warning.alarms import System
 from lane_departure.warning.differences import ratio_at_equal_timeliness
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.frame_timeline import Alarms, Scores
+from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.system_runs import SystemRun, logged_system_runs
+from lane_departure.warning.system_runs import SweepPoint, SystemRun, logged_system_runs
 from lane_departure.warning.tuning import Tuned, tune
 
 NO_FOLD = -1
-"""As the fold that is held out: all vehicles take part."""
+"""Stands for the held-out fold when none is held out, so that all vehicles take part."""
 
 
 @dataclass(frozen=True)
 class Choice:
+    """The names of the best model, the best rule, and the one of these that is recommended."""
+
     recommended: str
     best_model: str
     best_rule: str
@@ -36,19 +42,23 @@ class Choice:
 
 @dataclass(frozen=True)
 class Tuning:
+    """All that was chosen, once for each held-out fold and once for `NO_FOLD`."""
+
     tuned: dict[int, dict[str, Tuned]]
-    """By the fold that was held out, and by name."""
+    """The tuned systems, by the fold that was held out and then by name."""
     choices: dict[int, Choice]
+    """The best systems, by the fold that was held out."""
     predicted: dict[str, Floats]
-    """Each model's output for the frames on duty, from fits without that vehicle."""
+    """Each model's output for the active frames, from fits without that frame's vehicle."""
 
     @property
     def systems(self) -> dict[str, System]:
+        """Return the systems that were tuned on all vehicles, by name. These are stored for use."""
         return {name: tuned.system for name, tuned in self.tuned[NO_FOLD].items()}
 
     @property
     def headline(self) -> str:
-        """The recommended system, or `SELECTED` if some folds would have had another."""
+        """Return the recommended system's name, or `SELECTED` if some fold would have another."""
         recommended = {choice.recommended for choice in self.choices.values()}
         return SELECTED if len(recommended) > 1 else recommended.pop()
 
@@ -56,23 +66,30 @@ class Tuning:
 def tune_systems(
     driving: Driving, models: list[tuple[System, pd.DataFrame]], target: float
 ) -> Tuning:
-    """Each of the `models` comes with a `score` by `frame`, from fits without that vehicle."""
-    frames = driving.timeline.frames["frame"]
-    predicted = {
-        system.name: scored.set_index("frame")["score"].loc[frames].to_numpy()
-        for system, scored in models
-    }
-    candidates = [[system] for system, _ in models]
-    for name, rule in RULES.items():
-        candidates.append([System(name, rule.unit, None, c) for c in rule.constants])
-    folds = _folds(driving)
-    scopes = {fold: folds != fold for fold in (NO_FOLD, *np.unique(folds).tolist())}
-    tuning = Tuning({fold: {} for fold in scopes}, {}, predicted)
-    for variants in progress(candidates):
+    """Return every model and every rule, tuned for each held-out fold, with the best of them.
+
+    Args:
+        driving: The driving of all vehicles. Its tracks have a column `fold`.
+        models: Each model as a system, with a table of its `score` for each active `frame`. Those
+            scores come from fits without that frame's vehicle.
+        target: The share of the departures to warn of in time, from 0 to 1.
+    """
+    active_frames = driving.timeline.frames["frame"]
+    predicted = {}
+    for system, scored in models:
+        score_by_frame = scored.set_index("frame")["score"]
+        predicted[system.name] = score_by_frame.loc[active_frames].to_numpy()
+
+    # The scope for a held-out fold is the frames of all other folds.
+    folds = _fold_of_each_frame(driving)
+    held_out_folds = [NO_FOLD, *np.unique(folds).tolist()]
+    scopes = {fold: folds != fold for fold in held_out_folds}
+
+    tuning = Tuning(tuned={fold: {} for fold in scopes}, choices={}, predicted=predicted)
+    for variants in progress(_variants_of_each_system(models)):
         name = variants[0].name
-        for fold, best in tune(
-            driving.judge, variants, predicted.get(name), scopes, target
-        ).items():
+        best_by_fold = tune(driving.judge, variants, predicted.get(name), scopes, target)
+        for fold, best in best_by_fold.items():
             tuning.tuned[fold][name] = best
     for fold, scope in scopes.items():
         tuning.choices[fold] = _choose(driving, tuning, fold, scope, target)
@@ -82,54 +99,75 @@ def tune_systems(
 def all_system_runs(
     driving: Driving, tuning: Tuning, own: Iterable[SystemRun]
 ) -> dict[str, list[SystemRun]]:
-    """`validation` holds the stored systems, on the vehicles that tuned them; `test` the rest."""
-    stored = tuning.tuned[NO_FOLD]
+    """Return the runs of all systems, for the parts "validation" and "test".
+
+    "validation" has the stored systems, on the vehicles that tuned them. "test" judges each fold
+    with what the other folds chose. Both end with the logged systems and the user's `own`.
+    """
     untuned = [*logged_system_runs(driving), *own]
-    held_out = (
-        held_out_system_run(name, driving, tuning) for name in {**stored, tuning.headline: 0}
-    )
-    return {
-        "validation": [*(_everywhere(driving, tuning, t) for t in stored.values()), *untuned],
-        "test": [*held_out, *untuned],
-    }
+    stored = tuning.tuned[NO_FOLD]
+    validation = [_run_on_all_vehicles(driving, tuning, tuned) for tuned in stored.values()]
+
+    names = list(stored)
+    if tuning.headline not in names:
+        names.append(tuning.headline)
+    test = [held_out_system_run(name, driving, tuning) for name in names]
+    return {"validation": validation + untuned, "test": test + untuned}
 
 
 def held_out_system_run(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
-    by_fold = {
-        fold: tuned[tuning.choices[fold].recommended if name == SELECTED else name]
-        for fold, tuned in tuning.tuned.items()
-    }
+    """Return the run of the system called `name`, with each fold served by the others' tuning.
+
+    With the name `SELECTED`, each fold gets whichever system the other folds recommend.
+    """
+    by_fold = {}
+    for fold, tuned_by_name in tuning.tuned.items():
+        name_for_fold = tuning.choices[fold].recommended if name == SELECTED else name
+        by_fold[fold] = tuned_by_name[name_for_fold]
     stored = by_fold.pop(NO_FOLD).system
-    return _trial(name, driving, tuning, stored, by_fold, _folds(driving))
+    return _run_by_fold(name, driving, tuning, stored, by_fold, _fold_of_each_frame(driving))
 
 
-def _folds(driving: Driving) -> Integers:
+def _variants_of_each_system(models: list[tuple[System, pd.DataFrame]]) -> list[list[System]]:
+    """Return a list for each system to tune: a model alone, or a rule with each constant."""
+    variants = [[system] for system, _ in models]
+    for name, rule in RULES.items():
+        variants.append([System(name, rule.unit, constant=constant) for constant in rule.constants])
+    return variants
+
+
+def _fold_of_each_frame(driving: Driving) -> Integers:
     return driving.timeline.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
 
 
 def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: float) -> Choice:
-    """The best rule stands unless the best model measurably beats it."""
+    """Return the best systems for a held-out fold, judged within the `scope` of the other folds."""
     tuned = tuning.tuned[fold]
-    model, rule = (
-        min((name for name in tuned if (name in RULES) == is_rule), key=lambda n: tuned[n].cost)
-        for is_rule in (False, True)
-    )
-    wins = tuned[model].cost < tuned[rule].cost
-    if wins:
-        one, other = (
-            driving.tally(_everywhere(driving, tuning, tuned[name]).curve, scope)
-            for name in (model, rule)
-        )
-        wins = ratio_at_equal_timeliness(driving.resampler, one, other, target).ratio.high < 1
-    return Choice(model if wins else rule, model, rule)
+    models = [name for name in tuned if name not in RULES]
+    rules = [name for name in tuned if name in RULES]
+    best_model = min(models, key=lambda name: tuned[name].cost)
+    best_rule = min(rules, key=lambda name: tuned[name].cost)
+
+    recommended = best_rule
+    if tuned[best_model].cost < tuned[best_rule].cost:
+        model_curve = _run_on_all_vehicles(driving, tuning, tuned[best_model]).curve
+        model_tally = driving.tally(model_curve, scope)
+        rule_curve = _run_on_all_vehicles(driving, tuning, tuned[best_rule]).curve
+        rule_tally = driving.tally(rule_curve, scope)
+        _, false_alarm_ratio = driving.resampler.ratio(model_tally, rule_tally, target)
+        # The model's gain is measurable if the ratio's whole 95% interval lies below 1.
+        if false_alarm_ratio.high < 1:
+            recommended = best_model
+    return Choice(recommended, best_model, best_rule)
 
 
-def _everywhere(driving: Driving, tuning: Tuning, tuned: Tuned) -> SystemRun:
+def _run_on_all_vehicles(driving: Driving, tuning: Tuning, tuned: Tuned) -> SystemRun:
+    """Return the run in which one tuned system serves every frame, as if all were in one fold."""
     folds = np.zeros(len(driving.everywhere), dtype=np.int64)
-    return _trial(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
+    return _run_by_fold(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
 
 
-def _trial(
+def _run_by_fold(
     name: str,
     driving: Driving,
     tuning: Tuning,
@@ -137,20 +175,57 @@ def _trial(
     by_fold: Mapping[int, Tuned],
     folds: Integers,
 ) -> SystemRun:
-    """Each frame takes its score, logic and thresholds from what was tuned for its fold."""
+    """Return a run in which each frame takes its score, logic and threshold from its fold's system.
+
+    Args:
+        name: What to call the run.
+        driving: The driving of all vehicles.
+        tuning: Gives the models' outputs.
+        stored: The system that the run stands for.
+        by_fold: The tuned system that serves each fold, in rising order of the folds.
+        folds: For each frame, its fold.
+    """
     timeline = driving.timeline
     systems = [tuned.system for tuned in by_fold.values()]
-    which = np.searchsorted(list(by_fold), folds[timeline.on_duty])
-    of_each = (system.scores(timeline, tuning.predicted.get(system.name)) for system in systems)
-    scores = Scores(*(np.choose(which, column) for column in zip(*of_each, strict=True)))
-    release = np.array([system.logic.release for system in systems])
+    # With systems for the folds 0, 2 and 3, frames of the folds 3, 0, 2 get the positions 2, 0, 1.
+    system_of_frame = np.searchsorted(list(by_fold), folds[timeline.active])
+    scores = _scores_by_fold(timeline, tuning, systems, system_of_frame)
+    releases = np.array([system.logic.release for system in systems])
 
-    def alarms(thresholds: Floats) -> Alarms:
-        return timeline.alarms(scores, thresholds[which], (thresholds * release)[which])
+    def alarms_at(thresholds: Floats) -> Alarms:
+        """Return the alarms, given one threshold for each of the systems."""
+        on_at = thresholds[system_of_frame]
+        off_below = (thresholds * releases)[system_of_frame]
+        return timeline.alarms(scores, on_at, off_below)
 
-    levels = np.unique(np.column_stack([tuned.sweep for tuned in by_fold.values()]), axis=0)[::-1]
-    sweep = [(float(np.median(level)), driving.judge.outcomes(alarms(level))) for level in levels]
-    sounded = alarms(np.array([system.threshold for system in systems]))
+    # The folds step through their sweeps together. Each row is one step, with a threshold for each
+    # fold. A step is known by the median of these, and one that repeats another is dropped.
+    steps = np.column_stack([tuned.sweep for tuned in by_fold.values()])
+    sweep = []
+    for thresholds in np.unique(steps, axis=0)[::-1]:
+        outcomes = driving.judge.outcomes(alarms_at(thresholds))
+        sweep.append(SweepPoint(float(np.median(thresholds)), outcomes))
+
+    tuned_thresholds = np.array([system.threshold for system in systems])
     return SystemRun(
-        name, driving, sounded, driving.everywhere, stored, scores, systems, which, sweep
+        name=name,
+        driving=driving,
+        alarms=alarms_at(tuned_thresholds),
+        scope=driving.everywhere,
+        system=stored,
+        scores=scores,
+        fold_systems=systems,
+        system_of_frame=system_of_frame,
+        sweep=sweep,
     )
+
+
+def _scores_by_fold(
+    timeline: FrameTimeline, tuning: Tuning, systems: list[System], system_of_frame: Integers
+) -> Scores:
+    """Return for each active frame the score and the side from the system that serves it."""
+    all_scores = [system.scores(timeline, tuning.predicted.get(system.name)) for system in systems]
+    # np.choose([1, 0, 1], [a, b]) is b[0], a[1], b[2].
+    values = np.choose(system_of_frame, [scores.values for scores in all_scores])
+    sides = np.choose(system_of_frame, [scores.sides for scores in all_scores])
+    return Scores(values, sides)

@@ -1,4 +1,9 @@
-"""Each system on synthetic, steady drifts over a straight road, seen by a perfect tracker."""
+"""Decides whether each system passes the standard on synthetic, steady drifts out of the lane.
+
+Real logs seldom cover all speeds and drifts that the standard has in scope. So this module makes up
+a drive for each of several speeds and drifts, to each side, on a straight road that a perfect
+tracker sees. Those drives then go through the same code as real ones.
+"""
 
 from collections.abc import Iterable, Mapping
 from itertools import product
@@ -13,13 +18,21 @@ from lane_departure.logs.fleet.frames import label_drives
 from lane_departure.logs.settings import DriveSettings, Standard
 from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.warning.alarms import System
-from lane_departure.warning.driving import Driving
+from lane_departure.warning.driving import KMH_PER_MPS, Driving
 from lane_departure.warning.own import Imported, own_system_runs
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import SystemRun
 
-_ROOM = 0.85  # m from each tyre to its line, in the lane's centre
-_RATE = 50  # Hz
+_SPEED_COUNT = 3
+_DRIFT_COUNT = 5
+_SAMPLE_RATE = 50  # Hz
+_CENTRE_MARGIN = 0.85  # m from each tyre to its line, in the lane's centre
+_OVERSHOOT = 0.1  # m that the car goes on, after it has passed both the line and the latest margin
+_SECONDS_IN_CENTRE = 5
+_SECONDS_STEERING = 1
+# The car wanders a little, or the lines would count as frozen.
+_WANDER = 0.001  # m
+_WANDER_FREQUENCY = 3  # rad/s
 
 
 def drift_test(
@@ -28,46 +41,78 @@ def drift_test(
     own: Mapping[str, Path],
     imported: Imported | None = None,
 ) -> pd.DataFrame:
-    standard = settings.standard
-    speeds = np.unique(np.linspace(*standard.speeds, 3)) / 3.6
-    drifts = np.unique(np.linspace(*standard.drifts, 5).round(3))
-    runs = pd.DataFrame(
-        product(speeds, ("left", "right"), drifts), columns=["speed", "side", "drift"]
-    )
+    """Return a row for each system and synthetic drift, which says whether the system `passed`.
+
+    Args:
+        systems: The trained systems.
+        settings: The study's settings, which give the standard and the size of the car.
+        own: The file of each of the user's own algorithms, by name.
+        imported: If given, it is filled with the modules that those algorithms import.
+    """
+    runs = _planned_runs(settings.standard)
+    driving = _synthetic_driving(runs, settings)
+    system_runs = [SystemRun.of(system, driving) for system in systems]
+    system_runs += own_system_runs(own, driving, imported)
+    verdicts = against_standard(system_runs, driving, settings.standard)
+    table = verdicts[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
+    return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
+
+
+def _planned_runs(standard: Standard) -> pd.DataFrame:
+    """Return a row for each run: its `speed` and `drift` in m/s, its `side` and its `drive`."""
+    speeds = np.unique(np.linspace(*standard.speeds, _SPEED_COUNT)) / KMH_PER_MPS
+    drifts = np.unique(np.linspace(*standard.drifts, _DRIFT_COUNT).round(3))
+    combinations = product(speeds, ("left", "right"), drifts)
+    runs = pd.DataFrame(combinations, columns=["speed", "side", "drift"])
     runs["drive"] = "synthetic drift " + runs.index.astype(str)
+    return runs
+
+
+def _synthetic_driving(runs: pd.DataFrame, settings: DriveSettings) -> Driving:
+    """Return the driving of the planned runs, in which each drive is a vehicle of its own."""
     # The limits of the user's tracker, and the user's notion of an intended crossing, do not apply.
-    plain = DriveSettings(
+    plain_settings = DriveSettings(
         horizon=max(1, settings.horizon),
         vehicle_width=settings.vehicle_width,
         line_offset=settings.line_offset,
         min_speed=0,
         cleaning={"lane_width": (0, 10)},  # type: ignore[arg-type]
     )
-    samples = [_drift(run, plain.clearance, standard) for run in runs.itertuples(index=False)]
-    found = label_drives(pd.concat(samples, ignore_index=True), plain)
-    tables = {name: table.assign(vehicle=table["drive"]) for name, table in found.items()}
-    driving = Driving(tables | {"tracks": tables["frames"]}, plain)
-    trials = [SystemRun.of(system, driving) for system in systems]
-    trials += own_system_runs(own, driving, imported)
-    results = against_standard(trials, driving, standard)
-    table = results[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
-    return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
+    lane_width = 2 * (plain_settings.clearance + _CENTRE_MARGIN)
+    samples = [
+        _samples_of(run, lane_width, settings.standard.margin)
+        for run in runs.itertuples(index=False)
+    ]
+    labelled = label_drives(pd.concat(samples, ignore_index=True), plain_settings)
+    tables = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
+    return Driving(tables | {"tracks": tables["frames"]}, plain_settings)
 
 
-def _drift(run: Any, clearance: float, standard: Standard) -> pd.DataFrame:
-    """Five seconds in the lane's centre, one of steering, and then straight on."""
-    speed, side, drift, name = run
-    way = _ROOM - min(standard.margin, 0) + 0.1
-    time = np.arange(0, 6 + way / drift, 1 / _RATE)
-    lateral_speed = (1 if side == "left" else -1) * drift * np.clip(time - 5, 0, 1)
-    # A millimetre of wander, or the lines would count as frozen.
-    position = lateral_speed.cumsum() / _RATE + 0.001 * np.sin(3 * time)
-    signals = {
-        **TruePath(time, position, 2 * (clearance + _ROOM)).lines(time),
-        "heading": lateral_speed / speed,
-        "yaw_rate": np.gradient(lateral_speed, time) / speed,
-        "speed": speed,
-        "curvature": 0.0,
-        **dict.fromkeys(("confidence_left", "confidence_right"), 1.0),
-    }
-    return pd.DataFrame({"drive": name, "vehicle": "", "time": time, **signals})
+def _samples_of(run: Any, lane_width: float, latest_margin: float) -> pd.DataFrame:
+    """Return the log of one planned run. The lane's width and the latest margin are in m.
+
+    The car keeps to the lane's centre, steers until it has the run's drift, and goes straight on.
+    """
+    distance = _CENTRE_MARGIN - min(latest_margin, 0) + _OVERSHOOT
+    duration = _SECONDS_IN_CENTRE + _SECONDS_STEERING + distance / run.drift
+    time = np.arange(0, duration, 1 / _SAMPLE_RATE)
+
+    drift_to_left = run.drift if run.side == "left" else -run.drift
+    share_of_drift = np.clip((time - _SECONDS_IN_CENTRE) / _SECONDS_STEERING, 0, 1)
+    lateral_speed = drift_to_left * share_of_drift
+    wander = _WANDER * np.sin(_WANDER_FREQUENCY * time)
+    position = lateral_speed.cumsum() / _SAMPLE_RATE + wander
+    return pd.DataFrame(
+        {
+            "drive": run.drive,
+            "vehicle": "",
+            "time": time,
+            **TruePath(time, position, lane_width).lines(time),
+            "heading": lateral_speed / run.speed,
+            "yaw_rate": np.gradient(lateral_speed, time) / run.speed,
+            "speed": run.speed,
+            "curvature": 0.0,
+            "confidence_left": 1.0,
+            "confidence_right": 1.0,
+        }
+    )

@@ -1,4 +1,10 @@
-"""The driving that systems are judged on, in blocks that can be resampled."""
+"""The driving that systems are judged on, and how their successes and mistakes are counted.
+
+`Driving` holds all that is the same for every system: the frames, the excursions, the dropouts and
+the judge. It counts by *block*, which is a minute of one vehicle's driving, or several minutes in a
+large fleet. A confidence interval can then resample blocks, or whole vehicles, without judging any
+alarm again.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -14,90 +20,156 @@ from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
+KMH_PER_MPS = 3.6  # km/h in one m/s
+_SECONDS_PER_HOUR = 3600
+_MEETS_WITHIN = 1  # s; an excursion this close to a dropout counts as meeting it
+
 
 class Driving:
+    """Some drives on one clock, ready for judging any system's alarms.
+
+    Attributes:
+        timeline: The frames of all drives.
+        excursions: A row for each excursion, in order. `start_clock` and `end_clock` are its times
+            on the common clock, and `side_bit` is its side as `LEFT` or `RIGHT`.
+        logged: A row for each span in which a car's own warning was on, or was being logged. Its
+            `start` and `end` are on the common clock.
+        judge: Decides what came of each alarm and each departure.
+        blocks: For each frame, the number of its block.
+        resampler: Gives confidence intervals from counts by block.
+        everywhere: The scope in which every frame counts.
+        hours: For each frame, the hours of judged driving that it stands for.
+    """
+
     def __init__(
         self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
     ) -> None:
-        """From the `tracks`, `excursions`, `logged_alarms` and `dropouts` of some drives."""
+        """Put the drives on one clock.
+
+        `tables` holds their `tracks`, `excursions`, `logged_alarms` and `dropouts`. The `seed`
+        fixes the resamples behind every confidence interval.
+        """
         self._dropouts = tables["dropouts"]
+        self._min_speed = settings.min_speed
         excursions = tables["excursions"]
         logged = tables["logged_alarms"]
-        others = [excursions, *(logged.assign(time=logged[end]) for end in ("start", "end"))]
-        tracks = _with_blind_drives(tables["tracks"], others)
-        self.timeline = timeline = FrameTimeline(tracks, settings.cleaning.max_gap, others)
+
+        other_moments = [
+            excursions,
+            logged.assign(time=logged["start"]),
+            logged.assign(time=logged["end"]),
+        ]
+        tracks = _with_untracked_drives(tables["tracks"], other_moments)
+        timeline = FrameTimeline(tracks, settings.cleaning.max_gap, other_moments)
+        self.timeline = timeline
         self.excursions = excursions.assign(
             start_clock=timeline.on_clock(excursions["drive"], excursions["time"]),
             end_clock=timeline.on_clock(excursions["drive"], excursions["end"]),
             side_bit=excursions["side"].map(SIDES),
         ).sort_values("start_clock", ignore_index=True)
         self.logged = logged.assign(
-            **{end: timeline.on_clock(logged["drive"], logged[end]) for end in ("start", "end")}
+            start=timeline.on_clock(logged["drive"], logged["start"]),
+            end=timeline.on_clock(logged["drive"], logged["end"]),
         )
-        self._min_speed = settings.min_speed
         self.judge = AlarmJudge(timeline, self.excursions, settings)
-        self.blocks, vehicles = blocks_of(timeline.tracks)
-        self.resampler = Resampler(vehicles, seed)
+
+        self.blocks, vehicle_of_block = blocks_of(timeline.tracks)
+        self.resampler = Resampler(vehicle_of_block, seed)
         self.everywhere: Mask = np.ones(len(timeline.tracks), dtype=bool)
-        """A scope says for each frame whether what happens there counts."""
-        self.hours: Floats = (timeline.tracks["duration"] * timeline.judged / 3600).to_numpy()
-        self._kilometres = self.hours * 3.6 * timeline.tracks["speed"].fillna(0).to_numpy()
+
+        # Multiplying by a mask leaves 0 for the frames that it does not select.
+        judged_seconds = timeline.tracks["duration"] * timeline.judged
+        self.hours: Floats = (judged_seconds / _SECONDS_PER_HOUR).to_numpy()
+        speeds = timeline.tracks["speed"].fillna(0).to_numpy()
+        self._kilometres = self.hours * KMH_PER_MPS * speeds
 
     @cached_property
     def dropouts(self) -> pd.DataFrame:
-        """With the count of `excursions` that each meets, and whether one of them is `reviewed`."""
-        blind = self._dropouts
-        runs = self.excursions.query("reason != 'new_lane'")
-        pairs = blind.reset_index().merge(runs, on="drive", suffixes=("", "_run"))
-        meets = (pairs["time_run"] <= pairs["end"] + 1) & (pairs["end_run"] >= pairs["time"] - 1)
-        spells = pairs["index"][meets]
-        was_changed = pairs["reason"] != pairs["found_as"]
-        return blind.assign(
-            excursions=spells.value_counts().reindex(blind.index, fill_value=0),
-            reviewed=blind.index.isin(spells[was_changed[meets]]),
+        """Return a row for each dropout that is long enough to hide a departure.
+
+        `excursions` counts the excursions that it meets, and `reviewed` says whether the user's
+        review changed any of those.
+        """
+        dropouts = self._dropouts
+        excursions = self.excursions.query("reason != 'new_lane'")
+        # A row for each dropout and excursion of one drive. The column `index` names the dropout.
+        pairs = dropouts.reset_index().merge(excursions, on="drive", suffixes=("", "_excursion"))
+        starts_before_end = pairs["time_excursion"] <= pairs["end"] + _MEETS_WITHIN
+        ends_after_start = pairs["end_excursion"] >= pairs["time"] - _MEETS_WITHIN
+        meetings = pairs[starts_before_end & ends_after_start]
+        changed_by_review = meetings[meetings["reason"] != meetings["found_as"]]
+        return dropouts.assign(
+            excursions=meetings["index"].value_counts().reindex(dropouts.index, fill_value=0),
+            reviewed=dropouts.index.isin(changed_by_review["index"]),
         )
 
     @cached_property
     def unresolved_dropouts(self) -> pd.DataFrame:
-        """The blind spells that may hide a departure, and as `hidden` how many."""
-        blind = self.dropouts
-        room = ((blind["end"] - blind["time"]) // MIN_SECONDS_BETWEEN_TEST_RUNS).clip(lower=1)
-        blind = blind.assign(hidden=room - blind["excursions"])
-        return blind[
-            (blind["hidden"] > 0) & ~blind["reviewed"] & ~(blind["speed"] < self._min_speed)
-        ]
+        """Return the dropouts that may still hide a departure, and as `hidden` how many.
+
+        A dropout has room for one departure in every 15 s, and for at least one. Each excursion
+        that it meets takes up one of those places. A review, or a speed below `min_speed`, settles
+        the whole dropout.
+        """
+        dropouts = self.dropouts
+        seconds = dropouts["end"] - dropouts["time"]
+        room = (seconds // MIN_SECONDS_BETWEEN_TEST_RUNS).clip(lower=1)
+        dropouts = dropouts.assign(hidden=room - dropouts["excursions"])
+        is_slow = dropouts["speed"] < self._min_speed  # An unknown speed is not slow.
+        return dropouts[(dropouts["hidden"] > 0) & ~dropouts["reviewed"] & ~is_slow]
 
     def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
-        size = self.blocks.max() + 1
+        """Return the departures, the driving and the alarms in each block.
 
-        def count(frames: Integers) -> Floats:
-            return np.bincount(self.blocks[frames], scope[frames], size).astype(float)
+        Args:
+            curve: A system's outcomes at one or more thresholds. Each gives a column of counts.
+            scope: For each frame, whether what happens there is counted.
+        """
+        block_count = self.blocks.max() + 1
 
-        def of_kind(kind: int) -> Floats:
-            return np.column_stack([count(point.frames[point.kinds == kind]) for point in curve])
+        def count_by_block(frames: Integers) -> Floats:
+            """Return how many of these frames lie in each block and in the scope."""
+            counts = np.bincount(self.blocks[frames], weights=scope[frames], minlength=block_count)
+            return counts.astype(float)
 
-        departures = self.judge.departure_frames
-        timely = [count(departures[self.judge.timely(point.leads)]) for point in curve]
+        departure_frames = self.judge.departure_frames
+        timely = []
+        false_alarms = []
+        unverifiable = []
+        for outcomes in curve:
+            is_timely = self.judge.timely(outcomes.leads)
+            is_false = outcomes.kinds == FALSE
+            is_unverifiable = outcomes.kinds == UNVERIFIABLE
+            timely.append(count_by_block(departure_frames[is_timely]))
+            false_alarms.append(count_by_block(outcomes.frames[is_false]))
+            unverifiable.append(count_by_block(outcomes.frames[is_unverifiable]))
         return Tally(
-            departures=count(departures),
-            hours=np.bincount(self.blocks, self.hours * scope).astype(float),
-            kilometres=np.bincount(self.blocks, self._kilometres * scope).astype(float),
+            departures=count_by_block(departure_frames),
+            hours=np.bincount(self.blocks, weights=self.hours * scope).astype(float),
+            kilometres=np.bincount(self.blocks, weights=self._kilometres * scope).astype(float),
             timely=np.column_stack(timely),
-            false_alarms=of_kind(FALSE),
-            unverifiable=of_kind(UNVERIFIABLE),
+            false_alarms=np.column_stack(false_alarms),
+            unverifiable=np.column_stack(unverifiable),
         )
 
 
-def _with_blind_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
-    """A drive that was never tracked gets a frame without lines, so that its alarms are listed."""
-    known = tracks["drive"].unique()
-    blind = pd.concat([other[["drive", "vehicle", "time"]] for other in others])
-    blind = blind[~blind["drive"].isin(known)].drop_duplicates("drive")
-    if blind.empty:
+def _with_untracked_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
+    """Return the tracks, plus one frame without lines for each drive that only `others` name.
+
+    Such a drive was never tracked. It needs a frame so that its alarms can be listed.
+    """
+    tracked_drives = tracks["drive"].unique()
+    moments = pd.concat([other[["drive", "vehicle", "time"]] for other in others])
+    untracked = moments[~moments["drive"].isin(tracked_drives)].drop_duplicates("drive")
+    if untracked.empty:
         return tracks
-    off = dict.fromkeys(("on_duty", "judged", "seen_left", "seen_right"), False) | {
-        "signalling": 0,
-        "duration": 0.0,
-        "frame": -1,
-    }
-    return pd.concat([tracks, blind.assign(**off)], ignore_index=True)
+    empty_frames = untracked.assign(
+        on_duty=False,
+        judged=False,
+        seen_left=False,
+        seen_right=False,
+        signalling=0,
+        duration=0.0,
+        frame=-1,
+    )
+    return pd.concat([tracks, empty_frames], ignore_index=True)

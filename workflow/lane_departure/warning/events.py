@@ -1,4 +1,11 @@
-"""Every departure and every alarm of a system, with the circumstances of each."""
+"""Lists every departure and every alarm of a system, with its outcome and its circumstances.
+
+The judge decides the outcomes, and `reasons` explains them. This module adds where each event
+happened and how the car was moving. A departure and its alarm are one event, at the time of the
+crossing. Every other alarm is an event of its own, at the time when it began.
+
+It also makes the further tables from which the page of events draws each event's timeline.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,123 +19,177 @@ from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import KIND_NAMES
 from lane_departure.warning.reasons import alarm_reasons, departure_reasons
 from lane_departure.warning.rules import filtered_drift
-from lane_departure.warning.system_runs import SystemRun, table_of_system_runs
+from lane_departure.warning.system_runs import SystemRun, concat_non_empty, table_of_system_runs
 
 DEPARTURE_OUTCOMES = ("timely", "late", "missed")
-_DRIFT_WINDOW = 0.5  # s on each side
+_DRIFT_WINDOW = 0.5  # s before and after an alarm, over which the car's drift is measured
 
 
-def event_tables(trials: Mapping[str, Sequence[SystemRun]]) -> Tables:
-    """The `events` of each part, and the further tables that their page draws."""
-    traces = {
-        f"{part} {trial.name}": _trace(trial)
-        for part in trials
-        for trial in trials[part]
-        if trial.scores
-    }
+def event_tables(runs_by_part: Mapping[str, Sequence[SystemRun]]) -> Tables:
+    """Return the table `events`, and the further tables that the page of events draws.
+
+    `runs_by_part` holds the system runs of each part, and must have the part "test".
+    """
+    traces = {}
+    for part, system_runs in runs_by_part.items():
+        for system_run in system_runs:
+            if system_run.scores is not None:
+                traces[f"{part} {system_run.name}"] = _watched_quantity(system_run)
+    events = table_of_system_runs(runs_by_part, events_of)
+    driving = runs_by_part["test"][0].driving  # All runs share it.
     return {
-        "events": table_of_system_runs(trials, events_of)[CONTRACTS["events"].names()],
-        "alarms": table_of_system_runs(trials, _alarm_spans),
-        "levels": table_of_system_runs(trials, _levels),
+        "events": events[CONTRACTS["events"].names()],
+        "alarms": table_of_system_runs(runs_by_part, _alarm_spans),
+        "levels": table_of_system_runs(runs_by_part, _levels_by_drive),
         "traces": pd.DataFrame(traces),
-        "unresolved_dropouts": trials["test"][0].driving.unresolved_dropouts,
+        "unresolved_dropouts": driving.unresolved_dropouts,
     }
 
 
-def events_of(trial: SystemRun) -> pd.DataFrame:
-    """A departure and its alarm are one row, at the time of the crossing."""
-    judge = trial.driving.judge
-    timeline = trial.driving.timeline
-    outcomes = trial.outcomes
-    known = judge.departures
-    leads = outcomes.leads
-    departures = _circumstances(timeline, judge.crossed).assign(
-        **{name: known[name].to_numpy() for name in ("time", "side", "speed", "drift", "closest")},
-        outcome=np.select([judge.timely(leads), ~np.isnan(leads)], ["timely", "late"], "missed"),
-        lead=leads,
-        margin_at_onset=timeline.margin_at(
-            judge.crossed - np.nan_to_num(leads), (known["side"] == "left").to_numpy()
-        )
-        + 0 * leads,
-        **departure_reasons(trial),
-    )
-    onsets = outcomes.onsets
-    frames = timeline.tracks.iloc[outcomes.frames]
-    # An alarm whose side the log does not give is shown at the line that the car is nearer to.
-    room = frames["smooth_left"] - frames["smooth_right"]
-    room = room.fillna(frames["margin_left"] - frames["margin_right"])
-    is_nearer = room.to_numpy() < np.nan_to_num(filtered_drift(frames))
-    is_left = np.where(outcomes.sides == BOTH, is_nearer, outcomes.sides == LEFT)
-    alarms = _circumstances(timeline, onsets).assign(
-        side=np.where(is_left, "left", "right"),
-        outcome=np.take(KIND_NAMES, outcomes.kinds),
-        margin_at_onset=timeline.margin_at(onsets, is_left),
-        **_motion(timeline, onsets, is_left, judge.grace),
-        **alarm_reasons(trial),
-    )
-    tables = departures[trial.departures], alarms[trial.scope[outcomes.frames]]
-    events = pd.concat([table for table in tables if len(table)] or tables[:1])
-    events = events.reindex(columns=departures.columns).assign(model=trial.name).round(3)
+def events_of(system_run: SystemRun) -> pd.DataFrame:
+    """Return a row for each departure and each other alarm in the run's scope, in order of time."""
+    departures = _departure_events(system_run)
+    alarms = _alarm_events(system_run)
+    alarms_in_scope = system_run.scope[system_run.outcomes.frames]
+    events = concat_non_empty([departures[system_run.departures], alarms[alarms_in_scope]])
+    # Alarms lack the column `lead`, which must be there even if there is no departure.
+    events = events.reindex(columns=departures.columns)
+    events = events.assign(model=system_run.name).round(3)
     return events.sort_values(["drive", "time"], ignore_index=True)
 
 
-def _alarm_spans(trial: SystemRun) -> pd.DataFrame:
-    """When the alarm was on, by each drive's own time, and for how long it counted as on."""
-    (starts, ends, sides), held = trial.alarms, trial.alarms_as_judged.ends
-    where = _circumstances(trial.driving.timeline, starts)[["drive", "time"]]
-    return where.assign(seconds=ends - starts, held=held - starts, sides=sides).round(3)
+def _departure_events(system_run: SystemRun) -> pd.DataFrame:
+    """Return a row for each departure of the driving."""
+    judge = system_run.driving.judge
+    timeline = system_run.driving.timeline
+    departures = judge.departures
+    leads = system_run.outcomes.leads
+    is_warned = ~np.isnan(leads)
+
+    onsets = judge.crossed - np.nan_to_num(leads)
+    margins = timeline.margin_at(onsets, is_left=(departures["side"] == "left").to_numpy())
+    copied = ("time", "side", "speed", "drift", "closest")
+    return _circumstances(timeline, judge.crossed).assign(
+        **{name: departures[name].to_numpy() for name in copied},
+        outcome=np.select([judge.timely(leads), is_warned], ["timely", "late"], default="missed"),
+        lead=leads,
+        margin_at_onset=np.where(is_warned, margins, np.nan),
+        **departure_reasons(system_run),
+    )
 
 
-def _trace(trial: SystemRun) -> np.ndarray:
-    """For each frame, the quantity that the system watches, in its own unit."""
-    assert trial.scores
-    on_duty = trial.driving.timeline.on_duty
-    values = trial.scores.values
-    trace = np.full(len(on_duty), np.nan, dtype=np.float32)
-    trace[on_duty] = np.choose(trial.fold, [s.in_own_unit(values) for s in trial.settings])
-    return trace
+def _alarm_events(system_run: SystemRun) -> pd.DataFrame:
+    """Return a row for each alarm that belongs to no departure."""
+    timeline = system_run.driving.timeline
+    outcomes = system_run.outcomes
+    onsets = outcomes.onsets
+
+    # An alarm whose side the log does not give is shown at the line that the car is nearer to.
+    is_left_nearer = _is_left_line_nearer(timeline.tracks.iloc[outcomes.frames])
+    is_left = np.where(outcomes.sides == BOTH, is_left_nearer, outcomes.sides == LEFT)
+    return _circumstances(timeline, onsets).assign(
+        side=np.where(is_left, "left", "right"),
+        outcome=np.take(KIND_NAMES, outcomes.kinds),
+        margin_at_onset=timeline.margin_at(onsets, is_left),
+        drift=_drift_towards_line(timeline, onsets, is_left),
+        closest=_closest_margin(timeline, onsets, is_left, system_run.driving.judge.grace),
+        **alarm_reasons(system_run),
+    )
 
 
-def _levels(trial: SystemRun) -> pd.DataFrame:
-    """For each drive, that unit, and where the alarm comes on and goes off."""
-    levels = [{"unit": system.unit} | system.levels for system in trial.settings]
-    drives = trial.driving.timeline.frames[["drive"]].assign(fold=trial.fold).drop_duplicates()
-    table = pd.DataFrame(levels, columns=["unit", "on_at", "off_at"])
-    return drives.merge(table, left_on="fold", right_index=True).drop(columns="fold")
+def _is_left_line_nearer(frames: pd.DataFrame) -> Mask:
+    """Return for each frame whether the left line will be the nearer one in half a second."""
+    left_less_right = frames["smooth_left"] - frames["smooth_right"]
+    left_less_right = left_less_right.fillna(frames["margin_left"] - frames["margin_right"])
+    # In half a second at 0.2 m/s to the left, the left margin loses 0.1 m and the right one gains
+    # 0.1 m. So their difference in m falls by the same number as the drift in m/s.
+    return np.asarray(left_less_right.to_numpy() < np.nan_to_num(filtered_drift(frames)))
 
 
 def _circumstances(timeline: FrameTimeline, moments: Floats) -> pd.DataFrame:
-    at = timeline.frame_at(moments)
-    tracked = timeline.is_tracked(moments)
-    frames = timeline.tracks.iloc[at].reset_index(drop=True)
+    """Return for each moment its drive, vehicle and time, and what the tracker measured then.
+
+    The time is on the drive's own clock. The measurements are NaN where the lines were lost.
+    """
+    positions = timeline.frame_at(moments)
+    frames = timeline.tracks.iloc[positions].reset_index(drop=True)
+    seconds_after_frame = moments - timeline.clock[positions]
+    places = frames[["drive", "vehicle"]].assign(time=frames["time"] + seconds_after_frame)
     measured = frames[["speed", "curvature", "line_confidence"]].abs()
-    where = frames[["drive", "vehicle"]].assign(
-        time=frames["time"] + (moments - timeline.clock[at])
-    )
-    return where.join(measured[tracked])
+    return places.join(measured[timeline.is_tracked(moments)])
 
 
-def _motion(
-    timeline: FrameTimeline, moments: Floats, is_left: Mask, ahead: float
-) -> dict[str, Floats]:
-    """The `drift` towards the line, and the `closest` margin so far `ahead` within the stretch."""
-    at = timeline.frame_at(moments)
-    clock = timeline.clock
+def _segment_bounds(timeline: FrameTimeline, moments: Floats) -> tuple[Floats, Floats]:
+    """Return for each moment the times of the first and the last frame of its segment."""
+    # If segments begin at the frames 0, 40 and 90 of 100, they end at the frames 39, 89 and 99.
+    # Frame 55 comes after two of the beginnings, so it lies in segment 1.
     firsts = np.flatnonzero(timeline.begins_stretch)
-    stretch = np.searchsorted(firsts, at, side="right") - 1
-    first = clock[firsts[stretch]]
-    last = clock[np.append(firsts[1:], len(clock))[stretch] - 1]
-    start = np.maximum(moments - _DRIFT_WINDOW, first)
-    end = np.minimum(moments + _DRIFT_WINDOW, last)
-    gained = timeline.margin_at(start, is_left) - timeline.margin_at(end, is_left)
-    margins = timeline.tracks[["smooth_right", "smooth_left"]].to_numpy().T
-    afters = np.searchsorted(clock, np.minimum(moments + ahead, last), side="right")
-    closest = [
-        margins[int(side), place : max(after, place + 1)].min()
-        for side, place, after in zip(is_left, at, afters, strict=True)
-    ]
-    tracked = timeline.is_tracked(moments)
-    return {
-        "drift": gained / np.where(tracked & (end > start), end - start, np.nan),
-        "closest": np.where(tracked, closest, np.nan),
-    }
+    lasts = np.append(firsts[1:], len(timeline.clock)) - 1
+    segments = np.searchsorted(firsts, timeline.frame_at(moments), side="right") - 1
+    return timeline.clock[firsts[segments]], timeline.clock[lasts[segments]]
+
+
+def _drift_towards_line(timeline: FrameTimeline, moments: Floats, is_left: Mask) -> Floats:
+    """Return how fast the margin shrinks around each moment, in m/s, within its segment."""
+    segment_starts, segment_ends = _segment_bounds(timeline, moments)
+    starts = np.maximum(moments - _DRIFT_WINDOW, segment_starts)
+    ends = np.minimum(moments + _DRIFT_WINDOW, segment_ends)
+    metres = timeline.margin_at(starts, is_left) - timeline.margin_at(ends, is_left)
+    is_measurable = timeline.is_tracked(moments) & (ends > starts)
+    return metres / np.where(is_measurable, ends - starts, np.nan)
+
+
+def _closest_margin(
+    timeline: FrameTimeline, moments: Floats, is_left: Mask, seconds: float
+) -> Floats:
+    """Return the least margin in m in the `seconds` after each moment, within its segment."""
+    _, segment_ends = _segment_bounds(timeline, moments)
+    window_ends = np.minimum(moments + seconds, segment_ends)
+    starts = timeline.frame_at(moments)
+    stops = np.searchsorted(timeline.clock, window_ends, side="right")
+    stops = np.maximum(stops, starts + 1)  # A window holds at least the moment's own frame.
+
+    left_margins = timeline.tracks["smooth_left"].to_numpy()
+    right_margins = timeline.tracks["smooth_right"].to_numpy()
+    closest = []
+    for on_left, start, stop in zip(is_left, starts, stops, strict=True):
+        margins = left_margins if on_left else right_margins
+        closest.append(margins[start:stop].min())
+    return np.where(timeline.is_tracked(moments), closest, np.nan)
+
+
+def _alarm_spans(system_run: SystemRun) -> pd.DataFrame:
+    """Return a row for each alarm, with the `time` when it began on its drive's own clock.
+
+    `seconds` is how long it was on, and `held` is how long the judge took it to be on.
+    """
+    alarms = system_run.alarms
+    places = _circumstances(system_run.driving.timeline, alarms.starts)[["drive", "time"]]
+    return places.assign(
+        seconds=alarms.ends - alarms.starts,
+        held=system_run.alarms_as_judged.ends - alarms.starts,
+        sides=alarms.sides,
+    ).round(3)
+
+
+def _watched_quantity(system_run: SystemRun) -> np.ndarray:
+    """Return for each frame a trained system's score in its own unit, or NaN if it has none."""
+    assert system_run.scores
+    scores = system_run.scores.values
+    by_each_system = [system.in_own_unit(scores) for system in system_run.fold_systems]
+    active = system_run.driving.timeline.active
+    quantity = np.full(len(active), np.nan, dtype=np.float32)
+    quantity[active] = np.choose(system_run.system_of_frame, by_each_system)
+    return quantity
+
+
+def _levels_by_drive(system_run: SystemRun) -> pd.DataFrame:
+    """Return for each drive the system's `unit`, and where its alarm comes on and goes off.
+
+    These differ between drives, because each fold has its own tuning. Untuned systems get no rows.
+    """
+    rows = [{"unit": system.unit} | system.levels for system in system_run.fold_systems]
+    levels = pd.DataFrame(rows, columns=["unit", "on_at", "off_at"])
+    frames = system_run.driving.timeline.frames
+    drives = frames[["drive"]].assign(system=system_run.system_of_frame).drop_duplicates()
+    return drives.merge(levels, left_on="system", right_index=True).drop(columns="system")

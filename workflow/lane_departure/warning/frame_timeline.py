@@ -1,4 +1,12 @@
-"""The frames of many drives on one clock, and when an alarm that watches them is on."""
+"""Puts the frames of many drives on one clock, and decides from scores when an alarm is on.
+
+The drives are laid end to end, with a long pause between them. One sorted array then holds the
+times of all frames, and nothing that looks a few seconds ahead or back reaches another drive.
+
+An alarm starts at a frame whose score reaches the threshold. It stays on while the score stays at
+or above a release level, which may be lower. It ends early if the system stops being active, if the
+camera's segment ends, or if the score reaches the threshold for the other side.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -13,107 +21,180 @@ _PAUSE = 200.0  # s between drives on the common clock; longer than anything loo
 
 
 class Scores(NamedTuple):
-    """For each frame on duty."""
+    """The scores of one system, with an element for each active frame."""
 
     values: Floats
-    """From 0 to 1 and rising with danger; NaN while the turn signal mutes the side."""
+    """The score, from 0 to 1 and rising with danger. It is NaN while a turn signal mutes it."""
     sides: Integers
+    """The line that the score is about: `LEFT` or `RIGHT`."""
 
 
 class Alarms(NamedTuple):
-    """When an alarm was on, and the bits of its sides, in the order of the starts."""
+    """The alarms of one system, in order of their starts. Times are in s on the common clock."""
 
     starts: Floats
     ends: Floats
     sides: Integers
+    """The side of each alarm, as bits: `LEFT`, `RIGHT` or `BOTH`."""
 
     def take(self, which: Mask | Integers) -> Self:
+        """Return the alarms that `which` selects, as a mask or by their positions."""
         return type(self)(self.starts[which], self.ends[which], self.sides[which])
 
-    def to(self, side: int) -> Self:
-        return self.take(self.sides & side > 0)
+    def for_side(self, side: int) -> Self:
+        """Return the alarms for `side` (`LEFT` or `RIGHT`), including those for both sides."""
+        return self.take((self.sides & side) > 0)
 
 
 class FrameTimeline:
-    """Each drive's frames must be together, and in order."""
+    """The frames of many drives, on one common clock.
+
+    Attributes:
+        tracks: A row for each frame. A frame is known by its position in this table.
+        max_gap: The longest step between frames, in s, that is not a gap in the tracking.
+        clock: For each frame, its time in s on the common clock.
+        active: For each frame, whether a trained system may warn at it.
+        frames: The active rows of `tracks`. Only these get a score.
+        active_clock: For each active frame, its time on the common clock.
+        judged: For each frame, whether it counts towards the hours and kilometres behind a rate.
+            Without a reference, these are the active frames.
+        begins_camera_segment: For each frame, whether a segment of the camera begins at it.
+        begins_stretch: The same for the lines that a system is judged by. Those are the
+            reference's if there is one, and else the camera's.
+        has_lines: For each frame, whether the lines that a system is judged by are known.
+    """
 
     def __init__(
         self, tracks: pd.DataFrame, max_gap: float, others: Iterable[pd.DataFrame]
     ) -> None:
-        """The clock also has room for the `time` of each row of the `others`."""
+        """Lay the drives end to end.
+
+        Args:
+            tracks: A row for each frame. Each drive's frames must be together, and in order.
+                `since` is when the camera's segment began, and `truth_since` the same for the
+                lines that a system is judged by. Each is NaN while those lines are lost.
+            max_gap: The longest step between frames, in s, that is not a gap.
+            others: Further tables with a `drive` and a `time`. The clock has room for these
+                moments too, even if they lie before a drive's first frame or after its last.
+        """
         self.tracks = tracks.reset_index(drop=True)
         self.max_gap = max_gap
+
         moments = pd.concat([table[["drive", "time"]] for table in (tracks, *others) if len(table)])
         spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
-        self._shift = (spans["max"] - spans["min"] + _PAUSE).cumsum() - spans["max"]
+        # Drives from 0 to 60 s and from 10 to 40 s lie at 200 to 260 s and at 460 to 490 s on the
+        # clock. So their shifts are 200 and 450 s, and their borders are at 100 and 360 s.
+        drive_ends = (spans["max"] - spans["min"] + _PAUSE).cumsum()
+        self._shift_of_drive = drive_ends - spans["max"]
+        self._drive_borders = (self._shift_of_drive + spans["min"] - _PAUSE / 2).to_numpy()
+        self._drive_numbers, _ = pd.factorize(self.tracks["drive"])
         self.clock = self.on_clock(self.tracks["drive"], self.tracks["time"])
-        self.on_duty: Mask = self.tracks["on_duty"].to_numpy(bool)
-        self.frames = self.tracks[self.on_duty]
-        """Those on duty, which are the ones that get a score."""
-        self.frame_clock = self.clock[self.on_duty]
-        self.judged: Mask = self.tracks["judged"].to_numpy(bool)
-        """The driving that rates are over. Without a reference, it is the frames on duty."""
-        self.camera_resumes, self.begins_stretch = map(self._changes, ("since", "truth_since"))
-        self._resumed = (~np.roll(self.on_duty, 1) | self.camera_resumes)[self.on_duty]
-        self._goes_on = ~np.append(self._resumed[1:], True)
-        self._drives = pd.factorize(self.tracks["drive"])[0]
-        self._openings = (self._shift + spans["min"] - _PAUSE / 2).to_numpy()
-        self.has_lines: Mask = self.tracks["truth_since"].notna().to_numpy()
-        """Whether the margins that a system is judged by are known."""
 
-    def _changes(self, column: str) -> Mask:
+        self.active: Mask = self.tracks["on_duty"].to_numpy(bool)
+        self.frames = self.tracks[self.active]
+        self.active_clock = self.clock[self.active]
+        self.judged: Mask = self.tracks["judged"].to_numpy(bool)
+        self.begins_camera_segment = self._differs_from_previous("since")
+        self.begins_stretch = self._differs_from_previous("truth_since")
+        self.has_lines: Mask = self.tracks["truth_since"].notna().to_numpy()
+
+        # A system starts afresh after an inactive frame, and with each segment of the camera.
+        # Neither smoothing nor an alarm carries on across that. These two cover the active frames.
+        follows_inactive = ~np.roll(self.active, 1)
+        self._starts_afresh = (follows_inactive | self.begins_camera_segment)[self.active]
+        self._continues_to_next = ~np.append(self._starts_afresh[1:], True)
+
+    def _differs_from_previous(self, column: str) -> Mask:
+        """Return for each frame whether its drive or its `column` is not the previous frame's."""
+        # NaN differs from NaN, so each frame without lines is a segment of its own.
         values = self.tracks[["drive", column]]
         return (values != values.shift()).any(axis=1).to_numpy()
 
     def on_clock(self, drives: "pd.Series[str]", times: "pd.Series[float]") -> Floats:
-        shifts = drives.map(self._shift).to_numpy(float)
+        """Return `times`, each in s on the clock of its drive in `drives`, on the common clock."""
+        shifts = drives.map(self._shift_of_drive).to_numpy(float)
         return np.asarray(np.round(times.to_numpy(float) + shifts, 6))
 
     def smooth(self, values: Floats, seconds: float) -> Floats:
+        """Return `values`, one for each active frame, averaged over the last `seconds`."""
         if not seconds or not len(values):
             return values
-        return trailing_mean(
-            self.frame_clock, values, seconds, last_time(self.frame_clock, self._resumed)
-        )
+        last_fresh_start = last_time(self.active_clock, self._starts_afresh)
+        return trailing_mean(self.active_clock, values, seconds, last_fresh_start)
 
     def alarms(self, scores: Scores, on_at: float | Floats, off_below: float | Floats) -> Alarms:
-        """An alarm is for the side of the frame that raised it. One for the other side ends it."""
-        held = scores.values >= off_below
-        held_on = np.append(held[1:], False) & self._goes_on
-        releases = np.flatnonzero(held & ~held_on)
-        raised = np.flatnonzero(scores.values >= on_at)
-        lasts = releases[np.searchsorted(releases, raised)]
-        sides = scores.sides[raised]
-        begins = np.ones(len(raised), dtype=bool)
-        begins[1:] = (lasts[1:] != lasts[:-1]) | (sides[1:] != sides[:-1])
-        firsts = raised[begins]
-        lasts = lasts[begins]
+        """Return the alarms that the scores raise. Each is for the side of its first frame.
+
+        Args:
+            scores: The score and the side of each active frame.
+            on_at: The score at which an alarm starts: one number, or one for each active frame.
+            off_below: The score below which it ends, given likewise. It is at most `on_at`.
+        """
+        # The example has on_at 0.6, off_below 0.3, and the scores 0.4 0.7 0.8 0.4 0.1 0.9.
+        # Frames 0 to 3 and frame 5 would hold an alarm on, so the holds end at frames 3 and 5.
+        holds = scores.values >= off_below
+        next_holds = np.append(holds[1:], False) & self._continues_to_next
+        hold_ends = np.flatnonzero(holds & ~next_holds)
+
+        # Frames 1, 2 and 5 reach the threshold, and their holds end at frames 3, 3 and 5.
+        reaching = np.flatnonzero(scores.values >= on_at)
+        held_until = hold_ends[np.searchsorted(hold_ends, reaching)]
+        sides = scores.sides[reaching]
+
+        # Such a frame begins an alarm, unless the one before it has the same hold and the same
+        # side. That leaves an alarm from frame 1 to 3, and one at frame 5.
+        begins = np.ones(len(reaching), dtype=bool)
+        begins[1:] = (held_until[1:] != held_until[:-1]) | (sides[1:] != sides[:-1])
+        firsts = reaching[begins]
+        lasts = held_until[begins]
+
+        # If the side changes within a hold, the earlier alarm ends just before the later begins.
         lasts[:-1] = np.minimum(lasts[:-1], firsts[1:] - 1)
-        return Alarms(self.frame_clock[firsts], self.frame_clock[lasts], sides[begins])
+        return Alarms(self.active_clock[firsts], self.active_clock[lasts], sides[begins])
 
     def is_on(self, alarms: Alarms) -> Mask:
-        """For each frame."""
+        """Return for each frame whether any of the alarms is on at it."""
+        # Alarms may overlap. With alarms at 1-9 s, 2-3 s and 12-13 s, one is on until 9, 9 and
+        # 13 s. A frame at 5 s finds the second as the latest to start, and so is on.
+        on_until = np.maximum.accumulate(alarms.ends)
         latest = np.searchsorted(alarms.starts, self.clock, side="right") - 1
-        on: Mask = self.clock <= np.append(np.maximum.accumulate(alarms.ends), -np.inf)[latest]
+        # Before the first alarm `latest` is -1, which picks the appended minus infinity.
+        on: Mask = self.clock <= np.append(on_until, -np.inf)[latest]
         return on
 
     def frame_at(self, moments: Floats) -> Integers:
-        """The place in `tracks` of the latest frame, or else the first, of the moment's drive."""
-        latest = (np.searchsorted(self.clock, moments + JITTER, side="right") - 1).clip(min=0)
-        is_of_last_drive = self._drives[latest] < np.searchsorted(self._openings, moments) - 1
-        return np.asarray(latest + is_of_last_drive)
+        """Return the position of the latest frame at each of the `moments` on the common clock.
+
+        A moment that lies before all frames of its drive gets that drive's first frame.
+        """
+        frames_so_far = np.searchsorted(self.clock, moments + JITTER, side="right")
+        latest = (frames_so_far - 1).clip(min=0)
+        drive_numbers = np.searchsorted(self._drive_borders, moments) - 1
+        is_of_earlier_drive = self._drive_numbers[latest] < drive_numbers
+        return np.where(is_of_earlier_drive, latest + 1, latest)
 
     def is_tracked(self, moments: Floats) -> Mask:
-        at = self.frame_at(moments)
-        return np.asarray(self.has_lines[at] & (np.abs(moments - self.clock[at]) <= self.max_gap))
+        """Return whether the lines are known at each of the `moments` on the common clock."""
+        positions = self.frame_at(moments)
+        is_near_frame = np.abs(moments - self.clock[positions]) <= self.max_gap
+        return np.asarray(self.has_lines[positions] & is_near_frame)
 
     def margin_at(self, moments: Floats, is_left: Mask) -> Floats:
-        """NaN where the lines were not tracked."""
-        if not (known := self.has_lines).any():
+        """Return the smoothed margin in m at each moment, or NaN where the lines were lost.
+
+        Args:
+            moments: Times in s on the common clock. They may lie between frames.
+            is_left: For each moment, whether the margin is to the left line or to the right one.
+        """
+        if not self.has_lines.any():
             return np.full(len(moments), np.nan)
-        left, right = (
-            np.interp(moments, self.clock[known], self.tracks[f"smooth_{side}"].to_numpy()[known])
-            for side in ("left", "right")
-        )
-        margins = np.where(self.is_tracked(moments), np.where(is_left, left, right), np.nan)
-        return margins.round(3) + 0.0
+        left = self._interpolated("smooth_left", moments)
+        right = self._interpolated("smooth_right", moments)
+        margins = np.where(is_left, left, right)
+        margins = np.where(self.is_tracked(moments), margins, np.nan)
+        return margins.round(3) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    def _interpolated(self, column: str, moments: Floats) -> Floats:
+        """Return a column's value at each moment, interpolated between the frames with lines."""
+        values = self.tracks[column].to_numpy()
+        return np.asarray(np.interp(moments, self.clock[self.has_lines], values[self.has_lines]))

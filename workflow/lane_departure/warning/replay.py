@@ -1,4 +1,11 @@
-"""Runs a trained system over new logs, as it would have run in the car."""
+"""Runs a trained system over new logs, as it would have run in the car, and judges its alarms.
+
+Nothing is fitted or tuned. The logs are prepared by the same code as the study's. Any logged system
+and the user's own algorithms are judged beside the trained one.
+
+New logs are refused if they have nothing to score, if they lack a sensor that the model relies on,
+or if nothing tells their lane changes from departures although the study needed that.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,11 +32,14 @@ from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
 @dataclass(frozen=True)
 class Replay:
+    """The tables that come of replaying some logs."""
+
     scores: pd.DataFrame
-    """For each frame on duty, indexed by its line in the log."""
+    """A row for each active frame, indexed by its line in the log. `departure` is 1 in an alarm."""
     events: pd.DataFrame
+    """A row for each departure and each other alarm of every system."""
     warnings: pd.DataFrame
-    """The system's figures, and those of any logged one and of the user's own."""
+    """A row of figures for the trained system, for each logged one and for the user's own."""
     survey: Tables
     """What the target `crossings` says of these logs."""
 
@@ -43,36 +53,77 @@ def replay(
     own: Mapping[str, Path],
     imported: Imported | None = None,
 ) -> Replay:
-    """`lane_changes` says whose list the settings hold: `own`, the `study`'s, or none though one is
-    `needed`, because the study's logs needed one."""
-    samples, checked = read_and_survey(logs, side_files, settings, lane_changes == "own")
-    lines = samples.index
-    samples = samples.reset_index(drop=True)
-    drives = checked["log_drives"]
-    if lane_changes == "needed" and not checked["log_summary"]["drives_with_signal"].iloc[0]:
+    """Return the scores, the events and the figures of a trained system on new logs.
+
+    Args:
+        system: The trained system, with its threshold.
+        logs: The files to replay.
+        side_files: The path of each side table, such as the list of lane changes.
+        settings: How to read and judge the logs.
+        lane_changes: Whose list of lane changes the settings hold. It is "own" for that of these
+            logs, and "study" for the study's. It is "needed" if there is none although the study's
+            logs needed one, and these logs must then have a turn signal.
+        own: The file of each of the user's own algorithms, by name.
+        imported: If given, it is filled with the modules that those algorithms import.
+    """
+    samples, survey = read_and_survey(logs, side_files, settings, lane_changes == "own")
+    if lane_changes == "needed" and not survey["log_summary"]["drives_with_signal"].iloc[0]:
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)
-    found = label_drives(samples, settings, read_annotations(settings, side_files))
-    if found["frames"].empty or not found["frames"][["on_duty", "judged"]].any(axis=None):
-        raise InputError("drives.error.nothing_to_score", file=settings.logs)
-    found["frames"]["line"] = lines[found["frames"].index]
-    tables = gather({name: [table] for name, table in found.items()}, drives, settings.split_by)
+    tables = _labelled_tables(samples, survey["log_drives"], side_files, settings)
     driving = Driving(tables, settings)
-    frames = driving.timeline.frames
-    # A log without a sensor that the model relies on must not be scored on medians.
-    if missing := [
-        name
-        for name in getattr(system.model, "features", [])
-        if len(frames) and frames[name].isna().all()
-    ]:
-        raise InputError("drives.error.features_unavailable", file=settings.logs, missing=missing)
+    _require_features(system, driving.timeline.frames, settings)
 
     replayed = SystemRun.of(system, driving)
-    assert replayed.scores
-    trials = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
-    on = driving.timeline.is_on(replayed.alarms)[driving.timeline.on_duty].astype(np.int64)
-    scores = frames.set_index("line")[["drive", "vehicle", "time"]].assign(
-        score=replayed.scores.values, departure=on
+    system_runs = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
+    events = pd.concat([events_of(system_run) for system_run in system_runs]).assign(part="new")
+    figure_rows = [
+        {"model": system_run.name} | figures(system_run, tables["vehicles"])
+        for system_run in system_runs
+    ]
+    return Replay(
+        scores=_scores_by_line(replayed),
+        events=events[CONTRACTS["events"].names()],
+        warnings=pd.DataFrame(figure_rows),
+        survey=survey,
     )
-    events = pd.concat(map(events_of, trials)).assign(part="new")[CONTRACTS["events"].names()]
-    rows = [{"model": trial.name} | figures(trial, tables["vehicles"]) for trial in trials]
-    return Replay(scores, events, pd.DataFrame(rows), checked)
+
+
+def _labelled_tables(
+    samples: pd.DataFrame, drives: pd.DataFrame, side_files: dict[str, str], settings: DriveSettings
+) -> Tables:
+    """Return the tables for `Driving`, from samples that are indexed by their line in the log.
+
+    Each frame keeps that `line` as a column.
+    """
+    lines = samples.index
+    annotations = read_annotations(settings, side_files)
+    labelled = label_drives(samples.reset_index(drop=True), settings, annotations)
+    frames = labelled["frames"]
+    if frames.empty or not frames[["on_duty", "judged"]].any(axis=None):
+        raise InputError("drives.error.nothing_to_score", file=settings.logs)
+    frames["line"] = lines[frames.index]
+    # `gather` takes each table in shards, and here there is just one.
+    shards = {name: [table] for name, table in labelled.items()}
+    return gather(shards, drives, settings.split_by)
+
+
+def _require_features(system: System, frames: pd.DataFrame, settings: DriveSettings) -> None:
+    """Raise `InputError` if a feature of the system's model has no value in any active frame.
+
+    A log without a sensor that the model relies on must not be scored on medians.
+    """
+    if not len(frames):
+        return
+    features = getattr(system.model, "features", [])  # A rule has no model.
+    missing = [name for name in features if frames[name].isna().all()]
+    if missing:
+        raise InputError("drives.error.features_unavailable", file=settings.logs, missing=missing)
+
+
+def _scores_by_line(system_run: SystemRun) -> pd.DataFrame:
+    """Return each active frame's `score`, and as `departure` whether the alarm is on at it."""
+    assert system_run.scores
+    timeline = system_run.driving.timeline
+    is_on = timeline.is_on(system_run.alarms)[timeline.active]
+    frames = timeline.frames.set_index("line")[["drive", "vehicle", "time"]]
+    return frames.assign(score=system_run.scores.values, departure=is_on.astype(np.int64))

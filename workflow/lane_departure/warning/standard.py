@@ -1,194 +1,179 @@
-"""A verdict on each approach to a line, against the latest warning that a regulation allows.
+"""Decides for each approach to a line whether a system warned as early as a regulation demands.
+
+By default that is Regulation (EU) 2021/646: a warning must come before the car is 0.3 m beyond the
+line, which is the *latest margin*. The module `standard_runs` finds the approaches, called *runs*,
+and excludes those on which no system can be judged. On each of the others, a system has:
+
+- `passed` if a warning for that side was on at some time from when the car set out until it reached
+  the latest margin. The regulation sets no earliest moment, so any warning of the approach counts.
+- `not_judged` if the logs cannot show whether it did, since its signal or the lines were missing.
+- `failed` otherwise: it warned late, only for the other side, or not at all.
 
 This is no type approval, which takes a test track, reference instruments and a technical service.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats
-from lane_departure.core.contracts import CONTRACTS, IN_DOUBT, VERDICTS
-from lane_departure.logs.drives.review import ADDED
+from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.contracts import CONTRACTS, VERDICTS
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
-from lane_departure.warning.driving import Driving
+from lane_departure.warning.driving import KMH_PER_MPS, Driving
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline
-from lane_departure.warning.judge import UNSEEN_DRIFT
+from lane_departure.warning.standard_runs import standard_runs
 from lane_departure.warning.system_runs import SystemRun
 
-STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
-# The regulation's test: at this speed, give or take so much (km/h), at two drifts to each side.
-TEST_SPEED = 70
-TEST_TOLERANCE = 3
-TEST_DRIFTS = 2
-_OTHER_DRIFT = 0.05  # m/s; drifts that differ by less are the same
-_AHEAD = 100  # frames after an excursion, within which the line is looked for again
-_FOLLOWED = ("departure", "touch", "lines_lost")  # excursions whose approach the tracker saw
-_UNSEEN = sorted({*IN_DOUBT, "slow"} - {"touch", "signal_unknown"})
+# The regulation's own test is driven at one speed, with two different drifts to each side.
+_TEST_SPEED = 70  # km/h
+_TEST_SPEED_TOLERANCE = 3  # km/h
+_TEST_DRIFT_COUNT = 2
+_LEAST_DRIFT_DIFFERENCE = 0.05  # m/s; drifts that differ by less are the same
+_ALREADY_ON = 1  # s; an alarm that began longer than this before an approach was on already
 
 
 def against_standard(
-    trials: Iterable[SystemRun], driving: Driving, standard: Standard
+    system_runs: Iterable[SystemRun], driving: Driving, standard: Standard
 ) -> pd.DataFrame:
-    """A row for each system and approach, and for each spell in which one may have gone unseen."""
-    runs = _approaches(driving, standard)
-    runs = pd.concat([runs, _unseen_runs(driving.dropouts, standard)], ignore_index=True)
-    tables = [
-        _judged(trial, trial.rows_of_its_drives(runs)).assign(model=trial.name) for trial in trials
-    ]
-    names = CONTRACTS["standard"].names()
+    """Return the table `standard`, with a `verdict` and its `reason` for each system and run.
+
+    A run is an approach to a line, or a dropout in which one may have gone unseen.
+    """
+    runs = standard_runs(driving, standard)
+    tables = []
+    for system_run in system_runs:
+        judged = _with_reasons(system_run, system_run.rows_of_its_drives(runs))
+        tables.append(judged.assign(model=system_run.name).sort_values(["drive", "time"]))
+    columns = CONTRACTS["standard"].names()
     if not tables:
-        return pd.DataFrame(columns=names)
-    table = pd.concat([table.sort_values(["drive", "time"]) for table in tables], ignore_index=True)
+        return pd.DataFrame(columns=columns)
+
+    table = pd.concat(tables, ignore_index=True)
     verdicts = table["reason"].map(VERDICTS)
-    return table.assign(
+    table = table.assign(
         verdict=verdicts,
-        in_scope=(verdicts != "out_of_scope") * 1,
-        passed=(verdicts == "passed") * 1,
+        in_scope=(verdicts != "out_of_scope").astype(int),
+        passed=(verdicts == "passed").astype(int),
         latest_margin=standard.margin,
-    )[names].round(3)
+    )
+    return table[columns].round(3)
 
 
 def coverage(table: pd.DataFrame) -> pd.DataFrame:
-    """For each system and side: the runs that were judged, and whether they make up the test."""
+    """Return for each system and side whether the judged runs make up the regulation's own test.
+
+    `table` is the table `standard`. The result also gives the range of those runs' speeds, in km/h,
+    and of their drifts, in m/s.
+    """
     rows = []
-    for model, of_model in table.groupby("model", sort=False):
+    for model, runs in table.groupby("model", sort=False):
+        judged = runs[runs["verdict"].isin(["passed", "failed"])]
         for side in SIDES:
-            runs = of_model[
-                (of_model["side"] == side) & of_model["verdict"].isin(["passed", "failed"])
-            ]
-            speeds = 3.6 * runs["speed"]
-            drifts = runs["drift"]
-            tested = drifts[(speeds.round() - TEST_SPEED).abs() <= TEST_TOLERANCE]
-            distinct = 0
-            last = -np.inf
-            for drift in sorted(tested):
-                if drift - last >= _OTHER_DRIFT:
-                    distinct = distinct + 1
-                    last = drift
-            ranges = speeds.min(), speeds.max(), drifts.min(), drifts.max()
-            counts = len(tested), distinct, int(distinct >= TEST_DRIFTS)
-            rows.append((model, side, len(runs), *ranges, *counts))
+            on_side = judged[judged["side"] == side]
+            rows.append({"model": model, "side": side} | _coverage_of(on_side))
     return pd.DataFrame(rows, columns=CONTRACTS["standard_coverage"].names()).round(3)
 
 
-def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
-    """All that is the same for every system, and as `excluded` why none can be judged on it."""
-    timeline = driving.timeline
-    runs = driving.excursions.query("reason != 'new_lane'")
-    # A review says that the car crossed, but not what the tracker failed to see of it.
-    was_unclear = runs["departure"] & runs["found_as"].isin([*_UNSEEN, ADDED])
-    runs = runs.assign(
-        reason=runs["reason"].mask(was_unclear, runs["found_as"].replace(ADDED, "never_seen"))
-    )
-    ends = runs["end_clock"].mask(runs["reason"] == "touch", -np.inf).groupby(runs["side"])
-    earlier_end = ends.cummax().groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
-    set_out = np.maximum(runs["start_clock"] - (runs["time"] - runs["approach"]), earlier_end)
-    runs = runs.assign(set_out=set_out, earlier_end=earlier_end)
-    courses = [_course(timeline, run, standard.margin) for run in runs.itertuples()]
-    safe_until, beyond_at, curvature = np.reshape(courses, (-1, 3)).T
-    (gentle, steep), tolerance = standard.drifts, runs["drift_error"].clip(0.005, 0.08)
-    is_followed = runs["reason"].isin(_FOLLOWED)
-    # A car that was lost on its way may have sped up unseen.
-    is_too_gentle = (runs["drift"] < gentle - tolerance) & (runs["reason"] != "lines_lost")
-    reasons = {
-        "intended": runs["intended"],
-        "tracker_error": runs["reason"] == "tracker_error",
-        "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
-        "bend": np.abs(curvature) > STRAIGHT,
-        "turned_back": is_followed & np.isinf(safe_until),
-        "drift": is_followed & (is_too_gentle | (runs["drift"] > steep + tolerance)),
-        "lines_lost": is_followed & runs["drift"].isna(),
-        "": is_followed,
+def _coverage_of(runs: pd.DataFrame) -> dict[str, float]:
+    """Return the figures of `standard_coverage` for one system's judged runs to one side."""
+    speeds = KMH_PER_MPS * runs["speed"]
+    drifts = runs["drift"]
+    is_at_test_speed = (speeds.round() - _TEST_SPEED).abs() <= _TEST_SPEED_TOLERANCE
+    test_drifts = drifts[is_at_test_speed]
+    distinct_drifts = _count_distinct(test_drifts)
+    return {
+        "runs": len(runs),
+        "slowest": speeds.min(),
+        "fastest": speeds.max(),
+        "gentlest": drifts.min(),
+        "steepest": drifts.max(),
+        "test_runs": len(test_drifts),
+        "test_drifts": distinct_drifts,
+        "covered": int(distinct_drifts >= _TEST_DRIFT_COUNT),
     }
-    excluded = np.select(list(reasons.values()), list(reasons), runs["reason"].to_numpy(str))
-    return runs.assign(safe_until=safe_until, beyond_at=beyond_at, excluded=excluded)
 
 
-def _course(timeline: FrameTimeline, run: Any, latest: float) -> tuple[float, float, float]:
-    """Until when the car is known to be short of the latest margin, when it is known to be beyond
-    it, and how the road bends. Both times are infinite if the car was seen to turn back."""
-    first, start, last = timeline.frame_at(np.array([run.set_out, run.start_clock, run.end_clock]))
-    clock = timeline.clock
-    margins = timeline.tracks[f"smooth_{run.side}"].to_numpy()
-    bends = np.prod(
-        [timeline.tracks[n].to_numpy()[first : start + 1] for n in ("side", "curvature")], 0
-    )
-    curvature = float(np.nanmean(bends)) if np.isfinite(bends).any() else np.nan
-    # The frames in which the line was seen, from the last before the crossing to the first after.
-    seen = np.flatnonzero(timeline.tracks[f"seen_{run.side}"].to_numpy(bool)[first : last + _AHEAD])
-    seen += first
-    before = np.searchsorted(seen, first if latest > 0 else start, side="right") - 1
-    approach = seen[max(before, 0) : np.searchsorted(seen, last, side="right") + 1]
-    if not len(approach):
-        return -np.inf, np.inf, curvature
-    time = np.append(clock[approach], np.inf)
-    margin = np.append(margins[approach], 0)
-    is_break = np.append(timeline.begins_stretch[approach[1:]] | (np.diff(approach) > 1), True)
-    if run.closest <= latest:  # Frames may miss the very peak.
-        at = int((margin[:-1] <= max(latest, margin[:-1].min())).argmax())
-        if not at or is_break[at - 1]:
-            return time[at - 1] if at else -np.inf, time[at], curvature
-        moment = np.interp(-latest, -margin[at - 1 : at + 1], time[at - 1 : at + 1])
-        return moment, moment, curvature
-    travel = (margin[:-1] + margin[1:] - 2 * latest) / UNSEEN_DRIFT
-    hidden = is_break & (travel <= np.diff(time)) & (approach <= last)
-    return time[hidden.argmax()] if hidden.any() else np.inf, np.inf, curvature
+def _count_distinct(drifts: Iterable[float]) -> int:
+    """Return how many of the drifts differ enough to count: two of 0.20, 0.23 and 0.26 m/s."""
+    count = 0
+    last_counted = -np.inf
+    for drift in sorted(drifts):
+        if drift - last_counted >= _LEAST_DRIFT_DIFFERENCE:
+            count += 1
+            last_counted = drift
+    return count
 
 
-def _unseen_runs(blind: pd.DataFrame, standard: Standard) -> pd.DataFrame:
-    """The blind spells that no approach accounts for."""
-    blind = blind[blind["excursions"] == 0]
-    excluded = np.where(_is_other_speed(blind["speed"], standard), "speed", "never_seen")
-    return blind[["drive", "time", "speed"]].assign(side="", excluded=excluded)
+def _with_reasons(system_run: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the runs, each with the `reason` for this system's verdict and `margin_at_onset`."""
+    approaches = runs[runs["side"] != ""]  # The other runs are dropouts.
+    sides = approaches["side_bit"].to_numpy(float)
+    set_out = approaches["set_out"].to_numpy(float)
+    safe_until = approaches["safe_until"].to_numpy(float)
+    beyond_at = approaches["beyond_at"].to_numpy(float)
+    excursion_ends = approaches["end_clock"].to_numpy(float)
 
-
-def _is_other_speed(speed: "pd.Series[float]", standard: Standard) -> "pd.Series[bool]":
-    return speed.notna() & ~(3.6 * speed).round().between(*standard.speeds)
-
-
-def _judged(trial: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
-    """The regulation sets no earliest moment, so any warning of the approach counts."""
-    timeline = trial.driving.timeline
-    seen = runs[runs["side"] != ""]
-    sides, set_out, safe_until, beyond_at, until = (
-        seen[name].to_numpy(float)
-        for name in ("side_bit", "set_out", "safe_until", "beyond_at", "end_clock")
-    )
-    began, opposite = (
-        _first_on(trial.alarms, side_bits, set_out) for side_bits in (sides, BOTH - sides)
-    )
-    unlogged = np.append(0, np.cumsum(~trial.scope))
-    due = timeline.frame_at(np.minimum(beyond_at, until))
-    is_logged = unlogged[due + 1] == unlogged[timeline.frame_at(set_out)]
-    is_beyond = np.isfinite(beyond_at)
-    reasons = {
-        "in_time": began <= safe_until + JITTER,
+    alarm_starts = _first_alarm_start(system_run.alarms, sides, set_out)
+    opposite_starts = _first_alarm_start(system_run.alarms, BOTH - sides, set_out)
+    is_logged = _is_logged_throughout(system_run, set_out, np.minimum(beyond_at, excursion_ends))
+    # The first of these that applies is the reason.
+    conditions = {
+        "in_time": alarm_starts <= safe_until + JITTER,
         "not_logged": ~is_logged,
-        "lines_lost": ~is_beyond | (began <= beyond_at),
-        "late": began <= until,
-        "wrong_side": opposite <= until,
+        # The car was never seen beyond the latest margin, or not until the alarm had come.
+        "lines_lost": ~np.isfinite(beyond_at) | (alarm_starts <= beyond_at),
+        "late": alarm_starts <= excursion_ends,
+        "wrong_side": opposite_starts <= excursion_ends,
     }
-    reason = pd.Series(np.select(list(reasons.values()), list(reasons), "silent"), seen.index)
-    # One that was on already is placed where this approach began.
-    onset = np.where(began < set_out - 1, set_out, np.maximum(began, seen["earlier_end"]))
-    margin = timeline.margin_at(np.minimum(onset, until), (seen["side"] == "left").to_numpy())
+    reasons = np.select(list(conditions.values()), list(conditions), default="silent")
+    margins = _margins_at_onset(system_run.driving.timeline, approaches, alarm_starts)
+
+    # A run that is excluded for all systems keeps that as its reason.
+    can_be_judged = runs["excluded"] == ""
     return runs.assign(
-        reason=runs["excluded"].mask(runs["excluded"] == "", reason),
-        margin_at_onset=pd.Series(np.where(began <= until, margin, np.nan), seen.index),
+        reason=runs["excluded"].mask(can_be_judged, pd.Series(reasons, approaches.index)),
+        margin_at_onset=pd.Series(margins, approaches.index),
     )
 
 
-def _first_on(alarms: Alarms, sides: Floats, since: Floats) -> Floats:
-    """For each side and moment, the start of the first such alarm that is on then or later."""
-    began = np.full(len(since), np.inf)
+def _first_alarm_start(alarms: Alarms, sides: Floats, moments: Floats) -> Floats:
+    """Return for each moment the start of the first alarm for its side that is on then or later."""
+    starts = np.full(len(moments), np.inf)
     for side in SIDES.values():
-        starts, ends, _ = alarms.to(side)
-        began[sides == side] = np.append(starts, np.inf)[
-            np.searchsorted(ends, since[sides == side])
-        ]
-    return began
+        own = alarms.for_side(side)
+        on_side = sides == side
+        # With alarms at 2-4 s and 10-12 s, the moments 3, 5 and 13 s get 2, 10 and infinity.
+        first_not_ended = np.searchsorted(own.ends, moments[on_side])
+        starts[on_side] = np.append(own.starts, np.inf)[first_not_ended]
+    return starts
+
+
+def _is_logged_throughout(system_run: SystemRun, starts: Floats, ends: Floats) -> Mask:
+    """Return for each span on the common clock whether all its frames are in the run's scope."""
+    timeline = system_run.driving.timeline
+    # For frames that are logged, not logged and logged, this is 0 0 1 1. The count is the same
+    # before a span's first frame and after its last only if none between them is unlogged.
+    unlogged_before = np.append(0, np.cumsum(~system_run.scope))
+    firsts = timeline.frame_at(starts)
+    lasts = timeline.frame_at(ends)
+    return np.asarray(unlogged_before[lasts + 1] == unlogged_before[firsts])
+
+
+def _margins_at_onset(
+    timeline: FrameTimeline, approaches: pd.DataFrame, alarm_starts: Floats
+) -> Floats:
+    """Return the margin in m as each approach's alarm began, or NaN if none came by its end."""
+    set_out = approaches["set_out"].to_numpy(float)
+    earlier_ends = approaches["earlier_end"].to_numpy(float)
+    excursion_ends = approaches["end_clock"].to_numpy(float)
+    is_left = (approaches["side"] == "left").to_numpy()
+
+    # An alarm that was on already is placed where this approach began. None is placed within an
+    # earlier excursion.
+    was_already_on = alarm_starts < set_out - _ALREADY_ON
+    onsets = np.where(was_already_on, set_out, np.maximum(alarm_starts, earlier_ends))
+    margins = timeline.margin_at(np.minimum(onsets, excursion_ends), is_left)
+    return np.where(alarm_starts <= excursion_ends, margins, np.nan)

@@ -1,8 +1,18 @@
-"""One system against another: by their false alarms, and by their timely shares."""
+"""Decides whether one system raises fewer false alarms than another, and whether it is more timely.
+
+Any system has fewer false alarms at a higher threshold. So if either of the two is trained, their
+false alarms are compared at the same timely share. Two untuned systems have no threshold to move,
+and are compared as they are, by false alarms per km. Timely shares are always compared at each
+system's own threshold.
+
+A verdict goes by the 95% interval. The systems differ if the interval excludes "no difference".
+Otherwise they are `alike` if it is narrow, and the verdict is `unknown` if it is wide or missing.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,55 +28,110 @@ from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Tally
 
-# Two systems are alike if the whole interval lies within these. A wider one means "not known".
-ALIKE_RATIOS = (0.8, 1.25)
-ALIKE_DIFFERENCES = (-0.1, 0.1)
+
+class _Scale(NamedTuple):
+    """The limits and the words that turn one kind of comparison into a verdict."""
+
+    no_difference: float
+    alike_from: float
+    alike_to: float
+    """Two systems are alike if the whole interval lies from `alike_from` to here."""
+    verdict_below: str
+    verdict_above: str
+
+    def verdict(self, estimate: Estimate) -> str:
+        """Return the verdict on an estimate. It is "unknown" if the interval's ends are NaN."""
+        if estimate.high < self.no_difference:
+            return self.verdict_below
+        if estimate.low > self.no_difference:
+            return self.verdict_above
+        if self.alike_from <= estimate.low and estimate.high <= self.alike_to:
+            return "alike"
+        return "unknown"
+
+
+_FALSE_ALARM_RATIO = _Scale(
+    no_difference=1, alike_from=0.8, alike_to=1.25, verdict_below="fewer", verdict_above="more"
+)
+_TIMELY_DIFFERENCE = _Scale(
+    no_difference=0, alike_from=-0.1, alike_to=0.1, verdict_below="lower", verdict_above="higher"
+)
 
 
 def comparisons(
-    trials: list[SystemRun], headline: str, choice: Choice, target: float
+    system_runs: list[SystemRun], headline: str, choice: Choice, target: float
 ) -> Iterator[dict[str, object]]:
-    """Each against `tlc`, best model against best rule, and the untuned against all that matter."""
-    named = {trial.name: trial for trial in trials}
-    untuned = [trial.name for trial in trials if trial.system is None]
-    pairs = [*((name, TLC) for name in named if name != TLC), (choice.best_model, choice.best_rule)]
-    pairs += combinations([headline, *untuned], 2)
-    for one, other in dict.fromkeys(pairs):
-        yield {"model": one, "against": other} | compare(named[one], named[other], target)
+    """Yield a row of `warning_comparisons` for each pair of systems that is worth comparing.
+
+    Every system is set against `tlc`, and the best model against the best rule. The headline system
+    and the untuned systems are all set against each other.
+
+    Args:
+        system_runs: The runs of all systems in one part.
+        headline: The name of the system that this part's results are about.
+        choice: Names the best model and the best rule.
+        target: The timely share, from 0 to 1, around which false alarms are compared.
+    """
+    run_by_name = {system_run.name: system_run for system_run in system_runs}
+    untuned = [system_run.name for system_run in system_runs if system_run.system is None]
+    pairs = [(name, TLC) for name in run_by_name if name != TLC]
+    pairs.append((choice.best_model, choice.best_rule))
+    pairs.extend(combinations([headline, *untuned], 2))
+    for one, other in dict.fromkeys(pairs):  # This drops repeats and keeps the order.
+        compared = compare(run_by_name[one], run_by_name[other], target)
+        yield {"model": one, "against": other} | compared
 
 
 def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object]:
-    """On the driving that both share; or, if too few vehicles have both, each on its own."""
+    """Return the figures and the verdicts of `one` system against the `other`.
+
+    `target` is the timely share, from 0 to 1, around which their false alarms are compared.
+    """
     driving = one.driving
-    shared = one.scope & other.scope
     resampler = driving.resampler
-    both = (one, other)
-    is_tunable = any(trial.system for trial in both)
-    vehicles = driving.timeline.tracks["vehicle"][shared & driving.timeline.judged].nunique()
-    paired = is_tunable or vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
-    tallies = [driving.tally([trial.outcomes], shared if paired else trial.scope) for trial in both]
-    curves = [driving.tally(trial.curve, shared) for trial in both] if is_tunable else tallies
+    either_is_trained = one.system is not None or other.system is not None
+    paired = either_is_trained or _can_be_paired(one, other)
 
-    def ratio(first: Tally, second: Tally) -> tuple[float, Estimate]:
-        if is_tunable:
-            return ratio_at_equal_timeliness(resampler, first, second, target)
-        return np.nan, rate_ratio(resampler, first, second, paired)
+    # A paired comparison is on the driving that both share. Otherwise each keeps its own.
+    shared = one.scope & other.scope
+    one_tally = driving.tally([one.outcomes], shared if paired else one.scope)
+    other_tally = driving.tally([other.outcomes], shared if paired else other.scope)
+    timely_difference = resampler.timely_difference(one_tally, other_tally, paired)
 
-    share, false = ratio(*curves)
-    _, at_worst = ratio(*(replace(t, false_alarms=t.false_alarms + t.unverifiable) for t in curves))
-    timely = timely_difference(resampler, tallies[0], tallies[1], paired)
+    if either_is_trained:
+        one_curve = driving.tally(one.curve, shared)
+        other_curve = driving.tally(other.curve, shared)
+        share, ratio = resampler.ratio(one_curve, other_curve, target)
+        _, ratio_with_unverifiable = resampler.ratio(
+            _unverifiable_as_false(one_curve), _unverifiable_as_false(other_curve), target
+        )
+    else:
+        share = np.nan
+        ratio = resampler.rate_ratio(one_tally, other_tally, paired)
+        ratio_with_unverifiable = resampler.rate_ratio(
+            _unverifiable_as_false(one_tally), _unverifiable_as_false(other_tally), paired
+        )
     return {
         "paired": int(paired),
         "share": share,
-        **dict(zip(("ratio", "low", "high"), false, strict=True)),
-        "verdict": _verdict(false, 1, ALIKE_RATIOS, "fewer", "more"),
-        "verdict_with_unverifiable": _verdict(at_worst, 1, ALIKE_RATIOS, "fewer", "more"),
-        **timely.columns("timely_difference"),
-        "timely_verdict": _verdict(timely, 0, ALIKE_DIFFERENCES, "lower", "higher"),
+        "ratio": ratio.value,
+        "low": ratio.low,
+        "high": ratio.high,
+        "verdict": _FALSE_ALARM_RATIO.verdict(ratio),
+        "verdict_with_unverifiable": _FALSE_ALARM_RATIO.verdict(ratio_with_unverifiable),
+        **timely_difference.columns("timely_difference"),
+        "timely_verdict": _TIMELY_DIFFERENCE.verdict(timely_difference),
     }
 
 
-def _verdict(found: Estimate, even: float, alike: tuple[float, float], less: str, more: str) -> str:
-    if found.high < even or found.low > even:
-        return less if found.high < even else more
-    return "alike" if alike[0] <= found.low and found.high <= alike[1] else "unknown"
+def _can_be_paired(one: SystemRun, other: SystemRun) -> bool:
+    """Return whether enough vehicles have both systems, or both have just the same driving."""
+    timeline = one.driving.timeline
+    is_shared = one.scope & other.scope & timeline.judged
+    shared_vehicles = timeline.tracks["vehicle"][is_shared].nunique()
+    return shared_vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
+
+
+def _unverifiable_as_false(tally: Tally) -> Tally:
+    """Return the tally with its unverifiable alarms counted among the false ones."""
+    return replace(tally, false_alarms=tally.false_alarms + tally.unverifiable)

@@ -1,4 +1,13 @@
-"""The judgements that the report states about warnings."""
+"""Decides what the report may say about the warning systems, from the table `warnings`.
+
+It answers three questions:
+
+- `target`: did the headline system warn of the target share in time, on held-out vehicles?
+- `evidence`: are there too few vehicles or departures to be sure of that?
+- `reach`: which trained systems miss the target even on the vehicles that tuned them?
+
+Comparisons between systems have their own verdicts, in `system_comparisons`.
+"""
 
 from collections.abc import Iterator
 
@@ -6,18 +15,33 @@ import pandas as pd
 
 from lane_departure.warning.system_names import UNTUNED
 
-FEW_DEPARTURES = 30
+_ENOUGH_DEPARTURES = 30
+_TOLERANCE = 1e-9  # A share that misses the target by a mere rounding error still meets it.
 
 
 def judge_warnings(warnings: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
-    """Each question, what it is about, and the answer. Comparisons have their own verdicts."""
-    best = warnings.query("part == 'test' and headline == 1").iloc[0]
-    short = "missed" if best["timely_high"] < best["target"] else "near"
-    yield "target", best["model"], "met" if best["timely"] >= best["target"] - 1e-9 else short
-    if pd.isna(best["timely_low"]):
-        yield "evidence", best["model"], "few_vehicles"
-    elif best["departures"] < FEW_DEPARTURES:
-        yield "evidence", best["model"], "few"
-    trained = warnings.query(f"part == 'validation' and kind not in {UNTUNED}")
-    for model in trained["model"][trained["timely"] < trained["target"] - 1e-9]:
+    """Yield rows of the table `findings`: a question, the system that it is about, and the answer.
+
+    `warnings` has a row of figures for each system and part.
+    """
+    headline = warnings.query("part == 'test' and headline == 1").iloc[0]
+    yield "target", headline["model"], _target_answer(headline)
+
+    if pd.isna(headline["timely_low"]):  # There are too few vehicles for an interval.
+        yield "evidence", headline["model"], "few_vehicles"
+    elif headline["departures"] < _ENOUGH_DEPARTURES:
+        yield "evidence", headline["model"], "few"
+
+    trained = warnings[(warnings["part"] == "validation") & ~warnings["kind"].isin(UNTUNED)]
+    falls_short = trained["timely"] < trained["target"] - _TOLERANCE
+    for model in trained["model"][falls_short]:
         yield "reach", model, "out_of_reach"
+
+
+def _target_answer(figures: pd.Series) -> str:
+    """Return "met", or "missed" if the whole interval is below the target, or else "near"."""
+    if figures["timely"] >= figures["target"] - _TOLERANCE:
+        return "met"
+    if figures["timely_high"] < figures["target"]:
+        return "missed"
+    return "near"

@@ -1,15 +1,23 @@
-"""What to call the warning systems and the forecasters."""
+"""The names that tables use for warning systems and forecasters, and what a reader sees instead."""
 
 from lane_departure.core.wording.words import Words
 
 PARTS = ("validation", "test")
+"""The two parts for which the tables give figures."""
 SELECTED = "selected"
-"""For each vehicle, the system that the other folds recommend."""
+"""The name of the run that gives each vehicle whichever system the other folds recommend."""
 UNTUNED = ("logged", "own")
-"""The kinds of system that are judged as they are."""
+"""The kinds of system that are judged as they are: the car's, and the user's own algorithm."""
 PERSISTENCE = "persistence"
+"""The forecaster that expects the offset to stay as it is. The others are compared with it."""
 
 
 def predictor_name(key: str, words: Words) -> str:
-    """A logged system goes by the user's name for it."""
-    return words(f"drives.name.{key}") if f"drives.name.{key}" in words else words.model(key)
+    """Return the name to print for the system or forecaster that the tables call `key`.
+
+    A logged system, or an algorithm of the user's, goes by the user's name for it.
+    """
+    wording_key = f"drives.name.{key}"
+    if wording_key in words:
+        return words(wording_key)
+    return words.model(key)

@@ -1,8 +1,14 @@
-"""A system on some driving: what it sounded, and what came of that."""
+"""One system on some driving: the alarms that it sounded, and what came of them.
+
+Trained, logged and own systems get their alarms in different ways, but all end as a `SystemRun`.
+So the same code judges them and makes their tables. This module also reads a logged system's alarms
+from the car's warning signal, and decides at which frames that system can be judged.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,97 +17,161 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.fleet.frames import LOGGING
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.frame_timeline import Alarms, Scores
+from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.judge import Outcomes
 from lane_departure.warning.uncertainty import Tally
 
 
+class SweepPoint(NamedTuple):
+    """A threshold, with the outcomes that a system's alarms would have had at it."""
+
+    threshold: float
+    outcomes: Outcomes
+
+
 @dataclass(frozen=True)
 class SystemRun:
+    """The alarms of one system on some driving.
+
+    Only a trained system has the five fields from `system` to `sweep`.
+    """
+
     name: str
     driving: Driving
     alarms: Alarms
     scope: Mask
     """The frames at which it is judged: all, or for a logged system those where it was logged."""
     system: System | None = None
+    """The system as it is stored for use on new logs."""
     scores: Scores | None = None
-    settings: Sequence[System] = ()
-    """The system as it was tuned for each fold, and in `fold` which of them serves each frame."""
-    fold: Integers | int = 0
-    sweep: list[tuple[float, Outcomes]] = field(default_factory=list)
-    """The outcomes at other thresholds, highest first. Only a trained system has these five."""
+    fold_systems: Sequence[System] = ()
+    """The systems that sounded the alarms: one as tuned for each fold, or one for all frames."""
+    system_of_frame: Integers | int = 0
+    """For each active frame, the position in `fold_systems` of the system that serves it."""
+    sweep: list[SweepPoint] = field(default_factory=list)
+    """The outcomes at other thresholds, highest first."""
     is_logged: bool = False
+    """Whether the alarms are those that the car itself gave."""
 
     @classmethod
     def of(cls, system: System, driving: Driving) -> "SystemRun":
+        """Return the run of one trained system, at its own threshold, on all the driving."""
         scores = system.scores(driving.timeline)
-        alarms = system.alarms(driving.timeline, scores)
-        return cls(system.name, driving, alarms, driving.everywhere, system, scores, [system])
+        return cls(
+            name=system.name,
+            driving=driving,
+            alarms=system.alarms(driving.timeline, scores),
+            scope=driving.everywhere,
+            system=system,
+            scores=scores,
+            fold_systems=[system],
+        )
 
     @property
     def threshold(self) -> Floats:
-        return np.asarray(np.array([system.threshold for system in self.settings])[self.fold])
+        """Return the threshold at each active frame, or one number that holds for them all."""
+        thresholds = np.array([system.threshold for system in self.fold_systems])
+        return np.asarray(thresholds[self.system_of_frame])
 
     @cached_property
     def alarms_as_judged(self) -> Alarms:
-        return _held(self.alarms, self.driving.judge.horizon) if self.is_logged else self.alarms
+        """Return the alarms, with those of a logged system prolonged to one horizon."""
+        if self.is_logged:
+            return _prolonged(self.alarms, self.driving.judge.horizon)
+        return self.alarms
 
     @cached_property
     def outcomes(self) -> Outcomes:
+        """Return what came of each departure and each alarm, also outside the scope."""
         return self.driving.judge.outcomes(self.alarms_as_judged)
 
     def rows_of_its_drives(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Its rows, by `drive`. A drive that logs only other systems is theirs alone."""
+        """Return the rows of `table` whose `drive` this system answers for.
+
+        That is every drive, except that a logged system does not answer for a drive that logs only
+        other systems.
+        """
         if not self.is_logged:
             return table
         logged = self.driving.logged
-        is_ours = table["drive"].isin(logged["drive"][logged["model"] == self.name])
-        return table[is_ours | ~table["drive"].isin(logged["drive"])]
+        own_drives = logged["drive"][logged["model"] == self.name]
+        logs_this_system = table["drive"].isin(own_drives)
+        logs_any_system = table["drive"].isin(logged["drive"])
+        return table[logs_this_system | ~logs_any_system]
 
     @property
     def curve(self) -> list[Outcomes]:
-        return [outcomes for _, outcomes in self.sweep] or [self.outcomes]
+        """Return the outcomes at each threshold of the sweep, or without a sweep just its own."""
+        if not self.sweep:
+            return [self.outcomes]
+        return [point.outcomes for point in self.sweep]
 
     @cached_property
     def departures(self) -> Mask:
-        """Which of all departures it is judged on."""
+        """Return for each departure of the driving whether this system is judged on it."""
         return self.scope[self.driving.judge.departure_frames]
 
     @cached_property
     def tally(self) -> Tally:
-        """At its own threshold."""
+        """Return the counts in each block of driving, at the system's own threshold."""
         return self.driving.tally([self.outcomes], self.scope)
 
 
 def table_of_system_runs(
-    trials: Mapping[str, Sequence[SystemRun]], table: Callable[[SystemRun], pd.DataFrame]
+    runs_by_part: Mapping[str, Sequence[SystemRun]], make_table: Callable[[SystemRun], pd.DataFrame]
 ) -> pd.DataFrame:
-    """One table for the trials of every part."""
-    parts = [
-        table(trial).assign(model=trial.name, part=part)
-        for part in trials
-        for trial in trials[part]
-    ]
-    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    """Return the tables of all system runs as one, with the further columns `model` and `part`.
+
+    Args:
+        runs_by_part: The system runs of each part, such as "validation" and "test".
+        make_table: Makes the table of one system run.
+    """
+    tables = []
+    for part, system_runs in runs_by_part.items():
+        for system_run in system_runs:
+            tables.append(make_table(system_run).assign(model=system_run.name, part=part))
+    return concat_non_empty(tables).reset_index(drop=True)
+
+
+def concat_non_empty(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Return those `tables` that have rows, one below the other, or the first if all are empty.
+
+    An empty table is left out because it could change the types of the columns.
+    """
+    non_empty = [table for table in tables if len(table)]
+    return pd.concat(non_empty if non_empty else tables[:1])
 
 
 def logged_system_runs(driving: Driving) -> Iterator[SystemRun]:
-    clock = driving.timeline.clock
-    reach = driving.timeline.max_gap
-    for name, rows in driving.logged.sort_values("start").groupby("model"):
-        logging = rows[rows["side"] == LOGGING]
-        on = rows[rows["side"] != LOGGING]
-        following = np.searchsorted(logging["end"], clock)
-        scope = np.append(logging["start"], np.inf)[following] <= clock + reach
-        # A warning that is on for both sides at once is one alarm.
-        on = on.groupby(["start", "end"], as_index=False)[["side"]].sum()
-        alarms = Alarms(*(on[column].to_numpy() for column in ("start", "end", "side")))
+    """Yield a run for each of the cars' own warning signals in the logs."""
+    for name, spans in driving.logged.sort_values("start").groupby("model"):
+        # A span with the side `LOGGING` is no alarm. It says when the signal was being logged.
+        is_logging = spans["side"] == LOGGING
+        scope = _frames_within(spans[is_logging], driving.timeline)
+        alarms = _alarms_from(spans[~is_logging])
         yield SystemRun(str(name), driving, alarms, scope, is_logged=True)
 
 
-def _held(alarms: Alarms, seconds: float) -> Alarms:
-    """A car may log just the moment that it beeps. That lasts so long, or until the next beep."""
-    following = pd.Series(alarms.starts).shift(-1, fill_value=np.inf).to_numpy()
-    return alarms._replace(
-        ends=np.maximum(alarms.ends, np.minimum(alarms.starts + seconds, following))
-    )
+def _frames_within(spans: pd.DataFrame, timeline: FrameTimeline) -> Mask:
+    """Return for each frame whether it lies in a span, or at most `max_gap` before one."""
+    # With spans at 0-10 s and 20-30 s, frames at 5, 15 and 35 s find the starts 0, 20 and infinity.
+    first_not_ended = np.searchsorted(spans["end"], timeline.clock)
+    starts = np.append(spans["start"], np.inf)[first_not_ended]
+    return np.asarray(starts <= timeline.clock + timeline.max_gap)
+
+
+def _alarms_from(spans: pd.DataFrame) -> Alarms:
+    """Return the alarms in the spans during which a warning signal was on for one side."""
+    # A warning that is on for both sides at once is one alarm: LEFT + RIGHT is BOTH.
+    merged = spans.groupby(["start", "end"], as_index=False)[["side"]].sum()
+    return Alarms(merged["start"].to_numpy(), merged["end"].to_numpy(), merged["side"].to_numpy())
+
+
+def _prolonged(alarms: Alarms, seconds: float) -> Alarms:
+    """Return the alarms, each lasting at least `seconds`, or until the next one starts.
+
+    A car may log just the moment at which it beeps, and not how long the driver hears the beep.
+    """
+    next_starts = pd.Series(alarms.starts).shift(-1, fill_value=np.inf).to_numpy()
+    earliest_ends = np.minimum(alarms.starts + seconds, next_starts)
+    return alarms._replace(ends=np.maximum(alarms.ends, earliest_ends))

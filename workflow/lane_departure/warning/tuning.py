@@ -1,8 +1,18 @@
-"""Chooses a system's constant, alarm logic and threshold, from the vehicles in a scope alone."""
+"""Chooses a system's constant, alarm logic and threshold, from the vehicles in a scope alone.
+
+The aim is to warn of a target share of the departures in time, with as few false alarms as can be.
+
+1. Each constant with each alarm logic is a *candidate*. It is tried at a few thresholds.
+2. The candidate that falls least short of the target wins. Among those that reach the target, that
+   is the one with the fewest false alarms near it.
+3. The winner gets the highest threshold that reaches the target, from a finer search.
+
+All scopes are tuned in one pass, because they can share the costly part: judging the alarms.
+"""
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import expit, logit
@@ -10,7 +20,7 @@ from scipy.special import expit, logit
 from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.warning.alarms import LOGICS, System
 from lane_departure.warning.curves import (
-    NEVER,
+    SHARE_TOLERANCE,
     peak_scores,
     read_at,
     shares_around,
@@ -20,68 +30,129 @@ from lane_departure.warning.frame_timeline import Scores
 from lane_departure.warning.judge import FALSE, AlarmJudge
 
 Key = TypeVar("Key", bound=Hashable)
-# An alarm that begins too early is not timely, so it takes a lower threshold than the peaks say.
-_COARSE = np.array([-0.12, -0.04, 0.04, 0.12, 0.2, 0.3])
-_FINE = np.linspace(0, 1, 81)
-_LATTICE = 0.1  # in log-odds. Coarse thresholds lie on it, so that scopes can share the work.
+
+# The coarse search tries the thresholds that the target share of the peaks reach, give or take so
+# much. It leans upwards: an alarm that begins too early is not timely, so it takes a lower
+# threshold than the peaks say.
+_COARSE_OFFSETS = np.array([-0.12, -0.04, 0.04, 0.12, 0.2, 0.3])
+# Coarse thresholds are rounded down to a grid, so that scopes try the same ones and share the work.
+_GRID_STEP = 0.1  # in log-odds
+# A share out of reach costs what the most timely threshold does, and half as much again.
+_OUT_OF_REACH_PENALTY = 1.5
+_FINE_SHARES = np.linspace(0, 1, 81)
+_TENTHS = _FINE_SHARES[::8]  # the shares 0, 0.1, 0.2 and so on
+_FINE_SEARCH_BELOW = 0.25  # The fine search starts at a share this far below the target.
+_UNREACHABLE_THRESHOLD = 1.001  # No score is above 1.
+
+
+class Cost(NamedTuple):
+    """A candidate's cost, lower being better. It compares as a tuple, so shortfall comes first."""
+
+    shortfall: float
+    """How far its best timely share lies below the target, or 0 if it reaches the target."""
+    false_alarms: float
+    """Its false alarms, averaged over the shares around the target."""
 
 
 @dataclass(frozen=True)
 class Tuned:
+    """A system with the constant, the alarm logic and the threshold that one scope chose."""
+
     system: System
-    cost: tuple[float, float]
-    """How far it falls short of the target share, and its false alarms near that share."""
+    cost: Cost
     sweep: Floats
-    """Thresholds from none timely to all, highest first."""
+    """The thresholds for its curve, highest first: from no alarm at all to one at every peak."""
+
+
+class _Judged(NamedTuple):
+    """The outcomes of a candidate's alarms at one threshold, on all the driving."""
+
+    is_timely: Mask
+    """For each departure, whether it was warned of in time."""
+    false_alarm_frames: Integers
+
+
+class _CurvePoint(NamedTuple):
+    """A candidate's result at one threshold, within one scope."""
+
+    timely_share: float
+    false_alarms: int
 
 
 class _Candidate:
-    """One constant and alarm logic, run on all driving once for each threshold."""
+    """A system with one constant and one alarm logic, whose threshold is still open."""
 
     def __init__(self, judge: AlarmJudge, system: System, scores: Scores, peaks: Floats) -> None:
         self.judge = judge
         self.system = system
         self.scores = scores
         self.peaks = peaks
-        self._runs: dict[float, tuple[Mask, Integers]] = {}
+        self._judged_by_threshold: dict[float, _Judged] = {}
 
-    def result(self, threshold: float, scope: Mask) -> tuple[float, int]:
-        """The timely share and the false alarms."""
-        judge = self.judge
-        if threshold not in self._runs:
-            alarms = replace(self.system, threshold=threshold).alarms(judge.timeline, self.scores)
-            found = judge.outcomes(alarms)
-            self._runs[threshold] = judge.timely(found.leads), found.frames[found.kinds == FALSE]
-        timely, false = self._runs[threshold]
-        counted = scope[judge.departure_frames]
-        return timely[counted].sum() / max(counted.sum(), 1), scope[false].sum()
+    def cost(self, scope: Mask, target: float) -> Cost:
+        """Return the cost within the scope, from a curve through a few coarse thresholds."""
+        points = [_CurvePoint(timely_share=0, false_alarms=0)]  # as if it never warned
+        for threshold in self._coarse_thresholds(scope, target):
+            points.append(self._point_at(threshold, scope))
+        timely = np.array([point.timely_share for point in points], dtype=float)
+        false_alarms = np.array([point.false_alarms for point in points], dtype=float)
 
-    def cost(self, scope: Mask, target: float) -> tuple[float, float]:
-        levels = thresholds_reached(
-            self.peaks[scope[self.judge.departure_frames]], target + _COARSE
-        )
-        levels = expit(_LATTICE * np.floor(logit(levels) / _LATTICE))
-        results = [(0, 0), *(self.result(level, scope) for level in np.unique(levels)[::-1])]
-        (timely, false), shares = np.array(results, dtype=float).T, shares_around(target)
-        counts = read_at(timely[None], false[None], np.minimum(shares, timely.max())[None])[0]
-        # A share out of reach costs what the most timely threshold does, and half as much again.
-        counts *= np.where(shares > timely.max(), 1.5, 1)
-        return max(0.0, target - float(timely.max())), float(counts.mean())
+        best_share = timely.max()
+        shares = shares_around(target)
+        reachable_shares = np.minimum(shares, best_share)
+        # `read_at` takes a row for each curve, and here is just one.
+        counts = read_at(timely[None], false_alarms[None], reachable_shares[None])[0]
+        counts *= np.where(shares > best_share, _OUT_OF_REACH_PENALTY, 1)
+        shortfall = max(0.0, target - float(best_share))
+        return Cost(shortfall, float(counts.mean()))
 
     def tuned(self, scope: Mask, target: float) -> Tuned:
-        """At the highest threshold that reaches the share, or else comes as near as any can."""
-        counted = scope[self.judge.departure_frames]
-        levels = thresholds_reached(self.peaks[counted], _FINE)
-        shares = {}
-        for level in levels[target - 0.25 <= _FINE]:
-            shares[level] = self.result(level, scope)[0]
-            if shares[level] >= target - 1e-9:
+        """Return the system with its threshold for the scope, and the thresholds for its curve."""
+        in_scope = scope[self.judge.departure_frames]
+        thresholds = thresholds_reached(self.peaks[in_scope], _FINE_SHARES)
+        is_worth_trying = target - _FINE_SEARCH_BELOW <= _FINE_SHARES
+        threshold = self._best_threshold(thresholds[is_worth_trying], scope, target)
+
+        # The curve also needs a few of the thresholds that matter when less lead is demanded.
+        peaks_until_crossing = peak_scores(self.judge, self.scores, lead=0)
+        late_thresholds = thresholds_reached(peaks_until_crossing[in_scope], _TENTHS)
+        sweep = np.sort([_UNREACHABLE_THRESHOLD, *thresholds, *late_thresholds])[::-1]
+        return Tuned(replace(self.system, threshold=threshold), self.cost(scope, target), sweep)
+
+    def _coarse_thresholds(self, scope: Mask, target: float) -> Floats:
+        """Return a few thresholds whose timely shares lie around the target, highest first."""
+        in_scope = scope[self.judge.departure_frames]
+        thresholds = thresholds_reached(self.peaks[in_scope], target + _COARSE_OFFSETS)
+        log_odds_on_grid = _GRID_STEP * np.floor(logit(thresholds) / _GRID_STEP)
+        return np.unique(expit(log_odds_on_grid))[::-1]
+
+    def _best_threshold(self, thresholds: Floats, scope: Mask, target: float) -> float:
+        """Return the first of the falling thresholds to reach the target, or else the nearest."""
+        timely_shares = {}
+        for threshold in thresholds:
+            timely_shares[threshold] = self._point_at(threshold, scope).timely_share
+            if timely_shares[threshold] >= target - SHARE_TOLERANCE:
                 break
-        system = replace(self.system, threshold=float(max(shares, key=shares.__getitem__)))
-        # Also those thresholds that matter when less lead is demanded.
-        late = thresholds_reached(peak_scores(self.judge, self.scores, 0)[counted], _FINE[::8])
-        sweep = np.sort([NEVER, *levels, *late])[::-1]
-        return Tuned(system, self.cost(scope, target), sweep)
+        # In a tie `max` takes the first, which is the highest threshold.
+        return float(max(timely_shares, key=lambda threshold: timely_shares[threshold]))
+
+    def _point_at(self, threshold: float, scope: Mask) -> _CurvePoint:
+        """Return the timely share and the false alarms at a threshold, within the scope."""
+        judged = self._judged_at(threshold)
+        in_scope = scope[self.judge.departure_frames]
+        timely_share = judged.is_timely[in_scope].sum() / max(in_scope.sum(), 1)
+        return _CurvePoint(timely_share, scope[judged.false_alarm_frames].sum())
+
+    def _judged_at(self, threshold: float) -> _Judged:
+        """Return what comes of the alarms at a threshold. Each threshold is judged only once."""
+        if threshold not in self._judged_by_threshold:
+            system = replace(self.system, threshold=threshold)
+            outcomes = self.judge.outcomes(system.alarms(self.judge.timeline, self.scores))
+            self._judged_by_threshold[threshold] = _Judged(
+                is_timely=self.judge.timely(outcomes.leads),
+                false_alarm_frames=outcomes.frames[outcomes.kinds == FALSE],
+            )
+        return self._judged_by_threshold[threshold]
 
 
 def tune(
@@ -91,23 +162,38 @@ def tune(
     scopes: Mapping[Key, Mask],
     target: float,
 ) -> dict[Key, Tuned]:
-    """For each scope the best variant and logic, or the simplest in a tie."""
-    best: dict[Key, tuple[tuple[float, float], _Candidate]] = {}
+    """Return the best system for each scope. In a tie the earlier, simpler candidate wins.
+
+    Args:
+        judge: Judges alarms on all the driving.
+        variants: A rule once for each of its constants, or one model.
+        predicted: A model's output for each active frame, from fits without that frame's vehicle.
+            It is None for a rule.
+        scopes: The frames that may take part in each choice. The result has the same keys.
+        target: The share of the departures to warn of in time, from 0 to 1.
+    """
+    best_candidates: dict[Key, _Candidate] = {}
+    lowest_costs: dict[Key, Cost] = {}
     for candidate in _candidates(judge, variants, predicted):
         for key, scope in scopes.items():
             cost = candidate.cost(scope, target)
-            if key not in best or cost < best[key][0]:
-                best[key] = cost, candidate
-    return {key: candidate.tuned(scopes[key], target) for key, (_, candidate) in best.items()}
+            if key not in lowest_costs or cost < lowest_costs[key]:
+                best_candidates[key] = candidate
+                lowest_costs[key] = cost
+    return {key: best.tuned(scopes[key], target) for key, best in best_candidates.items()}
 
 
 def _candidates(
     judge: AlarmJudge, variants: list[System], predicted: Floats | None
 ) -> Iterator[_Candidate]:
+    """Yield each variant with each alarm logic."""
     for variant in variants:
-        smoothing = None
-        for system in (replace(variant, logic=logic) for logic in LOGICS):
-            if smoothing != (smoothing := system.logic.smoothing):
+        scored_smoothing = None
+        for logic in LOGICS:
+            system = replace(variant, logic=logic)
+            # The release does not affect the scores, so logics with one smoothing share them.
+            if logic.smoothing != scored_smoothing:
+                scored_smoothing = logic.smoothing
                 scores = system.scores(judge.timeline, predicted)
                 peaks = peak_scores(judge, scores, judge.min_lead)
             yield _Candidate(judge, system, scores, peaks)

@@ -1,0 +1,221 @@
+"""Finds the runs on which the standard tests a system, and decides which of them can be judged.
+
+A *run* is one approach of the car to a line, ending in an excursion. Nothing here depends on the
+system, so it is worked out once for all of them:
+
+- When the car set out towards the line.
+- When it passed the *latest margin*, by which the standard demands a warning.
+- Whether the run is excluded. It may be out of the standard's scope: intended, at another speed or
+  drift, on a bend, or turned back in time. Or the tracker may not have seen enough of it.
+
+A dropout that could hide a whole run is listed too, so that it cannot drop out unseen.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.core.contracts import IN_DOUBT
+from lane_departure.logs.drives.review import ADDED
+from lane_departure.logs.drives.timeline import JITTER
+from lane_departure.logs.settings import Standard
+from lane_departure.warning.driving import KMH_PER_MPS, Driving
+from lane_departure.warning.frame_timeline import FrameTimeline
+from lane_departure.warning.judge import UNSEEN_DRIFT
+
+_STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
+# A drift may lie outside the standard's range by its own error, which is kept within these limits.
+_LEAST_DRIFT_TOLERANCE = 0.005  # m/s
+_MOST_DRIFT_TOLERANCE = 0.08  # m/s
+_FRAMES_AHEAD = 100  # after an excursion, within which the line is looked for again
+# The reasons of excursions whose approach the tracker followed, and of those where it did not.
+_FOLLOWED_REASONS = ("departure", "touch", "lines_lost")
+_UNCLEAR_REASONS = sorted({*IN_DOUBT, "slow"} - {"touch", "signal_unknown"})
+
+
+class _Passage(NamedTuple):
+    """The two times, on the common clock, between which the car passed the latest margin.
+
+    They are equal if the tracker saw it pass. Both are infinite if the car was seen to turn back.
+    """
+
+    safe_until: float
+    """Until when the car is known to be short of that margin."""
+    beyond_at: float
+    """When it is first known to be beyond that margin, or infinity if it never is."""
+
+
+def standard_runs(driving: Driving, standard: Standard) -> pd.DataFrame:
+    """Return a row for each approach to a line, and for each dropout that may hide one.
+
+    `excluded` says why no system can be judged on the run, or is "". A dropout has the `side` "".
+    An approach has the columns of its excursion, and these times on the common clock:
+
+    - `set_out`: when the car began to move towards the line.
+    - `earlier_end`: just after the end of the earlier excursions on that side.
+    - `safe_until` and `beyond_at`: the two times between which it passed the latest margin.
+    """
+    approaches = _approaches(driving, standard)
+    hidden = _runs_hidden_in(driving.dropouts, standard)
+    return pd.concat([approaches, hidden], ignore_index=True)
+
+
+def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
+    """Return a row for each excursion, except for the second half of a lane change."""
+    timeline = driving.timeline
+    runs = driving.excursions.query("reason != 'new_lane'")
+    runs = _with_trackers_doubts(runs)
+    runs = _with_set_out(runs)
+    passages = [_passage(timeline, run, standard.margin) for run in runs.itertuples()]
+    runs = runs.assign(
+        safe_until=np.array([passage.safe_until for passage in passages], dtype=float),
+        beyond_at=np.array([passage.beyond_at for passage in passages], dtype=float),
+    )
+    curvatures = np.array([_mean_curvature(timeline, run) for run in runs.itertuples()])
+    return runs.assign(excluded=_exclusions(runs, curvatures, standard))
+
+
+def _with_trackers_doubts(runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the runs, with the tracker's `reason` back on unclear ones that a review confirmed.
+
+    A review says that the car crossed, but not what the tracker failed to see of the approach.
+    """
+    was_unclear = runs["departure"] & runs["found_as"].isin([*_UNCLEAR_REASONS, ADDED])
+    trackers_reasons = runs["found_as"].replace(ADDED, "never_seen")
+    return runs.assign(reason=runs["reason"].mask(was_unclear, trackers_reasons))
+
+
+def _with_set_out(runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the runs with `set_out` and `earlier_end`.
+
+    An approach cannot begin before the earlier excursions on its side have ended, touches aside.
+    """
+    # If a departure, a touch and a departure on one side end at 12, 20 and 31 s, the earlier ones
+    # have ended by minus infinity, 12 and 12 s.
+    ends = runs["end_clock"].mask(runs["reason"] == "touch", -np.inf)
+    latest_end_so_far = ends.groupby(runs["side"]).cummax()
+    earlier_end = latest_end_so_far.groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
+
+    seconds_approaching = runs["time"] - runs["approach"]
+    set_out = np.maximum(runs["start_clock"] - seconds_approaching, earlier_end)
+    return runs.assign(set_out=set_out, earlier_end=earlier_end)
+
+
+def _exclusions(runs: pd.DataFrame, curvatures: Floats, standard: Standard) -> np.ndarray:
+    """Return for each run the first reason why no system can be judged on it, or else ""."""
+    gentlest, steepest = standard.drifts
+    tolerance = runs["drift_error"].clip(_LEAST_DRIFT_TOLERANCE, _MOST_DRIFT_TOLERANCE)
+    # A car that was lost on its way may have sped up unseen, so its drift is never too gentle.
+    is_too_gentle = (runs["drift"] < gentlest - tolerance) & (runs["reason"] != "lines_lost")
+    is_too_steep = runs["drift"] > steepest + tolerance
+
+    is_followed = runs["reason"].isin(_FOLLOWED_REASONS)
+    conditions = {
+        "intended": runs["intended"],
+        "tracker_error": runs["reason"] == "tracker_error",
+        "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
+        "bend": np.abs(curvatures) > _STRAIGHT,
+        "turned_back": is_followed & np.isinf(runs["safe_until"]),
+        "drift": is_followed & (is_too_gentle | is_too_steep),
+        "lines_lost": is_followed & runs["drift"].isna(),
+        "": is_followed,
+    }
+    # Any other excursion is in doubt, and is excluded for the reason that it is in doubt.
+    own_reasons = runs["reason"].to_numpy(str)
+    return np.select(list(conditions.values()), list(conditions), default=own_reasons)
+
+
+def _mean_curvature(timeline: FrameTimeline, run: Any) -> float:
+    """Return how the road bends on the way to the line, in 1/km to the left; NaN if unknown."""
+    first, crossing = timeline.frame_at(np.array([run.set_out, run.start_clock]))
+    approach = slice(first, crossing + 1)
+    # `curvature` points to the near line, and `side` is 1 if that is the left one, else -1.
+    sides = timeline.tracks["side"].to_numpy()[approach]
+    curvatures = sides * timeline.tracks["curvature"].to_numpy()[approach]
+    return float(np.nanmean(curvatures)) if np.isfinite(curvatures).any() else np.nan
+
+
+def _passage(timeline: FrameTimeline, run: Any, latest_margin: float) -> _Passage:
+    """Return when the car passed the latest margin (in m) on one run, a row of the runs."""
+    moments = np.array([run.set_out, run.start_clock, run.end_clock])
+    first, crossing, last = timeline.frame_at(moments)
+    # A latest margin inside the lane is passed before the line is, so the search starts earlier.
+    search_from = first if latest_margin > 0 else crossing
+    frames = _frames_with_line(timeline, run.side, first, search_from, last)
+    if not len(frames):
+        return _Passage(safe_until=-np.inf, beyond_at=np.inf)
+
+    times = timeline.clock[frames]
+    margins = timeline.tracks[f"smooth_{run.side}"].to_numpy()[frames]
+    # The line was lost after a frame if the next one here is not its neighbour in one segment.
+    is_lost_between = timeline.begins_stretch[frames[1:]] | (np.diff(frames) > 1)
+    is_lost_after = np.append(is_lost_between, True)
+    if run.closest <= latest_margin:
+        return _known_passage(times, margins, is_lost_after, latest_margin)
+    return _possible_passage(times, margins, is_lost_after & (frames <= last), latest_margin)
+
+
+def _frames_with_line(
+    timeline: FrameTimeline, side: str, first: int, search_from: int, last: int
+) -> Integers:
+    """Return the frames that saw one line, from the last up to `search_from` to one after `last`.
+
+    None lies before the frame `first`. If the line was seen at the frames 3, 4, 7, 8, 12 and 13,
+    then a search from 5 to 9 gives 4, 7, 8 and 12.
+    """
+    is_seen = timeline.tracks[f"seen_{side}"].to_numpy(bool)
+    seen = first + np.flatnonzero(is_seen[first : last + _FRAMES_AHEAD])
+    last_before = np.searchsorted(seen, search_from, side="right") - 1
+    first_after = np.searchsorted(seen, last, side="right")
+    return seen[max(last_before, 0) : first_after + 1]
+
+
+def _known_passage(
+    times: Floats, margins: Floats, is_lost_after: Mask, latest_margin: float
+) -> _Passage:
+    """Return the passage of a car that reached the latest margin, from the frames that saw it."""
+    # The frames may miss the very peak of the excursion. The deepest frame then stands for it.
+    is_beyond = margins <= max(latest_margin, margins.min())
+    beyond = int(is_beyond.argmax())  # the first such frame
+    if beyond == 0:
+        return _Passage(safe_until=-np.inf, beyond_at=times[beyond])
+    before = beyond - 1
+    if is_lost_after[before]:
+        return _Passage(safe_until=times[before], beyond_at=times[beyond])
+    # `interp` needs rising values, so the falling margins are negated.
+    pair = [before, beyond]
+    moment = np.interp(-latest_margin, -margins[pair], times[pair])
+    return _Passage(safe_until=moment, beyond_at=moment)
+
+
+def _possible_passage(
+    times: Floats, margins: Floats, is_lost_after: Mask, latest_margin: float
+) -> _Passage:
+    """Return the passage of a car that was never seen to reach the latest margin.
+
+    It may have done so while the line was lost, if that left the time to get there and back.
+    """
+    # After the last frame the line is never found again, which leaves all the time there is.
+    next_margins = np.append(margins[1:], 0)
+    seconds_to_next = np.diff(times, append=np.inf)
+    seconds_there_and_back = (margins + next_margins - 2 * latest_margin) / UNSEEN_DRIFT
+    may_hide_passage = is_lost_after & (seconds_there_and_back <= seconds_to_next)
+    if may_hide_passage.any():
+        return _Passage(safe_until=times[may_hide_passage.argmax()], beyond_at=np.inf)
+    return _Passage(safe_until=np.inf, beyond_at=np.inf)
+
+
+def _runs_hidden_in(dropouts: pd.DataFrame, standard: Standard) -> pd.DataFrame:
+    """Return an excluded run for each dropout that no excursion accounts for."""
+    unexplained = dropouts[dropouts["excursions"] == 0]
+    excluded = np.where(_is_other_speed(unexplained["speed"], standard), "speed", "never_seen")
+    return unexplained[["drive", "time", "speed"]].assign(side="", excluded=excluded)
+
+
+def _is_other_speed(speeds: "pd.Series[float]", standard: Standard) -> "pd.Series[bool]":
+    """Return whether each speed, in m/s, is known to lie outside the standard's range."""
+    slowest, fastest = standard.speeds
+    whole_kmh = (KMH_PER_MPS * speeds).round()
+    return speeds.notna() & ~whole_kmh.between(slowest, fastest)
