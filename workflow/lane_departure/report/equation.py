@@ -1,84 +1,117 @@
-"""The fitted logistic equation, with an example that can be followed by hand."""
+"""The fitted logistic equation, with an example that can be followed by hand.
+
+The model adds up an intercept and a term for each input to a sum t, and turns that into the score
+p. If several values of the label are positive, each of these kinds has a sum of its own.
+"""
 
 from collections.abc import Iterator
-from typing import Any
 
-from lane_departure.report.evidence import category_features
-from lane_departure.report.formulas import Formula, typed
-from lane_departure.report.page import Block, Page, number
+from lane_departure.report.evidence import category_features, lacks_coefficients
+from lane_departure.report.formulas import Formula, parse_formula
+from lane_departure.report.page import Block, Page, Record, number
 
-_MOST_TERMS = 12
+_MAX_TERMS = 12  # A sum with more terms, besides its intercept, is not written out.
 _TERMS_IN_A_LINE = 4
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def equation(page: Page) -> Iterator[Block]:
+    """Yield the section on the logistic equation, or nothing if the study has no such equation."""
     words = page.words
     intercepts = page.records("equation", term="intercept")
     if not intercepts:
         return
-    terms = {
-        row.kind: page.records("equation", term="feature", kind=row.kind) for row in intercepts
-    }
-    inputs = terms[intercepts[0].kind]
-    score = page.record("equation", term="score").example
-    is_single = len(terms) == 1
-    is_short = len(inputs) <= _MOST_TERMS
+    kinds = [intercept.kind for intercept in intercepts]
+    has_one_sum = len(kinds) == 1
+    term_count = len(_terms(page, kinds[0]))
+    is_short = term_count <= _MAX_TERMS
+
     yield page.heading("heading.equation", level=2)
     yield page.paragraph(
         words("article.equation"),
-        "" if is_single else words("article.equation_kinds", kinds=words.series(terms)),
-        "" if is_short else words("article.equation_long", count=len(inputs)),
-        words("article.equation_blind")
-        if page.tables["importance"]["coefficient"].isna().all()
-        else "",
+        "" if has_one_sum else words("article.equation_kinds", kinds=words.series(kinds)),
+        "" if is_short else words("article.equation_long", count=term_count),
+        words("article.equation_blind") if lacks_coefficients(page) else "",
     )
-    for place, row in enumerate(intercepts if is_short else [], start=1):
-        name = "t" if is_single else f"t_{{{place}}}"
-        yield from (page.formula(*line) for line in _lines(name, row.coefficient, terms[row.kind]))
-    if not is_single:
-        slope, shift = (page.record("equation", term=t).coefficient for t in ("slope", "shift"))
-        total = " + ".join(f"e^{{t_{{{place}}}}}" for place in range(1, len(terms) + 1))
-        yield page.formula(*typed("t = "), _digits(slope), *typed(f" ln({total})"), _signed(shift))
-    yield page.formula(*typed("p = frac{1}{1 + e^{−t}}"))
-    titles = page.columns("coefficient") if is_single else [*terms]
-    rows: list[list[str]] = [
-        ["", words("article.intercept"), *(_digits(r.coefficient) for r in intercepts), ""]
-    ]
-    for place, row in enumerate(inputs):
-        name = (
-            words("article.is_category", feature=row.feature, category=row.category)
-            if row.feature in category_features(page)
-            else row.feature
-        )
-        coefficients = (_digits(own[place].coefficient) for own in terms.values())
-        rows.append(
-            [f"x{place + 1}".translate(_LOWERED), name, *coefficients, _digits(row.example)]
-        )
-    yield page.table(
-        words("table.equation", score=number(score)),
-        "equation",
-        [*page.columns("symbol", "feature"), *titles, *page.columns("example")],
-        rows,
-        text_columns=2,
-        limit=_MOST_TERMS + 1,
-    )
+    if is_short:
+        for i, intercept in enumerate(intercepts, start=1):
+            symbol = "t" if has_one_sum else f"t_{{{i}}}"
+            for line in _lines_of_sum(symbol, intercept.coefficient, _terms(page, intercept.kind)):
+                yield page.formula(*line)
+    if not has_one_sum:
+        yield _combined_sum(page, len(kinds))
+    yield page.formula(*parse_formula("p = frac{1}{1 + e^{−t}}"))
+    yield _table_of_terms(page, intercepts)
 
 
-def _lines(name: str, intercept: float, terms: list[Any]) -> Iterator[Formula]:
-    line: Formula = [*typed(f"{name} = "), _digits(intercept)]
-    for place, term in enumerate(terms, start=1):
-        if place % _TERMS_IN_A_LINE == 0:
+def _terms(page: Page, kind: str) -> list[Record]:
+    """Return the terms of one kind's sum. Every kind has the same inputs, in the same order."""
+    return page.records("equation", term="feature", kind=kind)
+
+
+def _lines_of_sum(symbol: str, intercept: float, terms: list[Record]) -> Iterator[Formula]:
+    """Yield a sum such as `t = 0.5 + 2 x₁ − 3 x₂`, broken into lines that fit the page."""
+    line: Formula = [*parse_formula(f"{symbol} = "), _six_digits(intercept)]
+    for i, term in enumerate(terms, start=1):
+        if i % _TERMS_IN_A_LINE == 0:
             yield line
             line = []
-        line += [_signed(term.coefficient), *typed(f" x_{{{place}}}")]
+        line += [_with_sign(term.coefficient), *parse_formula(f" x_{{{i}}}")]
     yield line
 
 
-def _digits(value: float) -> str:
-    """Six, since a large value times its coefficient may nearly cancel the intercept."""
-    return f"{value + 0:.6g}".replace("-", "−")
+def _combined_sum(page: Page, kind_count: int) -> Block:
+    """Return the formula `t = slope ln(e^t₁ + e^t₂ + …) + shift`, which joins the kinds' sums."""
+    slope = page.record("equation", term="slope").coefficient
+    shift = page.record("equation", term="shift").coefficient
+    powers = " + ".join(f"e^{{t_{{{i}}}}}" for i in range(1, kind_count + 1))
+    return page.formula(
+        *parse_formula("t = "),
+        _six_digits(slope),
+        *parse_formula(f" ln({powers})"),
+        _with_sign(shift),
+    )
 
 
-def _signed(value: float) -> str:
-    return f" {'−' if value < 0 else '+'} {_digits(abs(value))}"
+def _table_of_terms(page: Page, intercepts: list[Record]) -> Block:
+    """Return a table of each input's symbol, its coefficient in each sum, and an example value."""
+    words = page.words
+    kinds = [intercept.kind for intercept in intercepts]
+    sums = [_terms(page, kind) for kind in kinds]
+    intercept_cells = [_six_digits(intercept.coefficient) for intercept in intercepts]
+    rows = [["", words("article.intercept"), *intercept_cells, ""]]
+    for i, term in enumerate(sums[0]):
+        symbol = f"x{i + 1}".translate(_SUBSCRIPTS)
+        coefficients = [_six_digits(terms[i].coefficient) for terms in sums]
+        rows.append([symbol, _input_name(page, term), *coefficients, _six_digits(term.example)])
+
+    coefficient_titles = page.header("coefficient") if len(kinds) == 1 else kinds
+    example_score = page.record("equation", term="score").example
+    return page.table(
+        words("table.equation", score=number(example_score)),
+        "equation",
+        [*page.header("symbol", "feature"), *coefficient_titles, *page.header("example")],
+        rows,
+        text_columns=2,
+        limit=_MAX_TERMS + 1,  # The intercept has a row too.
+    )
+
+
+def _input_name(page: Page, term: Record) -> str:
+    if term.feature in category_features(page):
+        return page.words("article.is_category", feature=term.feature, category=term.category)
+    return str(term.feature)
+
+
+def _six_digits(value: float) -> str:
+    """Return a value to six significant digits.
+
+    So many are needed because a large value times its coefficient may nearly cancel the intercept.
+    """
+    return f"{value + 0:.6g}".replace("-", "−")  # Adding 0 turns -0.0 into 0.0.
+
+
+def _with_sign(value: float) -> str:
+    """Return a value as it continues a sum, such as ` + 2` or ` − 3`."""
+    sign = "−" if value < 0 else "+"
+    return f" {sign} {_six_digits(abs(value))}"

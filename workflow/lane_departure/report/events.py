@@ -1,10 +1,13 @@
-"""One self-contained page on which to see why each event was judged so, and to review it."""
+"""One self-contained page on which to see why each event was judged so, and to review it.
+
+This module gathers the page's data as JSON. The script `templates/events.js` unpacks and draws it.
+"""
 
 import base64
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,10 +25,29 @@ _EVENT_COLUMNS = (
     "reason_seconds"
 )
 _EXCURSION_COLUMNS = "drive vehicle time end side reason found_as in_doubt speed drift closest"
+_DROPOUT_COLUMNS = "drive vehicle time end speed"
+_REVIEW_COLUMNS = "drive time side verdict added"
 _FRAME_COLUMNS = ("smooth_left", "smooth_right", "margin_left", "margin_right", "signalling")
-_MOMENTS = ("events", "excursions", "unresolved_dropouts")
-_MISSING = -(10**6)
+_ALARM_COLUMNS = ("seconds", "held", "sides")
+# Each row of these tables is a moment that the page lists, and draws a timeline around.
+_TABLES_OF_MOMENTS = ("events", "excursions", "unresolved_dropouts")
+
 _LONGEST_TIME = 5.0  # s; a time to the line is drawn up to this, and the axis says so
+_SPARE_TIME = 1  # s; frames are kept for so long beyond each end of a timeline
+_MISSING = -(10**6)  # This stands for NaN among packed integers.
+# Values are packed in hundredths. A probability is multiplied by this first, to keep thousandths.
+_PROBABILITY_SCALE = 10
+_COMPRESSION_LEVEL = 4  # from 1, the fastest, to 9, the smallest
+
+
+class _Systems(NamedTuple):
+    """The warning systems that the page offers."""
+
+    keys: list[str]
+    shown_first: str
+    recommended: str
+    """The system that is marked with a star, or empty if none is."""
+    parts: list[str]
 
 
 def events_page(
@@ -35,17 +57,43 @@ def events_page(
     system: str = "",
     verdicts: Sequence[str] = (),
 ) -> str:
-    """Of all systems, or for the gate of one `system`, with its `verdicts`."""
-    models = [system]
-    recommended = ""
-    first = system
-    if not system:
-        judged = tables["warnings"].query("part == 'test'")
-        models = list(judged["model"])
-        recommended, first = (
-            judged["model"][judged[k] == 1].iloc[0] for k in ("chosen", "headline")
-        )
-    rules = {
+    """Return the page as HTML.
+
+    Args:
+        tables: What `event_tables` gives, and `tracks`, `excursions`, `reviewed` and `log_summary`.
+            For a page on all systems, `warnings` is needed too.
+        settings: The settings by which the events were judged.
+        words: The wording in the user's language.
+        system: The one system that was checked against requirements. If it is empty, the page
+            shows all systems.
+        verdicts: The sentences on those requirements, for the top of the page.
+    """
+    rules = _rules(settings)
+    if system:
+        systems = _Systems(keys=[system], shown_first=system, recommended="", parts=["test"])
+    else:
+        systems = _all_systems(tables)
+    data = _page_data(tables, systems, rules, words)
+    data_text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    is_synthetic = tables["log_summary"].iloc[0]["synthetic"]
+    notices = [words("report.synthetic")] if is_synthetic else []
+    # Each entry of the glossary reads "term = meaning".
+    glossary = [words(f"drives.terms.{term}", **rules) for term in words.under("drives.terms")]
+    return template("events.html").render(
+        data=data_text.replace("<", "\\u003c"),  # so that no drive's name can end the script
+        script=(TEMPLATES / "events.js").read_text(encoding="utf-8"),
+        words=data["words"],
+        notices=notices,
+        verdicts=verdicts,
+        terms=[entry.split(" = ", 1) for entry in glossary],
+        language=words.language,
+        font=chinese_font("".join([data_text, *notices, *glossary, *verdicts])),
+    )
+
+
+def _rules(settings: DriveSettings) -> dict[str, float]:
+    """Return the times, in seconds, by which events are judged and drawn."""
+    return {
         "horizon": settings.horizon,
         "lead": settings.lead_needed,
         "grace": GRACE_HORIZONS * settings.horizon,
@@ -53,51 +101,62 @@ def events_page(
         "again": COUNTS_AGAIN_AFTER,
         "gap": settings.cleaning.max_gap,
         "longest": _LONGEST_TIME,
+        # A timeline reaches so far to each side of its event.
         "around": max(COUNTS_AGAIN_AFTER + 1, 3 * GRACE_HORIZONS * settings.horizon),
     }
+
+
+def _all_systems(tables: Mapping[str, pd.DataFrame]) -> _Systems:
+    held_out = tables["warnings"].query("part == 'test'")
+    keys = held_out["model"]
+    is_headline = held_out["headline"] == 1
+    is_chosen = held_out["chosen"] == 1
+    return _Systems(
+        keys=list(keys),
+        shown_first=keys[is_headline].iloc[0],
+        recommended=keys[is_chosen].iloc[0],
+        parts=["test", "validation"],
+    )
+
+
+def _page_data(
+    tables: Mapping[str, pd.DataFrame], systems: _Systems, rules: dict[str, float], words: Words
+) -> dict[str, Any]:
+    """Return all that the script reads. `spells` are the dropouts that may hide a departure."""
     summary = tables["log_summary"].iloc[0]
-    marks = tables["reviewed"]
-    marks = marks.assign(time=marks["excursion_time"].fillna(marks["time"]))
-    data = {
+    review = tables["reviewed"]
+    # A line of the review that went to an excursion is shown at that excursion's time.
+    review = review.assign(time=review["excursion_time"].fillna(review["time"]))
+    return {
         "events": _by_column(tables["events"][_EVENT_COLUMNS.split()]),
         "excursions": _by_column(tables["excursions"][_EXCURSION_COLUMNS.split()]),
-        "spells": _by_column(
-            tables["unresolved_dropouts"][["drive", "vehicle", "time", "end", "speed"]]
-        ),
-        "review": _by_column(marks[["drive", "time", "side", "verdict", "added"]]),
+        "spells": _by_column(tables["unresolved_dropouts"][_DROPOUT_COLUMNS.split()]),
+        "review": _by_column(review[_REVIEW_COLUMNS.split()]),
         **_timelines(tables, rules["around"]),
-        "names": [[model, predictor_name(model, words)] for model in models],
-        "parts": ["test"] if system else ["test", "validation"],
-        "first": first,
-        "recommended": recommended,
+        "names": [[key, predictor_name(key, words)] for key in systems.keys],
+        "parts": systems.parts,
+        "first": systems.shown_first,
+        "recommended": systems.recommended,
         "hasReference": bool(pd.notna(summary["reference_seconds"])),
         "rules": rules,
         "words": words.under("drives.events"),
         "excursionWords": words.under("drives.reason"),
         "watches": words.under("drives.watches"),
     }
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    notices = [words("report.synthetic")] if summary["synthetic"] else []
-    terms = [words(f"drives.terms.{term}", **rules) for term in words.under("drives.terms")]
-    return template("events.html").render(
-        data=text.replace("<", "\\u003c"),  # so that no drive's name can end the script
-        script=(TEMPLATES / "events.js").read_text(encoding="utf-8"),
-        words=data["words"],
-        notices=notices,
-        verdicts=verdicts,
-        terms=[term.split(" = ", 1) for term in terms],
-        language=words.language,
-        font=chinese_font("".join([text, *notices, *terms, *verdicts])),
-    )
 
 
 def _by_column(table: pd.DataFrame) -> dict[str, Any]:
-    """Each text is spelt out once, as one of its column's `labels`."""
+    """Return the `values` of each column, in a form that is short as JSON.
+
+    Each text is spelt out once, among its column's `labels`. The sides left, right, left become
+    the values 0, 1, 0 and the labels left, right.
+    """
     columns: dict[str, Any] = {}
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
-            values = json.loads(column.astype(float).round(3).to_json(orient="records"))
-            columns[str(name)] = {"values": values}
+            rounded = column.astype(float).round(3)
+            # The way through JSON turns NaN, which JSON lacks, into None.
+            columns[str(name)] = {"values": json.loads(rounded.to_json(orient="records"))}
         else:
             codes, labels = pd.factorize(column.fillna(""))
             columns[str(name)] = {"values": codes.tolist(), "labels": labels.tolist()}
@@ -105,58 +164,101 @@ def _by_column(table: pd.DataFrame) -> dict[str, Any]:
 
 
 def _timelines(tables: Mapping[str, pd.DataFrame], around: float) -> dict[str, Any]:
-    """Just the frames near a moment that the page lists. Times count from each drive's `zero`."""
-    tracks, alarms, levels = (tables[name] for name in ("tracks", "alarms", "levels"))
-    moments = pd.concat([tables[name][["drive", "time"]] for name in _MOMENTS])
-    times = pd.concat(
-        [table[["drive", "time"]] for table in (tracks, moments, alarms) if len(table)]
-    )
-    zeros = times.groupby("drive")["time"].min().round()
+    """Return the frames within `around` seconds of any listed moment, and what each system did."""
+    tracks = tables["tracks"]
+    alarms = tables["alarms"]
+    moments = pd.concat([tables[name][["drive", "time"]] for name in _TABLES_OF_MOMENTS])
+    origins = _time_origins([tracks, moments, alarms])
+    is_near = _is_near_a_moment(tracks, moments, around + _SPARE_TIME)
+    frames = tracks[is_near]
+    traces = tables["traces"].reindex(np.flatnonzero(is_near))
 
-    def place(table: pd.DataFrame) -> dict[str, str]:
-        number = zeros.index.get_indexer(pd.Index(table["drive"]))
-        time = table["time"].to_numpy() - zeros.to_numpy()[number]
-        return {"drive": _packed(number), "time": _packed(time)}
-
-    near = _near(tracks, moments, around + 1)
-    frames = tracks[near]
-    traces = tables["traces"].reindex(np.flatnonzero(near))
     systems: dict[str, dict[str, Any]] = {}
-    for (part, model), own in alarms.groupby(["part", "model"]):
-        columns = {name: _packed(own[name]) for name in ("seconds", "held", "sides")}
-        systems[f"{part} {model}"] = {"alarms": place(own) | columns}
-    for (part, model), own in levels.groupby(["part", "model"]):
+    for (part, model), own_alarms in alarms.groupby(["part", "model"]):
+        systems[f"{part} {model}"] = {"alarms": _packed_table(own_alarms, _ALARM_COLUMNS, origins)}
+    for (part, model), levels in tables["levels"].groupby(["part", "model"]):
         key = f"{part} {model}"
-        own = own.replace({np.inf: _LONGEST_TIME}).round(4)
-        # Probabilities are kept to a thousandth.
-        unit = frames["drive"].map(own.set_index("drive")["unit"]).to_numpy()
-        values = traces[key].to_numpy(float).clip(-_LONGEST_TIME, _LONGEST_TIME)
-        systems.setdefault(key, {}).update(
-            trace=_packed(np.where(unit == "", 10 * values, values)),
-            levels=_by_column(own[["drive", "unit", "on_at", "off_at"]]),
-        )
+        systems.setdefault(key, {}).update(_watched_quantity(traces[key], levels, frames))
     return {
-        "drives": [[name, zero] for name, zero in zeros.items()],
-        "frames": place(frames) | {name: _packed(frames[name]) for name in _FRAME_COLUMNS},
+        "drives": [[drive, origin] for drive, origin in origins.items()],
+        "frames": _packed_table(frames, _FRAME_COLUMNS, origins),
         "systems": systems,
         "missing": _MISSING,
     }
 
 
-def _near(tracks: pd.DataFrame, moments: pd.DataFrame, reach: float) -> Mask:
-    near = np.zeros(len(tracks), dtype=bool)
-    time = tracks["time"].to_numpy()
-    rows_of = tracks.groupby("drive").indices
-    for drive, times in moments.groupby("drive")["time"]:
-        if (rows := rows_of.get(drive)) is not None:
-            known = np.append(np.sort(times), np.inf)
-            near[rows] = known[np.searchsorted(known, time[rows] - reach)] <= time[rows] + reach
-    return near
+def _time_origins(tables: list[pd.DataFrame]) -> "pd.Series[float]":
+    """Return, by drive, its earliest time in these tables, rounded to a whole second.
+
+    Packed times count from there, which keeps them within 32 bits.
+    """
+    times = pd.concat([table[["drive", "time"]] for table in tables if len(table)])
+    return times.groupby("drive")["time"].min().round()
+
+
+def _is_near_a_moment(tracks: pd.DataFrame, moments: pd.DataFrame, reach: float) -> Mask:
+    """Return, for each frame of `tracks`, whether its drive has a moment within `reach` seconds."""
+    is_near = np.zeros(len(tracks), dtype=bool)
+    frame_times = tracks["time"].to_numpy()
+    rows_by_drive = tracks.groupby("drive").indices
+    for drive, moment_times in moments.groupby("drive")["time"]:
+        rows = rows_by_drive.get(drive)
+        if rows is None:
+            continue
+        # Find the first moment from the start of each frame's window on, and see if it is inside.
+        # With one moment at 10 s and a reach of 7 s:
+        #   frame   window     first moment   near
+        #     0     -7 to 7        10         no
+        #     8      1 to 15       10         yes
+        #    30     23 to 37       inf        no
+        sorted_moments = np.append(np.sort(moment_times), np.inf)
+        first_moments = sorted_moments[np.searchsorted(sorted_moments, frame_times[rows] - reach)]
+        is_near[rows] = first_moments <= frame_times[rows] + reach
+    return is_near
+
+
+def _watched_quantity(
+    trace: "pd.Series[float]", levels: pd.DataFrame, frames: pd.DataFrame
+) -> dict[str, Any]:
+    """Return the quantity that one system watches, and the levels at which its alarm switches.
+
+    Args:
+        trace: The quantity at each of the `frames`.
+        levels: A row for each drive, with the quantity's `unit` (empty for a probability) and the
+            values `on_at` and `off_at`.
+        frames: The frames that the page holds, each with its `drive`.
+    """
+    levels = levels.replace({np.inf: _LONGEST_TIME}).round(4)
+    unit_by_drive = levels.set_index("drive")["unit"]
+    is_probability = frames["drive"].map(unit_by_drive).to_numpy() == ""
+    values = trace.to_numpy(float).clip(-_LONGEST_TIME, _LONGEST_TIME)
+    return {
+        "trace": _packed(np.where(is_probability, _PROBABILITY_SCALE * values, values)),
+        "levels": _by_column(levels[["drive", "unit", "on_at", "off_at"]]),
+    }
+
+
+def _packed_table(
+    table: pd.DataFrame, columns: Sequence[str], origins: "pd.Series[float]"
+) -> dict[str, str]:
+    """Return each row's drive, its time and the further `columns`, all packed.
+
+    A drive is given as its position in `origins`, and a time counts from its drive's origin.
+    """
+    drive_numbers = origins.index.get_indexer(pd.Index(table["drive"]))
+    times = table["time"].to_numpy() - origins.to_numpy()[drive_numbers]
+    packed = {"drive": _packed(drive_numbers), "time": _packed(times)}
+    return packed | {name: _packed(table[name]) for name in columns}
 
 
 def _packed(values: Any) -> str:
-    """In hundredths, as the steps between 32-bit integers, deflated. The page unpacks on demand."""
-    hundredths = np.nan_to_num(np.round(100 * np.asarray(values, float)), nan=_MISSING)
+    """Return numbers, to a hundredth, as compressed text. The page unpacks it on demand."""
+    # The values 1.00, 1.02, 1.05 become the hundredths 100, 102, 105 and the steps 100, 2, 3.
+    hundredths = np.round(100 * np.asarray(values, float))
+    hundredths = np.nan_to_num(hundredths, nan=_MISSING)
     steps = np.diff(hundredths.astype("<i4"), prepend=np.int32(0))
-    planes = steps.view(np.uint8).reshape(-1, 4).T  # Bytes of like weight deflate well together.
-    return base64.b64encode(zlib.compress(planes.tobytes(), 4)).decode()
+    # Each step has four bytes. All the lowest bytes go first, then all the second ones, and so on:
+    # 100 2 3, 0 0 0, 0 0 0, 0 0 0. Such long runs compress well.
+    byte_planes = steps.view(np.uint8).reshape(-1, 4).T
+    compressed = zlib.compress(byte_planes.tobytes(), _COMPRESSION_LEVEL)
+    return base64.b64encode(compressed).decode()

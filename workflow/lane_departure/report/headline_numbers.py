@@ -1,52 +1,88 @@
-"""The headline numbers by name, as the report prints them."""
+"""The headline numbers as the report prints them, each under the name of a LaTeX macro."""
 
 from lane_departure.report.page import Page, estimate, number, share
 from lane_departure.stored.choice import chosen_model
 from lane_departure.warning.system_names import predictor_name
 
-_DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+# The estimates that are taken from the table `warnings`: each column, and the name that it gets.
+_WARNING_ESTIMATES = {
+    "timely": "timely",
+    "ratio": "ratio",
+    "lead": "lead",
+    "false_alarms_per_hour": "false_alarms_per_hour",
+    "false_alarms_per_100km": "false_alarms_per_hundred_km",
+}
 
 
 def headline_numbers(page: Page) -> dict[str, str]:
-    """The names are letters alone, as LaTeX's macros need: `ldAuc`, `ldAucLow`, `ldSvmAuc`."""
-    data = page.record("dataset")
+    """Return the text of each number by its macro's name, such as `ldAucLow` or `ldSvmAuc`."""
     model = chosen_model(page.tables["models"])
-    cells = page.record("confusion", model=model, part="test")
-    counts = {"rows": data.rows, "positives": data.positives, "features": data.feature_count}
-    counts |= {f"{row.part}_rows": row.rows for row in page.records("class_balance")}
-    counts |= {cell: getattr(cells, cell) for cell in ("tp", "fp", "fn", "tn")}
-    found = {name: f"{count:,}" for name, count in counts.items()}
-    found["model"] = page.words.model(model)
-    found["threshold"] = number(page.record("thresholds", model=model).threshold)
-    for row in page.records("metrics", part="test"):
-        for start in (f"{row.model}_", "") if row.model == model else (f"{row.model}_",):
-            ends = {"": row.value, "_low": row.low, "_high": row.high}
-            found |= {f"{start}{row.metric}{end}": number(ends[end]) for end in ends}
-    for row in page.records("kind_metrics", model=model, part="test", metric="macro_f1"):
-        found["macro_f1"] = number(row.value)
-    found |= {f"pc_{row.component}": f"{row.explained:.1%}" for row in page.records("pca")[:2]}
-    found["leading_features"] = page.words.series(page.answers("importance"))
-    found["subset"] = page.words.series(page.answers("subset"))
-    return {_macro(name): text for name, text in (found | _of_warnings(page)).items()}
+    numbers = _counts(page, model) | _model_scores(page, model) | _feature_findings(page)
+    if "warnings" in page.tables:
+        numbers |= _warning_scores(page)
+    return {_macro_name(name): text for name, text in numbers.items()}
 
 
-def _of_warnings(page: Page) -> dict[str, str]:
-    if "warnings" not in page.tables:
-        return {}
-    best = page.record("warnings", part="test", headline=1)
-    found = {
-        "system": predictor_name(page.record("warnings", chosen=1).model, page.words),
-        "departures": f"{best.departures:,}",
-        "false_alarms": f"{best.false_alarms:,}",
-        "hours": number(best.hours, 1),
+def _counts(page: Page, model: str) -> dict[str, str]:
+    """Return the sizes of the data and of its parts, and the model's confusion matrix."""
+    dataset = page.record("dataset")
+    confusion = page.record("confusion", model=model, part="test")
+    counts = {
+        "rows": dataset.rows,
+        "positives": dataset.positives,
+        "features": dataset.feature_count,
     }
-    rates = {"false_alarms_per_hour": "", "false_alarms_per_100km": "false_alarms_per_hundred_km"}
-    for column, name in ({"timely": "", "ratio": "", "lead": ""} | rates).items():
-        for end, value in zip(("", "_low", "_high"), estimate(best, column), strict=True):
-            found[(name or column) + end] = share(value) if column == "timely" else number(value, 2)
-    return found
+    counts |= {f"{row.part}_rows": row.rows for row in page.records("class_balance")}
+    counts |= {"tp": confusion.tp, "fp": confusion.fp, "fn": confusion.fn, "tn": confusion.tn}
+    return {name: f"{count:,}" for name, count in counts.items()}
 
 
-def _macro(name: str) -> str:
-    spelt = "".join(f"_{_DIGITS[int(c)]}_" if c.isdigit() else c for c in name)
-    return "ld" + "".join(word.capitalize() for word in spelt.split("_"))
+def _model_scores(page: Page, chosen: str) -> dict[str, str]:
+    """Return every model's test scores. Those of the `chosen` one also go without its name."""
+    scores = {
+        "model": page.words.model(chosen),
+        "threshold": number(page.record("thresholds", model=chosen).threshold),
+    }
+    for row in page.records("metrics", part="test"):
+        names = [f"{row.model}_{row.metric}"]
+        if row.model == chosen:
+            names.append(row.metric)
+        for name in names:
+            scores[name] = number(row.value)
+            scores[f"{name}_low"] = number(row.low)
+            scores[f"{name}_high"] = number(row.high)
+    # There is such a row only if several values of the label are positive.
+    for row in page.records("kind_metrics", model=chosen, part="test", metric="macro_f1"):
+        scores["macro_f1"] = number(row.value)
+    return scores
+
+
+def _feature_findings(page: Page) -> dict[str, str]:
+    findings = {f"pc_{row.component}": f"{row.explained:.1%}" for row in page.records("pca")[:2]}
+    findings["leading_features"] = page.words.series(page.answers("importance"))
+    findings["subset"] = page.words.series(page.answers("subset"))
+    return findings
+
+
+def _warning_scores(page: Page) -> dict[str, str]:
+    headline = page.record("warnings", part="test", headline=1)
+    scores = {
+        "system": predictor_name(page.record("warnings", chosen=1).model, page.words),
+        "departures": f"{headline.departures:,}",
+        "false_alarms": f"{headline.false_alarms:,}",
+        "hours": number(headline.hours, 1),
+    }
+    for column, name in _WARNING_ESTIMATES.items():
+        for full_name, value in estimate(headline, column).columns(name).items():
+            scores[full_name] = share(value) if column == "timely" else number(value, 2)
+    return scores
+
+
+def _macro_name(name: str) -> str:
+    """Return a name in letters alone, as LaTeX's macros need: `f1_low` gives `ldFOneLow`."""
+    spelt_out = "".join(
+        f"_{_DIGIT_NAMES[int(character)]}_" if character.isdigit() else character
+        for character in name
+    )
+    return "ld" + "".join(word.capitalize() for word in spelt_out.split("_"))

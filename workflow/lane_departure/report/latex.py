@@ -9,101 +9,173 @@ from pylopdf_fonts_zh_cn import serif_path
 from lane_departure.core.fonts import latin_font
 from lane_departure.core.wording.words import Words
 from lane_departure.report.formulas import as_latex_math
-from lane_departure.report.page import TEMPLATES, Block, column_shares
+from lane_departure.report.page import TEMPLATES, Block, column_widths
 
-_SPECIAL = {character: f"\\{character}" for character in "#$%&_{}"}
-_SPECIAL |= {character: f'{{\\char"{ord(character):X}}}' for character in "\\^~[*"}
-_SPECIAL |= {"\u00a0": "~", "\u2002": "\\enspace{}"}
-_SPECIAL |= {lowered: f"\\textsubscript{{{n}}}" for n, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
-_LATIN = [latin_font().with_name(f"STIXGeneral{face}.ttf") for face in ("", "Bol", "Italic")]
-_LETTERS_IN_A_LINE = 112  # of a table
+# What to write for each character that LaTeX would not print as it is.
+_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"}
+_ESCAPES |= {character: f'{{\\char"{ord(character):X}}}' for character in "\\^~[*"}
+_ESCAPES |= {"\u00a0": "~", "\u2002": "\\enspace{}"}  # a no-break space, and a wide one
+_ESCAPES |= {lowered: f"\\textsubscript{{{i}}}" for i, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 
+_SPACES_AND_CONTROLS = re.compile(r"[\x00-\x20\x7f]+")
+_ASCII_WORD = re.compile("([!-~]+)")  # From ! to ~ are all the visible characters of ASCII.
+_LONG_ASCII_WORD = re.compile("[!-~]{21,}")
+_PLACEHOLDER = re.compile(r"<<(?P<name>\w+)>>")
 
-def as_text(text: str) -> str:
-    """Nothing in it can act as a command, and a long name or address can break anywhere."""
-
-    def escaped(word: str) -> str:
-        joiner = "\\allowbreak{}" if re.fullmatch("[!-~]{21,}", word) else ""
-        return joiner.join(_SPECIAL.get(character, character) for character in word)
-
-    return "".join(map(escaped, re.split("([!-~]+)", re.sub(r"[\x00-\x20\x7f]+", " ", text))))
+_LATIN_FONTS = [latin_font().with_name(f"STIXGeneral{face}.ttf") for face in ("", "Bol", "Italic")]
+_FULL_TABLE_WIDTH = 112  # letters
+_MAX_ROWS_KEPT_TOGETHER = 12  # A table of up to so many rows stays on one page.
 
 
 def as_latex(
     blocks: list[Block], numbers: dict[str, str], figures: dict[str, Path], words: Words
 ) -> dict[str, bytes]:
-    """Each file's content, by its path within the folder."""
-    tables = {f"tables/{b['name']}.tex": _table(b) for b in blocks if b["kind"] == "table"}
-    macros = (f"\\newcommand{{\\{name}}}{{{as_text(text)}}}\n" for name, text in numbers.items())
-    names = {kind: words(f"report.{kind}", number="").strip(" .") for kind in ("figure", "table")}
-    values = names | {"chinese": serif_path().name, "body": "\n\n".join(map(_block, blocks))}
-    source = (TEMPLATES / "main.tex").read_text("utf-8")
-    source = re.sub(r"<<(\w+)>>", lambda found: values[found[1]], source)
-    texts = {"main.tex": source, "numbers.tex": "".join(macros), **tables}
-    shown = [f"{block['name']}.pdf" for block in blocks if block["kind"] == "figure"]
-    return (
-        {name: text.encode() for name, text in texts.items()}
-        | {f"figures/{name}": figures[name].read_bytes() for name in shown}
-        | {f"fonts/{font.name}": font.read_bytes() for font in (*_LATIN, serif_path())}
-    )
+    """Return the content of each file, by its path within the folder.
+
+    Args:
+        blocks: The outline.
+        numbers: The text of each macro to define in `numbers.tex`, by the macro's name.
+        figures: The figures by file name, such as `folds.pdf`.
+        words: The wording in the report's language.
+    """
+    files = {
+        "main.tex": _main_file(blocks, words).encode(),
+        "numbers.tex": _macros(numbers).encode(),
+    }
+    for block in blocks:
+        if block["kind"] == "table":
+            files[f"tables/{block['name']}.tex"] = _table_file(block).encode()
+    for block in blocks:
+        if block["kind"] == "figure":
+            file_name = f"{block['name']}.pdf"
+            files[f"figures/{file_name}"] = figures[file_name].read_bytes()
+    for font in (*_LATIN_FONTS, serif_path()):
+        files[f"fonts/{font.name}"] = font.read_bytes()
+    return files
+
+
+def _escape(text: str) -> str:
+    """Return LaTeX that prints `text`, in which nothing can act as a command."""
+    one_line = _SPACES_AND_CONTROLS.sub(" ", text)
+    # The pattern is a group, so the split gives both the words and what lies between them.
+    return "".join(map(_escape_word, _ASCII_WORD.split(one_line)))
+
+
+def _escape_word(word: str) -> str:
+    # A long name or address may break anywhere, or it would leave the page.
+    joiner = "\\allowbreak{}" if _LONG_ASCII_WORD.fullmatch(word) else ""
+    return joiner.join(_ESCAPES.get(character, character) for character in word)
+
+
+def _escape_in_formula(text: str) -> str:
+    """Return `text` escaped, with each space written out so that LaTeX keeps all of them."""
+    return "\\ ".join(map(_escape, text.split(" ")))
+
+
+def _macros(numbers: dict[str, str]) -> str:
+    lines = [f"\\newcommand{{\\{name}}}{{{_escape(text)}}}\n" for name, text in numbers.items()]
+    return "".join(lines)
+
+
+def _main_file(blocks: list[Block], words: Words) -> str:
+    """Return the template `main.tex` with each of its `<<placeholders>>` filled."""
+    values = {
+        # LaTeX numbers the captions itself, and needs only the words "Figure" and "Table".
+        "figure": words("report.figure", number="").strip(" ."),
+        "table": words("report.table", number="").strip(" ."),
+        "chinese": serif_path().name,
+        "body": "\n\n".join(map(_block, blocks)),
+    }
+    template = (TEMPLATES / "main.tex").read_text("utf-8")
+    return _PLACEHOLDER.sub(lambda match: values[match["name"]], template)
 
 
 def _block(block: Block) -> str:
+    """Return the LaTeX for one block. The template defines the commands that are our own."""
     kind = block["kind"]
-    text = as_text(block.get("text", ""))
+    text = _escape(block.get("text", ""))
     if kind == "title":
-        return f"\\papertitle{{{text}}}{{{as_text(block['subtitle'])}}}"
+        return f"\\papertitle{{{text}}}{{{_escape(block['subtitle'])}}}"
     if kind == "heading":
-        command = ("section", "subsection")[block["level"] - 1] + "*" * (not block["number"])
-        before = "\\clearpage\n" * block["new_page"] + "\\appendix\n" * ("appendix" in block)
-        return f"{before}\\{command}{{{as_text(block['title'])}}}"
-    if kind in ("bullets", "references"):
-        name = "itemize" if kind == "bullets" else "references"
-        items = "".join(f"\\item {as_text(entry)}\n" for entry in block["entries"])
-        return f"\\begin{{{name}}}\n{items}\\end{{{name}}}" if items else ""
+        return _heading(block)
+    if kind == "bullets":
+        return _list("itemize", block["entries"])
+    if kind == "references":
+        return _list("references", block["entries"])
     if kind == "formula":
-        return f"\\formula{{{as_latex_math(block['pieces'], _in_formula)}}}"
+        return f"\\formula{{{as_latex_math(block['pieces'], _escape_in_formula)}}}"
     if kind == "figure":
-        name = block["name"]
-        caption = as_text(block["caption"])
-        if not block["mark"]:
-            return f"\\unnumberedfigure{{{name}}}{{{as_text(block['label'])}}}{{{caption}}}"
-        return f"\\numberedfigure{{{name}}}{{{caption}}}"
+        return _figure(block)
     if kind == "table":
         return f"\\input{{tables/{block['name']}}}"
-    return f"\\notice{{{text}}}" if kind == "notice" else f"{text} {block.get('file', '')}".strip()
+    if kind == "notice":
+        return f"\\notice{{{text}}}"
+    # This is a paragraph, or a link, which is followed by the name of its file.
+    return f"{text} {block.get('file', '')}".strip()
 
 
-def _in_formula(text: str) -> str:
-    return "\\ ".join(map(as_text, text.split(" ")))
+def _heading(block: Block) -> str:
+    lines = []
+    if block["new_page"]:
+        lines.append("\\clearpage")
+    if "appendix" in block:
+        lines.append("\\appendix")
+    command = "section" if block["level"] == 1 else "subsection"
+    if not block["number"]:
+        command += "*"
+    lines.append(f"\\{command}{{{_escape(block['title'])}}}")
+    return "\n".join(lines)
 
 
-def _table(block: Block) -> str:
-    shares = column_shares(block)
-    width = min(1.0, sum(shares) / _LETTERS_IN_A_LINE)
+def _list(environment: str, entries: list[str]) -> str:
+    if not entries:  # LaTeX refuses an empty list.
+        return ""
+    items = "".join(f"\\item {_escape(entry)}\n" for entry in entries)
+    return f"\\begin{{{environment}}}\n{items}\\end{{{environment}}}"
 
-    def columns() -> Iterator[str]:
-        for place, share in enumerate(shares):
-            side = "raggedright" if place < block["text_columns"] else "raggedleft"
-            size = f"\\dimexpr{width * share / sum(shares):.3f}\\linewidth-2\\tabcolsep\\relax"
-            yield f">{{\\{side}\\arraybackslash}}p{{{size}}}"
 
-    def cell(text: str) -> str:
-        first, _, interval = text.partition("\n")
-        return as_text(first) + (f"\\par{{\\scriptsize {as_text(interval)}}}" if interval else "")
+def _figure(block: Block) -> str:
+    name = block["name"]
+    caption = _escape(block["caption"])
+    if block["mark"]:
+        return f"\\numberedfigure{{{name}}}{{{caption}}}"
+    return f"\\unnumberedfigure{{{name}}}{{{_escape(block['label'])}}}{{{caption}}}"
 
-    header = " & ".join(f"\\textbf{{{as_text(title)}}}" for title in block["header"])
-    # A short table stays on one page.
-    end = "\\\\*" if len(block["rows"]) <= 12 else "\\\\"
-    return "\n".join(
-        [
-            "% Needs the packages array, booktabs and longtable.",
-            "{\\footnotesize\\setlength{\\tabcolsep}{4pt}",
-            f"\\begin{{longtable}}{{{''.join(columns())}}}",
-            f"\\caption{{{as_text(block['caption'])}}}\\label{{tab:{block['name']}}}\\\\",
-            f"\\toprule\n{header} \\\\\n\\midrule\n\\endfirsthead",
-            f"\\toprule\n{header} \\\\\n\\midrule\n\\endhead",
-            *(f"{' & '.join(map(cell, row))} {end}" for row in block["rows"]),
-            "\\bottomrule\n\\end{longtable}}\n",
-        ]
-    )
+
+def _table_file(block: Block) -> str:
+    """Return a table as a `longtable`, which repeats its header on each page."""
+    columns = "".join(_column_formats(block))
+    header = " & ".join(f"\\textbf{{{_escape(title)}}}" for title in block["header"])
+    # A star forbids a page break after the row.
+    row_end = "\\\\*" if len(block["rows"]) <= _MAX_ROWS_KEPT_TOGETHER else "\\\\"
+    rows = [" & ".join(map(_cell, row)) for row in block["rows"]]
+    lines = [
+        "% Needs the packages array, booktabs and longtable.",
+        "{\\footnotesize\\setlength{\\tabcolsep}{4pt}",
+        f"\\begin{{longtable}}{{{columns}}}",
+        f"\\caption{{{_escape(block['caption'])}}}\\label{{tab:{block['name']}}}\\\\",
+        f"\\toprule\n{header} \\\\\n\\midrule\n\\endfirsthead",
+        f"\\toprule\n{header} \\\\\n\\midrule\n\\endhead",
+        *(f"{row} {row_end}" for row in rows),
+        "\\bottomrule\n\\end{longtable}}\n",
+    ]
+    return "\n".join(lines)
+
+
+def _column_formats(block: Block) -> Iterator[str]:
+    """Yield each column's alignment and width. A table that is too wide is narrowed to fit."""
+    widths = column_widths(block)
+    total_width = sum(widths)
+    table_share_of_line = min(1.0, total_width / _FULL_TABLE_WIDTH)
+    for position, width in enumerate(widths):
+        alignment = "raggedright" if position < block["text_columns"] else "raggedleft"
+        share_of_line = table_share_of_line * width / total_width
+        size = f"\\dimexpr{share_of_line:.3f}\\linewidth-2\\tabcolsep\\relax"
+        yield f">{{\\{alignment}\\arraybackslash}}p{{{size}}}"
+
+
+def _cell(text: str) -> str:
+    value, _, interval = text.partition("\n")
+    if not interval:
+        return _escape(value)
+    return f"{_escape(value)}\\par{{\\scriptsize {_escape(interval)}}}"

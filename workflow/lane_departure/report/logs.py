@@ -2,34 +2,41 @@
 
 from collections.abc import Iterator
 
-from lane_departure.report.logs_in_brief import set_aside
+from lane_departure.report.logs_in_brief import KMH_PER_METRE_PER_SECOND, set_aside
 from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
 from lane_departure.warning.system_names import PERSISTENCE, predictor_name
 
 
-def logs_in_brief(page: Page) -> str:
-    logs = page.record("log_summary")
+def drives_header(page: Page, *keys: str) -> list[str]:
+    """Return the column titles that the wording has for these `keys` under `drives.column`."""
+    return page.header(*(f"drives.column.{key}" for key in keys))
+
+
+def amount_of_driving(page: Page) -> str:
+    """Return a sentence on how many drives, hours, crossings and departures the logs hold."""
+    summary = page.record("log_summary")
     crossings = page.tables["crossings"]
+    departures = crossings["departure"].sum()
     return page.words(
         "drives.finding.logs",
-        drives=logs.drives,
-        hours=logs.hours,
+        drives=summary.drives,
+        hours=summary.hours,
         crossings=len(crossings),
-        intended=len(crossings) - crossings["departure"].sum(),
-        departures=crossings["departure"].sum(),
+        intended=len(crossings) - departures,
+        departures=departures,
     )
 
 
-def forecast(page: Page) -> Iterator[Block]:
+def forecast_section(page: Page) -> Iterator[Block]:
+    """Yield the section on how well the car's offset in its lane can be forecast."""
     words = page.words
     best = page.record("forecast", part="test", chosen=1)
     horizon = page.record("log_summary").horizon
+    key = "drives.finding.no_forecast" if best.model == PERSISTENCE else "drives.finding.forecast"
     yield page.heading("drives.heading.forecast")
     yield page.paragraph(
         words(
-            "drives.finding.no_forecast"
-            if best.model == PERSISTENCE
-            else "drives.finding.forecast",
+            key,
             model=predictor_name(best.model, words),
             horizon=horizon,
             rmse=number(best.rmse),
@@ -38,65 +45,76 @@ def forecast(page: Page) -> Iterator[Block]:
         words("drives.text.forecast", frames=best.frames, horizon=horizon),
     )
     yield page.figure("forecast")
-    yield page.table(
-        words("drives.table.forecast"),
-        "forecast",
-        page.columns("model", *(f"drives.column.{key}" for key in ("rmse", "mae", "rmse_ratio"))),
-        (
-            (
-                predictor_name(row.model, words),
-                *(with_interval(*estimate(row, name), 3) for name in ("rmse", "mae")),
-                NOTHING if row.model == PERSISTENCE else with_interval(*estimate(row, "ratio"), 2),
-            )
-            for row in page.records("forecast", part="test")
-        ),
-    )
+    yield _forecast_table(page)
 
 
-def _quantity(page: Page, key: str) -> str:
-    kind, _, system = key.partition(":")
-    return page.words(f"drives.quantity.{kind}", name=predictor_name(system, page.words))
+def _forecast_table(page: Page) -> Block:
+    rows = []
+    for row in page.records("forecast", part="test"):
+        rmse = with_interval(*estimate(row, "rmse"), digits=3)
+        mae = with_interval(*estimate(row, "mae"), digits=3)
+        # The ratio compares a forecast with persistence, so persistence itself has none.
+        ratio = NOTHING if row.model == PERSISTENCE else with_interval(*estimate(row, "ratio"), 2)
+        rows.append((predictor_name(row.model, page.words), rmse, mae, ratio))
+    header = page.header("model") + drives_header(page, "rmse", "mae", "rmse_ratio")
+    return page.table(page.words("drives.table.forecast"), "forecast", header, rows)
 
 
 def appendix(page: Page) -> Iterator[Block]:
+    """Yield the appendix's section on what became of the logs' excursions, rows and columns."""
     words = page.words
-    logs = page.record("log_summary")
-    columns = page.records("log_columns")
+    summary = page.record("log_summary")
+    hertz = 1 / summary.update_interval
     yield page.heading("drives.heading.logs")
     yield page.paragraph(
-        words("drives.text.sanity", rate=1 / logs.update_interval, speed=3.6 * logs.speed),
-        words("drives.text.crossings", width=logs.vehicle_width),
+        words("drives.text.sanity", rate=hertz, speed=KMH_PER_METRE_PER_SECOND * summary.speed),
+        words("drives.text.crossings", width=summary.vehicle_width),
         *set_aside(page.tables, words),
     )
-    yield page.table(
-        words("drives.table.excursions"),
-        "excursions",
-        page.columns("drives.column.fate", "drives.column.excursions"),
-        (
-            (words(f"drives.reason.{reason}"), f"{count:,}")
-            for reason, count in page.tables["excursions"]["reason"].value_counts().items()
-        ),
-    )
-    yield page.table(
-        words("drives.table.log_rows", rows=page.tables["log_rows"]["rows"].sum()),
-        "log_rows",
-        page.columns("drives.column.fate", "rows", "share"),
-        (
-            (words(f"drives.fate.{row.fate}"), f"{row.rows:,}", f"{row.share:.1%}")
-            for row in page.records("log_rows")
-            if row.rows
-        ),
-    )
-    yield page.table(
-        words("drives.table.log_columns"),
+    yield _excursions_table(page)
+    yield _rows_table(page)
+    yield _columns_table(page)
+    ignored = [row.column for row in page.records("log_columns", quantity="ignored")]
+    if ignored:
+        yield page.paragraph(words("drives.text.ignored", columns=words.series(ignored)))
+
+
+def _excursions_table(page: Page) -> Block:
+    words = page.words
+    counts = page.tables["excursions"]["reason"].value_counts()
+    rows = [(words(f"drives.reason.{reason}"), f"{count:,}") for reason, count in counts.items()]
+    header = drives_header(page, "fate", "excursions")
+    return page.table(words("drives.table.excursions"), "excursions", header, rows)
+
+
+def _rows_table(page: Page) -> Block:
+    words = page.words
+    total = page.tables["log_rows"]["rows"].sum()
+    rows = [
+        (words(f"drives.fate.{row.fate}"), f"{row.rows:,}", f"{row.share:.1%}")
+        for row in page.records("log_rows")
+        if row.rows
+    ]
+    header = page.header("drives.column.fate", "rows", "share")
+    return page.table(words("drives.table.log_rows", rows=total), "log_rows", header, rows)
+
+
+def _columns_table(page: Page) -> Block:
+    rows = [
+        (_quantity_name(page, row.quantity), row.column, f"{row.files:,}")
+        for row in page.records("log_columns")
+        if row.quantity != "ignored"
+    ]
+    return page.table(
+        page.words("drives.table.log_columns"),
         "log_columns",
-        page.columns("drives.column.quantity", "column", "drives.column.files"),
-        (
-            (_quantity(page, r.quantity), r.column, f"{r.files:,}")
-            for r in columns
-            if r.quantity != "ignored"
-        ),
+        page.header("drives.column.quantity", "column", "drives.column.files"),
+        rows,
         text_columns=2,
     )
-    if ignored := [row.column for row in columns if row.quantity == "ignored"]:
-        yield page.paragraph(words("drives.text.ignored", columns=words.series(ignored)))
+
+
+def _quantity_name(page: Page, key: str) -> str:
+    """Return the name of the logged quantity with a `key` such as `speed` or `warning:stock`."""
+    quantity, _, system = key.partition(":")
+    return page.words(f"drives.quantity.{quantity}", name=predictor_name(system, page.words))

@@ -8,57 +8,80 @@ from lane_departure.core.arrays import Tables
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.drives.review import ADDED
 
+KMH_PER_METRE_PER_SECOND = 3.6
+_SECONDS_PER_HOUR = 3600
+
 
 def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
-    """Returns the lines that the terminal shows once the logs are read."""
-    logs, crossings, columns = (tables[n] for n in ("log_summary", "crossings", "log_columns"))
-    summary = logs.iloc[0]
+    """Return the lines that the terminal shows once the logs have been read into `tables`."""
+    summary = tables["log_summary"].iloc[0]
+    crossings = tables["crossings"]
+    columns = tables["log_columns"]
     ignored = list(columns["column"][columns["quantity"] == "ignored"])
-    counts = {"crossings": len(crossings), "departures": crossings["departure"].sum()}
-    sizes = {name: summary[name] for name in ("drives", "vehicles", "hours")}
     lines = [
-        words("drives.run.logs", speed=3.6 * summary["speed"], **sizes, **counts),
+        words(
+            "drives.run.logs",
+            drives=summary["drives"],
+            vehicles=summary["vehicles"],
+            hours=summary["hours"],
+            speed=KMH_PER_METRE_PER_SECOND * summary["speed"],
+            crossings=len(crossings),
+            departures=crossings["departure"].sum(),
+        ),
         doubts(tables, words),
         camera_in_brief(tables, words),
         review_in_brief(tables, words),
-        words("drives.text.ignored", columns=words.series(ignored, 6)) if ignored else "",
+        words("drives.text.ignored", columns=words.series(ignored, limit=6)) if ignored else "",
         *set_aside(tables, words),
     ]
     return [line for line in lines if line]
 
 
 def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    """Return a sentence on how many excursions in `tables` are in doubt, or "" if none is."""
     count = tables["excursions"]["in_doubt"].sum()
     return words("drives.text.in_doubt", count=count) if count else ""
 
 
 def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+    """Return sentences on how the camera compares with the reference, or "" if there is none.
+
+    They come from `log_summary` and `log_drives` in `tables`.
+    """
     summary = tables["log_summary"].iloc[0]
     drives = tables["log_drives"]
     if pd.isna(summary["reference_seconds"]):
         return ""
-    hours = summary["reference_seconds"] / 3600
-    share = summary["camera_availability"]
-    errors = {name: summary[f"camera_{name}"] for name in ("bias_left", "bias_right", "rmse")}
-    without = (drives["reference_seconds"].isna() & (drives["rows_used"] > 0)).sum()
-    return words.sentences(
-        words("drives.text.reference", hours=hours),
-        words("drives.text.availability", share=share) if hours else "",
-        words("drives.text.camera_error", **errors) if pd.notna(errors["rmse"]) else "",
-        words("drives.text.camera_lag", lag=lag) if pd.notna(lag := summary["camera_lag"]) else "",
-        words("drives.text.without_reference", count=without) if without else "",
-    )
+    hours = summary["reference_seconds"] / _SECONDS_PER_HOUR
+    sentences = [words("drives.text.reference", hours=hours)]
+    if hours:
+        sentences.append(words("drives.text.availability", share=summary["camera_availability"]))
+    if pd.notna(summary["camera_rmse"]):
+        errors = {name: summary[f"camera_{name}"] for name in ("bias_left", "bias_right", "rmse")}
+        sentences.append(words("drives.text.camera_error", **errors))
+    if pd.notna(summary["camera_lag"]):
+        sentences.append(words("drives.text.camera_lag", lag=summary["camera_lag"]))
+    lacks_reference = drives["reference_seconds"].isna() & (drives["rows_used"] > 0)
+    if lacks_reference.any():
+        sentences.append(words("drives.text.without_reference", count=lacks_reference.sum()))
+    return words.sentences(*sentences)
 
 
 def review_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
-    marks = tables["reviewed"]
-    changed = marks[marks["changed"] == 1]
-    counts = {"changed": len(changed), "added": (changed["found_as"] == ADDED).sum()}
-    return words("drives.text.reviewed", lines=len(marks), **counts) if len(marks) else ""
+    """Return a sentence on what the user's review changed, or "" if `tables` holds no review."""
+    review = tables["reviewed"]
+    if review.empty:
+        return ""
+    changed = review[review["changed"] == 1]
+    added = (changed["found_as"] == ADDED).sum()
+    return words("drives.text.reviewed", lines=len(review), changed=len(changed), added=added)
 
 
 def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
-    """Returns a sentence for each kind of input that does not count."""
+    """Return a sentence for each kind of input that does not count, such as copies of a drive.
+
+    The counts come from `log_summary`, `log_drives` and `log_rows` in `tables`.
+    """
     summary = tables["log_summary"].iloc[0]
     drives = tables["log_drives"]
     counts = {

@@ -3,18 +3,12 @@
 from collections.abc import Iterator
 
 from lane_departure.modelling.models import MAJORITY
-from lane_departure.report.formulas import piece, typed
+from lane_departure.report.evidence import has_kinds
+from lane_departure.report.formulas import compound, parse_formula
 from lane_departure.report.opening import how_split
-from lane_departure.report.page import Block, Page, number
+from lane_departure.report.page import Block, Page, Record, number
 from lane_departure.stored.choice import chosen_model
 
-_METRICS = {
-    "accuracy": ("{TP} + {TN}", "{TP} + {FP} + {FN} + {TN}"),
-    "precision": ("{TP}", "{TP} + {FP}"),
-    "recall": ("{TP}", "{TP} + {FN}"),
-    "f1": ("2 × {TP}", "2 × {TP} + {FP} + {FN}"),
-}
-_RARE = 0.01
 _FORMULAS = {
     "zscore": "z_{j} = frac{x_{j} − μ_{j}}{σ_{j}}",
     "pca": "R v_{k} = d_{k} v_{k},    PC_{k} = v_{k} · z",
@@ -26,120 +20,177 @@ _FORMULAS = {
     "bayes": "P(y | z) ∝ P(y) ∏_{j} P(z_{j} | y)",
 }
 _KERNELS = {"rbf": "exp(−g abs{u − z}^{2})", "linear": "u · z", "poly": "(g u · z + 1)^{3}"}
+# The top and the bottom of each metric's fraction, with placeholders for the confusion matrix.
+_METRIC_FRACTIONS = {
+    "accuracy": ("{TP} + {TN}", "{TP} + {FP} + {FN} + {TN}"),
+    "precision": ("{TP}", "{TP} + {FP}"),
+    "recall": ("{TP}", "{TP} + {FN}"),
+    "f1": ("2 × {TP}", "2 × {TP} + {FP} + {FN}"),
+}
+_CELLS = ("TP", "FP", "FN", "TN")
+_RARE_SHARE = 0.01  # the share of positive rows in the example of how accuracy misleads
 
 
 def method(page: Page) -> Iterator[Block]:
+    """Yield the section on the method: preparing the features, the models, and their evaluation."""
+    yield page.heading("heading.method")
+    yield from _preparation(page)
+    yield from _classifiers(page)
+    yield from _evaluation(page)
+
+
+def _preparation(page: Page) -> Iterator[Block]:
     words = page.words
     folds = page.tables["split"]["fold"].nunique()
-    yield page.heading("heading.method")
     yield page.heading("heading.preparing", level=2)
     yield page.paragraph(
         words("article.follows"), how_split(page), words("teach.parts", folds=folds)
     )
     for step in ("zscore", "pca", "information"):
         yield page.paragraph(words(f"method.{step}"))
-        yield page.formula(*typed(_FORMULAS[step]))
-    yield page.heading("heading.classifiers", level=2)
-    yield from _models(page)
-    yield page.heading("teach.heading", level=2)
-    yield from _evaluation(page)
+        yield page.formula(*parse_formula(_FORMULAS[step]))
 
 
-def _models(page: Page) -> Iterator[Block]:
-    """Gini impurity is explained in any case, since a tree gives one measure of importance."""
+def _classifiers(page: Page) -> Iterator[Block]:
+    """Yield a paragraph for each model that the wording explains, and its formula if it has one."""
     words = page.words
-    trained = {row.model: row.parameters for row in page.records("models")}
-    for model in filter(words.under("method").__contains__, trained | {"tree": ""}):
+    parameters_by_model = {row.model: row.parameters for row in page.records("models")}
+    # The tree is explained in any case, since it gives one of the measures of importance.
+    parameters_by_model.setdefault("tree", "")
+    yield page.heading("heading.classifiers", level=2)
+    for model, parameters in parameters_by_model.items():
+        if f"method.{model}" not in words:
+            continue
         yield page.paragraph(words(f"method.{model}"))
-        formula = _FORMULAS.get(model)
+        formula = _FORMULAS.get(model, "")
         if model == "svm":
-            kernel = next((name for name in _KERNELS if name in trained[model]), "rbf")
-            formula = f"{formula},    K(u, z) = {_KERNELS[kernel]}"
+            formula += f",    K(u, z) = {_kernel_formula(parameters)}"
         if formula:
-            yield page.formula(*typed(formula))
-    has_kinds = "kind_metrics" in page.tables and len(page.tables["kind_metrics"])
-    yield page.paragraph(words("method.kinds") if has_kinds else "", words("method.calibration"))
+            yield page.formula(*parse_formula(formula))
+    yield page.paragraph(
+        words("method.kinds") if has_kinds(page) else "", words("method.calibration")
+    )
+
+
+def _kernel_formula(parameters: str) -> str:
+    """Return the formula of the kernel that the SVM's parameters name, by default the RBF."""
+    for kernel, formula in _KERNELS.items():
+        if kernel in parameters:
+            return formula
+    return _KERNELS["rbf"]
 
 
 def _evaluation(page: Page) -> Iterator[Block]:
+    """Yield an explanation of each metric, worked out for the chosen model on the test rows."""
     words = page.words
     model = chosen_model(page.tables["models"])
-    cells = page.record("confusion", model=model, part="test")
-    counts = {name.upper(): f"{getattr(cells, name):,}" for name in ("tp", "fp", "fn", "tn")}
+    confusion = page.record("confusion", model=model, part="test")
+    threshold = page.record("thresholds", model=model).threshold
+    yield page.heading("teach.heading", level=2)
+    yield page.paragraph(words("teach.matrix", threshold=number(threshold)))
+    yield _confusion_table(page, confusion)
 
-    def value(metric: str, part: str = "test", of: str = model) -> float:
-        return float(page.record("metrics", model=of, metric=metric, part=part).value)
-
-    def filled_in(name: str, top: str, bottom: str, result: float) -> Block:
-        general, with_numbers = (
-            piece("fraction", top.format(**terms), bottom.format(**terms))
-            for terms in ({key: key for key in counts}, counts)
-        )
-        return page.formula(f"{name} = ", general, " = ", with_numbers, f" = {number(result)}")
-
-    yield page.paragraph(
-        words("teach.matrix", threshold=number(page.record("thresholds", model=model).threshold))
-    )
-    yield page.table(
-        words("teach.table", model=words.prose(model)),
-        "confusion",
-        [
-            words("axis.true"),
-            *(words("teach.said", name=words(f"class.{label}")) for label in (1, 0)),
-        ],
-        (
-            (words(f"class.{label}"), *(words(f"teach.cell.{c}", count=counts[c]) for c in pair))
-            for label, pair in ((1, ("TP", "FN")), (0, ("FP", "TN")))
-        ),
-        text_columns=3,
-        name="confusion_matrix",
-    )
-    for metric, fraction in _METRICS.items():
+    for metric, (top, bottom) in _METRIC_FRACTIONS.items():
+        value = _metric(page, model, metric)
         yield page.paragraph(words(f"teach.{metric}"))
-        yield filled_in(words(f"metric.{metric}"), *fraction, value(metric))
-    yield page.paragraph(words("teach.roc", auc=number(value("auc"))))
-    yield filled_in("FPR", "{FP}", "{FP} + {TN}", false_rate := cells.fp / (cells.fp + cells.tn))
+        yield _worked_fraction(page, words(f"metric.{metric}"), top, bottom, confusion, value)
 
-    yield page.paragraph(words("teach.average_precision", value=number(value("average_precision"))))
+    yield page.paragraph(words("teach.roc", auc=number(_metric(page, model, "auc"))))
+    false_positive_rate = confusion.fp / (confusion.fp + confusion.tn)
+    yield _worked_fraction(page, "FPR", "{FP}", "{FP} + {TN}", confusion, false_positive_rate)
 
-    hits = _RARE * value("recall")
-    false_alarms = (1 - _RARE) * false_rate
-    yield page.paragraph(
-        words(
-            "teach.baseline",
-            value=number(value("accuracy", of=MAJORITY)),
-            own=number(value("accuracy")),
-        ),
-        words(
-            "teach.rare",
-            share=_RARE,
-            silent=number(1 - _RARE),
-            own=number(hits + 1 - _RARE - false_alarms),
-            recall=value("recall"),
-        )
-        if not page.record("checks", check="imbalance").found
-        else words("teach.rare_here"),
-    )
-    yield page.paragraph(
-        words(
-            "teach.overfitting",
-            model=words.prose(model),
-            train=number(page.record("models", model=model).train_auc),
-            validation=number(value("auc", "validation")),
-            test=number(value("auc")),
-        )
-    )
+    average_precision = _metric(page, model, "average_precision")
+    yield page.paragraph(words("teach.average_precision", value=number(average_precision)))
+    yield _why_accuracy_misleads(page, model, false_positive_rate)
+    yield _overfitting(page, model)
     if page.record("dataset").from_logs:
-        yield from _errors(page)
+        yield from _forecast_errors(page)
 
 
-def _errors(page: Page) -> Iterator[Block]:
-    best = page.record("forecast", part="test", chosen=1)
-    mean = piece("fraction", "1", f"{best.frames:,}")
-    error = piece("index", "e", "i")
-    yield page.paragraph(page.words("teach.errors", frames=best.frames))
-    yield page.formula(
-        "MAE = ", mean, " Σ ", piece("absolute", [error]), f" = {number(best.mae)} m"
+def _metric(page: Page, model: str, metric: str, part: str = "test") -> float:
+    return float(page.record("metrics", model=model, metric=metric, part=part).value)
+
+
+def _printed_counts(confusion: Record) -> dict[str, str]:
+    """Return the four counts of a confusion matrix as text, by their names such as `TP`."""
+    return {cell: f"{getattr(confusion, cell.lower()):,}" for cell in _CELLS}
+
+
+def _confusion_table(page: Page, confusion: Record) -> Block:
+    words = page.words
+    counts = _printed_counts(confusion)
+    cells = {cell: words(f"teach.cell.{cell}", count=count) for cell, count in counts.items()}
+    positive = words("class.1")
+    negative = words("class.0")
+    header = [
+        words("axis.true"),
+        words("teach.said", name=positive),
+        words("teach.said", name=negative),
+    ]
+    rows = [
+        (positive, cells["TP"], cells["FN"]),
+        (negative, cells["FP"], cells["TN"]),
+    ]
+    caption = words("teach.table", model=words.prose(confusion.model))
+    return page.table(caption, "confusion", header, rows, text_columns=3, name="confusion_matrix")
+
+
+def _worked_fraction(
+    page: Page, name: str, top: str, bottom: str, confusion: Record, result: float
+) -> Block:
+    """Return a formula such as `Recall = TP / (TP + FN) = 9 / (9 + 1) = 0.900`."""
+    symbols = {cell: cell for cell in _CELLS}
+    counts = _printed_counts(confusion)
+    in_symbols = compound("fraction", top.format(**symbols), bottom.format(**symbols))
+    in_numbers = compound("fraction", top.format(**counts), bottom.format(**counts))
+    return page.formula(f"{name} = ", in_symbols, " = ", in_numbers, f" = {number(result)}")
+
+
+def _why_accuracy_misleads(page: Page, model: str, false_positive_rate: float) -> Block:
+    """Return a paragraph that sets the model's accuracy beside that of a constant answer."""
+    words = page.words
+    baseline = words(
+        "teach.baseline",
+        value=number(_metric(page, MAJORITY, "accuracy")),
+        own=number(_metric(page, model, "accuracy")),
     )
-    squares = [mean, " Σ ", piece("power", [error], "2")]
-    yield page.formula("RMSE = ", piece("root", squares), f" = {number(best.rmse)} m")
+    if page.record("checks", check="imbalance").found:
+        return page.paragraph(baseline, words("teach.rare_here"))
+
+    # No class is rare here, so work out the accuracy that the model would have if one were.
+    recall = _metric(page, model, "recall")
+    hit_share = _RARE_SHARE * recall
+    false_alarm_share = (1 - _RARE_SHARE) * false_positive_rate
+    accuracy = hit_share + 1 - _RARE_SHARE - false_alarm_share
+    example = words(
+        "teach.rare",
+        share=_RARE_SHARE,
+        silent=number(1 - _RARE_SHARE),
+        own=number(accuracy),
+        recall=recall,
+    )
+    return page.paragraph(baseline, example)
+
+
+def _overfitting(page: Page, model: str) -> Block:
+    return page.paragraph(
+        page.words(
+            "teach.overfitting",
+            model=page.words.prose(model),
+            train=number(page.record("models", model=model).train_auc),
+            validation=number(_metric(page, model, "auc", "validation")),
+            test=number(_metric(page, model, "auc")),
+        )
+    )
+
+
+def _forecast_errors(page: Page) -> Iterator[Block]:
+    """Yield the formulas of the MAE and the RMSE, with the results of the chosen forecast."""
+    best = page.record("forecast", part="test", chosen=1)
+    one_over_count = compound("fraction", "1", f"{best.frames:,}")
+    error = compound("index", "e", "i")
+    mean_size = [one_over_count, " Σ ", compound("absolute", [error])]
+    mean_square = [one_over_count, " Σ ", compound("power", [error], "2")]
+    yield page.paragraph(page.words("teach.errors", frames=best.frames))
+    yield page.formula("MAE = ", *mean_size, f" = {number(best.mae)} m")
+    yield page.formula("RMSE = ", compound("root", mean_square), f" = {number(best.rmse)} m")

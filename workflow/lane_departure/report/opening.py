@@ -1,143 +1,130 @@
-"""The opening of the report: what was found, and what should give pause."""
+"""The findings about the classifiers, and the caveats that come with them.
+
+Most of these sentences open the report. Some stand in later sections as well, or instead.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
-from lane_departure.report.page import Block, Page, number, span
-from lane_departure.report.table_in_brief import reading_notices
+from lane_departure.report.page import Block, Page, Record, number, span
+from lane_departure.report.table_in_brief import is_set_aside, reading_notices
 from lane_departure.stored.choice import chosen_model
 
-_FINDINGS_FOR_EACH_CHECK = 4
-_HEADLINE = ("recall", "precision", "f1", "accuracy")
+_MAX_FINDINGS_OF_A_CHECK = 4
+_HEADLINE_METRICS = ("recall", "precision", "f1", "accuracy")
+# The reasons for leaving out a line that may have held data, unlike a title or an empty line.
+_REASONS_FOR_LOST_ROWS = ("no_label", "cut_off", "note")
 
 
-def findings(page: Page) -> list[str]:
-    words = page.words
-    model = chosen_model(page.tables["models"])
-    recall = page.record("metrics", model=model, metric="recall", part="test")
-    sure = "" if pd.isna(recall.low) else words("finding.sure", low=recall.low, high=recall.high)
-    return [
-        words.sentences(best_model(page), sure),
-        words.sentences(standing(page), leading_features(page), _fewer_features(page)),
-    ]
+# The findings
 
 
 def best_model(page: Page) -> str:
+    """Return sentences that name the chosen model and say how it did on the test rows."""
     words = page.words
     model = chosen_model(page.tables["models"])
-    cells = page.record("confusion", model=model, part="test")
-    key = "finding.best" if len(page.tables["models"]) > 1 else "finding.only"
-    key = "finding.on_frames" if page.record("dataset").from_logs else key
+    if "none" in page.answers("signal").values():
+        key = "finding.useless"
+    elif page.record("dataset").from_logs:
+        key = "finding.on_frames"
+    elif len(page.tables["models"]) > 1:
+        key = "finding.best"
+    else:
+        key = "finding.only"
+    counts = page.record("confusion", model=model, part="test")
+    auc = page.record("metrics", model=model, metric="auc", part="test")
     return words.sentences(
-        words(
-            "finding.useless" if "none" in page.answers("signal").values() else key,
-            model=words.prose(model),
-        ),
+        words(key, model=words.prose(model)),
         words(
             "finding.counts",
-            hits=cells.tp,
-            positives=cells.tp + cells.fn,
-            false_alarms=cells.fp,
-            negatives=cells.fp + cells.tn,
-            auc=number(page.record("metrics", model=model, metric="auc", part="test").value),
+            hits=counts.tp,
+            positives=counts.tp + counts.fn,
+            false_alarms=counts.fp,
+            negatives=counts.fp + counts.tn,
+            auc=number(auc.value),
         ),
     )
+
+
+def best_model_with_interval(page: Page) -> str:
+    """Return the sentences of `best_model`, and the interval of its recall if that has one."""
+    words = page.words
+    model = chosen_model(page.tables["models"])
+    recall = page.record("metrics", model=model, metric="recall", part="test")
+    return words.sentences(
+        best_model(page),
+        "" if pd.isna(recall.low) else words("finding.sure", low=recall.low, high=recall.high),
+    )
+
+
+def further_findings(page: Page) -> str:
+    """Return sentences on the other models, the leading features, and a subset that suffices."""
+    words = page.words
+    sentences = [against_other_models(page), leading_features(page)]
+    for features, outcome in page.answers("subset").items():
+        if outcome == "subset_holds":
+            sentences.append(words("finding.fewer", features=features))
+    return words.sentences(*sentences)
 
 
 def headline_table(page: Page) -> Block:
-    def row(model: str) -> list[str]:
-        values = (
-            page.record("metrics", model=model, metric=m, part="test").value for m in _HEADLINE
-        )
-        return [page.words.model(model), *map(number, values), page.score(model, "auc")]
-
+    """Return a table of the main test scores of every model, with the chosen one first."""
     chosen = chosen_model(page.tables["models"])
-    return page.table(
-        page.words("table.headline"),
-        "metrics",
-        page.columns("model", *(f"metric.{metric}" for metric in (*_HEADLINE, "auc"))),
-        map(row, sorted(page.tables["thresholds"]["model"], key=lambda name: name != chosen)),
-        name="headline",
-    )
+    chosen_first = sorted(page.tables["thresholds"]["model"], key=lambda model: model != chosen)
+    metric_keys = [f"metric.{metric}" for metric in _HEADLINE_METRICS]
+    header = page.header("model", *metric_keys, "metric.auc")
+    rows = [_headline_row(page, model) for model in chosen_first]
+    return page.table(page.words("table.headline"), "metrics", header, rows, name="headline")
 
 
-def _fewer_features(page: Page) -> str:
-    return page.words.sentences(
-        *(
-            page.words("finding.fewer", features=features)
-            for features, outcome in page.answers("subset").items()
-            if outcome == "subset_holds"
-        )
-    )
-
-
-def failed_checks(page: Page) -> list[Any]:
-    """Those that bear on the result. What is wrong with another model than the chosen does not."""
-    model = chosen_model(page.tables["models"])
-    return [row for row in page.records("checks", found=True) if row.model in ("", model)]
-
-
-def failed_check_names(page: Page) -> str:
-    names = (page.words(f"check.{row.check}.name") for row in failed_checks(page))
-    return page.words("list.semicolon").join(dict.fromkeys(names))
-
-
-def caveats(page: Page) -> list[str]:
-    """What could overturn the result: how the file was read, and each check that did not pass."""
-    words = page.words
-    data = page.record("dataset")
-    first = {row.check: row for row in reversed(failed_checks(page))}
-    read = words.sentences(
-        ""
-        if data.from_logs
-        else words("finding.label", column=data.label_column, positive=data.positive),
-        "" if data.grouping in ("rows", "given", "copies") else _grouping(page),
-    )
-    seen = [
-        words.sentences(_seen(page, row), words(f"check.{row.check}.why"))
-        for row in reversed(first.values())
+def _headline_row(page: Page, model: str) -> list[str]:
+    scores = [
+        number(page.record("metrics", model=model, metric=metric, part="test").value)
+        for metric in _HEADLINE_METRICS
     ]
-    return [sentence for sentence in (read, _set_aside(page), *seen) if sentence]
+    return [page.words.model(model), *scores, page.score(model, "auc")]
 
 
-def standing(page: Page) -> str:
-    """The chosen model against each other one, on the test rows."""
+def against_other_models(page: Page) -> str:
+    """Return sentences that compare the chosen model with each other one, on the test rows."""
     words = page.words
-    model = chosen_model(page.tables["models"])
+    model = words.prose(chosen_model(page.tables["models"]))
     answers = page.answers("standing")
     sentences = []
     for outcome in ("alike", "better", "worse", "mixed"):
-        if others := [words.prose(other) for other in answers if answers[other] == outcome]:
-            sentences.append(
-                words(f"finding.{outcome}", model=words.prose(model), others=words.series(others))
-            )
+        others = [words.prose(other) for other, answer in answers.items() if answer == outcome]
+        if others:
+            sentences.append(words(f"finding.{outcome}", model=model, others=words.series(others)))
     return words.sentences(*sentences)
 
 
 def threshold_result(page: Page) -> str:
+    """Return a sentence on the chosen model's threshold, and on what it gives on the test rows."""
+    words = page.words
     model = chosen_model(page.tables["models"])
-    chosen = page.record("thresholds", model=model)
-    cells = page.record("confusion", model=model, part="test")
-    return page.words(
+    choice = page.record("thresholds", model=model)
+    counts = page.record("confusion", model=model, part="test")
+    return words(
         "finding.threshold",
-        model=page.words.prose(model),
-        threshold=number(chosen.threshold),
-        rule=page.words(f"rule.{chosen.rule}", ratio=chosen.cost_ratio),
-        hits=cells.tp,
-        positives=cells.tp + cells.fn,
-        false_alarms=cells.fp,
-        negatives=cells.fp + cells.tn,
-        **{metric: page.score(model, metric) for metric in ("recall", "precision", "f1")},
+        model=words.prose(model),
+        threshold=number(choice.threshold),
+        rule=words(f"rule.{choice.rule}", ratio=choice.cost_ratio),
+        hits=counts.tp,
+        positives=counts.tp + counts.fn,
+        false_alarms=counts.fp,
+        negatives=counts.fp + counts.tn,
+        recall=page.score(model, "recall"),
+        precision=page.score(model, "precision"),
+        f1=page.score(model, "f1"),
     )
 
 
 def leading_features(page: Page) -> str:
-    leading = [
-        row for row in page.records("importance") if row.feature in page.answers("importance")
-    ]
+    """Return a sentence that names the most important features, or says that none can be named."""
+    names = page.answers("importance")
+    leading = [row for row in page.records("importance") if row.feature in names]
     if not leading:
         return page.words("finding.no_signal")
     return page.words(
@@ -148,90 +135,144 @@ def leading_features(page: Page) -> str:
 
 
 def subset_advice(page: Page) -> str:
+    """Return sentences on whether fewer features would do, or "" if that was not judged."""
     words = page.words
-    test = page.record("subset_choice", part="test")
-    total = page.record("dataset").feature_count
-    outcome = page.answers("subset").get(test.features)
-    if outcome is None or test.size == total:
-        return words(f"finding.{outcome}") if outcome else ""
+    subset = page.record("subset_choice", part="test")
+    feature_count = page.record("dataset").feature_count
+    outcome = page.answers("subset").get(subset.features)
+    if outcome is None:
+        return ""
+    if subset.size == feature_count:
+        return words(f"finding.{outcome}")
     return words.sentences(
-        words("finding.subset", features=test.features, size=test.size, total=total),
+        words("finding.subset", features=subset.features, size=subset.size, total=feature_count),
         words(
             f"finding.{outcome}",
-            auc=number(test.auc),
-            all=number(test.auc_all),
-            span=span(test.low, test.high),
+            auc=number(subset.auc),
+            all=number(subset.auc_all),
+            span=span(subset.low, subset.high),
         ),
     )
 
 
+# How the data was read and split
+
+
 def how_split(page: Page) -> str:
-    train, test = (page.record("class_balance", part=part) for part in ("train", "test"))
+    """Return sentences on the sizes of the two parts, and on which rows were kept together."""
+    train = page.record("class_balance", part="train")
+    test = page.record("class_balance", part="test")
     return page.words.sentences(
-        page.words("finding.split", train=train.rows, test=test.rows), _grouping(page)
+        page.words("finding.split", train=train.rows, test=test.rows), _how_grouped(page)
     )
 
 
-def _grouping(page: Page) -> str:
-    data = page.record("dataset")
-    train, test = (page.record("class_balance", part=part).groups for part in ("train", "test"))
-    if data.from_logs:
-        return page.words("grouping.of_logs", train=train, test=test)
+def _how_grouped(page: Page) -> str:
+    dataset = page.record("dataset")
+    train = page.record("class_balance", part="train")
+    test = page.record("class_balance", part="test")
+    if dataset.from_logs:
+        return page.words("grouping.of_logs", train=train.groups, test=test.groups)
     return page.words(
-        f"grouping.{data.grouping}",
-        column=data.group_column,
-        train=train,
-        test=test,
-        groups=data.groups,
+        f"grouping.{dataset.grouping}",
+        column=dataset.group_column,
+        train=train.groups,
+        test=test.groups,
+        groups=dataset.groups,
     )
 
 
-def _set_aside(page: Page) -> str:
+def caveats(page: Page) -> list[str]:
+    """Return what could overturn the result: how the file was read, and each check that failed."""
+    entries = [_label_and_grouping(page), _what_was_set_aside(page)]
+    for row in _first_finding_of_each_check(page):
+        why_it_matters = page.words(f"check.{row.check}.why")
+        entries.append(page.words.sentences(_describe_finding(page, row), why_it_matters))
+    return [entry for entry in entries if entry]
+
+
+def _label_and_grouping(page: Page) -> str:
+    """Return sentences on what counts as positive in a table, and on any grouping worth a note."""
+    words = page.words
+    dataset = page.record("dataset")
+    sentences = []
+    if not dataset.from_logs:
+        sentences.append(
+            words("finding.label", column=dataset.label_column, positive=dataset.positive)
+        )
+    if dataset.grouping not in ("rows", "given", "copies"):
+        sentences.append(_how_grouped(page))
+    return words.sentences(*sentences)
+
+
+def _what_was_set_aside(page: Page) -> str:
+    """Return sentences on unused columns and rows, and on the cells that were filled."""
     words = page.words
     unused = [
-        row
+        words("account.column", column=row.column, role=words(f"role.{row.role}"))
         for row in page.records("columns")
-        if row.role not in ("feature", "category", "label", "group", "not_listed")
+        if is_set_aside(row.role)
     ]
-    names = [
-        words("account.column", column=row.column, role=words(f"role.{row.role}")) for row in unused
-    ]
-    lost = [
-        row for row in page.records("left_out") if row.reason in ("no_label", "cut_off", "note")
-    ]
-    gaps = len(page.tables["missing_cells"])
+    lost_rows = sum(row.reason in _REASONS_FOR_LOST_ROWS for row in page.records("left_out"))
+    filled_cells = len(page.tables["missing_cells"])
     return words.sentences(
-        words("account.not_features", columns=words.series(names, 6)) if names else "",
-        words("account.rows_lost", count=len(lost)) if lost else "",
-        words("account.cells_filled", count=gaps) if gaps else "",
+        words("account.not_features", columns=words.series(unused, limit=6)) if unused else "",
+        words("account.rows_lost", count=lost_rows) if lost_rows else "",
+        words("account.cells_filled", count=filled_cells) if filled_cells else "",
         *reading_notices(page.tables, words),
     )
 
 
-def checks(page: Page) -> Iterator[Block]:
+# The checks. A row of the table `checks` with `found` set is a finding: that check has failed.
+
+
+def _relevant_findings(page: Page) -> list[Record]:
+    """Return the findings on the data or the chosen model, as only those bear on the result."""
+    model = chosen_model(page.tables["models"])
+    return [row for row in page.records("checks", found=True) if row.model in ("", model)]
+
+
+def _first_finding_of_each_check(page: Page) -> list[Record]:
+    # Going backwards, each check's earlier findings overwrite its later ones.
+    first_by_check = {row.check: row for row in reversed(_relevant_findings(page))}
+    return list(reversed(first_by_check.values()))
+
+
+def failed_check_names(page: Page) -> str:
+    """Return, as one text, the names of the failed checks that bear on the result, if any."""
+    names = [page.words(f"check.{row.check}.name") for row in _relevant_findings(page)]
+    distinct_names = dict.fromkeys(names)
+    return page.words("list.semicolon").join(distinct_names)
+
+
+def checks_section(page: Page) -> Iterator[Block]:
+    """Yield the section of the appendix that explains each failed check and lists the others."""
     words = page.words
-    raised: dict[str, list[Any]] = defaultdict(list)
+    findings_by_check: dict[str, list[Record]] = defaultdict(list)
     for row in page.records("checks", found=True):
-        raised[row.check].append(row)
+        findings_by_check[row.check].append(row)
     yield page.heading("heading.checks")
-    if raised:
-        yield page.bullets(_check(page, check, rows) for check, rows in raised.items())
+    if findings_by_check:
+        yield page.bullets(
+            _explain_check(page, check, findings) for check, findings in findings_by_check.items()
+        )
     passed = [words(f"check.{row.check}.name") for row in page.records("checks", found=False)]
     if passed:
         yield page.paragraph(words("report.passed", checks=words("list.semicolon").join(passed)))
 
 
-def _seen(page: Page, row: Any) -> str:
+def _describe_finding(page: Page, row: Record) -> str:
     values = row._asdict() | {"model": page.words.prose(str(row.model))}
     return page.words(f"check.{row.check}.seen", **values)
 
 
-def _check(page: Page, check: str, rows: list[Any]) -> str:
+def _explain_check(page: Page, check: str, findings: list[Record]) -> str:
+    """Return sentences on what a check found, why that matters, and what to do."""
     words = page.words
-    seen = [_seen(page, row) for row in rows[:_FINDINGS_FOR_EACH_CHECK]]
-    further = len(rows) - len(seen)
+    described = [_describe_finding(page, row) for row in findings[:_MAX_FINDINGS_OF_A_CHECK]]
+    further = len(findings) - len(described)
     return words.sentences(
-        *seen,
+        *described,
         words("report.more_findings", count=further) if further else "",
         words(f"check.{check}.why"),
         words(f"check.{check}.advice"),

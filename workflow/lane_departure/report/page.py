@@ -17,67 +17,123 @@ from lane_departure.core.wording.words import Words, capitalised, caption_of
 from lane_departure.figures.naming import Named, words_for
 
 Block: TypeAlias = dict[str, Any]
-"""Plain data with a `kind`. Its text is never markup, so users' words stay words."""
+"""One part of an outline, such as a heading or a table, as plain data with a `kind`.
+
+Its text is never markup, so nothing that a user wrote can act as a command.
+"""
+Record: TypeAlias = Any
+"""One row of a table, as a named tuple whose fields are the table's columns."""
+
 TEMPLATES = Path(__file__).parent / "templates"
 MAX_TABLE_ROWS = 20
 NOTHING = "–"
+"""What is printed in place of a missing value."""
+
+# The room that a letter needs in each part of a table, where a letter of a plain cell needs 1.
+_WRAPPED_TITLE_SCALE = 0.6  # A column's title may wrap over two lines,
+_TITLE_WORD_SCALE = 1.15  # but each word of it must fit on one, in bold.
+_CELL_LINE_SCALES = (1, 0.7)  # The second line of a cell holds an interval, in small print.
+_MAX_COLUMN_WIDTH = 50  # letters
+_COLUMN_PADDING = 3  # letters
 
 
 def number(value: float, digits: int = 3) -> str:
-    return NOTHING if pd.isna(value) else f"{round(value, digits) + 0:.{digits}f}".replace("-", "−")
+    """Return `value` with `digits` decimals and a true minus sign, or a dash if it is missing."""
+    if pd.isna(value):
+        return NOTHING
+    rounded = round(value, digits) + 0  # Adding 0 turns -0.0 into 0.0.
+    return f"{rounded:.{digits}f}".replace("-", "−")
 
 
-def measured(value: float) -> str:
-    """A value in the user's own units, whose size is unknown."""
+def significant(value: float) -> str:
+    """Return `value` to four significant digits, or a dash if it is missing.
+
+    This suits a value in the user's own units, whose size is unknown.
+    """
     return NOTHING if pd.isna(value) else f"{value:.4g}".replace("-", "−")
 
 
 def span(low: float, high: float, digits: int = 3) -> str:
+    """Return the interval from `low` to `high` with `digits` decimals, or a dash if it is NaN."""
     if pd.isna(low):
         return NOTHING
     return f"[{number(low, digits)},\u00a0{number(high, digits)}]"
 
 
 def with_interval(value: float, low: float, high: float, digits: int = 3, gap: str = " ") -> str:
-    return number(value, digits) + ("" if pd.isna(low) else gap + span(low, high, digits))
+    """Return a value followed by its interval, such as `0.91 [0.88, 0.94]`.
+
+    Args:
+        value: The estimate, or NaN for a dash.
+        low: The lower end of the interval. If it is NaN, the value stands alone.
+        high: The upper end of the interval.
+        digits: The decimals of all three numbers.
+        gap: What stands before the interval. In a table, a newline sets it below the value.
+    """
+    if pd.isna(low):
+        return number(value, digits)
+    return number(value, digits) + gap + span(low, high, digits)
 
 
 def share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> str:
-    ends = "" if pd.isna(low) else f"{gap}[{low:.0%},\u00a0{high:.0%}]"
-    return NOTHING if pd.isna(value) else f"{value:.0%}{ends}"
+    """Return a share in whole per cent, followed by its interval, such as `91% [88%, 94%]`.
 
-
-def column_shares(table: Block) -> list[float]:
-    """The room that each column needs in letters, a Chinese one as two.
-
-    A header may wrap, but is bold; intervals are small.
+    Args:
+        value: The share, from 0 to 1, or NaN for a dash.
+        low: The lower end of the interval. If it is NaN, the share stands alone.
+        high: The upper end of the interval.
+        gap: What stands before the interval. In a table, a newline sets it below the value.
     """
-    shares = []
-    for header, *cells in zip(table["header"], *table["rows"], strict=True):
-        texts = [(header, 0.6), *((word, 1.15) for word in header.split())]
-        for cell in cells:
-            texts += zip(cell.split("\n"), (1, 0.7), strict=False)
-        shares.append(min(max(text_width(text) * size for text, size in texts), 50) + 3)
-    return shares
+    interval = "" if pd.isna(low) else f"{gap}[{low:.0%},\u00a0{high:.0%}]"
+    return NOTHING if pd.isna(value) else f"{value:.0%}{interval}"
+
+
+def column_widths(table: Block) -> list[float]:
+    """Return the room that each column of a table needs, in letters."""
+    columns = zip(table["header"], *table["rows"], strict=True)
+    return [_column_width(title, cells) for title, *cells in columns]
+
+
+def _column_width(title: str, cells: list[str]) -> float:
+    widths = [text_width(title) * _WRAPPED_TITLE_SCALE]
+    widths += [text_width(word) * _TITLE_WORD_SCALE for word in title.split()]
+    for cell in cells:
+        for line, scale in zip(cell.split("\n"), _CELL_LINE_SCALES, strict=False):
+            widths.append(text_width(line) * scale)
+    return min(max(widths), _MAX_COLUMN_WIDTH) + _COLUMN_PADDING
 
 
 def text_width(text: str) -> int:
-    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+    """Return the width of `text` in letters, where a Chinese character counts as two."""
+    return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
-def estimate(row: Any, name: str) -> Estimate:
-    return Estimate(*(getattr(row, f"{name}{end}") for end in ("", "_low", "_high")))
+def estimate(row: Record, name: str) -> Estimate:
+    """Return the value in the column `name` of a row, with those in `NAME_low` and `NAME_high`."""
+    return Estimate(getattr(row, name), getattr(row, f"{name}_low"), getattr(row, f"{name}_high"))
 
 
 @dataclass
 class Page:
+    """A report that is being written: it looks up results, and makes the blocks of the outline.
+
+    Headings, figures and tables are numbered as they are made, so they must be made in the order
+    in which they are shown.
+    """
+
     tables: Mapping[str, pd.DataFrame]
     words: Words
     settings: dict[str, Any]
-    placed: set[str] = field(default_factory=set)
-    """The figures that the outline holds so far."""
-    _records: dict[str, list[Any]] = field(default_factory=dict)
-    _counts: Counter[str] = field(default_factory=Counter)
+    placed_figures: set[str] = field(default_factory=set)
+    """The names of the figures that the outline holds so far."""
+    _records: dict[str, list[Record]] = field(default_factory=dict)
+    """The rows of each table that has been looked up so far."""
+    _block_counts: Counter[str] = field(default_factory=Counter)
+    """How many blocks of the kinds `figure` and `table` have been numbered."""
+    _table_name_counts: Counter[str] = field(default_factory=Counter)
+    _section: int = 0
+    _subsection: int = 0
+    _in_appendix: bool = False
 
     @classmethod
     def of(
@@ -86,125 +142,193 @@ class Page:
         presentation: Presentation,
         settings: dict[str, Any],
     ) -> Self:
-        named = Named(tables, presentation.names)
-        return cls(named, words_for(named, presentation), settings)
+        """Return an empty report that uses the user's own names for features and classes.
+
+        Args:
+            tables: The study's tables, by name.
+            presentation: The language, the title and the user's names.
+            settings: The run's settings, which the report lists at its end.
+        """
+        named_tables = Named(tables, presentation.names)
+        return cls(named_tables, words_for(named_tables, presentation), settings)
 
     @property
     def by_paper(self) -> bool:
+        """Return whether the tables were made by the paper's own method."""
         return bool(self.record("dataset").method == "paper")
 
-    def records(self, table: str, **equal: object) -> list[Any]:
-        """The rows of a table whose columns hold these values, as named tuples."""
+    def records(self, table: str, **equal: object) -> list[Record]:
+        """Return the rows of the table named `table` whose columns hold the values in `equal`.
+
+        A column `count` becomes the field `n`, because every tuple has a method `count`.
+        """
         if table not in self._records:
             rows = self.tables[table].rename(columns={"count": "n"})
             self._records[table] = list(rows.itertuples(index=False))
-        return [
-            row
-            for row in self._records[table]
-            if all(getattr(row, column) == value for column, value in equal.items())
-        ]
+        return [row for row in self._records[table] if _has_values(row, equal)]
 
-    def record(self, table: str, **equal: object) -> Any:
+    def record(self, table: str, **equal: object) -> Record:
+        """Return the first row of the table named `table` that holds the values in `equal`."""
         return self.records(table, **equal)[0]
 
     def answers(self, question: str) -> dict[str, str]:
-        """What the table `findings` says of each subject of a question."""
+        """Return what the table `findings` answers to a `question`, for each of its subjects."""
         return {row.subject: row.answer for row in self.records("findings", question=question)}
 
     def score(self, model: str, metric: str, part: str = "test", gap: str = " ") -> str:
+        """Return a value of the table `metrics` with its interval, as text.
+
+        Args:
+            model: The model's key, such as `logistic`.
+            metric: The metric's key, such as `auc`.
+            part: The rows that were scored, `validation` or `test`.
+            gap: What stands between the value and its interval.
+        """
         row = self.record("metrics", model=model, metric=metric, part=part)
         return with_interval(row.value, row.low, row.high, gap=gap)
 
     def heading(
         self, key: str, level: int = 1, new_page: bool = False, numbered: bool = True
     ) -> Block:
-        """The paper's report takes its numbers from the paper, as part of its titles."""
-        counts = self._counts
-        parts = []
-        if numbered and not self.by_paper:
-            counts["section"] += level == 1
-            counts["subsection"] = counts["subsection"] + 1 if level == 2 else 0
-            section = chr(64 + counts["section"]) if counts["appendix"] else str(counts["section"])
-            parts = [section, str(counts["subsection"])][:level]
+        """Return a heading. Its `text` is its `number` followed by its `title`.
+
+        Args:
+            key: The wording key of the title.
+            level: 1 for a section, or 2 for a subsection.
+            new_page: Whether a page break comes before it.
+            numbered: Whether it gets the next number. In the paper's report none does, because
+                the titles there already hold the paper's numbers.
+        """
+        section_number = self._next_section_number(level) if numbered and not self.by_paper else ""
         title = self.words(key)
-        number = ".".join(parts)
-        text = f"{number}\u2002{title}" if number else title
-        place = {"level": level, "new_page": new_page, "number": number}
-        return {"kind": "heading", "text": text, "title": title, **place}
+        return {
+            "kind": "heading",
+            "text": f"{section_number}\u2002{title}" if section_number else title,
+            "title": title,
+            "level": level,
+            "new_page": new_page,
+            "number": section_number,
+        }
 
     def begin_appendix(self) -> Block:
-        """Its sections are lettered."""
-        self._counts["section"] = 0
-        self._counts["appendix"] = 1
+        """Return the heading of the appendix, and letter the sections from here on."""
+        self._section = 0
+        self._in_appendix = True
         return self.heading("heading.appendix", new_page=True, numbered=False) | {"appendix": True}
 
     def paragraph(self, *sentences: str) -> Block:
+        """Return a paragraph of `sentences`. Empty ones are left out."""
         return {"kind": "paragraph", "text": self.words.sentences(*sentences)}
 
     def notice(self, *sentences: str) -> Block:
+        """Return a highlighted paragraph of `sentences`. Empty ones are left out."""
         return {"kind": "notice", "text": self.words.sentences(*sentences)}
 
     def link(self, text: str, file: str) -> Block:
+        """Return a link that shows `text` and leads to a `file` beside the report."""
         return {"kind": "link", "text": text, "file": file}
 
     def bullets(self, items: Iterable[str]) -> Block:
+        """Return a list with a bullet for each of the `items`."""
         return {"kind": "bullets", "entries": list(items)}
 
     def formula(self, *pieces: object) -> Block:
+        """Return a formula on a line of its own. `formulas.py` says what its `pieces` are."""
         return {"kind": "formula", "pieces": list(pieces)}
 
     def references(self, entries: Iterable[str]) -> Block:
+        """Return a list of references, whose `entries` are numbered from 1."""
         return {"kind": "references", "entries": list(entries)}
 
     def figure(self, name: str, *remarks: str, numbered: bool = True) -> Block:
-        """That of the abstract has no number, so that Figures 1 to 8 of a table are the paper's."""
-        self.placed.add(name)
+        """Return a figure with its caption, and note that it has been placed.
+
+        Args:
+            name: The figure's name in `figures/catalogue.py`.
+            *remarks: Sentences to add to its caption.
+            numbered: Whether it gets the next number. The figure of the abstract does not, so that
+                in a report on a table, Figures 1 to 8 are the paper's.
+        """
+        self.placed_figures.add(name)
         caption = self.words.sentences(caption_of(name, self.words, self.by_paper), *remarks)
         block = {"kind": "figure", "name": name, "caption": caption}
         if not numbered:
             return block | {"label": self.words("report.at_a_glance"), "mark": ""}
-        return block | self._numbered("figure")
+        return block | self._next_label("figure")
 
     def table(
         self,
         caption: str,
-        source: str,
+        sources: str,
         header: Sequence[str],
         rows: Iterable[Sequence[object]],
         text_columns: int = 1,
         limit: int = MAX_TABLE_ROWS,
         name: str = "",
     ) -> Block:
-        """`source` names the tables on disk. The first `text_columns` are aligned left.
+        """Return a table with the next number.
 
-        The `name` is for its LaTeX file, and by default that of its first source.
+        Args:
+            caption: The sentences above the table.
+            sources: The names of the tables on disk that it comes from, separated by spaces.
+            header: The title of each column.
+            rows: The cells of each row. What follows a newline in a cell is set in small print.
+            text_columns: How many of the first columns hold text, and are aligned left.
+            limit: The most rows to show. The caption says so if there are more.
+            name: The name of its LaTeX file, by default that of its first source.
         """
-        self._counts[key := f"table {name or source.split()[0]}"] += 1
-        cells = [[str(cell) for cell in row] for row in rows]
-        if len(cells) > limit:
-            cut = self.words("report.first_rows", shown=limit, count=len(cells))
-            caption = self.words.sentences(caption, cut)
+        source_names = sources.split()
+        unique_name = self._unique_table_name(name or source_names[0])
+        text_rows = [list(map(str, row)) for row in rows]
+        if len(text_rows) > limit:
+            remark = self.words("report.first_rows", shown=limit, count=len(text_rows))
+            caption = self.words.sentences(caption, remark)
         return {
             "kind": "table",
-            "name": key[6:] + (f"_{self._counts[key]}" if self._counts[key] > 1 else ""),
+            "name": unique_name,
             "caption": caption,
-            "sources": [f"tables/{name}.csv" for name in source.split()],
+            "sources": [f"tables/{source}.csv" for source in source_names],
             "header": list(header),
-            "rows": cells[:limit],
+            "rows": text_rows[:limit],
             "text_columns": text_columns,
-            **self._numbered("table"),
+            **self._next_label("table"),
         }
 
-    def columns(self, *keys: str) -> list[str]:
-        """Column titles: `column.KEY`, or the entry itself for a key with a dot."""
-        return [capitalised(self.words(key if "." in key else f"column.{key}")) for key in keys]
+    def header(self, *keys: str) -> list[str]:
+        """Return the column titles that the wording `keys` stand for.
+
+        A key without a dot, such as `model`, is short for `column.model`.
+        """
+        full_keys = [key if "." in key else f"column.{key}" for key in keys]
+        return [capitalised(self.words(key)) for key in full_keys]
 
     def parameters(self, described: str) -> str:
-        """Such as `depth = 3`, in the report's language."""
-        known = self.words.under("parameter")
-        return re.sub(r"[a-z_]+", lambda word: known.get(word[0], word[0]), described)
+        """Return parameters, `described` in the form `depth = 3`, in the report's language."""
+        translations = self.words.under("parameter")
+        return re.sub(r"[a-z_]+", lambda word: translations.get(word[0], word[0]), described)
 
-    def _numbered(self, kind: str) -> Block:
-        self._counts[kind] += 1
-        mark = str(self._counts[kind])
+    def _next_section_number(self, level: int) -> str:
+        """Count a heading, and return its number, such as `3`, `3.1`, or `B` in the appendix."""
+        if level == 1:
+            self._section += 1
+            self._subsection = 0
+        else:
+            self._subsection += 1
+        section = chr(ord("A") + self._section - 1) if self._in_appendix else str(self._section)
+        return section if level == 1 else f"{section}.{self._subsection}"
+
+    def _next_label(self, kind: str) -> dict[str, str]:
+        """Count a figure or a table, and return its `label` (`Table 3.`) and its `mark` (`3`)."""
+        self._block_counts[kind] += 1
+        mark = str(self._block_counts[kind])
         return {"label": self.words(f"report.{kind}", number=mark), "mark": mark}
+
+    def _unique_table_name(self, name: str) -> str:
+        """Return `name` at its first use, and then `NAME_2`, `NAME_3` and so on."""
+        self._table_name_counts[name] += 1
+        uses = self._table_name_counts[name]
+        return name if uses == 1 else f"{name}_{uses}"
+
+
+def _has_values(row: Record, values: Mapping[str, object]) -> bool:
+    return all(getattr(row, column) == value for column, value in values.items())

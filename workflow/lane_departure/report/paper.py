@@ -1,7 +1,11 @@
-"""The outline of the report on the paper: its sections, each with its figures and claims."""
+"""The outline of the report on the paper: its sections, each with its figures and claims.
+
+A `claim` here is a row of the table `claims`. Its `verdict` is our judgement of it, and `agrees`
+says whether the paper's own method bears it out on this table.
+"""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,222 +15,156 @@ from lane_departure.report.evidence import (
     top_shares,
     variance_table,
 )
-from lane_departure.report.page import NOTHING, Block, Page, measured, number, span, with_interval
-from lane_departure.report.provenance import opening, provenance
+from lane_departure.report.page import (
+    NOTHING,
+    Block,
+    Page,
+    Record,
+    number,
+    significant,
+    span,
+    with_interval,
+)
+from lane_departure.report.provenance import provenance, title_blocks
 
-# For each figure: the section that shows it, and how the names of its claims begin.
-_FIGURES = {
-    "fig1_pca_scatter": (2, ("pc1_contrast", "pc2_curv", "plane")),
-    "fig2_scree": (2, ("pc1", "pc2")),
-    "fig3_mutual_information": (3, ("information_f",)),
-    "fig4_roc": (4, ("logistic_auc", "svm_auc", "tree_auc", "knn_auc", "leading")),
-    "fig5_learning_curve": (5, ("final", "gain_after", "smallest", "loss_at")),
-    "fig6_confusion_matrix": (6, ("logistic_over",)),
-    "fig7_tree_importance": (6, ("tree_f",)),
-    "fig8_threshold": (7, ("f1_peak", "f1_threshold", "recall_gain", "false_alarm_gain")),
+
+class _Figure(NamedTuple):
+    """One of the paper's figures."""
+
+    number: int
+    name: str
+    section: int
+    """The section of the paper that shows it."""
+    claim_prefixes: tuple[str, ...]
+    """How the names of its claims begin. A claim belongs to the first figure that fits."""
+
+
+_FIGURES = (
+    _Figure(1, "fig1_pca_scatter", 2, ("pc1_contrast", "pc2_curv", "plane")),
+    _Figure(2, "fig2_scree", 2, ("pc1", "pc2")),
+    _Figure(3, "fig3_mutual_information", 3, ("information_f",)),
+    _Figure(4, "fig4_roc", 4, ("logistic_auc", "svm_auc", "tree_auc", "knn_auc", "leading")),
+    _Figure(5, "fig5_learning_curve", 5, ("final", "gain_after", "smallest", "loss_at")),
+    _Figure(6, "fig6_confusion_matrix", 6, ("logistic_over",)),
+    _Figure(7, "fig7_tree_importance", 6, ("tree_f",)),
+    _Figure(8, "fig8_threshold", 7, ("f1_peak", "f1_threshold", "recall_gain", "false_alarm_gain")),
+)
+_PCA_SECTION = 2
+_RELATION_SIGNS = {"equals": "", "at_least": "≥\u00a0", "at_most": "≤\u00a0"}
+# For each kind of number that the paper's appendix prints, how its names in `appendix` begin.
+_APPENDIX_PREFIXES = {
+    "logistic": "logistic_",
+    "tree": "tree_a",
+    "pca": "pc",
+    "information": "information_",
+    "importance": "tree_f",
+    "f1": "f1_",
 }
-_SIGNS = {"equals": "", "at_least": "≥\u00a0", "at_most": "≤\u00a0"}
 
 
 def paper_report(page: Page) -> Iterator[Block]:
-    words = page.words
-    data = page.record("dataset")
-    yield from opening(page, "paper.title")
-    another_table = not data.synthetic and data.rows != data.paper_rows
-    yield page.notice(
-        words("paper.notice"),
-        words("paper.other_table", rows=data.rows, expected=data.paper_rows)
-        if another_table
-        else "",
-    )
+    """Yield the blocks of the report that reproduces the paper and judges its claims."""
+    yield from title_blocks(page, "paper.title")
+    yield _method_notice(page)
     yield page.heading("heading.findings")
-    yield page.bullets(_verdicts(page))
-    yield page.table(
-        words("paper.table.figures"),
-        "claims",
-        page.columns("figure", "shows", "against_text"),
-        ((name[3], words(f"paper.shows.{name}"), _agreement(page, name)) for name in _FIGURES),
-        text_columns=3,
-    )
-    sections = sorted({row.section for row in page.records("claims")})
+    yield page.bullets(_verdict_counts(page))
+    yield _figures_table(page)
+
+    sections = sorted({claim.section for claim in page.records("claims")})
     for section in sections:
         yield page.heading(f"paper.section.{section}")
         yield from _evidence(page, section)
-        yield page.bullets(
-            _verdict(page, claim) for claim in page.records("claims", section=section)
-        )
+        claims = page.records("claims", section=section)
+        yield page.bullets(_explain_verdict(page, claim) for claim in claims)
+
     yield page.heading("paper.heading.claims", new_page=True)
-    yield page.paragraph(words("paper.columns"))
-    yield from (_claims(page, section) for section in sections)
+    yield page.paragraph(page.words("paper.columns"))
+    for section in sections:
+        yield _claims_table(page, section)
+
     yield page.heading("paper.heading.choices")
-    names = page.tables["zscore"]["feature"]
-    renamed = [
-        f"f{place} = {name}"
-        for place, name in enumerate(names, start=1)
-        if f"f{place}" not in name.split()
-    ]
-    yield page.paragraph(
-        words("paper.choices", **data._asdict()),
-        words("paper.leaks") if data.grouping != "rows" else "",
-        words("paper.svm_sample", rows=data.svm_rows)
-        if data.svm_rows < data.rows - data.test_rows
-        else "",
-        words("paper.renamed", names=words.series(renamed)) if renamed else "",
-        words("paper.categories") if data.categories else "",
-        words("paper.filled", count=data.filled_cells) if data.filled_cells else "",
-    )
-    yield page.table(
-        words("paper.table.appendix"),
-        "appendix",
-        page.columns("quantity", "value"),
-        _printed(page),
-        text_columns=2,
-    )
+    yield _our_choices(page)
+    yield _appendix_table(page)
     yield from provenance(page)
 
 
-def _verdicts(page: Page) -> Iterator[str]:
+# The opening
+
+
+def _method_notice(page: Page) -> Block:
+    """Return the notice that the method is the paper's, and that the table may be another."""
     words = page.words
-    claims = page.tables["claims"]
+    dataset = page.record("dataset")
+    sentences = [words("paper.notice")]
+    if not dataset.synthetic and dataset.rows != dataset.paper_rows:
+        sentences.append(words("paper.other_table", rows=dataset.rows, expected=dataset.paper_rows))
+    return page.notice(*sentences)
+
+
+def _verdict_counts(page: Page) -> Iterator[str]:
+    """Yield, for each verdict that was given, how many claims got it and what it means."""
+    words = page.words
+    total = len(page.tables["claims"])
     for verdict in words.under("paper.verdict"):
-        if of_verdict := page.records("claims", verdict=verdict):
-            named = words("list.semicolon").join(_statement(page, claim) for claim in of_verdict)
-            yield words.sentences(
-                words(
-                    "paper.count",
-                    verdict=words(f"paper.verdict.{verdict}"),
-                    count=len(of_verdict),
-                    total=len(claims),
-                ),
-                words(f"paper.meaning.{verdict}"),
-                words("paper.namely", claims=named) if verdict in ("differs", "artefact") else "",
-            )
-
-
-def _statement(page: Page, claim: Any) -> str:
-    return str(getattr(claim, f"statement_{page.words.language}"))
-
-
-def _of_figure(page: Page, figure: str) -> list[Any]:
-    def home(claim: str) -> str | None:
-        if claim.endswith("all_rows"):  # No figure shows it.
-            return None
-        return next(
-            (name for name, (_, starts) in _FIGURES.items() if claim.startswith(starts)), None
+        claims = page.records("claims", verdict=verdict)
+        if not claims:
+            continue
+        name = words(f"paper.verdict.{verdict}")
+        statements = words("list.semicolon").join(_statement(page, claim) for claim in claims)
+        yield words.sentences(
+            words("paper.count", verdict=name, count=len(claims), total=total),
+            words(f"paper.meaning.{verdict}"),
+            words("paper.namely", claims=statements) if verdict in ("differs", "artefact") else "",
         )
 
-    return [row for row in page.records("claims") if home(row.claim) == figure]
 
-
-def _agreement(page: Page, figure: str) -> str:
-    claims = _of_figure(page, figure)
-    count = sum(claim.agrees != "yes" for claim in claims)
-    return page.words("paper.differ" if count else "paper.agree", count=count, total=len(claims))
-
-
-def _differences(page: Page, figure: str) -> str:
-    """Where this figure is not as the paper's text describes it."""
+def _figures_table(page: Page) -> Block:
+    """Return a table of what each figure shows, and whether it agrees with the paper's text."""
     words = page.words
-    found = [
-        words(
-            "paper.difference",
-            claim=_statement(page, c),
-            asked=_asked(page, c),
-            value=number(c.paper_method),
-        )
-        for c in _of_figure(page, figure)
-        if c.agrees != "yes"
-    ]
-    return (
-        words("paper.unlike", differences=words("list.semicolon").join(found))
-        if found
-        else words("paper.like")
-    )
-
-
-def _asked(page: Page, claim: Any) -> str:
-    if pd.isna(claim.published):
-        return page.words(f"paper.asks.{claim.relation}", value=measured(claim.criterion))
-    low, high = (number(v, claim.digits) for v in (claim.published, claim.published_up_to))
-    return page.words(
-        "paper.prints" if high == NOTHING else "paper.prints_range", low=low, high=high
-    )
-
-
-def _verdict(page: Page, claim: Any) -> str:
-    """What the paper says, what was found, and what follows."""
-    words = page.words
-    statement = _statement(page, claim)
-    if claim.verdict == "untestable":
-        return words("paper.told.untestable", claim=statement)
-    outcome = (
-        f"{claim.verdict}_{claim.agrees}" if claim.verdict == "needs_real_table" else claim.verdict
-    )
-    is_mended = claim.verdict == "artefact" and pd.notna(claim.sound_method)
-    return words.sentences(
-        words(
-            "paper.found",
-            claim=statement,
-            asked=_asked(page, claim),
-            value=number(claim.paper_method),
-        ),
-        words("paper.other_splits", low=number(claim.paper_low), high=number(claim.paper_high))
-        if claim.agrees == "on_other_splits"
-        else "",
-        words(f"paper.told.{outcome}"),
-        words(f"paper.fault.{claim.fault}") if claim.verdict == "artefact" else "",
-        words("paper.mended", value=number(claim.sound_method)) if is_mended else "",
-    )
-
-
-def _claims(page: Page, section: int) -> Block:
-    def published(claim: Any) -> str:
-        if pd.isna(claim.published_up_to):
-            return number(claim.published, claim.digits)
-        return span(claim.published, claim.published_up_to, claim.digits)
-
+    rows = []
+    for figure in _FIGURES:
+        claims = _claims_about(page, figure)
+        differing = sum(claim.agrees != "yes" for claim in claims)
+        key = "paper.differ" if differing else "paper.agree"
+        agreement = words(key, count=differing, total=len(claims))
+        rows.append((figure.number, words(f"paper.shows.{figure.name}"), agreement))
     return page.table(
-        page.words("paper.table.claims", section=section),
+        words("paper.table.figures"),
         "claims",
-        page.columns("claim", "verdict", "published", "criterion", "paper_method", "sound_method"),
-        (
-            (
-                _statement(page, claim),
-                page.words(f"paper.verdict.{claim.verdict}"),
-                published(claim),
-                NOTHING
-                if pd.isna(claim.criterion)
-                else _SIGNS[claim.relation] + measured(claim.criterion),
-                with_interval(claim.paper_method, claim.paper_low, claim.paper_high, gap="\n"),
-                with_interval(claim.sound_method, claim.low, claim.high, gap="\n"),
-            )
-            for claim in page.records("claims", section=section)
-        ),
-        text_columns=2,
+        page.header("figure", "shows", "against_text"),
+        rows,
+        text_columns=3,
     )
+
+
+# The paper's sections
 
 
 def _evidence(page: Page, section: int) -> Iterator[Block]:
-    if section == 2:
+    """Yield what the paper's method gives for one of its sections: a paragraph and the figures."""
+    if section == _PCA_SECTION:
         yield about_components(page)
-        yield from _figures(page, section)
+        yield from _figures_of_section(page, section)
         yield variance_table(page)
-        return
+    else:
+        sentences = _sentences_by_section(page)[section]
+        yield page.paragraph(*sentences)
+        yield from _figures_of_section(page, section)
+
+
+def _sentences_by_section(page: Page) -> dict[int, list[str]]:
     words = page.words
-    last = page.records("learning_curve", part="validation")[-1]
-    areas = words.series(
+    largest_size = page.records("learning_curve", part="validation")[-1]
+    aucs = words.series(
         words("text.loading", feature=words.prose(row.model), value=number(row.value))
         for row in page.records("metrics", part="test", metric="auc")
     )
     threshold = number(page.record("thresholds", model="logistic").threshold, 2)
-    sentences = {
+    return {
         1: [words("paper.fault.own_mean")],
-        3: [
-            top_shares(page, "mutual_information"),
-            words("paper.fault.formula"),
-        ],
-        4: [words("paper.areas", models=areas)],
-        5: [words("paper.learning", rows=last.size, value=number(last.value))],
+        3: [top_shares(page, "mutual_information"), words("paper.fault.formula")],
+        4: [words("paper.areas", models=aucs)],
+        5: [words("paper.learning", rows=largest_size.size, value=number(largest_size.value))],
         6: [
             error_counts(page, "tree", "all"),
             words("paper.fault.training_rows"),
@@ -240,29 +178,160 @@ def _evidence(page: Page, section: int) -> Iterator[Block]:
         8: [words("paper.costs")],
         9: [words("paper.subsets")],
     }
-    yield page.paragraph(*sentences[section])
-    yield from _figures(page, section)
 
 
-def _figures(page: Page, section: int) -> Iterator[Block]:
-    for name in (name for name, (own, _) in _FIGURES.items() if own == section):
-        yield page.figure(name, _differences(page, name))
+def _figures_of_section(page: Page, section: int) -> Iterator[Block]:
+    for figure in _FIGURES:
+        if figure.section == section:
+            yield page.figure(figure.name, _differences(page, figure))
 
 
-def _printed(page: Page) -> Iterator[tuple[str, str]]:
-    """The appendix's output, a row for each kind of number."""
-    rows = page.records("appendix")
-    kinds = {
-        "logistic": "logistic_",
-        "tree": "tree_a",
-        "pca": "pc",
-        "information": "information_",
-        "importance": "tree_f",
-        "f1": "f1_",
-    }
-    for kind, prefix in kinds.items():
-        values = [row.value for row in rows if row.quantity.startswith(prefix)]
-        yield (
-            page.words(f"paper.printed.{kind}"),
-            ", ".join(f"{v:.1%}" if kind == "pca" else f"{v:.3f}" for v in values),
+def _differences(page: Page, figure: _Figure) -> str:
+    """Return a sentence on where a figure is not as the paper's text describes it."""
+    words = page.words
+    differences = [
+        words(
+            "paper.difference",
+            claim=_statement(page, claim),
+            asked=_expected(page, claim),
+            value=number(claim.paper_method),
         )
+        for claim in _claims_about(page, figure)
+        if claim.agrees != "yes"
+    ]
+    if not differences:
+        return words("paper.like")
+    return words("paper.unlike", differences=words("list.semicolon").join(differences))
+
+
+# The claims
+
+
+def _claims_about(page: Page, figure: _Figure) -> list[Record]:
+    return [row for row in page.records("claims") if _figure_showing(row.claim) == figure]
+
+
+def _figure_showing(claim_name: str) -> _Figure | None:
+    if claim_name.endswith("all_rows"):  # No figure shows such a claim.
+        return None
+    for figure in _FIGURES:
+        if claim_name.startswith(figure.claim_prefixes):
+            return figure
+    return None
+
+
+def _statement(page: Page, claim: Record) -> str:
+    """Return what a claim says, in the report's language."""
+    return str(getattr(claim, f"statement_{page.words.language}"))
+
+
+def _expected(page: Page, claim: Record) -> str:
+    """Return a clause on the value that the paper prints, or on our test of a claim in words."""
+    if pd.isna(claim.published):
+        return page.words(f"paper.asks.{claim.relation}", value=significant(claim.criterion))
+    low = number(claim.published, claim.digits)
+    high = number(claim.published_up_to, claim.digits)
+    key = "paper.prints" if pd.isna(claim.published_up_to) else "paper.prints_range"
+    return page.words(key, low=low, high=high)
+
+
+def _explain_verdict(page: Page, claim: Record) -> str:
+    """Return sentences on what the paper says, what was found, and what follows."""
+    words = page.words
+    statement = _statement(page, claim)
+    if claim.verdict == "untestable":
+        return words("paper.told.untestable", claim=statement)
+
+    found = number(claim.paper_method)
+    sentences = [words("paper.found", claim=statement, asked=_expected(page, claim), value=found)]
+    if claim.agrees == "on_other_splits":
+        sentences.append(
+            words("paper.other_splits", low=number(claim.paper_low), high=number(claim.paper_high))
+        )
+    if claim.verdict == "needs_real_table":
+        sentences.append(words(f"paper.told.needs_real_table_{claim.agrees}"))
+    else:
+        sentences.append(words(f"paper.told.{claim.verdict}"))
+    if claim.verdict == "artefact":
+        sentences.append(words(f"paper.fault.{claim.fault}"))
+        if pd.notna(claim.sound_method):
+            sentences.append(words("paper.mended", value=number(claim.sound_method)))
+    return words.sentences(*sentences)
+
+
+def _claims_table(page: Page, section: int) -> Block:
+    rows = [
+        (
+            _statement(page, claim),
+            page.words(f"paper.verdict.{claim.verdict}"),
+            _published_cell(claim),
+            _criterion_cell(claim),
+            with_interval(claim.paper_method, claim.paper_low, claim.paper_high, gap="\n"),
+            with_interval(claim.sound_method, claim.low, claim.high, gap="\n"),
+        )
+        for claim in page.records("claims", section=section)
+    ]
+    return page.table(
+        page.words("paper.table.claims", section=section),
+        "claims",
+        page.header("claim", "verdict", "published", "criterion", "paper_method", "sound_method"),
+        rows,
+        text_columns=2,
+    )
+
+
+def _published_cell(claim: Record) -> str:
+    if pd.isna(claim.published_up_to):
+        return number(claim.published, claim.digits)
+    return span(claim.published, claim.published_up_to, claim.digits)
+
+
+def _criterion_cell(claim: Record) -> str:
+    if pd.isna(claim.criterion):
+        return NOTHING
+    return _RELATION_SIGNS[claim.relation] + significant(claim.criterion)
+
+
+# The close
+
+
+def _our_choices(page: Page) -> Block:
+    """Return a paragraph on what we chose where the paper is silent."""
+    words = page.words
+    dataset = page.record("dataset")
+    training_rows = dataset.rows - dataset.test_rows
+    # The paper calls its features f1 to f6.
+    renamed = [
+        f"f{i} = {name}"
+        for i, name in enumerate(page.tables["zscore"]["feature"], start=1)
+        if f"f{i}" not in name.split()
+    ]
+    sentences = [words("paper.choices", **dataset._asdict())]
+    if dataset.grouping != "rows":
+        sentences.append(words("paper.leaks"))
+    if dataset.svm_rows < training_rows:
+        sentences.append(words("paper.svm_sample", rows=dataset.svm_rows))
+    if renamed:
+        sentences.append(words("paper.renamed", names=words.series(renamed)))
+    if dataset.categories:
+        sentences.append(words("paper.categories"))
+    if dataset.filled_cells:
+        sentences.append(words("paper.filled", count=dataset.filled_cells))
+    return page.paragraph(*sentences)
+
+
+def _appendix_table(page: Page) -> Block:
+    """Return what the paper's appendix would print, with a row for each kind of number."""
+    printed = page.records("appendix")
+    rows = []
+    for kind, prefix in _APPENDIX_PREFIXES.items():
+        style = ".1%" if kind == "pca" else ".3f"
+        values = [format(row.value, style) for row in printed if row.quantity.startswith(prefix)]
+        rows.append((page.words(f"paper.printed.{kind}"), ", ".join(values)))
+    return page.table(
+        page.words("paper.table.appendix"),
+        "appendix",
+        page.header("quantity", "value"),
+        rows,
+        text_columns=2,
+    )

@@ -1,4 +1,4 @@
-"""An outline as a typeset PDF."""
+"""An outline as a PDF, typeset by Typst."""
 
 import json
 import shutil
@@ -13,11 +13,20 @@ from lane_departure.report.page import TEMPLATES, Block
 
 
 def as_pdf(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
-    # Typst reads only below its root folder, and the text reaches it as data, never as source.
+    """Return the content of a PDF file.
+
+    Args:
+        blocks: The outline. It reaches Typst as data, never as source code.
+        files: The figures by file name, such as `folds.pdf`.
+        language: The language of the text, `en` or `zh`.
+    """
+    figure_files = [f"{block['name']}.pdf" for block in blocks if block["kind"] == "figure"]
+    # Typst reads only below its root folder, so what it needs is copied there.
     with tempfile.TemporaryDirectory() as folder:
-        for name in (f"{block['name']}.pdf" for block in blocks if block["kind"] == "figure"):
+        for name in figure_files:
             shutil.copyfile(files[name], Path(folder, name))
-        shutil.copy(latin_font(), folder)  # It has the scripts that the figures can draw.
+        # With this font, the text can show every alphabet that the figures can.
+        shutil.copy(latin_font(), folder)
         source = shutil.copyfile(TEMPLATES / "report.typ", Path(folder, "report.typ"))
         return typst.compile(
             source,

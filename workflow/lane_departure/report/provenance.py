@@ -1,4 +1,4 @@
-"""Where a report came from: the data, the settings and the packages."""
+"""The start and the end of every report, which say where it came from."""
 
 import json
 import platform
@@ -9,61 +9,63 @@ from lane_departure import __version__
 from lane_departure.report.page import Block, Page
 
 PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "typst")
+"""The packages whose versions the report gives."""
 
 
-def opening(page: Page, title: str) -> Iterator[Block]:
+def title_blocks(page: Page, title_key: str) -> Iterator[Block]:
+    """Yield the title that has the wording key `title_key`, and a notice if the data is synthetic.
+
+    The subtitle names the data's file and gives its size.
+    """
     words = page.words
-    data = page.record("dataset")
-    subtitle = words(
+    dataset = page.record("dataset")
+    size = words(
         "report.subtitle",
-        rows=data.rows,
-        features=data.feature_count,
-        share=data.positives / data.rows,
+        rows=dataset.rows,
+        features=dataset.feature_count,
+        share=dataset.positives / dataset.rows,
     )
-    yield {
-        "kind": "title",
-        "text": words(title),
-        "subtitle": " · ".join(filter(None, [data.file, subtitle])),
-    }
-    if data.synthetic:
+    subtitle = f"{dataset.file} · {size}" if dataset.file else size
+    yield {"kind": "title", "text": words(title_key), "subtitle": subtitle}
+    if dataset.synthetic:
         yield page.notice(
-            words("report.synthetic"), "" if data.from_logs else words("report.bring_table")
+            words("report.synthetic"), "" if dataset.from_logs else words("report.bring_table")
         )
 
 
 def provenance(page: Page) -> Iterator[Block]:
+    """Yield the last section: the data's checksum, the settings, and the packages' versions."""
     words = page.words
-    data = page.record("dataset")
-    versions = {"lane-departure": __version__, "Python": platform.python_version()}
-    versions |= {name: version(name) for name in PACKAGES}
+    dataset = page.record("dataset")
+    checksum_key = "report.checksum_frames" if dataset.from_logs else "report.checksum"
     yield page.heading("heading.provenance")
-    yield page.paragraph(
-        words(
-            "report.checksum_frames" if data.from_logs else "report.checksum",
-            file=data.file,
-            sha256=data.sha256,
-        )
-    )
-    yield page.table(
-        words("table.settings"),
+    yield page.paragraph(words(checksum_key, file=dataset.file, sha256=dataset.sha256))
+    yield _settings_table(page)
+    yield page.paragraph(words("report.packages", packages=words.series(_versions())))
+
+
+def _settings_table(page: Page) -> Block:
+    meanings = page.words.under("setting")
+    rows = []
+    for key, value in page.settings.items():
+        if value in ({}, []):
+            continue
+        shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        rows.append((key, meanings.get(key, ""), shown))
+    return page.table(
+        page.words("table.settings"),
         "",
-        page.columns("setting", "meaning", "value"),
-        (
-            (
-                key,
-                words.under("setting").get(key, ""),
-                value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
-            )
-            for key, value in page.settings.items()
-            if value not in ({}, [])
-        ),
+        page.header("setting", "meaning", "value"),
+        rows,
         text_columns=3,
         limit=60,
         name="settings",
     )
-    yield page.paragraph(
-        words(
-            "report.packages",
-            packages=words.series(f"{name} {number}" for name, number in versions.items()),
-        )
-    )
+
+
+def _versions() -> list[str]:
+    return [
+        f"lane-departure {__version__}",
+        f"Python {platform.python_version()}",
+        *(f"{package} {version(package)}" for package in PACKAGES),
+    ]

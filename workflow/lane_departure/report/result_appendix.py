@@ -2,164 +2,190 @@
 
 from collections.abc import Iterator
 
-from lane_departure.report.evidence import variance_table
-from lane_departure.report.opening import (
-    leading_features,
-)
-from lane_departure.report.page import Block, Page, measured, number, span, with_interval
+from lane_departure.report.evidence import lacks_coefficients, variance_table
+from lane_departure.report.opening import leading_features
+from lane_departure.report.page import Block, Page, number, significant, span, with_interval
 from lane_departure.stored.choice import chosen_model
+
+_FEATURES_SHOWN = 8
+_MEASURES = ("mutual_information", "tree", "coefficient", "permutation")
+# The example in the wording of `text.costs` has a miss cost as much as ten false alarms.
+_EXAMPLE_COST_RATIO = 10
 
 
 def result_appendix(page: Page) -> Iterator[Block]:
+    """Yield two sections of the appendix: the features, and validation, thresholds and costs."""
     yield page.heading("heading.feature_details")
-    yield from _measures(page)
-    yield from _subsets(page)
-    yield page.heading("heading.choices")
-    yield from _validation(page)
-    yield from _thresholds(page)
-
-
-def _measures(page: Page) -> Iterator[Block]:
-    words = page.words
     yield variance_table(page)
-    rows = sorted(page.records("mutual_information"), key=lambda row: -row.share)
-    yield page.table(
-        words("table.mutual_information"),
+    yield _mutual_information_table(page)
+    yield _tree_importance_table(page)
+    yield from _measures_side_by_side(page)
+    yield from _subsets(page)
+
+    yield page.heading("heading.choices")
+    yield page.paragraph(page.words("text.selection"))
+    yield _validation_table(page)
+    yield _learning_curve_table(page)
+    yield _thresholds_table(page)
+    yield from _costs(page)
+
+
+# The features in detail
+
+
+def _mutual_information_table(page: Page) -> Block:
+    largest_first = sorted(page.records("mutual_information"), key=lambda row: -row.share)
+    return page.table(
+        page.words("table.mutual_information"),
         "mutual_information",
-        page.columns("feature", "nats", "share"),
-        ((row.feature, number(row.nats, 4), number(row.share)) for row in rows),
-        limit=8,
+        page.header("feature", "nats", "share"),
+        [(row.feature, number(row.nats, 4), number(row.share)) for row in largest_first],
+        limit=_FEATURES_SHOWN,
     )
-    yield page.table(
+
+
+def _tree_importance_table(page: Page) -> Block:
+    largest_first = sorted(page.records("tree_importance"), key=lambda row: -row.share)
+    return page.table(
         page.words("table.tree_importance"),
         "tree_importance",
-        page.columns("feature", "share", "fold_range"),
-        (
-            (r.feature, number(r.share), span(r.low, r.high))
-            for r in sorted(page.records("tree_importance"), key=lambda r: -r.share)
-        ),
-        limit=8,
+        page.header("feature", "share", "fold_range"),
+        [(row.feature, number(row.share), span(row.low, row.high)) for row in largest_first],
+        limit=_FEATURES_SHOWN,
     )
-    measures = ("mutual_information", "tree", "coefficient", "permutation")
+
+
+def _measures_side_by_side(page: Page) -> Iterator[Block]:
+    """Yield each feature's share in each of the four measures of importance."""
+    words = page.words
     yield page.paragraph(
         leading_features(page),
         words("text.importance_caveat"),
-        words("text.no_coefficients")
-        if page.tables["importance"]["coefficient"].isna().all()
-        else "",
+        words("text.no_coefficients") if lacks_coefficients(page) else "",
     )
     yield page.figure("importance")
-    yield page.table(
-        words("table.importance"),
-        "importance",
-        page.columns("feature", *(f"measure.{m}" for m in measures)),
-        (
-            (r.feature, *(number(getattr(r, m)) for m in measures))
-            for r in page.records("importance")
-        ),
-        limit=8,
-    )
+    rows = []
+    for row in page.records("importance"):
+        shares = [number(getattr(row, measure)) for measure in _MEASURES]
+        rows.append((row.feature, *shares))
+    header = page.header("feature", *(f"measure.{measure}" for measure in _MEASURES))
+    yield page.table(words("table.importance"), "importance", header, rows, limit=_FEATURES_SHOWN)
 
 
 def _subsets(page: Page) -> Iterator[Block]:
     words = page.words
-    trials = page.records("subset_choice")
-    if trials[0].at_chance:
+    subsets = page.records("subset_choice")
+    first = subsets[0]
+    if first.at_chance:
         return
-    if trials[0].rows < page.record("class_balance", part="train").rows:
-        yield page.paragraph(words("text.search_sample", rows=trials[0].rows))
-    yield page.table(
-        words("table.subset_choice", model=words.prose(trials[0].model)),
-        "subset_choice",
-        page.columns("features", "part", "metric.auc", "against_all"),
+    if first.rows < page.record("class_balance", part="train").rows:
+        yield page.paragraph(words("text.search_sample", rows=first.rows))
+    rows = [
         (
-            (
-                r.features,
-                words(f"part.{r.part}"),
-                number(r.auc),
-                with_interval(r.difference, r.low, r.high, 4),
-            )
-            for r in trials
-        ),
+            row.features,
+            words(f"part.{row.part}"),
+            number(row.auc),
+            with_interval(row.difference, row.low, row.high, digits=4),
+        )
+        for row in subsets
+    ]
+    yield page.table(
+        words("table.subset_choice", model=words.prose(first.model)),
+        "subset_choice",
+        page.header("features", "part", "metric.auc", "against_all"),
+        rows,
         text_columns=2,
     )
 
 
-def _validation(page: Page) -> Iterator[Block]:
-    words = page.words
-    models = page.records("models")
-    model = chosen_model(page.tables["models"])
-    yield page.paragraph(words("text.selection"))
-    yield page.table(
-        words("table.validation"),
-        "models metrics",
-        page.columns("model", "parameters", "metric.average_precision", "metric.auc"),
+# Validation, thresholds and costs
+
+
+def _validation_table(page: Page) -> Block:
+    rows = [
         (
-            (
-                words.model(r.model),
-                page.parameters(r.parameters),
-                *(page.score(r.model, m, "validation") for m in ("average_precision", "auc")),
-            )
-            for r in models
-        ),
+            page.words.model(row.model),
+            page.parameters(row.parameters),
+            page.score(row.model, "average_precision", "validation"),
+            page.score(row.model, "auc", "validation"),
+        )
+        for row in page.records("models")
+    ]
+    return page.table(
+        page.words("table.validation"),
+        "models metrics",
+        page.header("model", "parameters", "metric.average_precision", "metric.auc"),
+        rows,
         name="validation",
         text_columns=2,
     )
-    train, held = (
-        page.records("learning_curve", model=model, metric="auc", part=part)
-        for part in ("train", "validation")
-    )
-    yield page.table(
-        words("table.learning_curve", model=words.prose(model)),
-        "learning_curve",
-        page.columns("training_rows", "part.train", "part.validation", "fold_range"),
+
+
+def _learning_curve_table(page: Page) -> Block:
+    model = chosen_model(page.tables["models"])
+    train_curve = page.records("learning_curve", model=model, metric="auc", part="train")
+    validation_curve = page.records("learning_curve", model=model, metric="auc", part="validation")
+    rows = [
         (
-            (f"{v.size:,}", number(t.value), number(v.value), span(v.low, v.high))
-            for t, v in zip(train, held, strict=True)
-        ),
+            f"{validation.size:,}",
+            number(train.value),
+            number(validation.value),
+            span(validation.low, validation.high),
+        )
+        for train, validation in zip(train_curve, validation_curve, strict=True)
+    ]
+    return page.table(
+        page.words("table.learning_curve", model=page.words.prose(model)),
+        "learning_curve",
+        page.header("training_rows", "part.train", "part.validation", "fold_range"),
+        rows,
         text_columns=0,
     )
 
 
-def _thresholds(page: Page) -> Iterator[Block]:
+def _thresholds_table(page: Page) -> Block:
+    rows = [
+        (
+            page.words.model(row.model),
+            number(page.record("thresholds", model=row.model).threshold),
+            page.score(row.model, "f1", "validation"),
+            page.score(row.model, "f1", "test"),
+        )
+        for row in page.records("models")
+    ]
+    header = page.header("model", "threshold", "validation_f1", "test_f1")
+    return page.table(page.words("table.thresholds"), "thresholds metrics", header, rows)
+
+
+def _costs(page: Page) -> Iterator[Block]:
+    """Yield the cheapest threshold for each ratio of costs, beside that of the formula 1/(1+λ)."""
     words = page.words
     model = chosen_model(page.tables["models"])
-    yield page.table(
-        words("table.thresholds"),
-        "thresholds metrics",
-        page.columns("model", "threshold", "validation_f1", "test_f1"),
-        (
-            (
-                words.model(r.model),
-                number(page.record("thresholds", model=r.model).threshold),
-                page.score(r.model, "f1", "validation"),
-                page.score(r.model, "f1"),
-            )
-            for r in page.records("models")
-        ),
-    )
-    rows = page.records("cost_sweep", model=model)
-    ten = page.record("cost_sweep", model=model, ratio=10)
+    example = page.record("cost_sweep", model=model, ratio=_EXAMPLE_COST_RATIO)
     yield page.paragraph(
         words(
             "text.costs",
-            best=number(ten.best_threshold),
-            best_cost=number(ten.best_cost),
-            formula=number(ten.formula_threshold),
-            formula_cost=number(ten.formula_cost),
+            best=number(example.best_threshold),
+            best_cost=number(example.best_cost),
+            formula=number(example.formula_threshold),
+            formula_cost=number(example.formula_cost),
         )
     )
     yield page.figure("cost_sweep")
+    rows = [
+        (
+            significant(row.ratio),
+            number(row.best_threshold),
+            number(row.best_cost),
+            number(row.formula_threshold),
+            number(row.formula_cost),
+        )
+        for row in page.records("cost_sweep", model=model)
+    ]
     yield page.table(
         words("table.cost_sweep", model=words.prose(model)),
         "cost_sweep",
-        page.columns("ratio", "best_threshold", "its_cost", "formula", "its_cost"),
-        (
-            (
-                measured(r.ratio),
-                *map(number, (r.best_threshold, r.best_cost, r.formula_threshold, r.formula_cost)),
-            )
-            for r in rows
-        ),
+        page.header("ratio", "best_threshold", "its_cost", "formula", "its_cost"),
+        rows,
         text_columns=0,
     )

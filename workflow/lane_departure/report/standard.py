@@ -1,122 +1,166 @@
-"""What the report and the terminal say about the regulation."""
+"""What the report and the terminal say about how the systems do under the regulation.
+
+Each approach to a line is one run of the regulation's test, and gets one verdict for each system.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import Standard
+from lane_departure.report.logs import drives_header
 from lane_departure.report.page import NOTHING, Block, Page, number
 from lane_departure.warning.system_names import UNTUNED, predictor_name
 
-_VERDICTS = ["passed", "failed", "not_judged", "out_of_scope"]
+
+class _Counts(NamedTuple):
+    """The number of one system's runs that got each verdict."""
+
+    passed: int
+    failed: int
+    not_judged: int
+    out_of_scope: int
+
+
+_VERDICTS = _Counts._fields
 
 
 def standard_in_brief(
     tables: Mapping[str, pd.DataFrame], trained: bool, standard: Standard, words: Words
 ) -> list[str]:
-    """For the terminal. Systems with the same counts are named together."""
-    alike = defaultdict(list)
-    for model, counts in _counts(tables["standard"]).iterrows():
-        alike[tuple(counts)].append(predictor_name(str(model), words))
-    results = [
-        words(
-            "drives.run.verdicts",
-            systems=words.series(names),
-            total=sum(counts[:3]),
-            **dict(zip(_VERDICTS, counts, strict=True)),
+    """Return the lines for the terminal. Systems with the same counts share a line.
+
+    Args:
+        tables: The tables `standard`, `standard_coverage` and `log_summary`.
+        trained: Whether the trained systems were judged, as well as those that need no training.
+        standard: The limits of the regulation.
+        words: The wording in the user's language.
+    """
+    systems_by_counts = defaultdict(list)
+    for system, counts in _counts_by_system(tables["standard"]).items():
+        systems_by_counts[counts].append(predictor_name(system, words))
+
+    if systems_by_counts:
+        lines = [words("drives.run.standard", margin=number(standard.margin, 2))]
+    else:
+        lines = [words("drives.run.no_approaches")]
+    for counts, names in systems_by_counts.items():
+        in_scope = counts.passed + counts.failed + counts.not_judged
+        result = words(
+            "drives.run.verdicts", systems=words.series(names), total=in_scope, **counts._asdict()
         )
-        for counts, names in alike.items()
-    ]
-    return [
-        words("drives.run.standard", margin=number(standard.margin, 2))
-        if results
-        else words("drives.run.no_approaches"),
-        *(f"  {result}" for result in results),
-        words.sentences(_coverage(tables["standard_coverage"], words), _no_approval(tables, words)),
-        *([] if trained else [words("drives.run.logged_only")]),
-    ]
+        lines.append(f"  {result}")
+    coverage = _coverage(tables["standard_coverage"], words)
+    lines.append(words.sentences(coverage, _no_approval(tables, words)))
+    if not trained:
+        lines.append(words("drives.run.logged_only"))
+    return lines
 
 
 def standard_section(page: Page) -> Iterator[Block]:
+    """Yield the report's section on the regulation."""
+    yield page.heading("drives.heading.standard")
+    yield _limits_and_scope(page)
+    yield page.notice(_no_approval(page.tables, page.words))
+    yield _verdicts_table(page)
+    yield page.figure("standard")
+    yield page.paragraph(_coverage(page.tables["standard_coverage"], page.words))
+    yield _coverage_table(page)
+    yield _drift_test_table(page)
+
+
+def _limits_and_scope(page: Page) -> Block:
     words = page.words
     standard = Standard(**page.settings["standard"])
-    table = page.tables["standard"]
-    drifts = page.tables["drift_test"]
-    (slow, fast), (gentle, steep) = standard.speeds, standard.drifts
-    scope = {"slow": slow, "fast": fast, "gentle": gentle, "steep": steep}
-    yield page.heading("drives.heading.standard")
-    yield page.paragraph(
-        words("drives.text.standard", margin=number(standard.margin, 2), **scope),
-        words("drives.text.regulation") if standard == Standard() else "",
-    )
-    yield page.notice(_no_approval(page.tables, words))
-    yield page.table(
-        words("drives.table.standard"),
-        "standard",
-        page.columns(*(f"drives.column.{key}" for key in ("system", *_VERDICTS))),
-        (
-            (predictor_name(str(model), words), *(f"{count:,}" for count in counts))
-            for model, counts in _counts(table).iterrows()
+    slow, fast = standard.speeds
+    gentle, steep = standard.drifts
+    has_default_limits = standard == Standard()  # The defaults are the regulation's.
+    return page.paragraph(
+        words(
+            "drives.text.standard",
+            margin=number(standard.margin, 2),
+            slow=slow,
+            fast=fast,
+            gentle=gentle,
+            steep=steep,
         ),
-    )
-    yield page.figure("standard")
-    yield page.paragraph(_coverage(page.tables["standard_coverage"], words))
-    logged = {row.model for row in page.records("warnings") if row.kind in UNTUNED}
-    shown = logged or {page.record("warnings", chosen=1).model}
-    titles = ("system", "side", "runs", "speeds", "drifts", "test_runs", "test_drifts")
-    yield page.table(
-        words("drives.table.coverage"),
-        "standard_coverage",
-        page.columns(*(f"drives.column.{key}" for key in titles)),
-        (
-            (
-                predictor_name(row.model, words),
-                words(f"drives.events.side_{row.side}"),
-                row.runs,
-                _range(row.slowest, row.fastest, 0),
-                _range(row.gentlest, row.steepest, 2),
-                row.test_runs,
-                row.test_drifts,
-            )
-            for row in page.records("standard_coverage")
-            if row.model in shown
-        ),
-        text_columns=2,
-    )
-    yield page.table(
-        words("drives.table.drift_test"),
-        "drift_test",
-        page.columns(*(f"drives.column.{key}" for key in ("system", "passed", "least_margin"))),
-        (
-            (
-                predictor_name(str(model), words),
-                f"{of_model['passed'].sum()} / {len(of_model)}",
-                number(of_model["margin_at_onset"].min(), 2),
-            )
-            for model, of_model in drifts.groupby("model", sort=False)
-        ),
+        words("drives.text.regulation") if has_default_limits else "",
     )
 
 
 def _no_approval(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
-    has_reference = tables["log_summary"]["reference_seconds"].notna().any()
-    return words(f"drives.text.no_approval{'_reference' * bool(has_reference)}")
+    """Return the warning that these verdicts are no type approval."""
+    if tables["log_summary"]["reference_seconds"].notna().any():
+        return words("drives.text.no_approval_reference")
+    return words("drives.text.no_approval")
 
 
-def _counts(table: pd.DataFrame) -> pd.DataFrame:
-    verdicts = pd.DataFrame({verdict: table["verdict"] == verdict for verdict in _VERDICTS})
-    return verdicts.groupby(table["model"], sort=False).sum()
+def _counts_by_system(runs: pd.DataFrame) -> dict[str, _Counts]:
+    """Return the counts of verdicts. `runs` has a row for each system and run, as in `standard`."""
+    has_verdict = pd.DataFrame({verdict: runs["verdict"] == verdict for verdict in _VERDICTS})
+    totals = has_verdict.groupby(runs["model"], sort=False).sum()
+    return {str(system): _Counts(*counts) for system, counts in totals.iterrows()}
 
 
-def _coverage(table: pd.DataFrame, words: Words) -> str:
-    lacking = table[table["covered"] == 0]
-    if lacking.empty:
-        return words("drives.text.covered") if len(table) else ""
-    sides = [words(f"drives.events.side_{side}") for side in sorted(set(lacking["side"]))]
+def _verdicts_table(page: Page) -> Block:
+    rows = []
+    for system, counts in _counts_by_system(page.tables["standard"]).items():
+        cells = [f"{count:,}" for count in counts]
+        rows.append((predictor_name(system, page.words), *cells))
+    header = drives_header(page, "system", *_VERDICTS)
+    return page.table(page.words("drives.table.standard"), "standard", header, rows)
+
+
+def _coverage(coverage: pd.DataFrame, words: Words) -> str:
+    """Return a sentence on whether the judged runs cover the regulation's test on each side."""
+    if coverage.empty:
+        return ""
+    uncovered_sides = set(coverage.loc[coverage["covered"] == 0, "side"])
+    if not uncovered_sides:
+        return words("drives.text.covered")
+    sides = [words(f"drives.events.side_{side}") for side in sorted(uncovered_sides)]
     return words("drives.text.not_covered", sides=words.series(sides))
+
+
+def _coverage_table(page: Page) -> Block:
+    """Return the speeds and drifts of the runs, for the untuned systems or else the chosen one."""
+    words = page.words
+    shown = {row.model for row in page.records("warnings") if row.kind in UNTUNED}
+    if not shown:
+        shown = {page.record("warnings", chosen=1).model}
+    rows = [
+        (
+            predictor_name(row.model, words),
+            words(f"drives.events.side_{row.side}"),
+            row.runs,
+            _range(row.slowest, row.fastest, digits=0),
+            _range(row.gentlest, row.steepest, digits=2),
+            row.test_runs,
+            row.test_drifts,
+        )
+        for row in page.records("standard_coverage")
+        if row.model in shown
+    ]
+    header = drives_header(
+        page, "system", "side", "runs", "speeds", "drifts", "test_runs", "test_drifts"
+    )
+    return page.table(
+        words("drives.table.coverage"), "standard_coverage", header, rows, text_columns=2
+    )
 
 
 def _range(low: float, high: float, digits: int) -> str:
     return NOTHING if pd.isna(low) else f"{number(low, digits)} … {number(high, digits)}"
+
+
+def _drift_test_table(page: Page) -> Block:
+    rows = []
+    for system, drifts in page.tables["drift_test"].groupby("model", sort=False):
+        passed = f"{drifts['passed'].sum()} / {len(drifts)}"
+        least_margin = number(drifts["margin_at_onset"].min(), 2)
+        rows.append((predictor_name(str(system), page.words), passed, least_margin))
+    header = drives_header(page, "system", "passed", "least_margin")
+    return page.table(page.words("drives.table.drift_test"), "drift_test", header, rows)

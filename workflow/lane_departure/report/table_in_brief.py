@@ -14,71 +14,99 @@ from lane_departure.report.page import text_width
 
 
 def inspect_table(sheet: Sheet, settings: TableSettings, words: Words) -> str:
-    """Each column's role and why, and whatever a run would ask."""
+    """Return the text of `inspect` for a table: each column's role and why, and what a run asks.
+
+    If a run would ask nothing, the text ends with what it would read.
+    """
+    # `examine` goes on past each question with the proposed answer. It may still give no tables.
     tables, questions = examine(sheet, settings)
     if tables:
         roles = tables["columns"][["column", "role", "reason"]].to_numpy().tolist()
     else:
         roles = [(name, *role) for name, role in roles_of(sheet, questions.settings).items()]
-    given = roles_of(sheet, settings)
-    roles = [
-        (name, role, "proposed" if why == "setting" != given[name].reason else why)
-        for name, role, why in roles
-    ]
+
+    roles_without_answers = roles_of(sheet, settings)
     rows = [tuple(words.under("inspect.heading").values())]
-    rows += [(name, words(f"role.{role}"), words(f"why.{why}")) for name, role, why in roles]
+    for name, role, reason in roles:
+        # A setting that the user did not make is one of the proposed answers.
+        is_proposed = reason == "setting" and roles_without_answers[name].reason != "setting"
+        why = words("why.proposed") if is_proposed else words(f"why.{reason}")
+        rows.append((name, words(f"role.{role}"), why))
+
     if questions.asked:
-        verdict = [words.explain(questions.as_error())]
+        conclusion = [words.explain(questions.as_error())]
     else:
         tables["dataset"] = tables["dataset"].assign(
             file=sheet.file, synthetic=False, from_logs=False
         )
-        verdict = [*what_was_read(tables, words), words("inspect.ready")]
-    return "\n".join([aligned(rows), "", *verdict])
+        conclusion = [*what_was_read(tables, words), words("inspect.ready")]
+    return "\n".join([aligned(rows), "", *conclusion])
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """As columns for a terminal, where a Chinese character is two wide."""
-    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        (cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
-        for row in rows
-    )
-    return "\n".join("  ".join(cells).rstrip() for cells in padded)
+    """Return `rows` of cells in columns for a terminal, where a Chinese character is two wide."""
+    columns = zip(*rows, strict=True)
+    widths = [max(map(text_width, column)) for column in columns]
+    lines = []
+    for row in rows:
+        cells = [_padded(cell, width) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - text_width(text))
+
+
+def is_set_aside(role: str) -> bool:
+    """Return whether a column with this `role` is unused, and the user should be told so."""
+    return role not in (*FEATURE_KINDS, "label", "group", "not_listed")
 
 
 def what_was_read(tables: Tables, words: Words) -> list[str]:
-    """The account in a few lines, for the terminal."""
-    data = tables["dataset"].iloc[0]
-    columns = tables["columns"]
-    words = Words.about(data, words.language)
-    values = {str(key): value for key, value in data.items()}
-    aside = [
+    """Return a few lines for the terminal on the rows, the label, the groups and what is unused.
+
+    They come from `dataset`, `columns` and `left_out` in `tables`.
+    """
+    dataset = tables["dataset"].iloc[0]
+    words = Words.about(dataset, words.language)
+    facts = {str(key): value for key, value in dataset.items()}
+    source = dataset["file"] or words("run.simulated")
+    lines = [words("run.read", **(facts | {"file": source}))]
+    if dataset["synthetic"]:
+        lines.append(words("run.synthetic"))
+    if not dataset["from_logs"]:
+        lines.append(words("finding.label", column=dataset["label_column"], **facts))
+    lines.append(words(f"run.grouping.{dataset['grouping']}", **facts))
+
+    unused = [
         words("account.column", column=column, role=words(f"role.{role}"))
-        for column, role in columns[["column", "role"]].to_numpy()
-        if role not in (*FEATURE_KINDS, "label", "group", "not_listed")
+        for column, role in tables["columns"][["column", "role"]].to_numpy()
+        if is_set_aside(role)
     ]
-    unlabelled = int((tables["left_out"]["reason"] == "no_label").sum())
-    lines = [
-        words("run.read", **values | {"file": data["file"] or words("run.simulated")}),
-        data["synthetic"] and words("run.synthetic"),
-        not data["from_logs"] and words("finding.label", column=data["label_column"], **values),
-        words(f"run.grouping.{data['grouping']}", **values),
-        aside and words("account.not_features", columns=words.series(aside, 8)),
-        unlabelled and words("run.unlabelled", count=unlabelled),
-        *reading_notices(tables, words),
-    ]
-    return [line for line in lines if line]
+    if unused:
+        lines.append(words("account.not_features", columns=words.series(unused, limit=8)))
+    reasons_left_out = tables["left_out"]["reason"]
+    unlabelled = int((reasons_left_out == "no_label").sum())
+    if unlabelled:
+        lines.append(words("run.unlabelled", count=unlabelled))
+    lines += reading_notices(tables, words)
+    return lines
 
 
 def reading_notices(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
-    """What the user must be told about how the names were read, and can be shown."""
-    data = tables["dataset"].iloc[0]
+    """Return notices of a guessed encoding, of hidden rows, and of names that cannot be drawn.
+
+    They come from `dataset` and `columns` in `tables`.
+    """
+    dataset = tables["dataset"].iloc[0]
     columns = tables["columns"]
+    notices = []
+    if dataset["encoding"]:
+        notices.append(words("input.encoding", file=dataset["file"], encoding=dataset["encoding"]))
+    if dataset["hidden_rows"]:
+        notices.append(words("input.hidden_rows", count=dataset["hidden_rows"]))
     illegible = list(columns.loc[~columns["legible"], "column"])
-    notices = [
-        data["encoding"] and words("input.encoding", file=data["file"], encoding=data["encoding"]),
-        data["hidden_rows"] and words("input.hidden_rows", count=data["hidden_rows"]),
-        illegible and words("input.illegible", columns=words.series(illegible)),
-    ]
-    return [notice for notice in notices if notice]
+    if illegible:
+        notices.append(words("input.illegible", columns=words.series(illegible)))
+    return notices

@@ -1,4 +1,8 @@
-"""An outline as a Word document, with real headings, captions, tables and equations."""
+"""An outline as a Word document, with real headings, captions, tables and equations.
+
+Where python-docx has no call for something, this module adds Word's XML itself. The attributes
+`_p`, `_tr` and `_inline` are the XML elements of a paragraph, a table's row and a picture.
+"""
 
 import io
 import re
@@ -16,12 +20,20 @@ from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.table import _Cell
 
 from lane_departure.report.formulas import as_word_math
-from lane_departure.report.page import Block, column_shares
+from lane_departure.report.page import Block, column_widths
 
+_A4_WIDTH = Cm(21)
+_A4_HEIGHT = Cm(29.7)
+_PAGE_MARGIN = Cm(2.2)
 _TEXT_WIDTH = Cm(16.6)
 _LOCALES = {"en": "en-GB", "zh": "zh-CN"}
-_FIGURE_SCALE = 0.88
-_SIZES = {
+_FIGURE_SCALE = 0.88  # One scale for all figures keeps their text the same size.
+_MAX_TITLE_LENGTH = 255  # characters; a property of the document can hold no more
+_MAX_ROWS_KEPT_TOGETHER = 12  # No page break comes within so many first rows of a table.
+_FIXED_DATE = datetime(2000, 1, 1)  # The same report must have the same bytes on any day.
+_ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+_FONT_SIZES = {  # points, for each style
     "Normal": 10.5,
     "Title": 20,
     "Subtitle": 10.5,
@@ -29,7 +41,13 @@ _SIZES = {
     "Heading 2": 12,
     "Caption": 9,
 }
-_RULE = '<w:{} w:val="single" w:sz="{}" w:color="000000"/>'
+_TABLE_FONT_SIZE = Pt(9)
+_INTERVAL_FONT_SIZE = Pt(7)
+# The style "Table text" is set by its id, because a search by name for each cell is slow.
+_TABLE_TEXT_ID = "Tabletext"
+
+_RULE = '<w:{} w:val="single" w:sz="{}" w:color="000000"/>'  # the side, and eighths of a point
+# The style of a table with thick lines above and below it, and a thin one below its header.
 _THREE_LINES = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="ThreeLine">
 <w:name w:val="Three-line table"/><w:basedOn w:val="TableNormal"/>
 <w:tblPr><w:tblBorders>
@@ -39,144 +57,228 @@ _THREE_LINES = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:st
 
 
 def as_docx(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
-    document = _blank(_legal(blocks[0]["text"])[:255], language)
+    """Return the content of a Word file.
+
+    Args:
+        blocks: The outline, whose first block is the title.
+        files: The figures by file name, such as `folds.png`.
+        language: The language of the text, `en` or `zh`.
+    """
+    title = _xml_safe(blocks[0]["text"])
+    document = _blank_document(title[:_MAX_TITLE_LENGTH], language)
     for block in blocks:
-        kind = block["kind"]
-        text = _legal(block.get("text", ""))
-        if kind == "title":
-            document.add_heading(text, 0)
-            document.add_paragraph(_legal(block["subtitle"]), "Subtitle")
-        elif kind == "heading":
-            heading = document.add_heading(text, block["level"])
-            heading.paragraph_format.page_break_before = block["new_page"]
-        elif kind == "bullets":
-            for entry in block["entries"]:
-                document.add_paragraph(_legal(entry), "List Bullet")
-        elif kind == "references":
-            for place, entry in enumerate(block["entries"], start=1):
-                document.add_paragraph(f"[{place}] {entry}")._p.style = "Tabletext"
-        elif kind == "formula":
-            document.paragraphs[-1].paragraph_format.keep_with_next = True
-            math = f"<m:oMath>{as_word_math(block['pieces'])}</m:oMath>"
-            document.add_paragraph()._p.append(
-                parse_xml(f"<m:oMathPara {nsdecls('m')}>{math}</m:oMathPara>")
-            )
-        elif kind == "figure":
-            _figure(document, block, files[f"{block['name']}.png"])
-        elif kind == "table":
-            _table(document, block)
-        else:
-            document.add_paragraph().add_run(f"{text} {block.get('file', '')}".strip()).bold = (
-                kind == "notice"
-            )
-    document.save(stream := io.BytesIO())
-    return _undated(stream)
+        _add_block(document, block, files)
+    stream = io.BytesIO()
+    document.save(stream)
+    return _without_dates(stream)
 
 
-def _legal(text: str) -> str:
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+def _xml_safe(text: str) -> str:
+    """Return `text` with a space in place of each character that XML forbids."""
+    return _ILLEGAL_IN_XML.sub(" ", text)
 
 
-def _blank(title: str, language: str) -> Any:
+def _without_dates(stream: io.BytesIO) -> bytes:
+    """Return the ZIP archive packed again with fixed dates, so that its bytes never vary."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(stream) as dated, zipfile.ZipFile(output, "w") as undated:
+        for name in dated.namelist():
+            compression = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+            undated.writestr(zipfile.ZipInfo(name), dated.read(name), compression)
+    return output.getvalue()
+
+
+# The blank document
+
+
+def _blank_document(title: str, language: str) -> Any:
+    """Return a document with our page, styles and page numbers, and no content yet."""
     document = docx.Document()
-    about, (section,), styles = document.core_properties, document.sections, document.styles
-    about.title = title
-    about.author = ""
-    about.comments = ""
-    about.language = _LOCALES[language]
-    about.created = about.modified = datetime(2000, 1, 1)
-    section.page_width = Cm(21)
-    section.page_height = Cm(29.7)
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(
-        2.2
-    )
-    for name, size in _SIZES.items():
+    (section,) = document.sections
+    _set_properties(document.core_properties, title, language)
+    _set_page_size(section)
+    _set_text_styles(document.styles)
+    _add_table_styles(document.styles)
+    _set_language(document, language)
+    footer = section.footer.paragraphs[0]
+    _add_field(footer, "PAGE", "1")
+    footer.alignment = ALIGN.CENTER
+    return document
+
+
+def _set_properties(properties: Any, title: str, language: str) -> None:
+    properties.title = title
+    properties.author = ""
+    properties.comments = ""
+    properties.language = _LOCALES[language]
+    properties.created = _FIXED_DATE
+    properties.modified = _FIXED_DATE
+
+
+def _set_page_size(section: Any) -> None:
+    section.page_width = _A4_WIDTH
+    section.page_height = _A4_HEIGHT
+    section.left_margin = _PAGE_MARGIN
+    section.right_margin = _PAGE_MARGIN
+    section.top_margin = _PAGE_MARGIN
+    section.bottom_margin = _PAGE_MARGIN
+
+
+def _set_text_styles(styles: Any) -> None:
+    for name, size in _FONT_SIZES.items():
         font = styles[name].font
         font.size = Pt(size)
         font.color.rgb = RGBColor(0, 0, 0)
         font.italic = False
-        fonts = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
-        fonts.attrib.clear()  # A theme's fonts would win over ours.
+        font_names = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
+        font_names.attrib.clear()  # A theme's fonts would win over ours.
         font.name = "Times New Roman"
-        fonts.set(qn("w:eastAsia"), "SimHei" if name.startswith(("Title", "Heading")) else "SimSun")
+        chinese_font = "SimHei" if name.startswith(("Title", "Heading")) else "SimSun"
+        font_names.set(qn("w:eastAsia"), chinese_font)
     styles["Caption"].font.bold = False
-    styles["Caption"].paragraph_format.space_before = styles[
-        "Normal"
-    ].paragraph_format.space_after = Pt(6)
-    cell = styles.add_style("Table text", WD_STYLE_TYPE.PARAGRAPH)
-    cell.base_style, cell.font.size, spacing = styles["Normal"], Pt(9), cell.paragraph_format
-    spacing.space_before = Pt(1.5)
-    spacing.space_after = Pt(1.5)
-    spacing.line_spacing = 1
+    styles["Caption"].paragraph_format.space_before = Pt(6)
+    styles["Normal"].paragraph_format.space_after = Pt(6)
+
+
+def _add_table_styles(styles: Any) -> None:
+    table_text = styles.add_style("Table text", WD_STYLE_TYPE.PARAGRAPH)
+    table_text.base_style = styles["Normal"]
+    table_text.font.size = _TABLE_FONT_SIZE
+    table_text.paragraph_format.space_before = Pt(1.5)
+    table_text.paragraph_format.space_after = Pt(1.5)
+    table_text.paragraph_format.line_spacing = 1
     styles.element.append(parse_xml(_THREE_LINES))
-    # The template is American, with Japanese for East Asian text.
-    for declared in (
-        *styles.element.iter(qn("w:lang")),
+
+
+def _set_language(document: Any, language: str) -> None:
+    """Replace the template's languages: American English, and Japanese for East Asian text."""
+    declarations = [
+        *document.styles.element.iter(qn("w:lang")),
         *document.settings.element.iter(qn("w:themeFontLang")),
-    ):
-        declared.set(qn("w:val"), _LOCALES[language])
-        declared.set(qn("w:eastAsia"), _LOCALES["zh"])
-    _field(section.footer.paragraphs[0], "PAGE", "1")
-    section.footer.paragraphs[0].alignment = ALIGN.CENTER
-    return document
+    ]
+    for declaration in declarations:
+        declaration.set(qn("w:val"), _LOCALES[language])
+        declaration.set(qn("w:eastAsia"), _LOCALES["zh"])
 
 
-def _field(paragraph: Any, code: str, shown: str) -> None:
+# The content
+
+
+def _add_block(document: Any, block: Block, files: dict[str, Path]) -> None:
+    kind = block["kind"]
+    text = _xml_safe(block.get("text", ""))
+    if kind == "title":
+        document.add_heading(text, 0)
+        document.add_paragraph(_xml_safe(block["subtitle"]), "Subtitle")
+    elif kind == "heading":
+        heading = document.add_heading(text, block["level"])
+        heading.paragraph_format.page_break_before = block["new_page"]
+    elif kind == "bullets":
+        for entry in block["entries"]:
+            document.add_paragraph(_xml_safe(entry), "List Bullet")
+    elif kind == "references":
+        for number, entry in enumerate(block["entries"], start=1):
+            paragraph = document.add_paragraph(f"[{number}] {entry}")
+            paragraph._p.style = _TABLE_TEXT_ID
+    elif kind == "formula":
+        _add_formula(document, block)
+    elif kind == "figure":
+        _add_figure(document, block, files[f"{block['name']}.png"])
+    elif kind == "table":
+        _add_table(document, block)
+    else:
+        # This is a paragraph, a notice, or a link, which is followed by the name of its file.
+        run = document.add_paragraph().add_run(f"{text} {block.get('file', '')}".strip())
+        run.bold = kind == "notice"
+
+
+def _add_formula(document: Any, block: Block) -> None:
+    introduction = document.paragraphs[-1]
+    introduction.paragraph_format.keep_with_next = True
+    math = f"<m:oMath>{as_word_math(block['pieces'])}</m:oMath>"
+    paragraph = document.add_paragraph()
+    paragraph._p.append(parse_xml(f"<m:oMathPara {nsdecls('m')}>{math}</m:oMathPara>"))
+
+
+def _add_field(paragraph: Any, code: str, shown: str) -> None:
+    """Add a value that Word works out from `code`. Until it does, the field reads `shown`."""
     run = f"<w:r><w:t>{shown}</w:t></w:r>"
-    paragraph._p.append(
-        parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="{code}">{run}</w:fldSimple>')
-    )
+    field = f'<w:fldSimple {nsdecls("w")} w:instr="{code}">{run}</w:fldSimple>'
+    paragraph._p.append(parse_xml(field))
 
 
-def _caption(document: Any, block: Block) -> Any:
-    """Its number is a field, so that Word can list and refer to it."""
-    before, mark, after = block["label"].partition(block["mark"] or "\0")
-    paragraph = document.add_paragraph(before, "Caption")
-    if mark:
-        _field(paragraph, f"SEQ {before.strip()}", mark)
-    paragraph.add_run(_legal(f"{after} {block['caption']}"))
+def _add_caption(document: Any, block: Block) -> Any:
+    """Add the caption of a figure or a table, and return its paragraph.
+
+    Its number is a field, so that Word can list it and refer to it.
+    """
+    if block["mark"]:
+        # The label "Table 3." splits into "Table ", "3" and ".".
+        before_number, number, after_number = block["label"].partition(block["mark"])
+        paragraph = document.add_paragraph(before_number, "Caption")
+        _add_field(paragraph, f"SEQ {before_number.strip()}", number)
+    else:
+        after_number = ""
+        paragraph = document.add_paragraph(block["label"], "Caption")
+    paragraph.add_run(_xml_safe(f"{after_number} {block['caption']}"))
     return paragraph
 
 
-def _figure(document: Any, block: Block, path: Path) -> None:
+def _add_figure(document: Any, block: Block, path: Path) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment = ALIGN.CENTER
     paragraph.paragraph_format.keep_with_next = True
     picture = paragraph.add_run().add_picture(io.BytesIO(path.read_bytes()))
     scale = min(_FIGURE_SCALE, _TEXT_WIDTH / picture.width)
-    picture.width, picture.height = round(scale * picture.width), round(scale * picture.height)
-    picture._inline.docPr.set("descr", _legal(block["caption"]))
-    _caption(document, block)
+    picture.width = round(scale * picture.width)
+    picture.height = round(scale * picture.height)
+    picture._inline.docPr.set("descr", _xml_safe(block["caption"]))  # for screen readers
+    _add_caption(document, block)
 
 
-def _table(document: Any, block: Block) -> None:
-    _caption(document, block).paragraph_format.keep_with_next = True
+def _add_table(document: Any, block: Block) -> None:
+    caption = _add_caption(document, block)
+    caption.paragraph_format.keep_with_next = True
     rows = [block["header"], *block["rows"]]
-    table = document.add_table(len(rows), len(rows[0]), "Three-line table")
-    shares = column_shares(block)
-    widths = [Emu(int(_TEXT_WIDTH * share / sum(shares))) for share in shares]
+    table = document.add_table(len(rows), len(block["header"]), "Three-line table")
+    widths = _widths_on_page(block)
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
-    for number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):
-        for flag in ("cantSplit",) if number else ("cantSplit", "tblHeader"):
-            row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {nsdecls('w')}/>"))
-        for place, (element, text) in enumerate(zip(row._tr.tc_lst, texts, strict=True)):
+
+    rows_kept_with_next = min(len(block["rows"]), _MAX_ROWS_KEPT_TOGETHER)
+    for row_number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):
+        _set_row_flag(row, "cantSplit")  # The row is never split between two pages.
+        if row_number == 0:
+            _set_row_flag(row, "tblHeader")  # The row is repeated on each page.
+        for position, (element, text) in enumerate(zip(row._tr.tc_lst, texts, strict=True)):
             cell = _Cell(element, table)
-            cell.width, paragraph = widths[place], cell.paragraphs[0]
-            paragraph._p.style = "Tabletext"  # By its id: a search by name for each cell is slow.
-            first, _, interval = _legal(text).replace("\u00a0", " ").partition("\n")
-            paragraph.add_run(first)
-            if interval:
-                paragraph.add_run(f"\n{interval}").font.size = Pt(7)
-            paragraph.alignment = ALIGN.LEFT if place < block["text_columns"] else ALIGN.RIGHT
-            paragraph.paragraph_format.keep_with_next = number < min(len(rows) - 1, 12)
-    document.add_paragraph()._p.style = "Tabletext"
+            cell.width = widths[position]
+            paragraph = cell.paragraphs[0]
+            _write_cell_text(paragraph, text)
+            paragraph.alignment = ALIGN.LEFT if position < block["text_columns"] else ALIGN.RIGHT
+            paragraph.paragraph_format.keep_with_next = row_number < rows_kept_with_next
+
+    gap_below = document.add_paragraph()
+    gap_below._p.style = _TABLE_TEXT_ID
 
 
-def _undated(stream: io.BytesIO) -> bytes:
-    """So that the same report has the same bytes."""
-    with zipfile.ZipFile(stream) as dated, zipfile.ZipFile(plain := io.BytesIO(), "w") as archive:
-        for name in dated.namelist():
-            packing = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), dated.read(name), packing)
-    return plain.getvalue()
+def _widths_on_page(block: Block) -> list[Emu]:
+    """Return the widths of a table's columns, scaled so that together they fill the line."""
+    widths = column_widths(block)
+    total_width = sum(widths)
+    return [Emu(int(_TEXT_WIDTH * width / total_width)) for width in widths]
+
+
+def _set_row_flag(row: Any, flag: str) -> None:
+    row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {nsdecls('w')}/>"))
+
+
+def _write_cell_text(paragraph: Any, text: str) -> None:
+    """Write a cell's value, and below it in small print the interval, if it has one."""
+    paragraph._p.style = _TABLE_TEXT_ID
+    breakable_text = _xml_safe(text).replace("\u00a0", " ")
+    value, _, interval = breakable_text.partition("\n")
+    paragraph.add_run(value)
+    if interval:
+        run = paragraph.add_run(f"\n{interval}")
+        run.font.size = _INTERVAL_FONT_SIZE
