@@ -1,1 +1,1 @@
-"""From recordings to signals, crossings and frames; and the simulator."""
+"""Turns recordings into signals, crossings and frames, and simulates drives."""

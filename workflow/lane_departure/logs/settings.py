@@ -1,4 +1,4 @@
-"""The settings that concern drive logs."""
+"""Declares the settings that concern drive logs, with their defaults and checks."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -7,6 +7,8 @@ from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions, Strict, Text, Texts
 from lane_departure.logs.units import UNITS, unit_name
+
+_DEFAULT_LEAD = 0.5  # s by which a timely warning precedes the crossing
 
 
 class Source(Strict):
@@ -40,31 +42,40 @@ class Source(Strict):
     )
 
     @model_validator(mode="after")
-    def _sign_is_a_sign(self) -> Self:
+    def _check_sign(self) -> Self:
+        """Raise `InputError` unless the sign is 1 or -1."""
         if self.sign not in (1, -1):
             raise InputError("drives.error.sign", column=self.column, sign=self.sign)
         return self
 
 
 def _as_sources(value: Any) -> Any:
-    """Let `left: 15` and `left: {column: 15}` stand for `left: [{column: 15}]`."""
+    """Return a setting as a list of sources: `15` and `{column: 15}` give `[{column: 15}]`."""
     entries = value if isinstance(value, list) else [value]
     return [{"column": entry} if isinstance(entry, int | str) else entry for entry in entries]
 
 
 def _as_switches(value: Any) -> Any:
-    """Let `{left: A, right: B}` stand for `[{column: A, side: left}, {column: B, side: right}]`."""
-    if not (isinstance(value, dict) and value and value.keys() <= {"left", "right"}):
+    """Return the setting of a switch as a list of sources.
+
+    `{left: A, right: B}` gives `[{column: A, side: left}, {column: B, side: right}]`.
+    """
+    is_by_side = isinstance(value, dict) and value and value.keys() <= {"left", "right"}
+    if not is_by_side:
         return _as_sources(value)
-    return [
-        entry | {"side": side} if isinstance(entry, dict) else entry
-        for side in value
-        for entry in _as_sources(value[side])
-    ]
+    sources = []
+    for side, setting in value.items():
+        for entry in _as_sources(setting):
+            # An entry of any other type passes unchanged, for pydantic to check.
+            sources.append(entry | {"side": side} if isinstance(entry, dict) else entry)
+    return sources
 
 
 def _as_files(value: Any) -> Any:
-    return [value] if isinstance(value, str) else [] if value is None else value
+    """Return a setting as a list of files: one name gives a list of one, and None an empty one."""
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
 
 
 Files = Annotated[list[Text], BeforeValidator(_as_files)]
@@ -73,7 +84,7 @@ Switches = Annotated[list[Source], BeforeValidator(_as_switches)]
 
 
 class LogColumns(Strict):
-    """Where each quantity is. One that is not listed is looked up under its own name."""
+    """The columns of each quantity. One that is not listed is looked up under its own name."""
 
     drive: int | str | None = Field(default=None, description="The drive; else the file is one.")
     vehicle: int | str | None = Field(default=None, description="The vehicle.")
@@ -112,7 +123,8 @@ class LogColumns(Strict):
     )
 
     @model_validator(mode="after")
-    def _units_fit_their_quantities(self) -> Self:
+    def _check_units(self) -> Self:
+        """Raise `InputError` if a source has a unit that its quantity cannot have."""
         for quantity, units in UNITS.items():
             for source in getattr(self, quantity):
                 if source.unit is not None and unit_name(source.unit) not in units:
@@ -145,13 +157,16 @@ class Part(Strict):
 
     @property
     def dbc_files(self) -> list[tuple[str, str]]:
-        """Each with the bus that it describes, or "" for any."""
-        by_bus = self.dbc if isinstance(self.dbc, dict) else {"": self.dbc}
-        return [(name, bus) for bus in by_bus for name in by_bus[bus]]
+        """Return each DBC file's name with the bus that it describes, which is "" for any bus."""
+        names_by_bus = self.dbc if isinstance(self.dbc, dict) else {"": self.dbc}
+        files = []
+        for bus, names in names_by_bus.items():
+            files += [(name, bus) for name in names]
+        return files
 
 
 class LogFormat(Part):
-    """How the logs are laid out."""
+    """The layout of the logs: either one kind of file, or several kinds under `parts`."""
 
     parts: list[Part] = Field(default=[], description="For a drive in several files, each kind.")
     path: str | None = Field(
@@ -170,15 +185,21 @@ class LogFormat(Part):
 
     @property
     def kinds(self) -> list[Part]:
-        """Each part, with what is set for all files wherever it does not set its own."""
+        """Return each kind of file: the `parts`, or this format itself if it has none.
+
+        A part takes over what is set for all files, unless it has a setting of its own.
+        """
+        if not self.parts:
+            return [self]
         shared = self.model_dump(
             include={"read", "dbc", "bus", "time_shift", "ignore"}, exclude_defaults=True
         )
-        of_parts = [part.model_dump(exclude_defaults=True) for part in self.parts]
-        return [Part(**shared | stated) for stated in of_parts] or [self]
+        own_settings = [part.model_dump(exclude_defaults=True) for part in self.parts]
+        return [Part(**(shared | own)) for own in own_settings]
 
     @model_validator(mode="after")
-    def _columns_are_in_one_place(self) -> Self:
+    def _check_columns_in_one_place(self) -> Self:
+        """Raise `InputError` if there are parts, and columns, warnings or files outside them."""
         if self.parts and (self.columns != LogColumns() or self.warnings or self.files):
             raise InputError("drives.error.parts_and_columns")
         return self
@@ -197,7 +218,10 @@ class LaneChanges(Strict):
 
 
 class Standard(Strict):
-    """The defaults are those of Regulation (EU) 2021/646, Annex I, part 2."""
+    """The limits by which a warning passes the test of a regulation.
+
+    The defaults are those of Regulation (EU) 2021/646, Annex I, part 2.
+    """
 
     margin: float = Field(default=-0.3, description="The latest margin for a warning (m).")
     speeds: tuple[float, float] = Field(
@@ -209,6 +233,7 @@ class Standard(Strict):
 
 
 def _as_side_table(value: Any) -> Any:
+    """Return the settings of a side table: `changes.csv` gives `{file: changes.csv}`."""
     return {"file": value} if isinstance(value, str) else value
 
 
@@ -222,7 +247,7 @@ class VehicleTable(Strict):
 
 
 class Cleaning(Strict):
-    """When the lane tracker is believed."""
+    """The limits within which the lane tracker is believed."""
 
     min_confidence: float = Field(
         default=0.5, ge=0, le=1, description="At least one line must have this confidence."
@@ -262,7 +287,7 @@ class Simulation(Strict):
 
 
 class Requirements(Strict):
-    """What the target `accept` demands."""
+    """The demands that the target `accept` makes of one warning system."""
 
     system: Text = Field(description="A logged system, one under `systems`, or a trained one.")
     standard: bool = Field(default=False, description="True: it must pass every run in scope.")
@@ -277,14 +302,15 @@ class Requirements(Strict):
     )
 
     @model_validator(mode="after")
-    def _demands_something(self) -> Self:
+    def _check_something_is_required(self) -> Self:
+        """Raise `InputError` if there is no demand, since any system would then pass."""
         if not self.standard and self.timely is None and self.false_alarms_per_100km is None:
             raise InputError("drives.error.nothing_required")
         return self
 
 
 class DriveSettings(Strict):
-    """Everything between raw logs and warnings."""
+    """All settings of the way from raw logs to warnings."""
 
     logs: Text | None = Field(
         default=None,
@@ -359,7 +385,8 @@ class DriveSettings(Strict):
     )
 
     @model_validator(mode="after")
-    def _settings_agree(self) -> Self:
+    def _check_settings_agree(self) -> Self:
+        """Raise `InputError` if two settings contradict each other."""
         if self.lead_needed >= self.horizon:
             raise InputError("drives.error.lead", lead=self.lead_needed, horizon=self.horizon)
         if self.logs is not None and self.simulate is not None:
@@ -368,15 +395,17 @@ class DriveSettings(Strict):
 
     @property
     def lead_needed(self) -> float:
-        """How many seconds before a crossing a warning must come to be timely."""
-        return min(0.5, self.horizon / 2) if self.min_lead is None else self.min_lead
+        """Return how many seconds before a crossing a warning must come to be timely."""
+        if self.min_lead is not None:
+            return self.min_lead
+        return min(_DEFAULT_LEAD, self.horizon / 2)
 
     @property
     def clearance(self) -> float:
-        """The distance to a reported line at which the tyre touches the marking."""
+        """Return the distance (m) to a reported line at which the tyre touches the marking."""
         return self.vehicle_width / 2 + self.line_offset
 
     @property
     def uses_logs(self) -> bool:
-        """Whether the run starts from drives, real or simulated, and not from a table."""
+        """Return whether the run starts from drives, real or simulated, and not from a table."""
         return self.logs is not None or self.simulate is not None

@@ -1,11 +1,12 @@
-"""The quantities of a log, their units, and how files spell those."""
+"""Lists the quantities of a log and their units, and reads the ways that files spell a unit."""
 
 import math
 import re
 
-# For each quantity, the factor from every accepted unit to the first, which the library uses.
 _LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 _SHARE = {"fraction": 1.0, "percent": 0.01}
+# For each quantity, the factor from every accepted unit to the first, which the library uses.
+# A quantity without units is a switch: it is on or off.
 UNITS: dict[str, dict[str, float]] = {
     "time": {
         "s": 1.0,
@@ -35,11 +36,14 @@ UNITS: dict[str, dict[str, float]] = {
     "distance": {"m": 1.0, "km": 1000.0, "mi": 1609.344},
     "lateral_acceleration": {"m/s2": 1.0, "g": 9.80665},
 }
+# These quantities serve only to check the unit of the speed.
 ONLY_FOR_CHECKS = ("latitude", "longitude", "distance", "lateral_acceleration")
+# These are the lane lines as reference instruments measure them.
 REFERENCE = ("reference_left", "reference_right")
 WARNING = "warning:"
-"""Before the name of a logged warning system, among the quantities."""
+"""The prefix that makes a quantity of a logged warning system, as in `warning:stock`."""
 
+# For our name of a unit, its other spellings, with spaces between them.
 _SPELLINGS = {
     "s": "sec secs second seconds 秒",
     "ms": "msec 毫秒",
@@ -61,29 +65,60 @@ _SPELLINGS = {
     "percent": "% pct",
     "": "- – 1 none n/a",
 }
-_NAMES = {spelt: name for name, spellings in _SPELLINGS.items() for spelt in spellings.split()}
-_KNOWN = {unit for units in UNITS.values() for unit in units}
-_OF_TIME_ONLY = {"min", "h", "day"}  # `speed_min` is the least speed
-# Between a name and its unit: a mark, a change of case or of script, or the word "speed".
-_BOUNDARY = re.compile(r"[_ /.-]|(?<=[a-z])(?=[A-Z])|(?<=[^ -~])(?=[A-Za-z])|(?i:(?<=speed))")
-_ALSO_WORDS = {"m", "s", "g", "in", "us"}  # as in `LaneM` or `plugIn`, so they need a mark
+
+
+def _names_by_spelling() -> dict[str, str]:
+    """Return our name of a unit for each of its other spellings."""
+    names = {}
+    for name, spellings in _SPELLINGS.items():
+        for spelling in spellings.split():
+            names[spelling] = name
+    return names
+
+
+_NAMES_BY_SPELLING = _names_by_spelling()
+_KNOWN_UNITS: set[str] = set().union(*UNITS.values())
+# These are units only after `t` or `time`, since `speed_min` is the least speed.
+_UNITS_OF_TIME_ONLY = {"min", "h", "day"}
+# These can also end a plain name, as in `LaneM` or `plugIn`, so a separator must come before them.
+_UNITS_NEEDING_SEPARATOR = {"m", "s", "g", "in", "us"}
+
+# What is in brackets is no unit if it starts with a digit, as in `lanes[0]`, unless it is like 1/m.
+_BRACKETED_UNIT = re.compile(r"(?P<name>.+?)\s*[(\[（](?P<unit>[^\d].*|1/.*)[)\]）]")
+# The places at which a name may end and its unit begin.
+_BOUNDARY = re.compile(
+    r"[_ /.-]"  # a separator: speed_kmh
+    r"|(?<=[a-z])(?=[A-Z])"  # a change of case: speedKph
+    r"|(?<=[^ -~])(?=[A-Za-z])"  # a change of script: 车速kph
+    r"|(?i:(?<=speed))"  # the end of the word "speed": speedkph
+)
 
 
 def unit_name(text: str) -> str:
-    """Our name for a unit; "" for none, and the text itself for one that is unknown."""
+    """Return our name for the unit that `text` spells, or "" if it says that there is none.
+
+    An unknown unit is returned in lower case, without spaces and brackets.
+    """
     plain = re.sub(r"[\s()\[\]（）]", "", text).lower()
-    return _NAMES.get(plain, plain)
+    return _NAMES_BY_SPELLING.get(plain, plain)
 
 
 def split_unit(column: str) -> tuple[str, str]:
-    """`speed (km/h)`, `speed_kmh`, `speed/kph` and `speedKph` all give `speed` and `km/h`."""
-    if bracketed := re.fullmatch(r"(.+?)\s*[(\[（]([^\d].*|1/.*)[)\]）]", column):
-        return bracketed[1], unit_name(bracketed[2])
+    """Return the name and the unit in the heading `column`. The unit is "" if it states none.
+
+    `speed (km/h)`, `speed_kmh`, `speed/kph` and `speedKph` all give `speed` and `km/h`.
+    """
+    bracketed = _BRACKETED_UNIT.fullmatch(column)
+    if bracketed:
+        return bracketed["name"], unit_name(bracketed["unit"])
     for boundary in _BOUNDARY.finditer(column):
         name = column[: boundary.start()]
+        separator = boundary.group()
         unit = unit_name(column[boundary.end() :])
-        if unit in _OF_TIME_ONLY and name.lower() not in ("t", "time"):
+        if unit in _UNITS_OF_TIME_ONLY and name.lower() not in ("t", "time"):
             continue
-        if name and unit in _KNOWN and (boundary[0] or unit not in _ALSO_WORDS):
+        if unit in _UNITS_NEEDING_SEPARATOR and not separator:
+            continue
+        if name and unit in _KNOWN_UNITS:
             return name, unit
     return column, ""
