@@ -1,103 +1,169 @@
-"""Decide which samples of a drive to believe, from each sample and its past alone."""
+"""Decides which samples of a drive to believe, from each sample and its past alone."""
 
 import numpy as np
 
-from lane_departure.core.arrays import Columns, Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.timeline import JITTER, last_time, next_time
 from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.sides import SIDES
 
+USED = ROW_STATUSES.index("used")
 JUMP_WINDOW = 0.1  # s
-FASTEST_SWERVE = 2.5  # m/s sideways; over a long step, only a faster move is a jump
-_TRACKED = ("row", "time", "left", "right", "speed", "yaw_rate", "curvature", "heading")
+FASTEST_SWERVE = 2.5  # m/s sideways; over a long time step, only a faster move is a jump
+ONE_STEP_LIMIT = 1.5  # steps; anything shorter counts as one step, and not as two
+_TRACKED_COLUMNS = (
+    "row",
+    "time",
+    "left",
+    "right",
+    "speed",
+    "yaw_rate",
+    "curvature",
+    "heading",
+    "confidence_left",
+    "confidence_right",
+)
 
 
 def lines_moved(left: Floats, right: Floats) -> Mask:
-    """Whether either line differs from the sample before."""
+    """Return whether the `left` or the `right` line differs from the sample before.
+
+    The first sample counts as moved, and so do a missing reading and the one after it.
+    """
     moved: Mask = (np.diff(left, prepend=np.nan) != 0) | (np.diff(right, prepend=np.nan) != 0)
     return moved
 
 
+def rows_with_lines(samples: Columns) -> Integers:
+    """Return the positions of the `samples` that have a time and both lines."""
+    is_incomplete = np.isnan(samples["time"] + samples["left"] + samples["right"])
+    return np.flatnonzero(~is_incomplete)
+
+
 def best_confidence(samples: Columns) -> Floats:
-    """The confidence in the better line. It is NaN, and so never too low, if neither has one."""
-    best: Floats = np.fmax(*(samples[f"confidence_{side}"] for side in SIDES))
+    """Return the confidence in the better line at each of the `samples`.
+
+    It is NaN, and so never too low, if neither line has one.
+    """
+    best: Floats = np.fmax(samples["confidence_left"], samples["confidence_right"])
     return best
 
 
-def faults(samples: Columns, settings: DriveSettings, step: float) -> np.ndarray:
-    """For aligned samples, the place in ROW_STATUSES of the first reason not to believe each one.
+def sample_fates(samples: Columns, settings: DriveSettings, resolution: float) -> np.ndarray:
+    """Return each sample's fate: the first reason not to believe it, or else `USED`.
 
-    `step` is the tracker's resolution if that is coarse, and else 0.
+    Args:
+        samples: The drive's rows, as `align_signals` returns them.
+        settings: They give the limits of the cleaning, and the least speed.
+        resolution: The step in m by which the tracker's readings change if it is coarse, else 0.
     """
-    time, left, right, speed, lane_row = (
-        samples[name] for name in ("time", "left", "right", "speed", "lane_row")
-    )
     limits = settings.cleaning
     narrowest, widest = limits.lane_width
-    lane = np.flatnonzero(lane_row)
-    steps = np.diff(time[lane], prepend=np.nan)
-    repeated, moved = np.zeros((2, len(time)), dtype=bool)
-    repeated[lane] = steps == 0
-    moved[lane] = lines_moved(left[lane], right[lane])
-    other_signal = ~lane_row
-    if other_signal.any():
-        # A row between two lane readings in step is another signal's. Else it is a loss.
-        usual_step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
-        following = next_time(time, time[lane])
-        between = (following - last_time(time, lane_row) < 1.5 * usual_step) | (following == time)
-        other_signal &= between | samples["of_other_signal"]
-    frozen = time - last_time(time, moved) >= limits.frozen_after - JITTER
-    if step:
-        frozen[lane] &= ~_ends_in_one_step(left[lane], right[lane], step)
+    time = samples["time"]
+    speed = samples["speed"]
+    lane_row = samples["lane_row"]
+    width = samples["left"] + samples["right"]
+    lane_steps = np.diff(time[lane_row], prepend=np.nan)
+    repeats_time = np.zeros(len(time), dtype=bool)
+    repeats_time[lane_row] = lane_steps == 0
     reasons = {
         "no_time": np.isnan(time),
-        "other_signal": other_signal,
-        "repeated_time": repeated,
-        "line_lost": ~lane_row | np.isnan(left + right),
-        "frozen": frozen,
+        "other_signal": _is_other_signal(samples, lane_steps),
+        "repeated_time": repeats_time,
+        "line_lost": ~lane_row | np.isnan(width),
+        "frozen": _is_frozen(samples, limits.frozen_after, resolution),
         "low_confidence": best_confidence(samples) < limits.min_confidence,
-        "lane_width": (left + right < narrowest) | (left + right > widest),
+        "lane_width": (width < narrowest) | (width > widest),
         "no_speed": np.isnan(speed),
         "slow": speed < settings.min_speed,
     }
-    places = np.array([*map(ROW_STATUSES.index, [*reasons, "used"])], dtype=np.int8)
-    return np.select(list(reasons.values()), list(places[:-1]), places[-1])
+    fates = [np.int8(ROW_STATUSES.index(reason)) for reason in reasons]
+    return np.select(list(reasons.values()), fates, default=np.int8(USED))
 
 
-def tracked(samples: Columns, believed: Mask, settings: DriveSettings) -> Columns:
-    """The believed samples, cut into stretches over which the lines move smoothly.
+def tracked_samples(samples: Columns, believed: Mask, settings: DriveSettings) -> Columns:
+    """Return the `believed` ones of the `samples`, cut into segments of smoothly moving lines.
 
-    Adds `jumped`, `since` (when the stretch began), and for each side the `margin_` from the tyre
-    to the marking. A dropout shorter than `max_gap` does not end a stretch.
+    A segment ends at a jump, or at a dropout longer than `max_gap`. These columns are added:
+
+    - `jumped` says that a line has just jumped.
+    - `since` is the time at which the sample's segment began.
+    - `margin_left` and `margin_right` are the distances in m from the tyres to the markings.
     """
-    names = (*_TRACKED, "confidence_left", "confidence_right")
-    track = {name: samples[name][believed] for name in names}
-    time = track["time"]
-    left = track["left"]
-    right = track["right"]
-    gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
-    track["jumped"] = ~gap & _jumped(time, left, right, settings.cleaning)
-    track["since"] = last_time(time, gap | track["jumped"])
-    return track | {f"margin_{side}": track[side] - settings.clearance for side in SIDES}
+    tracked = {name: samples[name][believed] for name in _TRACKED_COLUMNS}
+    time = tracked["time"]
+    # The first step is NaN, which fails the comparison. So the first sample follows a gap too.
+    follows_gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
+    jumped = ~follows_gap & _has_jumped(time, tracked["left"], tracked["right"], settings.cleaning)
+    tracked["jumped"] = jumped
+    tracked["since"] = last_time(time, follows_gap | jumped)
+    for side in SIDES:
+        tracked[f"margin_{side}"] = tracked[side] - settings.clearance
+    return tracked
 
 
 def longest_update_interval(settings: DriveSettings) -> float:
-    """Readings further apart than this cannot show a crossing coming within the horizon."""
+    """Return the longest time in s that may typically pass between new readings of the lines.
+
+    Readings further apart cannot show a crossing coming within the horizon.
+    """
     return min(settings.horizon / 2, settings.cleaning.max_gap, settings.cleaning.frozen_after)
 
 
-def _ends_in_one_step(left: Floats, right: Floats, step: float) -> Mask:
-    """Coarse readings stay the same while the car does. A frozen tracker leaps when it thaws."""
-    moves = np.maximum(*(np.abs(np.diff(line, append=np.inf)) for line in (left, right)))
+def _is_other_signal(samples: Columns, lane_steps: Floats) -> Mask:
+    """Return which rows lack the lines because they are another signal's, and not by a loss.
+
+    That includes any row between two lane readings that follow each other in the usual time.
+    `lane_steps` holds the seconds from each lane reading's predecessor to it.
+    """
+    time = samples["time"]
+    lane_row = samples["lane_row"]
+    if lane_row.all():
+        return np.zeros(len(time), dtype=bool)
+    advances = lane_steps > 0
+    usual_step = np.median(lane_steps[advances]) if advances.any() else 0
+    next_reading = next_time(time, time[lane_row])
+    last_reading = last_time(time, lane_row)
+    is_between_readings = next_reading - last_reading < ONE_STEP_LIMIT * usual_step
+    is_at_reading = next_reading == time
+    is_excused = is_between_readings | is_at_reading | samples["of_other_signal"]
+    return np.asarray(~lane_row & is_excused)
+
+
+def _is_frozen(samples: Columns, frozen_after: float, resolution: float) -> Mask:
+    """Return, for each sample, whether neither line has changed for `frozen_after` seconds."""
+    time = samples["time"]
+    lane_row = samples["lane_row"]
+    left = samples["left"][lane_row]
+    right = samples["right"][lane_row]
+    moved = np.zeros(len(time), dtype=bool)
+    moved[lane_row] = lines_moved(left, right)
+    frozen: Mask = time - last_time(time, moved) >= frozen_after - JITTER
+    if resolution:
+        # Coarse readings stay the same while the car does. A frozen tracker leaps when it thaws.
+        frozen[lane_row] &= ~_next_move_is_one_step(left, right, resolution)
+    return frozen
+
+
+def _next_move_is_one_step(left: Floats, right: Floats, resolution: float) -> Mask:
+    """Return, for each reading, whether the lines' next change is a single step of `resolution`."""
+    moves = np.maximum(np.abs(np.diff(left, append=np.inf)), np.abs(np.diff(right, append=np.inf)))
+    # The readings 1.0, 1.0, 1.1, 1.1 have the moves 0, 0.1, 0, inf. The next changes come after the
+    # readings number 1, 1, 3, 3.
     changes = np.flatnonzero(moves != 0)
-    is_one: Mask = moves[changes[np.searchsorted(changes, np.arange(len(moves)))]] < 1.5 * step
-    return is_one
+    next_change = changes[np.searchsorted(changes, np.arange(len(moves)))]
+    is_one_step: Mask = moves[next_change] < ONE_STEP_LIMIT * resolution
+    return is_one_step
 
 
-def _jumped(time: Floats, left: Floats, right: Floats, limits: Cleaning) -> Mask:
-    # Compared with 0.1 s ago, not the row before: a fast log may spread a jump over several rows.
+def _has_jumped(time: Floats, left: Floats, right: Floats, limits: Cleaning) -> Mask:
+    """Return, for each sample, whether a line has just moved further than a car could."""
+    # Compare with 0.1 s ago, and not with the row before: a fast log may spread a jump over several
+    # rows. Samples at 0, 0.05, 0.1 and 0.15 s are compared with those number 0, 0, 0 and 1.
     before = (np.searchsorted(time, time - JUMP_WINDOW + JITTER) - 1).clip(min=0)
     allowed = np.maximum(limits.max_jump, FASTEST_SWERVE * (time - time[before]))
-    jumped: Mask = np.maximum(np.abs(left - left[before]), np.abs(right - right[before])) > allowed
+    left_moves = np.abs(left - left[before])
+    right_moves = np.abs(right - right[before])
+    jumped: Mask = np.maximum(left_moves, right_moves) > allowed
     return jumped

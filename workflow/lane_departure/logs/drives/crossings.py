@@ -1,7 +1,8 @@
-"""Find each time that the car goes over a lane line, or may have, and say whether it counts.
+"""Finds each time that the car goes over a lane line, or may have, and says whether it counts.
 
 An excursion lasts until the car is clearly back in its lane, so noise and wobbles on the line
-neither split it nor hide it. All of this looks ahead, and so serves only to label and to judge.
+neither split it nor hide it. Within an excursion, a *spell* is an unbroken run of samples over the
+line. All of this looks ahead, and so serves only to label and to judge.
 """
 
 from collections.abc import Iterator
@@ -11,37 +12,61 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.logs.drives.cleaning import FASTEST_SWERVE
-from lane_departure.logs.drives.drift import approach_start, drift_around, drift_before
+from lane_departure.logs.drives.drift import (
+    Drift,
+    approach_start,
+    drift_around,
+    drift_before,
+    look_back,
+)
+from lane_departure.logs.drives.records import as_columns
 from lane_departure.logs.drives.timeline import JITTER, centred_mean, last_time
 
 SMOOTHING = 0.2  # s; enough to halve white noise at 10 Hz, and too little to flatten a swerve
-# A crossing goes this deep for this long, or else stays over the line for RIDING_TIME in all.
-MIN_DEPTH, MIN_TIME_OVER, RIDING_TIME = 0.02, 0.15, 1.0  # m, s, s
+_ON_THE_LINE = 1e-9  # m; a margin of 0 touches the line, whatever the rounding
+
+# A crossing goes MIN_DEPTH deep in a spell of MIN_TIME_OVER, or is over the line for RIDING_TIME
+# in all.
+MIN_DEPTH = 0.02  # m
+MIN_TIME_OVER = 0.15  # s
+RIDING_TIME = 1.0  # s
+
 # The car is back in its lane once it is WELL_INSIDE, or has been CLEAR for CLEAR_TIME.
-WELL_INSIDE, CLEAR, CLEAR_TIME = 0.15, 0.05, 2.0  # m, m, s
+WELL_INSIDE = 0.15  # m
+CLEAR = 0.05  # m
+CLEAR_TIME = 2.0  # s
+
 # A car that would reach the line within this time, as the lines are lost, may have crossed it.
 LOST_APPROACH = 5.0  # s
 SLOWEST_APPROACH = 0.05  # m/s
 LONGEST_BRIDGE = 2.0  # s of lost lines, across which the time of a crossing is interpolated
 LONGEST_LOSS = 30.0  # s of lost lines, after which a car near the line is on a new excursion
+
 # A tracker that has just jumped, or just found the lines, often swings over one. So a crossing
 # must follow SETTLED seconds of tracking, since the last jump and within the last RECENT seconds.
-SETTLED = 1.0
-RECENT = 5.0
+SETTLED = 1.0  # s
+RECENT = 5.0  # s
 _LANE_CHANGE_WITHIN = 3.0  # s; no car crosses a whole lane unseen in less
 
 CROSSED = "crossed"
 
 
 class Excursion(NamedTuple):
+    """One occasion on which the car was over a line, or may have been."""
+
     time: float
+    """When it went over the line, in s."""
     end: float
+    """When it was last on or over the line."""
     side: str
     reason: str
     """`crossed`, or why it does not count."""
     closest: float
+    """The least smoothed margin, in m."""
     drift: float
+    """The car's speed towards the line, in m/s."""
     drift_error: float
+    """By how many m/s the tracker's noise may have changed the drift."""
     approach: float
     """When the car began to move towards the line."""
     seconds_over: float
@@ -49,142 +74,243 @@ class Excursion(NamedTuple):
 
 
 def find_excursions(lines: list["Line"]) -> Columns:
-    """The fields of `Excursion`, in time order."""
-    found = sorted(excursion for line in lines for excursion in line.excursions())
-    for place in range(1, len(found)):
-        before, after = found[place - 1 : place + 1]
-        is_other_line = after.side != before.side and before.reason != "touch"
-        is_soon = after.time - before.end <= _LANE_CHANGE_WITHIN
-        if after.reason in ("jump", "found_over_line") and is_other_line and is_soon:
-            found[place] = after._replace(reason="new_lane")
-    return {
-        name: np.array([excursion[place] for excursion in found], object if kind is str else kind)
-        for place, (name, kind) in enumerate(Excursion.__annotations__.items())
-    }
+    """Return the excursions over all `lines` in time order, with the columns of `Excursion`."""
+    excursions: list[Excursion] = []
+    for line in lines:
+        excursions.extend(line.excursions())
+    excursions.sort()
+    for i in range(1, len(excursions)):
+        if _completes_lane_change(excursions[i], previous=excursions[i - 1]):
+            excursions[i] = excursions[i]._replace(reason="new_lane")
+    return as_columns(excursions, Excursion)
+
+
+def _completes_lane_change(excursion: Excursion, previous: Excursion) -> bool:
+    """Return whether an excursion is just the line last crossed, now seen on the other side."""
+    appears_suddenly = excursion.reason in ("jump", "found_over_line")
+    is_other_side = excursion.side != previous.side
+    is_soon = excursion.time - previous.end <= _LANE_CHANGE_WITHIN
+    return appears_suddenly and is_other_side and is_soon and previous.reason != "touch"
 
 
 class Line:
-    """The car's margin to the line on one side."""
+    """The car's margin to the line on one side, throughout a drive.
 
-    def __init__(self, track: Columns, side: str) -> None:
+    Each array has an element for each tracked sample. In the methods, a `sample` is a position in
+    these arrays.
+
+    Attributes:
+        raw_margin: The margin in m, as the tracker gave it.
+        margin: The same, smoothed.
+        steps: The seconds until the next sample, which are infinite for the last.
+        ends_segment: Whether the sample is the last of its segment.
+        lost_approaching: Whether the lines are lost after the sample, and the car would reach this
+            line during that loss.
+    """
+
+    def __init__(self, tracked: Columns, side: str) -> None:
+        """Take the line on one `side`, "left" or "right", from the `tracked` samples."""
         self.side = side
-        self.time = track["time"]
-        self.segment_start = track["since"]
-        self.raw = track[f"margin_{side}"]
-        self.margin = centred_mean(self.time, self.raw, SMOOTHING, self.segment_start)
-        self.left = track["left"]
-        self.right = track["right"]
-        self.jumped = track["jumped"]
+        self.time = tracked["time"]
+        self.segment_start = tracked["since"]
+        self.raw_margin = tracked[f"margin_{side}"]
+        self.margin = centred_mean(self.time, self.raw_margin, SMOOTHING, self.segment_start)
+        self.left = tracked["left"]
+        self.right = tracked["right"]
+        self.jumped = tracked["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
-        self.breaks: Mask = np.diff(self.segment_start, append=np.inf) != 0
-        """The last sample of each stretch."""
-        self.lost_approaching = self._lost_approaching()
+        self.ends_segment: Mask = np.diff(self.segment_start, append=np.inf) != 0
+        self.lost_approaching = self._find_lost_approaches()
 
-    def at(self, time: Floats, otherwise: Floats) -> tuple[Floats, Mask]:
-        """The smoothed margin, and whether the line was then seen. If not, it is `otherwise`."""
+    def margin_at(self, time: Floats, otherwise: Floats) -> tuple[Floats, Mask]:
+        """Return the smoothed margin at each `time`, and whether the line was then seen.
+
+        Where it was not seen, the margin is taken from `otherwise`, which has one for each time.
+        """
         if not len(self.time):
             return otherwise, np.zeros(len(time), dtype=bool)
+        # With samples at 1 and 2 s, the latest ones at 0.5, 1.5 and 2 s are -1 (none), 0 and 1.
         latest = np.searchsorted(self.time, time, side="right") - 1
-        seen = (latest >= 0) & ((self.time[latest] == time) | ~self.breaks[latest])
+        is_at_sample = self.time[latest] == time
+        seen = (latest >= 0) & (is_at_sample | ~self.ends_segment[latest])
         return np.where(seen, np.interp(time, self.time, self.margin), otherwise), seen
 
-    def _lost_approaching(self) -> Mask:
-        """The last samples before a loss of the lines, in which the car would reach this one."""
-        last = np.flatnonzero(self.breaks & ~np.append(self.jumped[1:], False))
-        drift = drift_before(self.time, self.margin, self.segment_start, last)
-        reach = drift * np.minimum(self.steps[last], LOST_APPROACH)
-        lost = np.zeros(len(self.time), dtype=bool)
-        lost[last] = (drift >= SLOWEST_APPROACH) & (reach > self.margin[last])
-        return lost
-
     def excursions(self) -> Iterator[Excursion]:
-        near = (self.raw < 1e-9) | (self.margin < 0) | self.lost_approaching
-        if not near.any():
+        """Yield each excursion over this line, in time order."""
+        is_near = (self.raw_margin < _ON_THE_LINE) | (self.margin < 0) | self.lost_approaching
+        if not is_near.any():
             return
-        clear_for = self.time - np.maximum(
-            last_time(self.time, near | (self.margin < CLEAR)), self.segment_start
-        )
-        is_back = ~near & ((self.margin >= WELL_INSIDE) | (clear_for >= CLEAR_TIME))
-        begins_anew = is_back | np.roll(self.steps > LONGEST_LOSS, 1)
-        samples = np.flatnonzero(near)
-        for run in np.split(samples, np.flatnonzero(np.diff(begins_anew.cumsum()[samples])) + 1):
-            yield self._excursion(run)
+        follows_long_loss = np.roll(self.steps > LONGEST_LOSS, 1)
+        separates = self._is_back_in_lane(is_near) | follows_long_loss
+        # Near samples belong together if nothing separates them. The samples near, near, back, near
+        # have 0, 0, 1, 1 separations so far, and give the excursions [0, 1] and [3].
+        near_samples = np.flatnonzero(is_near)
+        separations_so_far = separates.cumsum()[near_samples]
+        cuts = np.flatnonzero(np.diff(separations_so_far)) + 1
+        for samples in np.split(near_samples, cuts):
+            yield self._excursion(samples)
 
-    def _excursion(self, near: Integers) -> Excursion:
-        first = int(near[0])
-        last = int(near[-1])
-        within = slice(first, last + 1)
-        over = self._first_spell_that_counts(near[self.margin[near] < 0])
-        lost = bool(self.breaks[within].any())
-        start = first if over is None else over
-        is_seen = self._is_entry_seen(start)
-        time = self._entry_time(start) if is_seen else float(self.time[start])
-        deepest = first + int(self.margin[within].argmin())
-        drift, error = self._drift(time, start - is_seen, deepest)
-        if self.lost_approaching[first] and self.raw[first] >= 0 and not (over and is_seen):
-            reason = "lines_lost"
-        elif not is_seen:
-            reason = "jump" if self.jumped[start] else "found_over_line"
-        elif drift > FASTEST_SWERVE:  # A tracker may slide to another line, and not leap.
-            reason = "jump"
-        elif over is None:
-            reason = "lines_lost" if lost else "touch"
+    def _find_lost_approaches(self) -> Mask:
+        """Return which samples precede a loss of the lines in which the car would cross."""
+        precedes_jump = np.append(self.jumped[1:], False)
+        before_loss = np.flatnonzero(self.ends_segment & ~precedes_jump)
+        drift = drift_before(self.time, self.margin, self.segment_start, before_loss)
+        reach = drift * np.minimum(self.steps[before_loss], LOST_APPROACH)
+        would_cross = np.zeros(len(self.time), dtype=bool)
+        would_cross[before_loss] = (drift >= SLOWEST_APPROACH) & (reach > self.margin[before_loss])
+        return would_cross
+
+    def _is_back_in_lane(self, is_near: Mask) -> Mask:
+        """Return, for each sample, whether the car is so clearly inside that an excursion ends."""
+        last_close = last_time(self.time, is_near | (self.margin < CLEAR))
+        seconds_clear = self.time - np.maximum(last_close, self.segment_start)
+        is_inside = (self.margin >= WELL_INSIDE) | (seconds_clear >= CLEAR_TIME)
+        return np.asarray(~is_near & is_inside)
+
+    def _excursion(self, near_samples: Integers) -> Excursion:
+        """Return the excursion that consists of these samples on, over or lost near the line."""
+        first = int(near_samples[0])
+        last = int(near_samples[-1])
+        deepest = first + int(self.margin[first : last + 1].argmin())
+        samples_over = near_samples[self.margin[near_samples] < 0]
+        crossing = self._crossing_start(samples_over)
+
+        start = first if crossing is None else crossing
+        is_entry_seen = self._is_entry_seen(start)
+        if is_entry_seen:
+            time = self._entry_time(start)
+            drift = self._drift(time, start - 1, deepest)
         else:
-            reason = CROSSED if self._seconds_tracked(start) >= SETTLED - JITTER else "unsettled"
+            time = float(self.time[start])
+            drift = self._drift(time, start, deepest)
+
+        reason = self._reason(first, last, crossing, is_entry_seen, drift.speed)
         if reason == "lines_lost":
+            # What followed is unknown, so describe how the car first came to the line.
             start = first
             time = min(time, float(self.time[first]))
-            drift, error = self._drift(time, first, first)
-        approach = approach_start(self.time, self.margin, self.jumped, start)
-        end = max(time, float(self.time[last]))
-        closest = float(self.margin[deepest])
-        beyond = near[(np.minimum(self.raw[near], self.margin[near]) < 1e-9) & ~self.breaks[near]]
-        seconds = float(self.steps[beyond].sum())
-        return Excursion(time, end, self.side, reason, closest, drift, error, approach, seconds)
+            drift = self._drift(time, first, first)
+        return Excursion(
+            time=time,
+            end=max(time, float(self.time[last])),
+            side=self.side,
+            reason=reason,
+            closest=float(self.margin[deepest]),
+            drift=drift.speed,
+            drift_error=drift.error,
+            approach=approach_start(self.time, self.margin, self.jumped, start),
+            seconds_over=self._seconds_over(near_samples),
+        )
 
-    def _first_spell_that_counts(self, over: Integers) -> int | None:
-        """The first sample of that spell over the line."""
-        seconds = []
-        for spell in np.split(over, np.flatnonzero(np.diff(over) > 1) + 1) if len(over) else ():
-            first = int(spell[0])
-            after = int(spell[-1]) + 1
-            began = self.time[first] if self.breaks[first - 1] else self._zero(self.margin, first)
-            ended = (
-                self.time[after - 1] if self.breaks[after - 1] else self._zero(self.margin, after)
-            )
-            seconds.append(ended - began)
-            if seconds[-1] >= MIN_TIME_OVER and self.margin[spell].min() <= -MIN_DEPTH:
-                return first
-        return int(over[0]) if sum(seconds) >= RIDING_TIME else None
+    def _reason(
+        self, first: int, last: int, crossing: int | None, is_entry_seen: bool, drift: float
+    ) -> str:
+        """Return `crossed` if an excursion is a crossing, and else why it is not.
+
+        Args:
+            first: The excursion's first sample.
+            last: Its last sample.
+            crossing: The sample from which it is deep or long enough to count, if there is one.
+            is_entry_seen: Whether the car was seen to go over the line.
+            drift: The car's speed towards the line, in m/s.
+        """
+        is_lost_before_line = self.lost_approaching[first] and self.raw_margin[first] >= 0
+        is_seen_crossing = crossing is not None and is_entry_seen
+        if is_lost_before_line and not is_seen_crossing:
+            return "lines_lost"
+        if not is_entry_seen:
+            start = first if crossing is None else crossing
+            return "jump" if self.jumped[start] else "found_over_line"
+        if drift > FASTEST_SWERVE:  # A tracker may slide to another line, and not leap.
+            return "jump"
+        if crossing is None:
+            is_interrupted = self.ends_segment[first : last + 1].any()
+            return "lines_lost" if is_interrupted else "touch"
+        is_settled = self._seconds_tracked_before(crossing) >= SETTLED - JITTER
+        return CROSSED if is_settled else "unsettled"
+
+    def _crossing_start(self, samples_over: Integers) -> int | None:
+        """Return the sample that begins the crossing, or None if these samples make no crossing.
+
+        That is the start of the first spell that is long and deep enough. Failing that, it is the
+        very first sample, if all the spells together are long enough.
+        """
+        if not len(samples_over):
+            return None
+        # The samples 4, 5, 9 make the spells [4, 5] and [9].
+        cuts = np.flatnonzero(np.diff(samples_over) > 1) + 1
+        durations = []
+        for spell in np.split(samples_over, cuts):
+            duration = self._spell_duration(int(spell[0]), int(spell[-1]))
+            if duration >= MIN_TIME_OVER and self.margin[spell].min() <= -MIN_DEPTH:
+                return int(spell[0])
+            durations.append(duration)
+        return int(samples_over[0]) if sum(durations) >= RIDING_TIME else None
+
+    def _spell_duration(self, first: int, last: int) -> float:
+        """Return the seconds that a spell lasts. Its ends are interpolated within a segment."""
+        began: float = self.time[first]
+        if not self.ends_segment[first - 1]:
+            began = self._time_of_zero(self.margin, first)
+        ended: float = self.time[last]
+        if not self.ends_segment[last]:
+            ended = self._time_of_zero(self.margin, last + 1)
+        return ended - began
+
+    def _seconds_over(self, near_samples: Integers) -> float:
+        """Return for how long the raw or the smoothed margin showed the car on or over the line."""
+        least_margin = np.minimum(self.raw_margin[near_samples], self.margin[near_samples])
+        counts = (least_margin < _ON_THE_LINE) & ~self.ends_segment[near_samples]
+        return float(self.steps[near_samples[counts]].sum())
 
     def _is_entry_seen(self, sample: int) -> bool:
-        """Whether the car was tracked up to it, or lost only briefly on its way there."""
+        """Return whether the car was tracked up to a sample, or lost only briefly on its way."""
+        # For sample 0 this is -1: the drive's last sample, which ends a segment and has no bridge.
         before = sample - 1
         is_bridged = self.lost_approaching[before] and self.steps[before] <= LONGEST_BRIDGE
-        return bool(not self.breaks[before] or is_bridged)
+        return bool(not self.ends_segment[before] or is_bridged)
 
-    def _drift(self, moment: float, sample: int, deepest: int) -> tuple[float, float]:
-        """From the start of the sample's stretch to the deepest point, or a loss of the lines."""
-        stretch = self.segment_start[np.searchsorted(self.time, moment)]
-        stretch_end = self.time[np.searchsorted(self.segment_start, stretch, side="right") - 1]
-        latest = min(stretch_end, max(self.time[deepest], moment))
-        # Noise that wanders passes for drift, but shows in the lane's width.
-        nearby = slice(*np.searchsorted(self.time, [moment - RECENT, moment + RECENT]))
-        noise = float((self.left[nearby] + self.right[nearby]).std() / np.sqrt(2))
-        return drift_around(self.time, self.raw, moment, self.segment_start[sample], latest, noise)
+    def _drift(self, moment: float, sample: int, deepest: int) -> Drift:
+        """Return the drift around a moment.
 
-    def _seconds_tracked(self, sample: int) -> float:
-        first = int(np.searchsorted(self.time, self.time[sample] - RECENT))
-        first += int(np.flatnonzero(self.jumped[first : sample + 1]).max(initial=0))
-        return float(self.steps[first:sample][~self.breaks[first:sample]].sum())
+        The measurement reaches back at most to the start of the segment of `sample`, and ahead at
+        most to the sample `deepest` or to a loss of the lines.
+        """
+        start_of_segment = self.segment_start[np.searchsorted(self.time, moment)]
+        last_of_segment = np.searchsorted(self.segment_start, start_of_segment, side="right") - 1
+        earliest = self.segment_start[sample]
+        latest = min(self.time[last_of_segment], max(self.time[deepest], moment))
+        noise = self._noise_around(moment)
+        return drift_around(self.time, self.raw_margin, moment, earliest, latest, noise)
+
+    def _noise_around(self, moment: float) -> float:
+        """Return the standard deviation of one line's noise, in m.
+
+        Noise that wanders passes for drift, but shows in the lane's width. The width has the
+        variance of two lines.
+        """
+        first, after = np.searchsorted(self.time, [moment - RECENT, moment + RECENT])
+        widths = self.left[first:after] + self.right[first:after]
+        return float(widths.std() / np.sqrt(2))
+
+    def _seconds_tracked_before(self, sample: int) -> float:
+        """Return how much of the RECENT seconds before a sample was tracked, since any jump."""
+        recent = slice(look_back(self.time, self.jumped, sample, RECENT), sample)
+        is_tracked_step = ~self.ends_segment[recent]
+        return float(self.steps[recent][is_tracked_step].sum())
 
     def _entry_time(self, sample: int) -> float:
-        for margin in (self.margin, self.raw):
+        """Return when the smoothed margin, or else the raw one, fell below 0 just before a sample.
+
+        If neither did, this is the sample's own time.
+        """
+        for margin in (self.margin, self.raw_margin):
             if margin[sample] < 0 <= margin[sample - 1]:
-                return self._zero(margin, sample)
+                return self._time_of_zero(margin, sample)
         return float(self.time[sample])
 
-    def _zero(self, margin: Floats, sample: int) -> float:
-        """When the margin passed 0 on its way to this sample, whatever the sample rate."""
-        share = margin[sample - 1] / (margin[sample - 1] - margin[sample])
-        return float(self.time[sample - 1] + share * self.steps[sample - 1])
+    def _time_of_zero(self, margin: Floats, sample: int) -> float:
+        """Return when the margin passed 0 on its way to a sample, whatever the sample rate."""
+        before = sample - 1
+        share_of_step = margin[before] / (margin[before] - margin[sample])
+        return float(self.time[before] + share_of_step * self.steps[before])

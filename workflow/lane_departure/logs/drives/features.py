@@ -1,8 +1,10 @@
-"""What can be known at each sample, from that sample and earlier ones.
+"""Computes what can be known at each sample, from that sample and earlier ones.
 
 A departure to the right mirrors one to the left, so every signed feature points towards the
 *near* line: the one on the side of the lane that the car is on, or is about to be on.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,132 +22,177 @@ FEATURES = (
     "lateral_acceleration",  # m/s², filtered
     "time_to_crossing",  # s
     "near_line_slope",  # m/s over the last second, by that line alone
-    "far_line_slope",
+    "far_line_slope",  # the same by the other line
     "tracker_noise",  # m
     "tracker_surprise",  # m by which the offset is ahead of the filter's
     "margin_to_noise",  # the margin expected shortly, in units of tracker noise
     "steering",  # m/s² of turning, beyond that of the last 2 s
-    "steering_activity",  # its mean size over 3 s
+    "steering_activity",  # the mean size of `steering` over 3 s
     "lane_width",  # m
     "speed",  # m/s
     "heading",  # m/s towards the line that the logged heading implies
 )
 
-# The offset's change (m/s, to the left) over windows of so many seconds, for the classic rules.
+# The classic rules use the offset's change (m/s, to the left). This maps the name of each such
+# column to the seconds over which it is measured.
 SLOPES = {f"slope_{window:g}s": window for window in (0.3, 0.5, 0.75, 1.0, 1.5, 2.0)}
 
 LONGEST_TIME_TO_CROSSING = 5.0  # s
 HARDEST_TURN = 7.0  # m/s²; more is a faulty gyro, not driving
-_SIDE_LOOKAHEAD = 0.4  # s
+_TURN_MAX_AGE = 1.0  # s for which the last good reading stands in for a missing or absurd one
+_SIDE_LOOKAHEAD = 0.4  # s; the near line is on the side that the car will be on by then
 _MARGIN_LOOKAHEAD = 0.6  # s
-_BIAS_WINDOW = 20.0  # s
+_LINE_SLOPE_WINDOW = 1.0  # s
+
+_NOISE_TREND_WINDOW = 0.5  # s; noise is how far a line strays from its mean over this time
+_NOISE_WINDOW = 2.0  # s over which that is averaged
 _NOISE_FLOOR = 0.08  # m
 
+_BIAS_SLOPE_WINDOW = 0.5  # s over which the lines give a lateral speed to compare with the heading
+_BIAS_WINDOW = 20.0  # s over which the difference is averaged
 
-def lane_offset(track: Columns) -> Floats:
-    """Metres to the left of the lane's centre."""
-    offset: Floats = (track["right"] - track["left"]) / 2
+_RECENT_TURN_WINDOW = 0.3  # s
+_USUAL_TURN_WINDOW = 2.0  # s
+_ACTIVITY_WINDOW = 3.0  # s
+_STEADY_TURN_WINDOW = 1.0  # s
+_SLOWEST_FOR_CURVATURE = 1  # m/s; this keeps the curvature from a division by 0
+_METRES_IN_A_KM = 1000
+
+
+class _Steering(NamedTuple):
+    """The car's turning at each sample, in m/s² to the left, or NaN where the gyro is unknown."""
+
+    sudden: Floats
+    """The recent turning, less the usual."""
+    activity: Floats
+    """The mean size of the sudden turning."""
+    steady: Floats
+    """The mean turning over the last second."""
+
+
+def lane_offset(lines: Columns) -> Floats:
+    """Return the metres to the left of the lane's centre, from `left` and `right` in `lines`."""
+    offset: Floats = (lines["right"] - lines["left"]) / 2
     return offset
 
 
-def turning(track: Columns) -> Floats:
-    """The car's acceleration to the left by the gyro; NaN where that is unknown or absurd."""
-    acceleration = track["speed"] * track["yaw_rate"]
+def turning(tracked: Columns) -> Floats:
+    """Return the car's acceleration to the left at each `tracked` sample, by the gyro, in m/s².
+
+    It is NaN where that is unknown or absurd.
+    """
+    acceleration = tracked["speed"] * tracked["yaw_rate"]
     return np.where(np.abs(acceleration) <= HARDEST_TURN, acceleration, np.nan)
 
 
 def time_to_crossing(margin: Floats, approach: Floats) -> Floats:
-    """Seconds until the margin is used up at this speed; infinity if it is not shrinking."""
+    """Return the seconds until each `margin` (m) is used up at the speed `approach` (m/s).
+
+    The result is infinity where the margin is not shrinking.
+    """
     never = np.full(len(margin), np.inf)
     seconds: Floats = np.divide(margin.clip(min=0), approach, out=never, where=approach > 0)
     return seconds
 
 
-def features(track: Columns, wanted: Mask) -> Columns:
-    """FEATURES, SLOPES and `side`, which is 1 where the near line is the left one, else -1.
+def features(tracked: Columns, wanted: Mask) -> Columns:
+    """Return FEATURES, `side` and SLOPES at the `wanted` ones of the `tracked` samples.
 
-    Every sample is used, but only the `wanted` ones are given.
+    `side` is 1 where the near line is the left one, and else -1. The samples that are not wanted
+    still go into the features of later ones.
     """
     if not wanted.any():
         return dict.fromkeys((*FEATURES, "side", *SLOPES), np.empty(0))
-    time, segment_start, left, right, speed = (
-        track[name] for name in ("time", "since", "left", "right", "speed")
-    )
-    jumped = track["jumped"]
+    time = tracked["time"]
+    segment_start = tracked["since"]
+    left = tracked["left"]
+    right = tracked["right"]
+    jumped = tracked["jumped"]
     resumed = (segment_start == time) & ~jumped
-    offset = lane_offset(track)
-    turn = forward_fill(time, turning(track), 1.0)  # over an absurd reading
-    by_heading = _drift_by_heading(track, offset)
-    filtered, drift, acceleration = lateral_state(time, offset, turn, by_heading, resumed, jumped).T
-    side = np.where(offset + _SIDE_LOOKAHEAD * drift > 0, 1.0, -1.0)
 
-    def near(quantity: str) -> Floats:
-        return np.where(side > 0, track[f"{quantity}_left"], track[f"{quantity}_right"])
+    # These all point to the left.
+    offset = lane_offset(tracked)
+    turn = forward_fill(time, turning(tracked), _TURN_MAX_AGE)
+    drift_by_heading = _drift_by_heading(tracked, offset)
+    drift_by_left = trailing_slope(time, -left, _LINE_SLOPE_WINDOW, segment_start)
+    drift_by_right = trailing_slope(time, right, _LINE_SLOPE_WINDOW, segment_start)
+    filtered = lateral_state(time, offset, turn, drift_by_heading, resumed, jumped)
+    steering = _steering(time, turn, tracking_start=last_time(time, resumed))
 
-    margin = near("margin")
-    by_left, by_right = (trailing_slope(time, line, 1.0, segment_start) for line in (-left, right))
-    noise = sum(
-        trailing_mean(
-            time, np.abs(line - trailing_mean(time, line, 0.5, segment_start)), 2.0, segment_start
-        )
-        for line in (left, right)
-    )
-    steering, activity, steady_turn = _steering(time, turn, last_time(time, resumed))
-    curvature = track["curvature"]
-    curvature = np.where(np.isnan(curvature), steady_turn / speed.clip(min=1) ** 2, curvature)
+    # Multiplying by `side` makes a value point to the near line instead.
+    left_is_near = offset + _SIDE_LOOKAHEAD * filtered.speed > 0
+    side = np.where(left_is_near, 1.0, -1.0)
+    lateral_speed = side * filtered.speed
+    margin = np.where(left_is_near, tracked["margin_left"], tracked["margin_right"])
+    confidence = np.where(left_is_near, tracked["confidence_left"], tracked["confidence_right"])
+    noise = _line_noise(time, left, segment_start) + _line_noise(time, right, segment_start)
     columns = {
         "offset": side * offset,
-        "curvature": side * curvature * 1000,
-        "line_confidence": near("confidence").clip(0, 1),
+        "curvature": side * _curvature(tracked, steering.steady) * _METRES_IN_A_KM,
+        "line_confidence": confidence.clip(0, 1),
         "margin": margin,
-        "lateral_speed": side * drift,
-        "lateral_acceleration": side * acceleration,
-        "time_to_crossing": time_to_crossing(margin, side * drift).clip(
+        "lateral_speed": lateral_speed,
+        "lateral_acceleration": side * filtered.acceleration,
+        "time_to_crossing": time_to_crossing(margin, lateral_speed).clip(
             max=LONGEST_TIME_TO_CROSSING
         ),
-        "near_line_slope": side * np.where(side > 0, by_left, by_right),
-        "far_line_slope": side * np.where(side > 0, by_right, by_left),
+        "near_line_slope": side * np.where(left_is_near, drift_by_left, drift_by_right),
+        "far_line_slope": side * np.where(left_is_near, drift_by_right, drift_by_left),
         "tracker_noise": noise,
-        "tracker_surprise": side * (offset - filtered),
-        "margin_to_noise": (margin - _MARGIN_LOOKAHEAD * side * drift) / (_NOISE_FLOOR + noise),
-        "steering": side * steering,
-        "steering_activity": activity,
+        "tracker_surprise": side * (offset - filtered.offset),
+        "margin_to_noise": (margin - _MARGIN_LOOKAHEAD * lateral_speed) / (_NOISE_FLOOR + noise),
+        "steering": side * steering.sudden,
+        "steering_activity": steering.activity,
         "lane_width": left + right,
-        "speed": speed,
-        "heading": side * by_heading,
+        "speed": tracked["speed"],
+        "heading": side * drift_by_heading,
         "side": side,
-        **{
-            name: trailing_slope(time, offset, window, segment_start)
-            for name, window in SLOPES.items()
-        },
     }
+    for name, window in SLOPES.items():
+        columns[name] = trailing_slope(time, offset, window, segment_start)
     return {name: column[wanted] for name, column in columns.items()}
 
 
-def _drift_by_heading(track: Columns, offset: Floats) -> Floats:
-    """Lateral speed by the heading, less what a camera that is mounted askew adds to it."""
-    time, segment_start, heading = (track[name] for name in ("time", "since", "heading"))
+def _line_noise(time: Floats, line: Floats, segment_start: Floats) -> Floats:
+    """Return how far a line has lately strayed from its own moving average, in m."""
+    trend = trailing_mean(time, line, _NOISE_TREND_WINDOW, segment_start)
+    return trailing_mean(time, np.abs(line - trend), _NOISE_WINDOW, segment_start)
+
+
+def _curvature(tracked: Columns, steady_turn: Floats) -> Floats:
+    """Return the logged curvature in 1/m, or that of the car's own path where there is none."""
+    logged = tracked["curvature"]
+    of_path = steady_turn / tracked["speed"].clip(min=_SLOWEST_FOR_CURVATURE) ** 2
+    return np.where(np.isnan(logged), of_path, logged)
+
+
+def _drift_by_heading(tracked: Columns, offset: Floats) -> Floats:
+    """Return the lateral speed by the heading, less the bias of a camera that is mounted askew."""
+    time = tracked["time"]
+    heading = tracked["heading"]
     if np.isnan(heading).all():
         return heading
-    drift = track["speed"] * np.sin(heading)
-    excess = np.nan_to_num(drift - trailing_slope(time, offset, 0.5, segment_start))
-    # Summed over the whole window, so that the correction starts at nothing and grows.
-    seen = np.minimum(time - time[0], _BIAS_WINDOW) / _BIAS_WINDOW
-    bias = trailing_mean(time, excess, _BIAS_WINDOW, np.full(len(time), time[0])) * seen
-    return np.asarray(drift - bias)
+    by_heading = tracked["speed"] * np.sin(heading)
+    by_lines = trailing_slope(time, offset, _BIAS_SLOPE_WINDOW, tracked["since"])
+    excess = np.nan_to_num(by_heading - by_lines)
+    drive_start = np.full(len(time), time[0])
+    mean_excess = trailing_mean(time, excess, _BIAS_WINDOW, drive_start)
+    # The correction starts at nothing, and grows as the window fills.
+    share_of_window = np.minimum(time - time[0], _BIAS_WINDOW) / _BIAS_WINDOW
+    return np.asarray(by_heading - mean_excess * share_of_window)
 
 
-def _steering(time: Floats, turn: Floats, segment_start: Floats) -> tuple[Floats, Floats, Floats]:
-    """Recent turning beyond the steady part, its mean size, and the mean turning over 1 s."""
-    unknown = np.isnan(turn)
-    segment_start = np.maximum(
-        segment_start, last_time(time, unknown | np.append(True, unknown[:-1]))
-    )
+def _steering(time: Floats, turn: Floats, tracking_start: Floats) -> _Steering:
+    """Return averages of `turn`, which reach back neither over a gap nor over an unknown value."""
+    is_unknown = np.isnan(turn)
+    follows_unknown = np.append(True, is_unknown[:-1])
+    earliest = np.maximum(tracking_start, last_time(time, is_unknown | follows_unknown))
     turn = np.nan_to_num(turn)
-    sudden = trailing_mean(time, turn, 0.3, segment_start) - trailing_mean(
-        time, turn, 2.0, segment_start
-    )
-    activity = trailing_mean(time, np.abs(sudden), 3.0, segment_start)
-    steady = trailing_mean(time, turn, 1.0, segment_start)
-    blank = np.where(unknown, np.nan, 0)
-    return sudden + blank, activity + blank, steady + blank
+
+    recent = trailing_mean(time, turn, _RECENT_TURN_WINDOW, earliest)
+    usual = trailing_mean(time, turn, _USUAL_TURN_WINDOW, earliest)
+    sudden = recent - usual
+    activity = trailing_mean(time, np.abs(sudden), _ACTIVITY_WINDOW, earliest)
+    steady = trailing_mean(time, turn, _STEADY_TURN_WINDOW, earliest)
+    nan_if_unknown = np.where(is_unknown, np.nan, 0)
+    return _Steering(sudden + nan_if_unknown, activity + nan_if_unknown, steady + nan_if_unknown)

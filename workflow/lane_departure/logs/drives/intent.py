@@ -1,48 +1,71 @@
-"""Which excursions the driver meant: by the turn signal, or by a list of lane changes."""
+"""Tells which excursions the driver meant: by the turn signal, or by a list of lane changes."""
 
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
-from lane_departure.logs.drives.timeline import JITTER
+from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import difference_modulo_day
 from lane_departure.logs.sides import SIDES
 
 
 def sides_signalled(samples: Columns, time: Floats, memory: float) -> Integers:
-    """For each time, the bits of the sides that were signalled within `memory` before it."""
-    # Believed or not, a sample still shows the signal. It blinks, so "off now" says little.
-    on = np.flatnonzero(samples["turn_signal"] > 0)
-    blinks = samples["time"][on]
-    sides = samples["turn_signal"][on].astype(np.int64)
-    recent = (bit * _within(blinks[sides & bit > 0], time, memory) for bit in SIDES.values())
-    return np.asarray(sum(recent))
+    """Return the sides that were signalled shortly before each time: 0, LEFT, RIGHT or BOTH.
+
+    Args:
+        samples: All the drive's samples. One shows the signal even if its lines are not believed.
+        time: The times to ask about, in s.
+        memory: For how many seconds a signal counts. It blinks, so "off now" says little.
+    """
+    is_on = samples["turn_signal"] > 0
+    blink_times = samples["time"][is_on]
+    blink_sides = samples["turn_signal"][is_on].astype(np.int64)
+    signalled = np.zeros(len(time), dtype=np.int64)
+    for side in SIDES.values():
+        is_for_side = (blink_sides & side) > 0
+        signalled[_happened_recently(blink_times[is_for_side], time, memory)] |= side
+    return signalled
 
 
 def signal_unknown(samples: Columns, time: Floats, memory: float) -> Mask:
-    """Whether a turn signal that had been read as off has had no reading for `memory`."""
+    """Return, for each time, whether a turn signal that was being logged has fallen silent.
+
+    Args:
+        samples: All the drive's samples.
+        time: The times to ask about, in s.
+        memory: How many seconds without a reading make the signal unknown.
+    """
     signal = samples["turn_signal"]
     if not (signal == 0).any():  # It is not logged, or only while it is on.
         return np.zeros(len(time), dtype=bool)
-    read = samples["time"][~np.isnan(signal)]
-    return np.asarray((time > read[0]) & ~_within(read, time, memory))
+    reading_times = samples["time"][~np.isnan(signal)]
+    has_been_read = time > reading_times[0]
+    return np.asarray(has_been_read & ~_happened_recently(reading_times, time, memory))
 
 
-def listed(time: Floats, candidates: Mask, changes: Floats, within: float) -> Mask:
-    """Each listed lane change goes to one of the candidates, the nearest pairs first."""
-    distances = np.where(
-        candidates[:, None], difference_modulo_day(time[:, None] - changes), np.inf
-    )
+def match_lane_changes(time: Floats, candidates: Mask, changes: Floats, within: float) -> Mask:
+    """Return whether each excursion is one of the listed lane changes.
+
+    Each lane change goes to at most one excursion, and the nearest pairs are matched first.
+
+    Args:
+        time: The time of each excursion in s.
+        candidates: Whether each excursion could be a lane change.
+        changes: The time of each listed lane change in s.
+        within: How many seconds apart a pair may be.
+    """
+    # This has a row for each excursion and a column for each lane change.
+    distances = difference_modulo_day(time[:, None] - changes)
+    distances[~candidates] = np.inf
     matched = np.zeros(len(time), dtype=bool)
     while distances.size and distances.min() <= within:
         excursion, change = np.unravel_index(distances.argmin(), distances.shape)
         matched[excursion] = True
-        distances[excursion] = np.inf
+        distances[excursion, :] = np.inf
         distances[:, change] = np.inf
     return matched
 
 
-def _within(moments: Floats, time: Floats, memory: float) -> Mask:
-    moments = np.append(-np.inf, moments[~np.isnan(moments)])
-    latest = moments[np.searchsorted(moments, time, side="right") - 1]
-    recent: Mask = time - latest <= memory + JITTER
-    return recent
+def _happened_recently(moments: Floats, time: Floats, memory: float) -> Mask:
+    """Return whether any of the sorted `moments` lies within `memory` seconds before each time."""
+    known_moments = moments[~np.isnan(moments)]
+    return time_since(time, known_moments) <= memory + JITTER

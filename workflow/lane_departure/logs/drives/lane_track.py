@@ -1,4 +1,4 @@
-"""What one sensor, the camera or the reference, saw of a drive."""
+"""Holds what one sensor, the camera or the reference, saw of a drive."""
 
 from functools import cached_property
 
@@ -6,8 +6,13 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import ROW_STATUSES
-from lane_departure.logs.drives.cleaning import faults, longest_update_interval, tracked
-from lane_departure.logs.drives.coarseness import resolution, update_interval
+from lane_departure.logs.drives.cleaning import (
+    USED,
+    longest_update_interval,
+    sample_fates,
+    tracked_samples,
+)
+from lane_departure.logs.drives.coarseness import coarse_resolution, update_interval
 from lane_departure.logs.drives.crossings import Line
 from lane_departure.logs.drives.dropouts import is_stale
 from lane_departure.logs.drives.intent import sides_signalled
@@ -15,82 +20,124 @@ from lane_departure.logs.drives.timeline import JITTER, last_time
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
 
-SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is on duty
-USED = ROW_STATUSES.index("used")
-# The lines of such rows are believed, so an excursion among them is listed, though not counted.
-LINES_SEEN = [*map(ROW_STATUSES.index, ("no_speed", "slow", "coarse", "used"))]
+SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is active
+# With these fates the lines are still believed, so an excursion is listed, though not counted.
+SEEN_BUT_UNUSABLE = ("no_speed", "slow", "coarse")
+_FATES_WITH_LINES = [ROW_STATUSES.index(fate) for fate in (*SEEN_BUT_UNUSABLE, "used")]
 
 
 class LaneTrack:
+    """One sensor's view of a drive: which samples are believed, and the lines that they show.
+
+    Attributes:
+        samples: All the drive's rows, as `align_signals` returns them.
+        update_interval: The typical seconds between new readings of the lines.
+        fates: For each sample, its index in ROW_STATUSES.
+        seen: For each sample, whether its lines are believed.
+        usable: For each sample, whether it passed every check of the cleaning.
+        track: The usable samples at their own rate, as `tracked_samples` returns them. Each
+            property of this class has a value for each of these.
+        lines: The left and the right line as they are known afterwards, for judging.
+    """
+
     def __init__(
         self, samples: Columns, settings: DriveSettings, is_skipped: bool, is_exact: bool = False
     ) -> None:
-        """A reference, which `is_exact`, is not checked for frozen or interpolated readings."""
+        """Clean the samples of a drive.
+
+        Args:
+            samples: The drive's rows, as `align_signals` returns them.
+            settings: They give the limits of the cleaning.
+            is_skipped: Whether the drive is under `skip_drives`. No sample is then used.
+            is_exact: Whether the sensor is a reference, which is not checked here for frozen or
+                interpolated readings.
+        """
         self.samples = samples
         self._settings = settings
-        step = resolution(samples)
-        self.update_interval = update_interval(samples, step, may_be_interpolated=not is_exact)
-        longest = longest_update_interval(settings)
-        if is_exact:
-            never_frozen = settings.cleaning.model_copy(update={"frozen_after": np.inf})
-            settings = settings.model_copy(update={"cleaning": never_frozen})
-        self.fates = fates = faults(samples, settings, step)
-        """For each sample, its place in ROW_STATUSES."""
-        if self.update_interval > longest + JITTER:
-            fates[fates == USED] = ROW_STATUSES.index("coarse")
+        resolution = coarse_resolution(samples)
+        self.update_interval = update_interval(
+            samples, resolution, may_be_interpolated=not is_exact
+        )
+        cleaning_settings = _never_frozen(settings) if is_exact else settings
+        self.fates = sample_fates(samples, cleaning_settings, resolution)
+        if self.update_interval > longest_update_interval(settings) + JITTER:
+            self.fates[self.fates == USED] = ROW_STATUSES.index("coarse")
         if is_skipped:
-            fates[:] = ROW_STATUSES.index("skipped")
-        self.seen: Mask = np.isin(fates, LINES_SEEN)
-        self.usable: Mask = fates == USED
-        self.track = tracked(samples, self.usable, settings)
-        """The usable samples at their own rate. The properties below have a value for each."""
-        self.lines: list[Line] = []
-        """Each line as it is known afterwards, for judging."""
-        for side in SIDES:
-            fresh = self.seen.copy()
-            seen = self.seen
-            time = samples["time"][seen]
-            line = samples[side][seen]
-            fresh[seen] = ~is_stale(time, line, step, settings.cleaning)
-            is_same = (fresh == self.usable).all()
-            self.lines.append(
-                Line(self.track if is_same else tracked(samples, fresh, settings), side)
-            )
+            self.fates[:] = ROW_STATUSES.index("skipped")
+        self.seen: Mask = np.isin(self.fates, _FATES_WITH_LINES)
+        self.usable: Mask = self.fates == USED
+        self.track = tracked_samples(samples, self.usable, cleaning_settings)
+        self.lines = [self._line(side, resolution, cleaning_settings) for side in SIDES]
+
+    def _line(self, side: str, resolution: float, settings: DriveSettings) -> Line:
+        """Return the line on one side, from the samples that saw it and were not stale."""
+        time = self.samples["time"][self.seen]
+        distance = self.samples[side][self.seen]
+        is_fresh = self.seen.copy()
+        is_fresh[self.seen] = ~is_stale(time, distance, resolution, settings.cleaning)
+        if (is_fresh == self.usable).all():  # This is the usual case, and it needs no new arrays.
+            return Line(self.track, side)
+        return Line(tracked_samples(self.samples, is_fresh, settings), side)
 
     @cached_property
     def signalling(self) -> Integers:
-        sides = sides_signalled(self.samples, self.track["time"], self._settings.signal_memory)
-        return sides * (self._settings.signalled == "intended")
+        """Return the sides on which a turn signal excuses a crossing: 0, LEFT, RIGHT or BOTH."""
+        time = self.track["time"]
+        if self._settings.signalled != "intended":
+            return np.zeros(len(time), dtype=np.int64)
+        return sides_signalled(self.samples, time, self._settings.signal_memory)
 
     @cached_property
     def is_over(self) -> Mask:
+        """Return whether the car is over either line."""
         return np.asarray((self.track["margin_left"] < 0) | (self.track["margin_right"] < 0))
 
     @cached_property
     def is_settled(self) -> Mask:
+        """Return whether the car has been tracked inside its lane for the last SETTLING_TIME."""
         time = self.track["time"]
-        segment_start = self.track["since"]
-        inside_for = time - np.maximum(segment_start, last_time(time, self.is_over))
-        return np.asarray(inside_for >= SETTLING_TIME - JITTER)
+        inside_since = np.maximum(self.track["since"], last_time(time, self.is_over))
+        return np.asarray(time - inside_since >= SETTLING_TIME - JITTER)
 
     @cached_property
     def system_active(self) -> Mask:
-        """Once the car has been in its lane, until the lines are lost or jump."""
-        is_armed = last_time(self.track["time"], self.is_settled) >= self.track["since"]
-        return np.asarray((self.signalling != BOTH) & is_armed)
+        """Return whether a warning system is active.
+
+        It is so once the car has settled in its lane, until the lines are lost or jump. It pauses
+        while both sides are signalled.
+        """
+        last_settled = last_time(self.track["time"], self.is_settled)
+        has_settled_in_segment = last_settled >= self.track["since"]
+        return np.asarray((self.signalling != BOTH) & has_settled_in_segment)
 
     @cached_property
-    def stretch_end(self) -> Floats:
+    def segment_end(self) -> Floats:
+        """Return the time at which each sample's segment ends."""
         segment_start = self.track["since"]
-        return np.asarray(
-            self.track["time"][np.searchsorted(segment_start, segment_start, side="right") - 1]
-        )
+        # With the segment starts 0, 0, 7, the segments' last samples are at the positions 1, 1, 2.
+        last_of_segment = np.searchsorted(segment_start, segment_start, side="right") - 1
+        return np.asarray(self.track["time"][last_of_segment])
 
-    def at(self, time: Floats, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
-        """The latest of the track's `values` at each time, if that lies within a stretch."""
+    def values_at(self, time: Floats, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+        """Return the latest of the track's values at each time.
+
+        Args:
+            time: The times to ask about, in s.
+            values: A value for each usable sample.
+            otherwise: The result at a time that lies in no segment.
+        """
+        # Before the first sample, `latest` is -1, and so picks the element that is appended below.
         latest = np.searchsorted(self.track["time"], time, side="right") - 1
-        is_tracked = time <= np.append(self.stretch_end, -np.inf)[latest]
-        return np.where(is_tracked, np.append(values, otherwise)[latest], otherwise)
+        is_in_segment = time <= np.append(self.segment_end, -np.inf)[latest]
+        return np.where(is_in_segment, np.append(values, otherwise)[latest], otherwise)
 
-    def sees(self, time: Floats) -> Mask:
-        return np.asarray(~np.isnan(self.at(time, self.track["since"])))
+    def is_tracking(self, time: Floats) -> Mask:
+        """Return whether each `time` (s) lies within a segment."""
+        segment_start = self.values_at(time, self.track["since"])
+        return np.asarray(~np.isnan(segment_start))
+
+
+def _never_frozen(settings: DriveSettings) -> DriveSettings:
+    """Return the settings with no limit on how long the lines may stay the same."""
+    cleaning = settings.cleaning.model_copy(update={"frozen_after": np.inf})
+    return settings.model_copy(update={"cleaning": cleaning})

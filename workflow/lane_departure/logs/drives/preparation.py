@@ -1,43 +1,56 @@
-"""The one way from a drive's rows to what is believed of it, for training and `predict` alike."""
+"""Turns a drive's rows into what is believed of it, in one way for training and `predict` alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lane_departure.core.arrays import Columns, Floats, Mask
+from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import IN_DOUBT, ROW_STATUSES
-from lane_departure.core.errors import InputError
+from lane_departure.logs.drives.cleaning import USED
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
-from lane_departure.logs.drives.dropouts import dropouts
-from lane_departure.logs.drives.intent import listed, sides_signalled, signal_unknown
-from lane_departure.logs.drives.lane_track import LINES_SEEN, USED, LaneTrack
+from lane_departure.logs.drives.dropouts import find_dropouts
+from lane_departure.logs.drives.intent import match_lane_changes, sides_signalled, signal_unknown
+from lane_departure.logs.drives.lane_track import SEEN_BUT_UNUSABLE, LaneTrack
 from lane_departure.logs.drives.reference import reference_track
-from lane_departure.logs.drives.review import reviewed
-from lane_departure.logs.drives.signals import aligned, check_one_clock, check_one_recording
-from lane_departure.logs.drives.timeline import JITTER, next_time, spaced
-from lane_departure.logs.recordings.clocks import difference_modulo_day
+from lane_departure.logs.drives.review import apply_review
+from lane_departure.logs.drives.signals import align_signals
+from lane_departure.logs.drives.time_checks import (
+    check_lane_changes_within,
+    check_one_clock,
+    check_one_recording,
+)
+from lane_departure.logs.drives.timeline import JITTER, next_time, pick_spaced
 from lane_departure.logs.recordings.side_tables import Mark
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 
 FRAME_INTERVAL = 0.1  # s; closer frames are near copies, and would only make the models slow
+_SAME_EXCURSION = 1  # s between the camera's excursion and the reference's, at the most
 
 
 @dataclass(frozen=True)
 class Drive:
+    """One drive after its cleaning, with its excursions and its labels."""
+
     camera: LaneTrack
     """All that a warning system may see."""
     reference: LaneTrack | None
+    """What reference instruments saw, if the drive has them. They then decide the excursions."""
     fates: np.ndarray
-    """Each sample's place in ROW_STATUSES: `used` as an example to learn from, or why not."""
+    """Each sample's index in ROW_STATUSES: `used` as an example to learn from, or why not."""
     excursions: Columns
+    """A row for each excursion, with its `reason` and the flags that follow from it."""
     dropouts: Columns
-    reviewed: Columns
-    """What each line of the review did."""
-    marks: Columns
-    """For the camera's track. `frame` follows from the past alone; `departure` and `used` look
-    ahead, and so serve only to learn from."""
+    """A row for each time without lines that could hide an excursion."""
+    applied_marks: Columns
+    """A row for each line of the review, with what it did."""
+    is_frame: Mask
+    """Whether each of the camera's tracked samples is a frame. This follows from the past alone."""
+    departure_ahead: Mask
+    """Whether a departure follows each of them within the horizon. This is the label to learn."""
+    is_used: Mask
+    """Whether the models learn from each of them. Like the label, this looks ahead."""
 
 
 def prepare_drive(
@@ -47,124 +60,189 @@ def prepare_drive(
     changes: Floats | None = None,
     review: Sequence[Mark] = (),
 ) -> Drive:
-    """`changes` holds the times of lane changes that no turn signal need announce."""
+    """Return one drive cleaned and labelled, with its excursions and dropouts.
+
+    Args:
+        name: The drive's name.
+        logged: Its rows as they were read, in SI units.
+        settings: They say what is believed, and what counts as a departure.
+        changes: The times in s of lane changes, which no turn signal need announce.
+        review: The review's lines for this drive.
+    """
     check_one_recording(name, logged, settings.cleaning)
     check_one_clock(name, logged)
-    samples = aligned(logged, settings.cleaning)
-    is_skipped = name in settings.skip_drives
+    samples = align_signals(logged, settings.cleaning)
     changes = np.empty(0) if changes is None else changes
-    _check_within(name, samples["time"], changes)
+    check_lane_changes_within(name, samples["time"], changes)
+
+    is_skipped = name in settings.skip_drives
     camera = LaneTrack(samples, settings, is_skipped)
     reference = reference_track(logged, camera, settings, is_skipped)
     truth = reference or camera
-    found = _judged(truth, changes, settings)
+
+    excursions = _classified_excursions(truth, changes, settings)
     if reference:
-        found = _with_unconfirmed(found, _judged(camera, changes, settings), reference)
-    found, applied = reviewed(name, found, () if is_skipped else review, samples)
-    excursions = _with_flags(found)
+        by_camera = _classified_excursions(camera, changes, settings)
+        excursions = _with_unconfirmed(excursions, by_camera, reference)
+    marks = () if is_skipped else review
+    excursions, applied_marks = apply_review(name, excursions, marks, samples)
+    excursions = _with_flags(excursions)
+
     is_frozen = truth.fates == ROW_STATUSES.index("frozen")
-    has_any = len(excursions["time"]) > 0
-    blind = dropouts(truth.samples, truth.seen, is_frozen, has_any or is_skipped)
+    has_excursion = len(excursions["time"]) > 0
+    dropouts = find_dropouts(truth.samples, truth.seen, is_frozen, has_excursion or is_skipped)
 
     time = camera.track["time"]
-    starts = excursions["time"]
-
-    def coming(chosen: Mask) -> Mask:
-        return next_time(time, starts[chosen]) <= time + settings.horizon
-
-    departure = coming(excursions["departure"])
-    frame = spaced(time, FRAME_INTERVAL)
-    is_over = camera.is_over
-    tracked_until = camera.stretch_end
-    if reference:
-        is_over = is_over | reference.at(time, reference.is_over, False)
-        tracked_until = reference.at(time, reference.stretch_end)
-    seen_ahead = tracked_until >= time + settings.horizon - JITTER
-    may_cross = ~np.isin(excursions["reason"], ("touch", "tracker_error"))
-    reasons = {
-        "jump": camera.track["jumped"],
-        "over_line": is_over,
-        "signalled": (camera.signalling > 0) | (coming(excursions["intended"]) & ~departure),
-        "settling": ~camera.is_settled,
-        # Calling these safe would teach the models that whatever loses the lines is harmless.
-        "outcome_unknown": ~departure & (~seen_ahead | coming(may_cross)),
-        "thinned": ~frame,
-    }
-    verdicts = np.select(list(reasons.values()), [*map(ROW_STATUSES.index, reasons)], USED)
+    is_frame = pick_spaced(time, FRAME_INTERVAL)
+    departure_ahead = _is_ahead(time, excursions["time"][excursions["departure"]], settings.horizon)
+    learning_fates = _learning_fates(
+        camera, reference, excursions, is_frame, departure_ahead, settings.horizon
+    )
     fates = camera.fates.copy()
-    fates[camera.usable] = verdicts
-    marks = {"frame": frame, "departure": departure, "used": verdicts == USED}
-    return Drive(camera, reference, fates, excursions, blind, applied, marks)
+    fates[camera.usable] = learning_fates
+    return Drive(
+        camera=camera,
+        reference=reference,
+        fates=fates,
+        excursions=excursions,
+        dropouts=dropouts,
+        applied_marks=applied_marks,
+        is_frame=is_frame,
+        departure_ahead=departure_ahead,
+        is_used=learning_fates == USED,
+    )
 
 
-def _judged(sight: LaneTrack, changes: Floats, settings: DriveSettings) -> Columns:
-    """The excursions, each with its `reason`, and whether it is `intended`."""
-    found = find_excursions(sight.lines)
-    samples = sight.samples
-    fates = sight.fates
-    time = found["time"]
-    reason = found["reason"]
+def _classified_excursions(track: LaneTrack, changes: Floats, settings: DriveSettings) -> Columns:
+    """Return a track's excursions, each with its `reason` and with whether the driver meant it.
+
+    `listed` says that it is one of the lane `changes`, and `signalled` that it is listed or follows
+    a turn signal. `intended` leaves out the turn signal if the settings say that it is no excuse.
+    """
+    excursions = find_excursions(track.lines)
+    time = excursions["time"]
+    reason = excursions["reason"]
     memory = settings.signal_memory
-    seen = np.flatnonzero(sight.seen)
-    at = seen[np.searchsorted(samples["time"][seen], time).clip(max=len(seen) - 1)]
-    sides = np.array([SIDES[side] for side in found["side"]], dtype=np.int64)
-    by_signal = sides_signalled(samples, time, memory) & sides > 0
-    by_list = listed(time, ~np.isin(reason, ("touch", "new_lane")), changes, memory)
-    intended = by_list | (by_signal & (settings.signalled == "intended"))
-    unknown = signal_unknown(samples, time, memory) & (settings.signalled == "intended")
-    reasons = {
-        **{
-            ROW_STATUSES[fate]: (fates[at] == fate) & (reason != "new_lane")
-            for fate in LINES_SEEN[:-1]
-        },
-        "signalled": (reason == CROSSED) & intended & by_signal,
-        "listed": (reason == CROSSED) & intended,
-        "signal_unknown": (reason == CROSSED) & unknown,
-        "departure": reason == CROSSED,
-    }
-    return found | {
-        "reason": np.select(list(reasons.values()), list(reasons), reason),
-        "speed": samples["speed"][at],
-        "signalled": by_signal | by_list,
-        "listed": by_list,
-        "intended": intended,
+    signal_excuses = settings.signalled == "intended"
+
+    sides = np.array([SIDES[side] for side in excursions["side"]], dtype=np.int64)
+    follows_signal = (sides_signalled(track.samples, time, memory) & sides) > 0
+    may_be_listed = ~np.isin(reason, ("touch", "new_lane"))
+    is_listed = match_lane_changes(time, may_be_listed, changes, memory)
+    is_intended = is_listed | (follows_signal & signal_excuses)
+    is_intent_unknown = signal_unknown(track.samples, time, memory) & signal_excuses
+
+    # The first of these reasons that applies replaces the one that the lines gave.
+    new_reasons = {}
+    start_samples = _next_seen_samples(track, time)
+    for fate in SEEN_BUT_UNUSABLE:
+        has_fate = track.fates[start_samples] == ROW_STATUSES.index(fate)
+        new_reasons[fate] = has_fate & (reason != "new_lane")
+    is_crossing = reason == CROSSED
+    new_reasons["signalled"] = is_crossing & is_intended & follows_signal
+    new_reasons["listed"] = is_crossing & is_intended
+    new_reasons["signal_unknown"] = is_crossing & is_intent_unknown
+    new_reasons["departure"] = is_crossing
+    return excursions | {
+        "reason": np.select(list(new_reasons.values()), list(new_reasons), default=reason),
+        "speed": track.samples["speed"][start_samples],
+        "signalled": follows_signal | is_listed,
+        "listed": is_listed,
+        "intended": is_intended,
     }
 
 
-def _with_unconfirmed(found: Columns, by_camera: Columns, reference: LaneTrack) -> Columns:
-    """Adds, as in doubt, the camera's excursions that the reference has no reading of."""
-    is_unseen = np.zeros(len(by_camera["time"]), dtype=bool)
-    was_lost = found["reason"] == "lines_lost"
+def _next_seen_samples(track: LaneTrack, time: Floats) -> Integers:
+    """Return the position of the first sample with lines from each time on, or of the last one."""
+    seen_samples = np.flatnonzero(track.seen)
+    following = np.searchsorted(track.samples["time"][seen_samples], time)
+    last = len(seen_samples) - 1
+    return np.asarray(seen_samples[following.clip(max=last)])
+
+
+def _with_unconfirmed(by_reference: Columns, by_camera: Columns, reference: LaneTrack) -> Columns:
+    """Return the reference's excursions, and those of the camera that it has no reading of.
+
+    The added ones are in doubt, with the reason `no_reference`, unless they would not count anyway.
+    """
+    is_unconfirmed = np.zeros(len(by_camera["time"]), dtype=bool)
     for line in reference.lines:
-        own = found["side"] == line.side
-        starts = np.append(found["time"][own], np.inf)
-        ends = np.maximum.accumulate((found["end"] + LOST_APPROACH * was_lost)[own])
-        is_known = starts[np.searchsorted(ends, by_camera["time"] - 1)] <= by_camera["end"] + 1
-        _, seen = line.at(by_camera["time"], by_camera["closest"])
-        is_unseen |= (by_camera["side"] == line.side) & ~seen & ~is_known
-    stays = np.isin(by_camera["reason"], ("new_lane", "slow"))
-    by_camera = by_camera | {"reason": np.where(stays, by_camera["reason"], "no_reference")}
-    return {name: np.append(found[name], by_camera[name][is_unseen]) for name in found}
+        _, reference_saw_line = line.margin_at(by_camera["time"], by_camera["closest"])
+        is_known = _overlaps_reference(by_camera, by_reference, line.side)
+        is_unconfirmed |= (by_camera["side"] == line.side) & ~reference_saw_line & ~is_known
+    keeps_reason = np.isin(by_camera["reason"], ("new_lane", "slow"))
+    doubted = by_camera | {"reason": np.where(keeps_reason, by_camera["reason"], "no_reference")}
+    return {
+        name: np.append(by_reference[name], doubted[name][is_unconfirmed]) for name in by_reference
+    }
+
+
+def _overlaps_reference(by_camera: Columns, by_reference: Columns, side: str) -> Mask:
+    """Return whether each excursion of the camera is at the time of the reference's on one side."""
+    is_on_side = by_reference["side"] == side
+    starts = by_reference["time"][is_on_side]
+    ends = by_reference["end"][is_on_side]
+    # If the reference was lost on the way to the line, the car may have reached it that much later.
+    was_lost = by_reference["reason"][is_on_side] == "lines_lost"
+    ends = np.where(was_lost, ends + LOST_APPROACH, ends)
+    # Find the reference's first excursion that is not over when the camera's begins. They overlap
+    # if that one begins before the camera's ends. The search needs sorted ends: 9, 7, 20 become
+    # 9, 9, 20, which leaves the first match the same.
+    sorted_ends = np.maximum.accumulate(ends)
+    first_not_over = np.searchsorted(sorted_ends, by_camera["time"] - _SAME_EXCURSION)
+    its_start = np.append(starts, np.inf)[first_not_over]
+    return np.asarray(its_start <= by_camera["end"] + _SAME_EXCURSION)
 
 
 def _with_flags(excursions: Columns) -> Columns:
+    """Return the reviewed excursions with the flags that follow from their final reasons."""
     reason = excursions["reason"]
-    is_overruled = reason != excursions["found_as"]
-    as_crossed = np.where(reason == "intended", excursions["found_as"], reason)
+    found_as = excursions["found_as"]
+    is_overruled = reason != found_as
+    # One that the review calls intended is counted only if it was found to be a crossing.
+    reason_for_counting = np.where(reason == "intended", found_as, reason)
     return excursions | {
-        "counted": np.isin(as_crossed, ("departure", "signalled", "listed")),
+        "counted": np.isin(reason_for_counting, ("departure", "signalled", "listed")),
         "in_doubt": np.isin(reason, IN_DOUBT),
         "intended": np.where(is_overruled, reason == "intended", excursions["intended"]),
         "departure": reason == "departure",
     }
 
 
-def _check_within(name: str, time: Floats, changes: Floats) -> None:
-    if not len(changes):
-        return
-    first = np.nanmin(time)
-    last = np.nanmax(time)
-    if (difference_modulo_day(changes - (first + last) / 2) > (last - first) / 2 + 60).all():
-        raise InputError(
-            "drives.error.changes_outside", drive=name, first=first, last=last, time=changes[0]
-        )
+def _is_ahead(time: Floats, moments: Floats, horizon: float) -> Mask:
+    """Return whether any of the sorted `moments` comes within `horizon` seconds from each time."""
+    return next_time(time, moments) <= time + horizon
+
+
+def _learning_fates(
+    camera: LaneTrack,
+    reference: LaneTrack | None,
+    excursions: Columns,
+    is_frame: Mask,
+    departure_ahead: Mask,
+    horizon: float,
+) -> np.ndarray:
+    """Return, for each tracked sample of the camera, `USED` or why no model learns from it."""
+    time = camera.track["time"]
+    is_over = camera.is_over
+    tracked_until = camera.segment_end
+    if reference:
+        is_over = is_over | reference.values_at(time, reference.is_over, otherwise=False)
+        tracked_until = reference.values_at(time, reference.segment_end)
+    is_tracked_ahead = tracked_until >= time + horizon - JITTER
+
+    starts = excursions["time"]
+    may_be_crossing = ~np.isin(excursions["reason"], ("touch", "tracker_error"))
+    may_cross_ahead = _is_ahead(time, starts[may_be_crossing], horizon)
+    intended_ahead = _is_ahead(time, starts[excursions["intended"]], horizon)
+    reasons = {
+        "jump": camera.track["jumped"],
+        "over_line": is_over,
+        "signalled": (camera.signalling > 0) | (intended_ahead & ~departure_ahead),
+        "settling": ~camera.is_settled,
+        # Calling these safe would teach the models that whatever loses the lines is harmless.
+        "outcome_unknown": ~departure_ahead & (~is_tracked_ahead | may_cross_ahead),
+        "thinned": ~is_frame,
+    }
+    fates = [ROW_STATUSES.index(reason) for reason in reasons]
+    return np.select(list(reasons.values()), fates, default=USED)

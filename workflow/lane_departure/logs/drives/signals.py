@@ -1,142 +1,186 @@
-"""Puts signals that each have their own clock onto the rows of one drive, from the past alone."""
+"""Puts signals that each have their own clock onto the rows of one drive, from the past alone.
+
+A log may hold the speed in one row and the lane lines in the next, with NaN for all the rest.
+"""
 
 import numpy as np
-import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Mask
-from lane_departure.core.errors import InputError
-from lane_departure.logs.drives.timeline import JITTER
+from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
+from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import UNITS, WARNING
 
 _MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
-_PERIODIC_AFTER = 10  # repeated readings
-_LONG_SILENCE = 3600.0  # s
+_PERIODIC_AFTER = 10  # repeated readings, after which a switch is taken to be logged regularly
+_SWITCH_LASTS = 2  # periods for which the reading of such a switch holds
+_EARLIER_LINE_LASTS = 1.5  # time steps for which one line's reading waits for the other's
 
 
 def readings(logged: Columns) -> dict[str, Floats]:
+    """Return the time and the signals among the `logged` columns, without flags and row labels."""
     return {name: values for name, values in logged.items() if values.dtype == np.float64}
 
 
-def aligned(logged: Columns, limits: Cleaning) -> Columns:
-    """The rows by time, each with the latest reading of every signal, and with `left` and `right`.
+def align_signals(logged: Columns, limits: Cleaning) -> Columns:
+    """Return the `logged` rows of a drive in time order, with the latest reading of every signal.
 
-    `lane_row` marks the rows of the lane signal, which set the frames. Of rows that share a time,
-    those come last, so that they see the others; else the one logged first comes first.
+    These are the drive's samples. They always have `left` and `right`, the turn signal and the
+    usual measurements, which are NaN if the log lacks them. Three more columns describe each row:
+
+    - `row` is its label in the table that it came from.
+    - `lane_row` says that it holds a reading of the lane signal. Those rows set the frames.
+    - `of_other_signal` says that it belongs to another signal, so lacking lines is no fault.
     """
-    columns = readings(logged) | {"row": logged["row"]}
-    columns["of_other_signal"] = logged.get("of_other_signal", np.zeros(len(logged["row"]), bool))
-    if np.any(logged.get("time_of_day", False)):
-        columns["time"] = across_midnight(columns["time"])
+    columns = _columns_to_align(logged)
     absent = np.full(len(columns["time"]), np.nan)
-    by_offset = np.isnan(columns.get("left", absent)).all()
-    left = columns.get("offset" if by_offset else "left", absent)
+    left = columns.get("left", absent)
     right = columns.get("right", absent)
-    # Each line may come in a message of its own. Then the one that comes last sets the frames.
-    apart = not by_offset and (~np.isnan(left + right)).sum() < (~np.isnan(left)).sum() / 10
-    earlier = _earlier_line(columns["time"], left, right) if apart else ""
-    lane_row = ~np.isnan({"left": right, "right": left}.get(earlier, np.fmax(left, right)))
+    is_by_offset = np.isnan(left).all()
+
+    earlier_side = None
+    if is_by_offset:
+        lane_row = _has_either(columns.get("offset", absent), right)
+    elif _are_sent_separately(left, right):
+        # The line that comes last sets the frames.
+        earlier_side = _side_sent_first(columns["time"], left, right)
+        lane_row = ~np.isnan(right if earlier_side == "left" else left)
+    else:
+        lane_row = _has_either(left, right)
+
     if not (np.diff(columns["time"]) > 0).all():
+        # Of rows that share a time, lane rows come last, so that they see the others. Otherwise
+        # the one logged first comes first.
         order = np.lexsort([lane_row, columns["time"]])
         columns = {name: values[order] for name, values in columns.items()}
         lane_row = lane_row[order]
 
+    _carry_signals_forward(columns, limits.max_age)
+    if is_by_offset:
+        _replace_offset_with_lines(columns, absent)
+    elif earlier_side:
+        _carry_line_forward(columns, earlier_side, absent, limits.max_gap)
+    _blank_untracked_lines(columns)
+    defaults = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
+    return defaults | columns | {"lane_row": lane_row}
+
+
+def forward_fill(time: Floats, values: Floats, max_age: float | Floats) -> Floats:
+    """Return a signal with each NaN replaced by the last known value, unless that is too old.
+
+    Args:
+        time: The time of each sample in s.
+        values: The signal at each sample, or NaN where it was not read.
+        max_age: For how many seconds a reading holds: one limit, or one for each sample.
+    """
+    missing: Mask = np.isnan(values)
+    if missing.all() or not missing.any():
+        return values
+    # The values 7, NaN, 9, NaN have their latest readings at the positions 0, 0, 2, 2.
+    latest = np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))))
+    is_recent = time - time[latest] <= max_age + JITTER
+    return np.where(~missing | is_recent, values[latest], np.nan)
+
+
+def _columns_to_align(logged: Columns) -> Columns:
+    """Return the readings with `row` and `of_other_signal`. The time runs on past midnight."""
+    columns = readings(logged) | {"row": logged["row"]}
+    columns["of_other_signal"] = logged.get("of_other_signal", np.zeros(len(logged["row"]), bool))
+    if np.any(logged.get("time_of_day", False)):
+        columns["time"] = across_midnight(columns["time"])
+    return columns
+
+
+def _has_either(first: Floats, second: Floats) -> Mask:
+    """Return whether each row has a reading of at least one of two signals."""
+    return np.asarray(~np.isnan(first) | ~np.isnan(second))
+
+
+def _are_sent_separately(left: Floats, right: Floats) -> bool:
+    """Return whether each line comes in a message of its own, so that few rows have both."""
+    rows_with_both = np.count_nonzero(~np.isnan(left + right))
+    rows_with_left = np.count_nonzero(~np.isnan(left))
+    return bool(rows_with_both < rows_with_left / 10)
+
+
+def _side_sent_first(time: Floats, left: Floats, right: Floats) -> str:
+    """Return the side whose latest reading is the fresher when that of the other side comes."""
+    left_times = np.sort(time[~np.isnan(time + left)])
+    right_times = np.sort(time[~np.isnan(time + right)])
+    age_of_left = _typical_age(left_times, needed_at=right_times)
+    age_of_right = _typical_age(right_times, needed_at=left_times)
+    return "left" if age_of_left < age_of_right else "right"
+
+
+def _typical_age(read_at: Floats, needed_at: Floats) -> float:
+    """Return the median age in s of a signal's latest reading, at the times when it is needed."""
+    if not len(needed_at):
+        return np.inf
+    return float(np.median(time_since(needed_at, read_at)))
+
+
+def _carry_signals_forward(columns: Columns, max_age: float) -> None:
+    """Replace each measurement and switch in `columns` with its latest reading at every row."""
     time = columns["time"]
     for name, values in columns.items():
+        is_switch = name.startswith(WARNING) or UNITS.get(name) == {}
         if name in (*_MEASURED, "lane_width"):
-            columns[name] = forward_fill(time, values, limits.max_age)
-        elif name.startswith(WARNING) or UNITS.get(name) == {}:
-            columns[name] = _switched(time, values, limits.max_age)
-    if by_offset:
-        half = columns.pop("lane_width", absent) / 2
-        offset = columns.pop("offset", absent)
-        columns["left"] = half - offset
-        columns["right"] = half + offset
-    elif apart:
-        line = columns.get(earlier, absent)
-        columns["of_other_signal"] = np.logical_or(columns["of_other_signal"], ~np.isnan(line))
-        columns[earlier] = forward_fill(time, line, min(limits.max_gap, 1.5 * _step(time, line)))
-    if "tracking" in columns and (lost := columns.pop("tracking") == 0).any():
-        columns |= {side: np.where(lost, np.nan, columns[side]) for side in ("left", "right")}
-    usual = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
-    return usual | columns | {"lane_row": lane_row}
+            columns[name] = forward_fill(time, values, max_age)
+        elif is_switch:
+            columns[name] = _fill_switch(time, values, max_age)
 
 
-def _earlier_line(time: Floats, left: Floats, right: Floats) -> str:
-    """The side whose latest reading is the fresher when that of the other side comes."""
-    lefts, rights = (np.sort(time[~np.isnan(time + line)]) for line in (left, right))
+def _fill_switch(time: Floats, values: Floats, max_age: float) -> Floats:
+    """Return a switch's state at each row, or NaN where it is unknown.
 
-    def age(own: Floats, at: Floats) -> float:
-        latest = np.append(-np.inf, own)[np.searchsorted(own, at, side="right")]
-        return float(np.median(at - latest)) if len(at) else np.inf
+    A switch that is logged only when it changes keeps its state until its next reading. One that is
+    logged again and again becomes unknown when its readings stop. One that is never logged as off
+    is on only in the rows that say so.
+    """
+    read_rows = np.flatnonzero(~np.isnan(values))
+    if len(read_rows) == len(values) or not (values == 0).any():
+        return values
+    # The period is the longest wait so far for a repeated reading. The readings 0, 0, 1, 1 at
+    # 0, 2, 5, 6 s repeat after 2 s and after 1 s, and so have the periods 0, 2, 2, 2.
+    is_repeat = np.diff(values[read_rows], prepend=np.nan) == 0
+    waits = np.diff(time[read_rows], prepend=np.nan)
+    period = np.maximum.accumulate(np.where(is_repeat, waits, 0))
+    is_periodic = is_repeat.cumsum() >= _PERIODIC_AFTER
+    lifetimes = np.where(is_periodic, np.maximum(max_age, _SWITCH_LASTS * period), np.inf)
+    # With readings in rows 0 and 2, the rows 0, 1, 2, 3 follow the readings number 0, 0, 1, 1.
+    latest_reading = np.searchsorted(read_rows, np.arange(len(values)), side="right") - 1
+    return forward_fill(time, values, lifetimes[latest_reading.clip(min=0)])
 
-    return "left" if age(lefts, rights) < age(rights, lefts) else "right"
+
+def _replace_offset_with_lines(columns: Columns, absent: Floats) -> None:
+    """Replace `offset` and `lane_width` in `columns` with `left` and `right`."""
+    half_width = columns.pop("lane_width", absent) / 2
+    offset = columns.pop("offset", absent)
+    columns["left"] = half_width - offset
+    columns["right"] = half_width + offset
 
 
-def _step(time: Floats, values: Floats) -> float:
+def _carry_line_forward(columns: Columns, side: str, absent: Floats, max_gap: float) -> None:
+    """Carry the line that is sent first on to the other's rows. Its own rows set no frames."""
+    time = columns["time"]
+    line = columns.get(side, absent)
+    columns["of_other_signal"] = np.logical_or(columns["of_other_signal"], ~np.isnan(line))
+    max_age = min(max_gap, _EARLIER_LINE_LASTS * _typical_step(time, line))
+    columns[side] = forward_fill(time, line, max_age)
+
+
+def _typical_step(time: Floats, values: Floats) -> float:
+    """Return the median time in s between a signal's readings, or 0 if it has fewer than two."""
     steps = np.diff(time[~np.isnan(time + values)])
     return float(np.median(steps)) if len(steps) else 0.0
 
 
-def forward_fill(time: Floats, values: Floats, longest: float | Floats) -> Floats:
-    """Missing values replaced by the last known one, if that is at most `longest` seconds old."""
-    missing: Mask = np.isnan(values)
-    if missing.all() or not missing.any():
-        return values
-    latest = np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))))
-    return np.where(~missing | (time - time[latest] <= longest + JITTER), values[latest], np.nan)
-
-
-def _switched(time: Floats, values: Floats, max_age: float) -> Floats:
-    """A switch that is logged only when it changes stays until its next reading. One that is
-    logged again and again lapses, and one that is never logged as off is on only where it says."""
-    known = np.flatnonzero(~np.isnan(values))
-    if len(known) == len(values) or not (values == 0).any():
-        return values
-    repeats = np.diff(values[known], prepend=np.nan) == 0
-    beat = np.maximum.accumulate(np.where(repeats, np.diff(time[known], prepend=np.nan), 0))
-    lasts = np.where(repeats.cumsum() >= _PERIODIC_AFTER, np.maximum(max_age, 2 * beat), np.inf)
-    latest = (np.searchsorted(known, np.arange(len(values)), side="right") - 1).clip(min=0)
-    return forward_fill(time, values, lasts[latest])
-
-
-def check_one_recording(name: str, samples: Columns, limits: Cleaning) -> None:
-    """Stop if a drive, in the order logged, is several: sorting would shuffle them together."""
-    lanes = (samples[name] for name in ("left", "offset") if name in samples)
-    time = samples["time"]
-    left = next((lane for lane in lanes if not np.isnan(lane).all()), time)
-    known = ~np.isnan(time + left)
-    if (np.diff(time[known]) > 0).all():
+def _blank_untracked_lines(columns: Columns) -> None:
+    """Remove the switch `tracking` from `columns`, and set the lines to NaN wherever it is off."""
+    if "tracking" not in columns:
         return
-    time, left = pd.DataFrame({0: time, 1: left})[known].drop_duplicates().to_numpy().T
-    order = np.argsort(time, kind="stable")
-    sorted_steps = np.diff(time[order])
-    steps = np.diff(time)
-    contradictions = (sorted_steps == 0) & (np.abs(np.diff(left[order])) > 0.1)
-
-    # Rows that are merely out of order make short runs. Long runs over the same time do not.
-    flowing = (steps >= 0) & (steps <= limits.max_gap)
-    run = np.cumsum(~flowing)
-    in_long_run = flowing & (np.bincount(run)[run] >= 20)
-    covered = sorted_steps[sorted_steps <= limits.max_gap].sum()
-    if contradictions.sum() > 10 + 0.15 * len(time) or steps[in_long_run].sum() > 1.2 * covered:
-        raise InputError("drives.error.several_recordings", drive=name)
-
-
-def check_one_clock(name: str, logged: Columns) -> None:
-    """Stops if a long silence parts all readings of some signal from all those of the lane."""
-    columns = readings(logged)
-    time = np.sort(columns["time"])
-    pauses = time[1:][np.diff(time) > _LONG_SILENCE]
-    if not len(pauses) or np.any(logged.get("time_of_day", False)):
-        return
-    spells = np.searchsorted(pauses, columns.pop("time"), side="right")
-    heard = {
-        quantity: set(np.unique(spells[~np.isnan(values)])) for quantity, values in columns.items()
-    }
-    lane = heard.get("left", set()) | heard.get("offset", set())
-    if lane and (
-        apart := [quantity for quantity, numbers in heard.items() if numbers and not numbers & lane]
-    ):
-        raise InputError("drives.error.other_clock", drive=name, names=apart)
+    is_lost = columns.pop("tracking") == 0
+    if is_lost.any():
+        for side in SIDES:
+            columns[side] = np.where(is_lost, np.nan, columns[side])

@@ -1,119 +1,202 @@
 """Finds driving that the logs hold twice: a copied file, a cut copy, or clips that overlap.
 
-Each run of readings gets a hash, and the runs whose hash ends in certain digits are kept. Any copy
-keeps the same ones, wherever it was cut and whatever its clock.
+Each run of 64 readings gets a hash, and the runs whose hash is a multiple of 8 are kept as the
+drive's fingerprints. Any copy keeps the same runs, wherever it was cut and whatever its clock.
 """
 
 import hashlib
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns
+from lane_departure.core.arrays import Columns, Floats, Integers
+from lane_departure.logs.drives.cleaning import rows_with_lines
 from lane_departure.logs.drives.signals import readings
 from lane_departure.logs.units import WARNING
 
-_RUN, _ONE_IN = 64, 8  # readings in a run; the share of runs that is kept
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_RUN_LENGTH = 64  # readings
+_KEEP_ONE_IN = 8  # runs
+_THOUSANDTHS = 1000  # readings are compared to three decimals, so lines to the millimetre
+# A multiplication by this, and then a shift, spread each bit of a reading over the whole hash.
+_MIX_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+_MIX_SHIFT = np.uint64(29)
+_FEWEST_SHARED_RUNS = 3  # for two drives to be compared in full
 # A steady drift can be driven twice, but not so many small changes of direction.
 _FEWEST_TURNS = 30
 _WARM_UP = 2.0  # s at the start of a cut copy, in which a slower signal may still be unread
 
 
+class _Pair(NamedTuple):
+    """Two drives that share some fingerprints."""
+
+    drive: str
+    original: str
+    """The one that keeps the shared driving."""
+    shift: int
+    """How many readings later that driving comes in the original."""
+
+
 def digest(name: str, vehicle: str, logged: Columns) -> str:
-    """The same for a copied file, whatever it is called."""
-    own_name = name if logged["named_in_log"][0] else ""
-    content = hashlib.sha256(f"{own_name}/{vehicle if logged['has_vehicle'][0] else ''}".encode())
+    """Return a checksum of a drive that is the same for a copied file, whatever it is called.
+
+    Args:
+        name: The drive's name. It counts only if the log itself gives it.
+        vehicle: Its vehicle, which counts only if it is known.
+        logged: Its rows as they were read.
+    """
+    stated_name = name if logged["named_in_log"][0] else ""
+    stated_vehicle = vehicle if logged["has_vehicle"][0] else ""
+    checksum = hashlib.sha256(f"{stated_name}/{stated_vehicle}".encode())
     for _, values in sorted(readings(logged).items()):
-        content.update(values[~np.isnan(values)].data)
-    return content.hexdigest()
+        checksum.update(values[~np.isnan(values)].data)
+    return checksum.hexdigest()
 
 
 def fingerprints(samples: Columns) -> Columns:
-    """For each run kept: its `hash`, and the `place`, `time` and count of `turns` at its start."""
-    rows = np.flatnonzero(~np.isnan(samples["time"] + samples["left"] + samples["right"]))
-    warnings = sorted(name for name in samples if name.startswith(WARNING))
-    hashes = np.zeros(len(rows), dtype=np.uint64)
-    for name in ("left", "right", "speed", "turn_signal", *warnings):
-        values = np.round(1000 * np.nan_to_num(samples[name][rows])).astype(np.int64)
-        hashes = (hashes + values.view(np.uint64)) * _MIX
-        hashes ^= hashes >> np.uint64(29)
-    totals = np.cumsum(hashes)
-    runs = totals[_RUN:] - totals[:-_RUN]
-    kept = np.flatnonzero(runs % np.uint64(_ONE_IN) == 0)
-    moves = np.diff(samples["left"][rows])
-    moved = np.flatnonzero(moves)
-    turns = np.searchsorted(moved[1:][np.diff(moves[moved] > 0)], kept)
-    return {"hash": runs[kept], "place": kept, "time": samples["time"][rows[kept]], "turns": turns}
+    """Return a row for each run of readings that is kept from a drive's `samples`.
+
+    Beside the run's `hash`, three columns describe its start: `place` is its position among the
+    samples with lines, `time` is its time, and `turns` counts the changes of direction before it.
+    """
+    rows = rows_with_lines(samples)
+    # A run's hash is the sum of those of its rows. With runs of two, the row hashes 5, 1, 2, 4 have
+    # the totals 5, 6, 8, 12, and the runs 8 - 5 = 1 + 2 and 12 - 6 = 2 + 4.
+    totals = np.cumsum(_row_hashes(samples, rows))
+    run_hashes = totals[_RUN_LENGTH:] - totals[:-_RUN_LENGTH]
+    kept = np.flatnonzero(run_hashes % np.uint64(_KEEP_ONE_IN) == 0)
+    return {
+        "hash": run_hashes[kept],
+        "place": kept,
+        "time": samples["time"][rows[kept]],
+        "turns": _turns_before(samples["left"][rows], kept),
+    }
 
 
 def mark_copies(drives: pd.DataFrame, prints: pd.DataFrame) -> pd.DataFrame:
-    """Adds `copy_of`, or else `overlaps` with the times `overlap_start` and `overlap_end`.
+    """Return the drives in order of their names, with columns that say which are copies.
 
-    The longer drive is the original, and of two alike the one with the shorter name.
+    `copy_of` names a drive that holds all of this one. Otherwise, `overlaps` names one that holds
+    the part from `overlap_start` to `overlap_end`. A name is "" if there is no such drive. The
+    longer drive is the original, and of two alike the one with the shorter name.
+
+    Args:
+        drives: A row for each drive, as `survey_drives` makes it.
+        prints: The fingerprints of all drives, each with its `drive`.
     """
-    ranked = drives.assign(letters=drives["drive"].str.len())
-    ranked = ranked.sort_values(["lane_rows", "letters", "drive"], ascending=[False, True, True])
-    original = ranked.groupby("digest")["drive"].transform("first")
-    marked = ranked.assign(
-        copy_of=original.where(original != ranked["drive"], ""),
-        overlaps="",
-        overlap_start=np.nan,
-        overlap_end=np.nan,
-    ).set_index("drive")
-    pairs = _likely_pairs(prints, marked.index[marked["copy_of"] == ""])
-    by_drive = dict(iter(prints.groupby("drive"))) if pairs else {}
-    for name, other, shift in pairs:
-        ours, theirs = (marked.loc[drive_name].to_dict() for drive_name in (name, other))
-        is_whole = shift >= 0 and shift + ours["lane_rows"] <= theirs["lane_rows"]
+    marked = _mark_copied_files(drives)
+    distinct_drives = marked.index[marked["copy_of"] == ""]
+    pairs = _likely_pairs(prints, distinct_drives)
+    prints_by_drive = dict(iter(prints.groupby("drive"))) if pairs else {}
+    for name, original_name, shift in pairs:
+        drive = marked.loc[name].to_dict()
+        original = marked.loc[original_name].to_dict()
+        is_contained = shift >= 0 and shift + drive["lane_rows"] <= original["lane_rows"]
+        is_identical = is_contained and drive["lane_rows"] == original["lane_rows"]
         # A log that gives the very same run two names, for one vehicle, is taken at its word.
-        is_repeat = ours["named_as"] == theirs["named_as"] != ""
-        if ours["copy_of"] or (is_repeat and is_whole and ours["lane_rows"] == theirs["lane_rows"]):
+        is_named_apart = drive["named_as"] != "" and drive["named_as"] == original["named_as"]
+        if drive["copy_of"] or (is_identical and is_named_apart):
             continue
-        lag = _lag(by_drive[name], by_drive[other], shift, theirs["lane_rows"])
-        if lag is not None and is_whole:
-            marked.loc[name, ["copy_of", "overlaps"]] = other, ""
-        elif lag is not None and not ours["overlaps"]:
-            start = max(ours["start"], theirs["start"] + lag)
-            end = min(ours["end"], theirs["end"] + lag)
-            marked.loc[name, "overlaps"] = other
+        clock_offset = _clock_offset(
+            prints_by_drive[name], prints_by_drive[original_name], shift, original["lane_rows"]
+        )
+        if clock_offset is None:
+            continue
+        if is_contained:
+            marked.loc[name, "copy_of"] = original_name
+            marked.loc[name, "overlaps"] = ""
+        elif not drive["overlaps"]:
+            start = max(drive["start"], original["start"] + clock_offset)
+            end = min(drive["end"], original["end"] + clock_offset)
+            marked.loc[name, "overlaps"] = original_name
             marked.loc[name, "overlap_start"] = start
             marked.loc[name, "overlap_end"] = end
     return marked.sort_index().reset_index()
 
 
 def is_copied(table: pd.DataFrame, drives: pd.DataFrame, time: str = "time") -> "pd.Series[bool]":
-    """For each row, whether another drive holds that moment of its drive too."""
-    marks = (
-        drives.set_index("drive")[["copy_of", "overlap_start", "overlap_end"]]
-        .loc[table["drive"]]
-        .set_axis(table.index)
-    )
-    is_shared = table[time].between(marks["overlap_start"], marks["overlap_end"])
-    return is_shared | (marks["copy_of"] != "")
+    """Return, for each row, whether another drive is the original of that moment of its drive.
+
+    Args:
+        table: Any rows that have a `drive` and a time.
+        drives: A row for each drive, with the columns that `mark_copies` adds.
+        time: The name of the table's column of times.
+    """
+    by_drive = drives.set_index("drive")[["copy_of", "overlap_start", "overlap_end"]]
+    by_row = by_drive.loc[table["drive"]].set_axis(table.index)
+    is_in_overlap = table[time].between(by_row["overlap_start"], by_row["overlap_end"])
+    return is_in_overlap | (by_row["copy_of"] != "")
 
 
-def _likely_pairs(prints: pd.DataFrame, ranked: "pd.Index[str]") -> list[tuple[str, str, int]]:
-    """A drive, a higher-ranked one with some of the same runs, and their shift in rows."""
+def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
+    """Return a 64-bit hash of the lines, the speed and the switches in each of these rows."""
+    warnings = sorted(name for name in samples if name.startswith(WARNING))
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for name in ("left", "right", "speed", "turn_signal", *warnings):
+        values = np.nan_to_num(samples[name][rows])
+        whole_numbers = np.round(_THOUSANDTHS * values).astype(np.int64)
+        hashes = (hashes + whole_numbers.view(np.uint64)) * _MIX_FACTOR
+        hashes ^= hashes >> _MIX_SHIFT
+    return hashes
+
+
+def _turns_before(line: Floats, positions: Integers) -> Integers:
+    """Return how often a line has changed its direction before each of these positions."""
+    # The readings 1, 2, 2, 1 move from the positions 0 and 2, up and then down. So they turn at 2.
+    moves = np.diff(line)
+    move_positions = np.flatnonzero(moves)
+    is_rising = moves[move_positions] > 0
+    turn_positions = move_positions[1:][is_rising[1:] != is_rising[:-1]]
+    return np.searchsorted(turn_positions, positions)
+
+
+def _mark_copied_files(drives: pd.DataFrame) -> pd.DataFrame:
+    """Return the drives indexed by name and originals first, with `copy_of` set by the digest."""
+    ranked = drives.assign(letters=drives["drive"].str.len())
+    ranked = ranked.sort_values(["lane_rows", "letters", "drive"], ascending=[False, True, True])
+    original = ranked.groupby("digest")["drive"].transform("first")
+    return ranked.assign(
+        copy_of=original.where(original != ranked["drive"], ""),
+        overlaps="",
+        overlap_start=np.nan,
+        overlap_end=np.nan,
+    ).set_index("drive")
+
+
+def _likely_pairs(prints: pd.DataFrame, ranked: "pd.Index[str]") -> list[_Pair]:
+    """Return the pairs of drives that share several fingerprints, all at the same shift.
+
+    A fingerprint's original is the drive that comes first in `ranked` among those that have it.
+    """
     if len(ranked) < 2 or prints.empty:
         return []
-    prints = prints[prints["hash"].duplicated(keep=False) & prints["drive"].isin(ranked)]
-    prints = prints.drop_duplicates(["drive", "hash"], keep=False)  # such as those of a standstill
-    prints = prints.iloc[np.argsort(ranked.get_indexer(pd.Index(prints["drive"])), kind="stable")]
-    first = prints.groupby("hash")[["drive", "place"]].transform("first")
-    found = prints.assign(other=first["drive"], shift=first["place"] - prints["place"])
-    pairs = found[found["drive"] != found["other"]].value_counts(["drive", "other", "shift"])
-    return [pair for pair, count in pairs.to_dict().items() if count >= 3]  # type: ignore[misc]
+    shared = prints[prints["hash"].duplicated(keep=False) & prints["drive"].isin(ranked)]
+    # A run that recurs within one drive, as at a standstill, has no single place.
+    shared = shared.drop_duplicates(["drive", "hash"], keep=False)
+    ranks = ranked.get_indexer(pd.Index(shared["drive"]))
+    shared = shared.iloc[np.argsort(ranks, kind="stable")]
+
+    first = shared.groupby("hash")[["drive", "place"]].transform("first")
+    matches = shared.assign(original=first["drive"], shift=first["place"] - shared["place"])
+    matches = matches[matches["drive"] != matches["original"]]
+    counts = matches.value_counts(["drive", "original", "shift"])
+    return [_Pair(*pair) for pair in counts.index[counts >= _FEWEST_SHARED_RUNS]]
 
 
-def _lag(ours: pd.DataFrame, theirs: pd.DataFrame, shift: int, their_rows: int) -> float | None:
-    """Between the two clocks, if the drives agree wherever they would overlap.
+def _clock_offset(
+    prints: pd.DataFrame, original_prints: pd.DataFrame, shift: int, original_rows: int
+) -> float | None:
+    """Return the seconds by which a copy's clock is ahead of its original's, or None for no copy.
 
-    Runs that only begin alike are no copies.
+    A copy agrees with the original wherever the two would overlap. Drives that only begin alike are
+    no copies.
     """
-    inside = ours[(ours["place"] + shift).between(0, their_rows - _RUN - 1)]
-    same = inside.assign(place=inside["place"] + shift).merge(theirs, on=["place", "hash"])
-    must_agree = inside["place"][inside["time"] >= inside["time"].min() + _WARM_UP] + shift
-    if not must_agree.isin(same["place"]).all() or np.ptp(inside["turns"]) < _FEWEST_TURNS:
+    shifted = prints.assign(place=prints["place"] + shift)
+    last_place = original_rows - _RUN_LENGTH - 1
+    overlap = shifted[shifted["place"].between(0, last_place)]
+    matches = overlap.merge(original_prints, on=["place", "hash"], suffixes=("", "_in_original"))
+    is_warmed_up = overlap["time"] >= overlap["time"].min() + _WARM_UP
+    all_agree = overlap["place"][is_warmed_up].isin(matches["place"]).all()
+    if not all_agree or np.ptp(overlap["turns"]) < _FEWEST_TURNS:
         return None
-    return float((same["time_x"] - same["time_y"]).median())
+    return float((matches["time"] - matches["time_in_original"]).median())

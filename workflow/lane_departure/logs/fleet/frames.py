@@ -1,6 +1,7 @@
-"""Drives to frames: what a system in the car would know ten times a second, and what followed."""
+"""Turns drives into frames: what a system would know ten times a second, and what followed."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.features import features, lane_offset
 from lane_departure.logs.drives.lane_track import SETTLING_TIME, LaneTrack
 from lane_departure.logs.drives.preparation import FRAME_INTERVAL, Drive, prepare_drive
-from lane_departure.logs.drives.timeline import JITTER, spaced
+from lane_departure.logs.drives.records import as_columns
+from lane_departure.logs.drives.timeline import JITTER, pick_spaced
 from lane_departure.logs.fleet.copies import is_copied
 from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.recordings.side_tables import Annotations
@@ -19,187 +21,279 @@ from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import WARNING
 
 LOGGING = 0
-"""As the side of a logged span: the signal was being logged, whether on or off."""
-_OFF_DUTY = {"on_duty": False, "used": False, "departure": 0}
+"""The `side` of a span in which a warning's signal was being logged, whether it was on or off."""
+_POSITION_COLUMNS = ("time", "since", "margin_left", "margin_right")
+# These are the values of a frame in which no system is active.
+_INACTIVE = {"on_duty": False, "used": False, "departure": 0}
 
 
-def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
-    """Indexed like the rows that they were taken from.
+class _Span(NamedTuple):
+    """A time in which a logged warning system was on for one side, or was being logged."""
 
-    A system sees the camera's `margin_` columns and the features. It is judged by the `smooth_`
-    margins, in the stretches that begin at `truth_since`, and its rates are over the `judged`
-    frames. Those three come from the reference, if there is one.
-    """
-    frames = _camera_frames(drive, settings)
-    reference = drive.reference
-    if reference:
-        blind = _blind_frames(reference, drive.camera)
-        frames = pd.concat([part for part in (frames, blind) if len(part)] or [frames]).reindex(
-            columns=frames.columns
-        )
-        frames = frames.sort_values("time", kind="stable")
-    time = frames["time"].to_numpy()
-    truth = reference or drive.camera
-    known: Columns = {"truth_since": truth.at(time, truth.track["since"])}
-    for line in truth.lines:
-        raw = truth.at(time, truth.track[f"margin_{line.side}"])
-        smooth, seen = line.at(time, raw)
-        known |= {f"smooth_{line.side}": smooth, f"seen_{line.side}": seen}
-    # The driving time that each frame stands for: the step that led to it, a gap aside.
-    steps = np.diff(time, prepend=-np.inf)
-    known["duration"] = np.where(steps <= settings.cleaning.max_gap + JITTER, steps, 0)
-    known["judged"] = truth.at(time, truth.system_active, False)
-    return pd.concat([frames, pd.DataFrame(known, frames.index)], axis="columns")
-
-
-def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
-    camera = drive.camera
-    marks = drive.marks
-    track = camera.track
-    picked = marks["frame"]
-    time = track["time"]
-    segment_start = track["since"]
-    known = features(track, picked)
-    if not len(time):
-        names = (
-            "time",
-            "since",
-            "margin_left",
-            "margin_right",
-            "offset_ahead",
-            "least_margin",
-        )
-        return pd.DataFrame(columns=[*names, *known, *_OFF_DUTY, "signalling"], dtype=float)
-    ahead = np.interp(time[picked] + settings.horizon, time, lane_offset(track))
-    seen_ahead = camera.stretch_end >= time + settings.horizon - JITTER
-    settled = seen_ahead & (time - segment_start >= SETTLING_TIME - JITTER)
-    position = {
-        name: track[name][picked] for name in ("time", "since", "margin_left", "margin_right")
-    }
-    outcomes = {
-        "signalling": camera.signalling[picked],
-        "on_duty": camera.system_active[picked],
-        "used": marks["used"][picked],
-        "departure": marks["departure"][picked].astype(int),
-        "offset_ahead": np.where(settled[picked], known["side"] * ahead, np.nan),
-        "least_margin": _least_margin(position, settings.horizon),
-    }
-    return pd.DataFrame({**position, **known, **outcomes}, track["row"][picked])
-
-
-def _blind_frames(reference: LaneTrack, camera: LaneTrack) -> pd.DataFrame:
-    """Where only the reference saw the lines. No system acts on these, but all are judged there."""
-    track = reference.track
-    picked = spaced(track["time"], FRAME_INTERVAL) & ~camera.sees(track["time"])
-    known = features(track, picked)
-    columns = {name: known[name] for name in ("speed", "side", "curvature")} | {
-        "time": track["time"][picked],
-        "signalling": reference.signalling[picked],
-    }
-    return pd.DataFrame(columns | _OFF_DUTY, track["row"][picked])
-
-
-def _least_margin(frames: Columns, horizon: float) -> Floats:
-    """The closest that the car comes to either line, as far as the horizon is tracked."""
-    time = frames["time"]
-    segment_start = frames["since"]
-    margin = np.minimum(frames["margin_left"], frames["margin_right"])
-    least: Floats = np.full(len(time), np.inf)
-    for shift in range(1, min(len(time), int(2 * horizon / FRAME_INTERVAL))):
-        now = slice(None, -shift)
-        later = slice(shift, None)
-        within = (time[later] - time[now] <= horizon + JITTER) & (
-            segment_start[later] == segment_start[now]
-        )
-        least[now] = np.where(within, np.minimum(least[now], margin[later]), least[now])
-    return np.where(np.isinf(least), margin, least)
-
-
-def logged_alarms(drive: Drive) -> Columns:
-    """The `start` and `end` of each span in which a logged `model` was on for a `side`."""
-    samples = drive.camera.samples
-    timed = ~np.isnan(samples["time"])
-    time = samples["time"][timed]
-    rows = []
-
-    def spans(during: Mask) -> list[Floats]:
-        edges = np.flatnonzero(np.diff(during, prepend=False, append=False)).reshape(-1, 2)
-        return list(time[edges - np.array([0, 1])])
-
-    for name in (name for name in samples if name.startswith(WARNING)):
-        values = samples[name][timed]
-        model = name.removeprefix(WARNING)
-        for side in SIDES.values():
-            rows += [
-                (model, side, *span) for span in spans(np.nan_to_num(values).astype(int) & side > 0)
-            ]
-        # A signal that is logged only while it is on says nothing of when it was being logged.
-        is_read = ~np.isnan(values) | ((values > 0).any() and not (values == 0).any())
-        rows += [(model, LOGGING, *span) for span in spans(is_read)]
-    kinds = {"model": object, "side": np.int64, "start": float, "end": float}
-    return {n: np.array([row[i] for row in rows], kinds[n]) for i, n in enumerate(kinds)}
+    model: str
+    side: int
+    start: float
+    end: float
 
 
 def label_drives(
     samples: pd.DataFrame, settings: DriveSettings, notes: Annotations | None = None
 ) -> Tables:
-    """The `frames`, `excursions`, `logged_alarms` and `dropouts` of whole drives."""
+    """Return the tables `frames`, `excursions`, `logged_alarms` and `dropouts` of some drives.
+
+    `samples` holds all the rows of those drives as they were read, each with its `drive` and
+    `vehicle`. `notes` holds their listed lane changes and their review.
+    """
+    notes = notes or Annotations()
     frames = []
     excursions = {}
     alarms = {}
-    blind = {}
+    dropouts = {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, *(notes or Annotations()).of(name))
+        changes, review = notes.of(name)
+        drive = prepare_drive(name, logged, settings, changes, review)
         excursions[name] = drive.excursions
         alarms[name] = logged_alarms(drive)
-        blind[name] = drive.dropouts
-        if any(sight and sight.usable.any() for sight in (drive.camera, drive.reference)):
+        dropouts[name] = drive.dropouts
+        if _has_usable_samples(drive.camera) or _has_usable_samples(drive.reference):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
     return {
         "frames": pd.concat(frames) if frames else pd.DataFrame(),
         "excursions": stacked(excursions, "drive"),
         "logged_alarms": stacked(alarms, "drive"),
-        "dropouts": stacked(blind, "drive"),
+        "dropouts": stacked(dropouts, "drive"),
     }
+
+
+def _has_usable_samples(track: LaneTrack | None) -> bool:
+    return track is not None and bool(track.usable.any())
+
+
+def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
+    """Return the frames of one drive, indexed like the rows that they were taken from.
+
+    A system sees the features and these columns, all by the camera:
+
+    - `time`, `margin_left` and `margin_right`, and `since`, the start of the frame's segment.
+    - `signalling`, the sides that are signalled, and `on_duty`, whether a system is active.
+
+    These columns look ahead, and serve to learn from:
+
+    - `departure` is 1 if a departure follows within the horizon.
+    - `used` says that the models learn from the frame.
+    - `offset_ahead` is the offset one horizon later, towards the present near line.
+    - `least_margin` is the least margin until then.
+
+    These columns serve to judge a system. They come from the reference, if there is one:
+
+    - `truth_since` is the start of the segment.
+    - `smooth_left` and `smooth_right` are the smoothed margins.
+    - `seen_left` and `seen_right` say that the line was seen.
+    - `judged` marks the frames that a system's rates are over, each for its `duration` in s.
+    """
+    frames = _camera_frames(drive, settings)
+    if drive.reference:
+        frames = _merge_frames(frames, _reference_only_frames(drive.reference, drive.camera))
+    truth = drive.reference or drive.camera
+    for_judging = _truth_columns(truth, frames["time"].to_numpy(), settings.cleaning.max_gap)
+    return pd.concat([frames, pd.DataFrame(for_judging, frames.index)], axis="columns")
+
+
+def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
+    """Return the frames in which the camera saw the lines, without the columns for judging."""
+    camera = drive.camera
+    tracked = camera.track
+    is_frame = drive.is_frame
+    feature_columns = features(tracked, is_frame)
+    if not len(tracked["time"]):
+        names = [
+            *_POSITION_COLUMNS,
+            "offset_ahead",
+            "least_margin",
+            *feature_columns,
+            *_INACTIVE,
+            "signalling",
+        ]
+        return pd.DataFrame(columns=names, dtype=float)
+    position = {name: tracked[name][is_frame] for name in _POSITION_COLUMNS}
+    outcomes = {
+        "signalling": camera.signalling[is_frame],
+        "on_duty": camera.system_active[is_frame],
+        "used": drive.is_used[is_frame],
+        "departure": drive.departure_ahead[is_frame].astype(int),
+        "offset_ahead": _offset_ahead(camera, is_frame, feature_columns["side"], settings.horizon),
+        "least_margin": _least_margin(position, settings.horizon),
+    }
+    return pd.DataFrame(position | feature_columns | outcomes, tracked["row"][is_frame])
+
+
+def _offset_ahead(camera: LaneTrack, is_frame: Mask, side: Floats, horizon: float) -> Floats:
+    """Return each frame's offset one horizon later, towards its `side` (1 is left, -1 right).
+
+    It is NaN if the segment has only just begun, or ends before then.
+    """
+    tracked = camera.track
+    time = tracked["time"][is_frame]
+    offset = np.interp(time + horizon, tracked["time"], lane_offset(tracked))
+    is_tracked_ahead = camera.segment_end[is_frame] >= time + horizon - JITTER
+    is_settled = time - tracked["since"][is_frame] >= SETTLING_TIME - JITTER
+    return np.where(is_tracked_ahead & is_settled, side * offset, np.nan)
+
+
+def _least_margin(frames: Columns, horizon: float) -> Floats:
+    """Return the closest that the car comes to either line after each frame, within the horizon.
+
+    Only the frame's own segment counts. A frame that no other follows so soon keeps its own margin.
+    """
+    time = frames["time"]
+    segment_start = frames["since"]
+    margin = np.minimum(frames["margin_left"], frames["margin_right"])
+    least: Floats = np.full(len(time), np.inf)
+    # Frames may be closer than FRAME_INTERVAL, so allow for twice as many within the horizon.
+    most_frames = int(2 * horizon / FRAME_INTERVAL)
+    for shift in range(1, min(len(time), most_frames)):
+        # Of four frames, the shift 2 pairs those number 0 and 1 with those number 2 and 3.
+        now = slice(None, -shift)
+        later = slice(shift, None)
+        is_within_horizon = time[later] - time[now] <= horizon + JITTER
+        is_same_segment = segment_start[later] == segment_start[now]
+        counts = is_within_horizon & is_same_segment
+        least[now] = np.where(counts, np.minimum(least[now], margin[later]), least[now])
+    return np.where(np.isinf(least), margin, least)
+
+
+def _reference_only_frames(reference: LaneTrack, camera: LaneTrack) -> pd.DataFrame:
+    """Return the frames in which only the reference saw the lines.
+
+    No system acts on these, but all are judged there.
+    """
+    tracked = reference.track
+    is_frame = pick_spaced(tracked["time"], FRAME_INTERVAL) & ~camera.is_tracking(tracked["time"])
+    feature_columns = features(tracked, is_frame)
+    columns = {
+        "speed": feature_columns["speed"],
+        "side": feature_columns["side"],
+        "curvature": feature_columns["curvature"],
+        "time": tracked["time"][is_frame],
+        "signalling": reference.signalling[is_frame],
+    }
+    return pd.DataFrame(columns | _INACTIVE, tracked["row"][is_frame])
+
+
+def _merge_frames(by_camera: pd.DataFrame, by_reference: pd.DataFrame) -> pd.DataFrame:
+    """Return both sets of frames in time order, with the columns of the camera's."""
+    # An empty table would change the other's types.
+    filled = [frames for frames in (by_camera, by_reference) if len(frames)]
+    merged = pd.concat(filled or [by_camera])
+    return merged.reindex(columns=by_camera.columns).sort_values("time", kind="stable")
+
+
+def _truth_columns(truth: LaneTrack, time: Floats, max_gap: float) -> Columns:
+    """Return the columns that serve to judge a system, for frames at these times."""
+    columns = {"truth_since": truth.values_at(time, truth.track["since"])}
+    for line in truth.lines:
+        raw_margin = truth.values_at(time, truth.track[f"margin_{line.side}"])
+        smooth_margin, seen = line.margin_at(time, otherwise=raw_margin)
+        columns[f"smooth_{line.side}"] = smooth_margin
+        columns[f"seen_{line.side}"] = seen
+    # A frame stands for the driving time of the step that led to it, unless that was a gap.
+    steps = np.diff(time, prepend=-np.inf)
+    columns["duration"] = np.where(steps <= max_gap + JITTER, steps, 0)
+    columns["judged"] = truth.values_at(time, truth.system_active, otherwise=False)
+    return columns
+
+
+def logged_alarms(drive: Drive) -> Columns:
+    """Return the `start` and `end` of each span in which a logged `model` was on for a `side`.
+
+    Rows with the side LOGGING give the spans in which its signal was being logged at all.
+    """
+    samples = drive.camera.samples
+    has_time = ~np.isnan(samples["time"])
+    time = samples["time"][has_time]
+    spans = []
+    for name in samples:
+        if not name.startswith(WARNING):
+            continue
+        model = name.removeprefix(WARNING)
+        values = samples[name][has_time]
+        sides_warned = np.nan_to_num(values).astype(int)
+        for side in SIDES.values():
+            spans += _spans(model, side, time, during=(sides_warned & side) > 0)
+        # A signal that is logged only while it is on says nothing of when it was being logged. It
+        # counts as logged throughout.
+        is_logged_only_when_on = (values > 0).any() and not (values == 0).any()
+        spans += _spans(model, LOGGING, time, during=~np.isnan(values) | is_logged_only_when_on)
+    return as_columns(spans, _Span)
+
+
+def _spans(model: str, side: int, time: Floats, during: Mask) -> list[_Span]:
+    """Return a span from the first to the last sample of each run in which `during` is true."""
+    # The flags no, yes, yes, no change at the positions 1 and 3, so the run is from 1 to 2.
+    changes = np.flatnonzero(np.diff(during, prepend=False, append=False))
+    starts = time[changes[0::2]]
+    ends = time[changes[1::2] - 1]
+    return [_Span(model, side, start, end) for start, end in zip(starts, ends, strict=True)]
 
 
 def gather(
     shards: Mapping[str, Sequence[pd.DataFrame]], drives: pd.DataFrame, split_by: str
 ) -> Tables:
-    """All live frames as `tracks`, those to learn from as `frames`, and the rest of each shard.
+    """Return the tables of all drives together, with copied driving left out.
 
-    From here on `vehicle` is whatever stays together in a split. That is the drive if the
-    settings say so, or if one vehicle made all the drives.
+    `tracks` holds all frames, `frames` those to learn from, and `vehicles` a row for each vehicle.
+    The other tables of `label_drives` keep their names. From here on, `vehicle` is whatever stays
+    together in a split. That is the drive if the settings say so, or if one vehicle made them all.
+
+    Args:
+        shards: For each table of `label_drives`, its part from each set of drives.
+        drives: The table `log_drives`, with a row for each drive.
+        split_by: The setting of that name: "vehicle" or "drive".
     """
-    joined = {}
-    for name, parts in shards.items():
-        table = pd.concat([part for part in parts if len(part.columns)], ignore_index=True)
-        if name == "logged_alarms":
-            copied = is_copied(table, drives, "start") & is_copied(table, drives, "end")
-        else:
-            copied = is_copied(table, drives)
-        joined[name] = table[~copied].sort_values("drive", kind="stable", ignore_index=True)
-    tracks = joined.pop("frames")
-    drives = drives[drives["copy_of"] == ""]
+    tables = {name: _join_without_copies(name, parts, drives) for name, parts in shards.items()}
+    tracks = tables.pop("frames")
+    originals = drives[drives["copy_of"] == ""]
     if split_by == "drive" or tracks["vehicle"].nunique() == 1:
-        tracks, drives = (table.assign(vehicle=table["drive"]) for table in (tracks, drives))
-    for table in joined.values():
-        table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
+        tracks = tracks.assign(vehicle=tracks["drive"])
+        originals = originals.assign(vehicle=originals["drive"])
+    vehicle_of_drive = originals.set_index("drive")["vehicle"]
+    for table in tables.values():
+        table["vehicle"] = table["drive"].map(vehicle_of_drive)
+
     tracks["frame"] = tracks.index
-    frames = tracks[tracks["used"]].assign(row=lambda used: np.arange(1, len(used) + 1))
+    frames = tracks[tracks["used"]]
+    frames = frames.assign(row=np.arange(1, len(frames) + 1))
     # Neither count depends on the horizon, and so the split does not.
     vehicles = tracks.groupby("vehicle")["on_duty"].sum().to_frame("frames")
-    vehicles["departures"] = joined["excursions"].groupby("vehicle")["departure"].sum()
-    vehicles["seconds"] = drives.groupby("vehicle")["seconds"].sum()
-    return joined | {
+    vehicles["departures"] = tables["excursions"].groupby("vehicle")["departure"].sum()
+    vehicles["seconds"] = originals.groupby("vehicle")["seconds"].sum()
+    return tables | {
         "tracks": tracks,
         "frames": frames,
         "vehicles": vehicles.fillna(0).reset_index(),
     }
 
 
+def _join_without_copies(
+    name: str, parts: Sequence[pd.DataFrame], drives: pd.DataFrame
+) -> pd.DataFrame:
+    """Return the parts of the table `name` as one, in order of the drives, without copied rows."""
+    table = pd.concat([part for part in parts if len(part.columns)], ignore_index=True)
+    if name == "logged_alarms":
+        copied = is_copied(table, drives, "start") & is_copied(table, drives, "end")
+    else:
+        copied = is_copied(table, drives)
+    return table[~copied].sort_values("drive", kind="stable", ignore_index=True)
+
+
 def require_departures(gathered: Mapping[str, pd.DataFrame], folds: int, width: float) -> None:
-    """The test part and every fold each need a vehicle of their own that departs."""
+    """Raise `InputError` unless the test rows and every fold can each get a vehicle that departs.
+
+    Args:
+        gathered: The tables `frames` and `excursions`, as `gather` returns them.
+        folds: The number of folds in the cross-validation.
+        width: The setting `vehicle_width` in m, which the message quotes.
+    """
     frames = gathered["frames"]
     excursions = gathered["excursions"]
     departing = frames[frames["departure"] == 1]
@@ -208,6 +302,7 @@ def require_departures(gathered: Mapping[str, pd.DataFrame], folds: int, width: 
         raise InputError("drives.error.no_departures", signalled=signalled, width=width)
     vehicles = departing["vehicle"].nunique()
     drives = departing["drive"].nunique()
-    if vehicles <= folds:
-        key = "few_vehicles" if drives > folds else "few_drives"
-        raise InputError(f"drives.error.{key}", vehicles=vehicles, drives=drives, needed=folds + 1)
+    needed = folds + 1
+    if vehicles < needed:
+        key = "few_vehicles" if drives >= needed else "few_drives"
+        raise InputError(f"drives.error.{key}", vehicles=vehicles, drives=drives, needed=needed)

@@ -1,4 +1,4 @@
-"""The frames of drive logs, as the rows that a table would give."""
+"""Presents the frames of drive logs as the rows that an input table would give."""
 
 import numpy as np
 import pandas as pd
@@ -14,20 +14,37 @@ from lane_departure.logs.drives.features import FEATURES
 
 
 def frames_as_rows(frames: pd.DataFrame, settings: TableSettings) -> Tables:
-    """Grouped by vehicle."""
-    for name in sorted({*(settings.features or []), *settings.ignore} - set(FEATURES)):
-        raise InputError("error.no_log_feature", name=name)
-    names = [name for name in settings.features or FEATURES if name not in settings.ignore]
+    """Return the tables that loading an input table gives, made from `frames` instead.
+
+    `frames` has a row for each frame to learn from. Its `departure` becomes the label, and its
+    `vehicle` the group.
+    """
+    names = _chosen_features(settings)
     roles = {name: "feature" if frames[name].notna().any() else "empty" for name in names}
     if roles.get("heading") == "empty":  # Few logs have it, so its absence is no news.
         names.remove("heading")
         del roles["heading"]
-    numbers = frames["row"].to_numpy()
-    features = frames[[name for name in names if roles[name] == "feature"]].set_axis(numbers)
-    label = Label("departure", "1", "0", True, frames["departure"].to_numpy(np.float64))
-    grouping = Grouping("given", np.asarray(pd.factorize(frames["vehicle"])[0]), "vehicle")
+
+    row_numbers = frames["row"].to_numpy()
+    feature_names = [name for name in names if roles[name] == "feature"]
+    features = frames[feature_names].set_axis(row_numbers)
+    one_means_departure = True
+    labels = frames["departure"].to_numpy(np.float64)
+    label = Label("departure", "1", "0", one_means_departure, labels)
+    vehicle_codes, _ = pd.factorize(frames["vehicle"])
+    grouping = Grouping("given", np.asarray(vehicle_codes), "vehicle")
+
     roles |= {"departure": "label", "vehicle": "group"}
-    made = {name: Role(role, "from_logs") for name, role in roles.items()}
-    tables = account(features, label, grouping, numbers, made, {}, settings.folds)
+    explained_roles = {name: Role(role, "from_logs") for name, role in roles.items()}
+    tables = account(features, label, grouping, row_numbers, explained_roles, {}, settings.folds)
     tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="", hidden_rows=0)
     return tables
+
+
+def _chosen_features(settings: TableSettings) -> list[str]:
+    """Return the features that the settings choose, or raise `InputError` for an unknown one."""
+    chosen = settings.features or FEATURES
+    unknown = {*chosen, *settings.ignore} - set(FEATURES)
+    if unknown:
+        raise InputError("error.no_log_feature", name=min(unknown))
+    return [name for name in chosen if name not in settings.ignore]

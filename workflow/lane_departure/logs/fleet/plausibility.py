@@ -1,11 +1,12 @@
-"""Stop when the logs cannot mean what the settings say: a wrong unit, sign or column.
+"""Stops the run when the logs cannot mean what the settings say: a wrong unit, sign or column.
 
-The same checks run on the logs as a whole, on each vehicle and on each drive. One drive has less
-to go by, and its tracker may simply have failed, so it takes a plainer symptom to stop there.
+The same checks run on the logs as a whole, on each vehicle and on each drive. A vehicle or a drive
+is a *part*. It has less to go by, and its tracker may simply have failed, so it takes a plainer
+symptom to stop there. The checks read the statistics that `drive_statistics.py` describes.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,156 +17,316 @@ from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.fleet.drive_statistics import HEADING_WINDOW, MEDIANS
 from lane_departure.logs.fleet.speed_checks import INDEPENDENT_SPEED_SOURCES
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.units import REFERENCE, UNITS
+from lane_departure.logs.units import UNITS
 
-UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
+# A larger factor means another unit. A speed in mph or km/h is 2.2 or 3.6 times that in m/s, and
+# those two are 1.6 apart.
+_OTHER_SCALE = 1.5
+
+# Time
 _SHORTEST_INTERVAL = 0.0005  # s; no lane tracker is faster
 _TRACKER_RATES = (1.5, 110)  # Hz
 _USUAL_SWERVE = 1.2  # m/s sideways, which no car keeps up for a tenth of its drive
-_OTHER_SCALE = 1.5  # mph and km/h are 2.2 and 3.6 times m/s, and 1.6 apart
 
-Fault: TypeAlias = tuple[str, "pd.Series[bool]", Mapping[str, object]]
-"""Its message's key, the rows that have it, and the values to quote."""
+# The lines
+_FEWEST_ROWS = 20  # to judge a lane's width, or how often a warning is on
+_ABSURD_WIDTH = 10  # times the widest lane
+_SWAPPED_CORRELATION = -0.7  # between the offsets by the camera and by the reference
+_FULL_COMPARISON = 10  # s; a shorter comparison of the two needs a stronger correlation
+# No camera is ahead of the truth, or a second behind it.
+_LEAST_CAMERA_LAG = -0.15  # s
+_MOST_CAMERA_LAG = 1  # s
+
+# Signs of the yaw rate and the heading
+_GYRO_STANDARD_ERRORS = 4  # by which a correlation must be negative
+_HEADING_STANDARD_ERRORS = 3  # by which a correlation must differ from 0
+_SURE_CORRELATION = 0.8  # this is enough, however short the time
+
+# Scales of the speed and the heading
+UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
+_KMH_IN_ONE_MPS = 3.6
+_LARGEST_UNIT_FACTOR = 5  # a source that differs more from the speed is itself at fault
+_LARGEST_HEADING = 0.1  # rad; a larger typical heading is in another unit
+_LATERAL_SPEED_NOISE = 0.05  # m/s that the tracker's noise alone can show
+_SHORTEST_HEADING_COMPARISON = 5  # s
+_LONG_HEADING_COMPARISON = 20  # s, after which a factor outside this range needs no correlation
+_BELIEVABLE_HEADING_FACTORS = (1 / 10, 3)
 
 
-def check_logs(signs: pd.DataFrame, settings: DriveSettings) -> None:
-    """`signs` has a row of vital signs for each drive."""
-    numbers = signs.select_dtypes(["number", "bool"])
-    overall = numbers.sum().to_frame().T.astype(float)
-    for name in MEDIANS:
-        weights = signs["lines_seen" if name in ("left", "right", "width") else "rows"]
-        overall[name] = _typical(signs[name], weights)
-    by_vehicle = numbers.groupby(signs["vehicle"])
-    vehicles = by_vehicle.sum().assign(**{name: by_vehicle[name].median() for name in MEDIANS})
-    drives = numbers.set_index(signs["drive"])
-    levels = (
-        _faults(level, settings, level is not overall) for level in (overall, drives, vehicles)
-    )
-    for of_all, of_drives, of_vehicles in zip(*levels, strict=True):
-        odd = signs["drive"][of_drives[1].to_numpy() | signs["vehicle"].map(of_vehicles[1])]
-        if of_all[1].any() and not 0 < len(odd) <= len(signs) / 2:
+class _Tolerance(NamedTuple):
+    """The share of the rows that may show a symptom."""
+
+    in_all_logs: float
+    in_part: float
+
+    def limit(self, is_part: bool) -> float:
+        return self.in_part if is_part else self.in_all_logs
+
+
+_WARNING_TOLERANCE = _Tolerance(in_all_logs=0.5, in_part=0.9)
+_SIGNAL_TOLERANCE = _Tolerance(in_all_logs=0.6, in_part=0.9)
+_SHORT_CLIP = 120  # s, for all of which a turn signal may well be on
+_ABSURD_VALUE_TOLERANCES = {
+    "too_fast": _Tolerance(in_all_logs=0.02, in_part=0.3),
+    "too_confident": _Tolerance(in_all_logs=0.05, in_part=0.3),
+    "too_sharp": _Tolerance(in_all_logs=0.1, in_part=0.3),
+}
+
+
+class _Check(NamedTuple):
+    """The result of looking for one fault in each row of a table of statistics."""
+
+    key: str
+    """The fault's message, under `drives.error`."""
+    failed: "pd.Series[bool]"
+    """Whether each row has the fault."""
+    values: Mapping[str, object]
+    """What the message quotes. A Series has a value for each row."""
+
+
+def check_logs(drives: pd.DataFrame, settings: DriveSettings) -> None:
+    """Raise `InputError` for the first fault that all the logs, a vehicle or a drive show.
+
+    `drives` has a row of statistics for each drive, as `survey_drives` makes it.
+    """
+    numbers = drives.select_dtypes(["number", "bool"])
+    overall = _overall_statistics(numbers)
+    by_vehicle = _vehicle_statistics(numbers, drives["vehicle"])
+    by_drive = numbers.set_index(drives["drive"])
+    # The three run the same checks in the same order.
+    for of_all, of_drives, of_vehicles in zip(
+        _checks(overall, settings, is_part=False),
+        _checks(by_drive, settings, is_part=True),
+        _checks(by_vehicle, settings, is_part=True),
+        strict=True,
+    ):
+        is_faulty = of_drives.failed.to_numpy() | drives["vehicle"].map(of_vehicles.failed)
+        faulty_drives = list(drives["drive"][is_faulty])
+        # If a minority of the drives explains the fault, it is more helpful to name those.
+        is_minority = 0 < len(faulty_drives) <= len(drives) / 2
+        if of_all.failed.any() and not is_minority:
             raise _error(of_all)
-        if len(odd):
-            fault = _error(of_drives if of_drives[1].any() else of_vehicles)
-            raise InputError("drives.error.in_drives", drives=list(odd), fault=fault)
+        if faulty_drives:
+            fault = _error(of_drives if of_drives.failed.any() else of_vehicles)
+            raise InputError("drives.error.in_drives", drives=faulty_drives, fault=fault)
 
 
-def _error(fault: Fault) -> InputError:
-    """With the values of the first row that has it."""
-    key, found, values = fault
-    first_values = {
-        n: v[found].iloc[0] if isinstance(v, pd.Series) else v for n, v in values.items()
-    }
-    return InputError(f"drives.error.{key}", **first_values)
+def require_turn_signals(drives: pd.DataFrame, settings: DriveSettings) -> None:
+    """Raise `InputError` if one of the `drives` has departures but lacks the others' turn signal.
 
-
-def require_turn_signals(signs: pd.DataFrame, settings: DriveSettings) -> None:
-    """Where other drives log the signal, one without it would pass lane changes for departures."""
+    Its lane changes would pass for departures. `drives` has a row of statistics for each drive.
+    """
     if settings.signalled != "intended" or settings.lane_changes:
         return
     # A signal that is logged only while it is on has no reading in a drive without lane changes.
-    expected = (~signs["has_signal"] & any(signs["has_signal"])) | any(signs["signal_off"])
-    lacking = expected & (signs["signal_on"] + signs["signal_off"] == 0) & (signs["departures"] > 0)
-    if lacking.any():
-        raise InputError("drives.error.signal_lacking", drives=list(signs["drive"][lacking]))
+    # So a reading is expected only if a drive lacks the very column, or if any drive logs "off".
+    lacks_column = ~drives["has_signal"] & any(drives["has_signal"])
+    is_reading_expected = lacks_column | any(drives["signal_off"])
+    has_no_reading = drives["signal_on"] + drives["signal_off"] == 0
+    is_lacking = is_reading_expected & has_no_reading & (drives["departures"] > 0)
+    if is_lacking.any():
+        raise InputError("drives.error.signal_lacking", drives=list(drives["drive"][is_lacking]))
 
 
-def _faults(signs: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iterator[Fault]:
-    # A tracker that is mostly frozen seems coarse too. In one drive, that is the fate `coarse`.
-    interval = signs["row_interval" if is_part else "update_interval"]
-    longest = longest_update_interval(settings)
-    rate = {"interval": interval, "rate": 1 / interval}
-    limit = {"horizon": settings.horizon, "longest": longest}
-    yield "too_coarse", interval > longest + JITTER, rate | limit
-    step = signs["row_interval"]
-    is_hurried = (step < _SHORTEST_INTERVAL) | (signs["hurry"] > _USUAL_SWERVE)
-    for unit in ("min", "day"):  # Excel counts in days.
-        real_rate = 1 / (step * UNITS["time"][unit])
-        fits = real_rate.between(*_TRACKER_RATES)
-        yield f"time_in.{unit}", is_hurried & fits, {"rate": 1 / step, "real_rate": real_rate}
-    yield "too_dense", step < _SHORTEST_INTERVAL, {"rate": 1 / step}
-
-    (narrowest, widest), width = settings.cleaning.lane_width, signs["width"]
-    no_lane = (width < narrowest) | (width > widest) | (signs[["left", "right"]].min(axis=1) < 0)
-    if is_part:  # A failing tracker reports such lanes too, but fitfully, or only a little wider.
-        is_steady = (signs["lines_seen"] > signs["lane_rows"] / 2) | (width > 10 * widest)
-        no_lane = is_steady & (signs["lines_seen"] >= 20)
-        no_lane &= (width < narrowest) | (width > _OTHER_SCALE * widest)
-    lines = {side: signs[side] for side in ("left", "right")}
-    yield "lane_width", no_lane, lines | {"narrowest": narrowest, "widest": widest}
-    left, right = (signs[name] for name in REFERENCE)
-    no_lane = (left + right < narrowest) | (left + right > widest) | (left < 0) | (right < 0)
-    limits = {"narrowest": narrowest, "widest": widest}
-    interval = signs["reference_interval"]
-    yield (
-        "reference_coarse",
-        interval > longest + JITTER,
-        {"interval": interval, "longest": longest},
-    )
-    yield "reference_width", no_lane, {"left": left, "right": right} | limits
-    yield (
-        "reference_swapped",
-        signs["camera_agreement"] < -0.7 * signs["compared_seconds"].clip(lower=10),
-        {},
-    )
-    lag = signs["clear_lag"]  # No camera is ahead of the truth, or a second behind it.
-    yield "reference_clock", (lag < -0.15) | (lag > 1), {"shift": lag}
-
-    share = signs["warned_mid_lane"] / signs["mid_lane"].clip(lower=20)
-    yield "always_warning", share > (0.9 if is_part else 0.5), {"share": share}
-    for symptom, tolerated in (("too_fast", 0.02), ("too_confident", 0.05), ("too_sharp", 0.1)):
-        share = signs[symptom] / signs["rows"]
-        yield symptom, share > (0.3 if is_part else tolerated), {"share": share}
-    # In a short clip the signal may well be on throughout.
-    share = signs["signal_on"] / signs["rows"]
-    is_long = signs["seconds"] > 120
-    yield "always_signalling", is_long & (share > (0.9 if is_part else 0.6)), {"share": share}
-    # A correlation over n independent seconds has a standard error of 1 / sqrt(n).
-    yield "yaw_sign", signs["gyro_agreement"] < -4 * signs["gyro_seconds"] ** 0.5, {}
-    yield "curvature_sign", signs["by_curvature"] < 0, {}
-    yield "heading_unit", signs["heading_size"] > 0.1, {}
-    yield from _scale_faults(signs)
+def _overall_statistics(by_drive: pd.DataFrame) -> pd.DataFrame:
+    """Return one row of statistics for all drives. In a median, a longer drive weighs more."""
+    overall = by_drive.sum().to_frame().T.astype(float)
+    for name in MEDIANS:
+        weight_column = "lines_seen" if name in ("left", "right", "width") else "rows"
+        overall[name] = _weighted_median(by_drive[name], by_drive[weight_column])
+    return overall
 
 
-def _scale_faults(signs: pd.DataFrame) -> Iterator[Fault]:
-    """Of the speed and of the heading."""
-    has_witness = pd.Series(False, signs.index)
-    for witness in INDEPENDENT_SPEED_SOURCES:  # The most direct one decides.
-        factor = signs[f"by_{witness}"]
-        decides = ~has_witness & factor.between(1 / 5, 5)
-        is_wrong = decides & ~factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)
-        yield (
-            "speed_unit",
-            is_wrong,
-            {"factor": factor, "witness": InputError(f"drives.quantity.{witness}")},
-        )
-        has_witness |= decides
-
-    seconds = signs["heading_seconds"]
-    both = signs["heading_covariance"]
-    heading = signs["heading_variance"]
-    lines = signs["lines_variance"]
-    moves = (seconds >= 5) & (lines > 0.05**2 * seconds)  # by more than the tracker's noise
-    correlation = both / (heading * lines) ** 0.5
-    factor = (heading / lines) ** 0.5
-    by_chance = (3 / (seconds / HEADING_WINDOW) ** 0.5).clip(upper=0.8)
-    is_related = moves & (correlation.abs() > by_chance)
-    yield "heading_sign", is_related & (correlation < 0), {}
-    # Noise in either signal bends the factor, by no more than the correlation.
-    least = factor * correlation
-    most = factor / correlation
-    is_wrong = is_related & ((least > _OTHER_SCALE) | (most < 1 / _OTHER_SCALE))
-    is_wrong |= moves & (seconds >= 20) & ~factor.between(1 / 10, 3)
-    yield "heading_scale", is_wrong, {"factor": factor}
-
-    is_guessed = ~(has_witness | is_related) & (signs["unit_unstated"] > 0)
-    speed = {"value": signs["speed"], "speed": 3.6 * signs["speed"]}
-    yield "speed_unusual", is_guessed & (signs["speed"] > UNUSUAL_SPEED), speed
+def _vehicle_statistics(by_drive: pd.DataFrame, vehicles: "pd.Series[str]") -> pd.DataFrame:
+    """Return a row of statistics for each vehicle, given the vehicle of each drive."""
+    groups = by_drive.groupby(vehicles)
+    medians = {name: groups[name].median() for name in MEDIANS}
+    return groups.sum().assign(**medians)
 
 
-def _typical(values: "pd.Series[float]", weights: "pd.Series[float]") -> float:
-    """The weighted median of the known values."""
+def _weighted_median(values: "pd.Series[float]", weights: "pd.Series[float]") -> float:
+    """Return the weighted median of the known values, or NaN if there are none."""
     known = values.notna()
     if not known.any():
         return np.nan
     return float(np.quantile(values[known], 0.5, weights=weights[known], method="inverted_cdf"))
+
+
+def _error(check: _Check) -> InputError:
+    """Return the error of a failed check, quoting the values of the first row that failed."""
+    quoted = {}
+    for name, value in check.values.items():
+        quoted[name] = value[check.failed].iloc[0] if isinstance(value, pd.Series) else value
+    return InputError(f"drives.error.{check.key}", **quoted)
+
+
+def _checks(statistics: pd.DataFrame, settings: DriveSettings, is_part: bool) -> Iterator[_Check]:
+    """Yield every check, passed or failed, in the order in which faults are reported."""
+    yield from _time_checks(statistics, settings, is_part)
+    yield _lane_width_check(statistics, settings, is_part)
+    yield from _reference_checks(statistics, settings)
+    yield from _share_checks(statistics, is_part)
+    # A correlation over n independent seconds has a standard error of 1 / sqrt(n), and
+    # `gyro_agreement` is n times the correlation.
+    least_agreement = -_GYRO_STANDARD_ERRORS * statistics["gyro_seconds"] ** 0.5
+    yield _Check("yaw_sign", statistics["gyro_agreement"] < least_agreement, {})
+    yield _Check("curvature_sign", statistics["by_curvature"] < 0, {})
+    yield _Check("heading_unit", statistics["heading_size"] > _LARGEST_HEADING, {})
+    yield from _scale_checks(statistics)
+
+
+def _time_checks(
+    statistics: pd.DataFrame, settings: DriveSettings, is_part: bool
+) -> Iterator[_Check]:
+    """Yield the checks that the lines are read neither too seldom nor impossibly often."""
+    row_interval = statistics["row_interval"]
+    # A tracker that is mostly frozen seems coarse too. In one drive, that is the fate `coarse`.
+    interval = row_interval if is_part else statistics["update_interval"]
+    longest = longest_update_interval(settings)
+    yield _Check(
+        "too_coarse",
+        interval > longest + JITTER,
+        {
+            "interval": interval,
+            "rate": 1 / interval,
+            "horizon": settings.horizon,
+            "longest": longest,
+        },
+    )
+
+    rate = 1 / row_interval
+    is_too_dense = row_interval < _SHORTEST_INTERVAL
+    seems_sped_up = is_too_dense | (statistics["hurry"] > _USUAL_SWERVE)
+    for unit in ("min", "day"):  # Excel counts in days.
+        real_rate = 1 / (row_interval * UNITS["time"][unit])
+        unit_fits = real_rate.between(*_TRACKER_RATES)
+        yield _Check(
+            f"time_in.{unit}", seems_sped_up & unit_fits, {"rate": rate, "real_rate": real_rate}
+        )
+    yield _Check("too_dense", is_too_dense, {"rate": rate})
+
+
+def _lane_width_check(statistics: pd.DataFrame, settings: DriveSettings, is_part: bool) -> _Check:
+    """Return the check that the camera's typical lines make a lane."""
+    narrowest, widest = settings.cleaning.lane_width
+    left = statistics["left"]
+    right = statistics["right"]
+    width = statistics["width"]
+    if is_part:
+        # A failing tracker reports odd lanes too, but fitfully, or only a little too wide.
+        is_steady = statistics["lines_seen"] > statistics["lane_rows"] / 2
+        is_absurd = width > _ABSURD_WIDTH * widest
+        has_enough_rows = statistics["lines_seen"] >= _FEWEST_ROWS
+        is_far_off = (width < narrowest) | (width > _OTHER_SCALE * widest)
+        is_no_lane = (is_steady | is_absurd) & has_enough_rows & is_far_off
+    else:
+        is_no_lane = (width < narrowest) | (width > widest) | (left < 0) | (right < 0)
+    values = {"left": left, "right": right, "narrowest": narrowest, "widest": widest}
+    return _Check("lane_width", is_no_lane, values)
+
+
+def _reference_checks(statistics: pd.DataFrame, settings: DriveSettings) -> Iterator[_Check]:
+    """Yield the checks of the reference's rate, lane width, sides and clock."""
+    interval = statistics["reference_interval"]
+    longest = longest_update_interval(settings)
+    is_coarse = interval > longest + JITTER
+    yield _Check("reference_coarse", is_coarse, {"interval": interval, "longest": longest})
+
+    narrowest, widest = settings.cleaning.lane_width
+    left = statistics["reference_left"]
+    right = statistics["reference_right"]
+    width = left + right
+    is_no_lane = (width < narrowest) | (width > widest) | (left < 0) | (right < 0)
+    values = {"left": left, "right": right, "narrowest": narrowest, "widest": widest}
+    yield _Check("reference_width", is_no_lane, values)
+
+    # `camera_agreement` is the correlation times the seconds compared.
+    seconds = statistics["compared_seconds"].clip(lower=_FULL_COMPARISON)
+    is_swapped = statistics["camera_agreement"] < _SWAPPED_CORRELATION * seconds
+    yield _Check("reference_swapped", is_swapped, {})
+
+    lag = statistics["clear_lag"]
+    is_other_clock = (lag < _LEAST_CAMERA_LAG) | (lag > _MOST_CAMERA_LAG)
+    yield _Check("reference_clock", is_other_clock, {"shift": lag})
+
+
+def _share_checks(statistics: pd.DataFrame, is_part: bool) -> Iterator[_Check]:
+    """Yield the checks that no switch is mostly on, and that few rows have absurd values."""
+    share = statistics["warned_mid_lane"] / statistics["mid_lane"].clip(lower=_FEWEST_ROWS)
+    yield _Check("always_warning", share > _WARNING_TOLERANCE.limit(is_part), {"share": share})
+
+    for symptom, tolerance in _ABSURD_VALUE_TOLERANCES.items():
+        share = statistics[symptom] / statistics["rows"]
+        yield _Check(symptom, share > tolerance.limit(is_part), {"share": share})
+
+    share = statistics["signal_on"] / statistics["rows"]
+    is_long = statistics["seconds"] > _SHORT_CLIP
+    is_mostly_on = share > _SIGNAL_TOLERANCE.limit(is_part)
+    yield _Check("always_signalling", is_long & is_mostly_on, {"share": share})
+
+
+def _scale_checks(statistics: pd.DataFrame) -> Iterator[_Check]:
+    """Yield the checks that the speed and the heading agree with the other signals."""
+    is_speed_checked = pd.Series(False, statistics.index)
+    for source in INDEPENDENT_SPEED_SOURCES:  # The first with a believable factor decides.
+        factor = statistics[f"by_{source}"]
+        decides = ~is_speed_checked & factor.between(1 / _LARGEST_UNIT_FACTOR, _LARGEST_UNIT_FACTOR)
+        is_other_unit = decides & ~factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)
+        # An error as a value is worded in the user's language, like the message around it.
+        source_name = InputError(f"drives.quantity.{source}")
+        yield _Check("speed_unit", is_other_unit, {"factor": factor, "witness": source_name})
+        is_speed_checked |= decides
+
+    heading = _compare_heading(statistics)
+    yield _Check("heading_sign", heading.is_opposed, {})
+    yield _Check("heading_scale", heading.has_other_scale, {"factor": heading.factor})
+
+    # The heading's lateral speed includes the logged speed, so it checks that as well.
+    is_speed_checked |= heading.is_related
+    is_unit_guessed = ~is_speed_checked & (statistics["unit_unstated"] > 0)
+    speed = statistics["speed"]
+    yield _Check(
+        "speed_unusual",
+        is_unit_guessed & (speed > UNUSUAL_SPEED),
+        {"value": speed, "speed": _KMH_IN_ONE_MPS * speed},
+    )
+
+
+class _HeadingComparison(NamedTuple):
+    """A comparison of the lateral speed by the heading with that by the lines, for each row."""
+
+    factor: "pd.Series[float]"
+    """How many times as much the first varies."""
+    is_related: "pd.Series[bool]"
+    """Whether the two correlate by more than chance."""
+    is_opposed: "pd.Series[bool]"
+    has_other_scale: "pd.Series[bool]"
+
+
+def _compare_heading(statistics: pd.DataFrame) -> _HeadingComparison:
+    """Return whether the heading moves the car the same way, and as fast, as the lines do."""
+    # The variances and the covariance are each multiplied by these seconds.
+    seconds = statistics["heading_seconds"]
+    heading_variance = statistics["heading_variance"]
+    lines_variance = statistics["lines_variance"]
+    correlation = statistics["heading_covariance"] / (heading_variance * lines_variance) ** 0.5
+    factor = (heading_variance / lines_variance) ** 0.5
+
+    exceeds_noise = lines_variance > _LATERAL_SPEED_NOISE**2 * seconds
+    car_moves = (seconds >= _SHORTEST_HEADING_COMPARISON) & exceeds_noise
+    independent_windows = seconds / HEADING_WINDOW
+    by_chance = (_HEADING_STANDARD_ERRORS / independent_windows**0.5).clip(upper=_SURE_CORRELATION)
+    is_related = car_moves & (correlation.abs() > by_chance)
+
+    # Noise in either signal changes the factor, by no more than the correlation.
+    least_factor = factor * correlation
+    most_factor = factor / correlation
+    is_surely_off = is_related & ((least_factor > _OTHER_SCALE) | (most_factor < 1 / _OTHER_SCALE))
+    is_long = seconds >= _LONG_HEADING_COMPARISON
+    is_far_off = car_moves & is_long & ~factor.between(*_BELIEVABLE_HEADING_FACTORS)
+    return _HeadingComparison(
+        factor=factor,
+        is_related=is_related,
+        is_opposed=is_related & (correlation < 0),
+        has_other_scale=is_surely_off | is_far_off,
+    )

@@ -1,4 +1,4 @@
-"""The logs as a whole: whether they make sense, their excursions, and the fate of every row."""
+"""Surveys the logs as a whole: whether they make sense, their excursions, and every row's fate."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,8 +8,8 @@ import pandas as pd
 from lane_departure.core.arrays import Columns, Tables, stacked
 from lane_departure.core.contracts import CONTRACTS, ROW_STATUSES
 from lane_departure.core.errors import InputError
+from lane_departure.logs.drives.camera_accuracy import camera_figures, compare_with_reference
 from lane_departure.logs.drives.preparation import Drive, prepare_drive
-from lane_departure.logs.drives.reference import camera_against, camera_figures
 from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, mark_copies
 from lane_departure.logs.fleet.drive_statistics import drive_statistics
 from lane_departure.logs.fleet.plausibility import check_logs, require_turn_signals
@@ -27,22 +27,42 @@ from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import WARNING
 
-# When no row is left, the commonest fate picks the advice.
-_REMEDIES = {
-    **dict.fromkeys(("no_time", "repeated_time"), "time"),
-    **dict.fromkeys(("line_lost", "frozen", "lane_width", "coarse", "jump"), "lines"),
-    **dict.fromkeys(("no_speed", "slow"), "speed"),
-    **{fate: fate for fate in ("low_confidence", "over_line", "signalled", "skipped")},
+# When no row is left, the commonest fate picks the advice. Any other fate picks "too_short".
+_ADVICE_BY_FATE = {
+    "no_time": "time",
+    "repeated_time": "time",
+    "line_lost": "lines",
+    "frozen": "lines",
+    "lane_width": "lines",
+    "coarse": "lines",
+    "jump": "lines",
+    "no_speed": "speed",
+    "slow": "speed",
+    "low_confidence": "low_confidence",
+    "over_line": "over_line",
+    "signalled": "signalled",
+    "skipped": "skipped",
 }
-_FLAGS = ["counted", "in_doubt", "signalled", "departure"]
+_FATE_COLUMNS = [f"rows_{fate}" for fate in ROW_STATUSES]
+_EXCURSION_FLAGS = ["counted", "in_doubt", "signalled", "departure"]
+_DRIVES_QUOTED = 5  # as examples, when a setting names a drive that the logs lack
+_DECIMALS = 3
+_SECONDS_IN_AN_HOUR = 3600
 
 
 def read_and_survey(
     logs: list[LogFile], side_files: dict[str, str], settings: DriveSettings, own_list: bool = True
 ) -> tuple[pd.DataFrame, Tables]:
-    """All in memory: the samples, indexed by line, and the tables of `check_and_summarise_logs`.
+    """Return the logs' rows, indexed by line, and the tables of `check_and_summarise_logs`.
 
-    Unless the list of lane changes is these logs' own, it may name drives that they lack.
+    This does in memory what the workflow spreads over several jobs.
+
+    Args:
+        logs: The files to read.
+        side_files: The path of each other file that the settings name, such as the review.
+        settings: They say how to read and clean the logs.
+        own_list: Whether the list of lane changes was made for these logs. If not, it may name
+            drives that they lack.
     """
     reader = Reader(settings, side_files, streamed=False)
     samples = pd.concat(reader.samples(logs)).drop(columns="file")
@@ -50,156 +70,212 @@ def read_and_survey(
     notes = read_annotations(settings, side_files)
     surveyed = survey_drives(samples.reset_index(drop=True), settings, notes) | reader.counts()
     parts = {name: [table] for name, table in surveyed.items()}
-    return samples, check_and_summarise_logs(parts, settings, notes if own_list else Annotations())
+    notes_to_check = notes if own_list else Annotations()
+    return samples, check_and_summarise_logs(parts, settings, notes_to_check)
 
 
 def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotations) -> Tables:
-    """A row about each of the `drives`; their `excursions` and `fingerprints`, and the `marks`."""
-    drives = []
+    """Return the tables `drives`, `excursions`, `fingerprints` and `marks` of some drives.
+
+    `samples` holds all the rows of those drives as they were read, each with its `drive` and
+    `vehicle`. In the result, `drives` has a row of statistics for each drive, and `marks` a row for
+    each line of the review that was applied.
+    """
+    drive_rows = []
     excursions = {}
     prints = {}
     marks = {}
     for name, vehicle, logged in drives_in(samples):
-        drive = prepare_drive(name, logged, settings, *notes.of(name))
+        changes, review = notes.of(name)
+        drive = prepare_drive(name, logged, settings, changes, review)
         camera = drive.camera
-        marks[name] = drive.reviewed
+        marks[name] = drive.applied_marks
         excursions[name] = drive.excursions
         prints[name] = fingerprints(camera.samples)
-        unmatched = len(notes.changes.get(name, ())) - drive.excursions["listed"].sum()
-        drives.append(
-            _described(name, vehicle, logged, drive)
+        changes_listed = 0 if changes is None else len(changes)
+        changes_matched = drive.excursions["listed"].sum()
+        drive_rows.append(
+            _describe_drive(name, vehicle, logged, drive)
             | drive_statistics(camera.samples, camera.track, camera.update_interval, settings)
-            | camera_against(drive.reference, camera)
-            | {"lane_changes_unmatched": unmatched}
+            | compare_with_reference(camera, drive.reference)
+            | {"lane_changes_unmatched": changes_listed - changes_matched}
         )
     return {
-        "drives": pd.DataFrame(drives),
+        "drives": pd.DataFrame(drive_rows),
         "excursions": stacked(excursions, "drive"),
         "fingerprints": stacked(prints, "drive"),
         "marks": stacked(marks, "drive"),
     }
 
 
-def _described(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
+def _describe_drive(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
+    """Return what identifies a drive, its time span, and how many of its rows had each fate.
+
+    `named_as` is "" unless the log itself names the drive. It is then alike for one vehicle's
+    drives.
+    """
     time = drive.camera.samples["time"]
-    counts = np.bincount(drive.fates, minlength=len(ROW_STATUSES))
-    named_vehicle = vehicle if logged["has_vehicle"][0] else ""
+    fate_counts = np.bincount(drive.fates, minlength=len(ROW_STATUSES))
+    stated_vehicle = vehicle if logged["has_vehicle"][0] else ""
     return {
         "drive": name,
         "vehicle": vehicle,
         "digest": digest(name, vehicle, logged),
-        "named_as": f"{named_vehicle}/" if logged["named_in_log"][0] else "",
+        "named_as": f"{stated_vehicle}/" if logged["named_in_log"][0] else "",
+        # Unlike `nanmin` and `nanmax`, these give no warning if every time is NaN.
         "start": np.fmin.reduce(time),
         "end": np.fmax.reduce(time),
         "departures": drive.excursions["departure"].sum(),
-        **{flag: logged[flag].any() for flag in ("has_signal", "unit_unstated")},
-        **{f"rows_{fate}": count for fate, count in zip(ROW_STATUSES, counts, strict=True)},
+        "has_signal": logged["has_signal"].any(),
+        "unit_unstated": logged["unit_unstated"].any(),
+        **dict(zip(_FATE_COLUMNS, fate_counts, strict=True)),
     }
 
 
 def check_and_summarise_logs(
     parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, notes: Annotations
 ) -> Tables:
-    """`parts` holds each batch's `columns`, `lines` and `findings`, and each shard's survey."""
-    columns = _joined(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
+    """Return the tables of the target `crossings`, or raise `InputError` if the logs make no sense.
+
+    `parts` holds each table in pieces, one from each job: `columns`, `lines` and `findings` from
+    reading the files, and the tables of `survey_drives`.
+    """
+    columns = _join(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
     columns = columns.reset_index()
     _require_columns(columns, settings)
-    check_findings(_joined(parts["findings"]))
-    drives = mark_copies(_joined(parts["drives"]), _joined(parts["fingerprints"]))
+    check_findings(_join(parts["findings"]))
+
+    drives = mark_copies(_join(parts["drives"]), _join(parts["fingerprints"]))
+    # All the rows of a copied drive have the fate `copy`, whatever the cleaning made of them.
     is_copy = drives["copy_of"] != ""
-    fates = [f"rows_{fate}" for fate in ROW_STATUSES]
-    drives.loc[is_copy, fates] = 0
-    drives["rows_copy"] = drives["rows"] * is_copy
-    known = list(drives["drive"][:5])
-    for name in sorted(notes.review.keys() - set(drives["drive"])):
-        line = notes.review[name][0].line
-        raise InputError("drives.error.review_drive", line=line, drive=name, known=known)
-    for setting, named in (("lane_changes", notes.changes), ("skip_drives", settings.skip_drives)):
-        if unknown := sorted(set(named) - set(drives["drive"])):
-            raise InputError(
-                "drives.error.not_logged", setting=setting, drives=unknown, known=known
-            )
+    drives.loc[is_copy, _FATE_COLUMNS] = 0
+    drives["rows_copy"] = drives["rows"].where(is_copy, 0)
+    _require_named_drives(list(drives["drive"]), settings, notes)
+
     kept = drives[~is_copy & (drives["rows_skipped"] == 0)]
     check_logs(kept, settings)
     require_turn_signals(kept, settings)
-    rows = drives[fates].sum().set_axis(ROW_STATUSES)
-    if not rows["used"] and not kept["reference_seconds"].any():
-        causes = rows.drop(["other_signal", "copy"])
-        key = f"drives.error.nothing_usable.{_REMEDIES.get(str(causes.idxmax()), 'too_short')}"
-        raise InputError(key, share=causes.max() / causes.sum())
-    for lines in parts["lines"]:
-        rows[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
+    rows_by_fate = drives[_FATE_COLUMNS].sum().set_axis(ROW_STATUSES)
+    if not rows_by_fate["used"] and not kept["reference_seconds"].any():
+        raise _nothing_usable(rows_by_fate)
+    for lines in parts["lines"]:  # These lines of the files never became rows of a drive.
+        rows_by_fate[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
 
-    excursions = _listed(_joined(parts["excursions"]), drives)
+    excursions = _excursion_table(_join(parts["excursions"]), drives)
     crossings = excursions[excursions["counted"] == 1].reset_index(drop=True)
-    places = {quantity: place for place, quantity in enumerate(QUANTITIES)} | {"ignored": 99}
+    shares = rows_by_fate / rows_by_fate.sum()
     return {
         "excursions": excursions,
         "crossings": crossings[CONTRACTS["crossings"].names()],
-        "log_rows": pd.DataFrame({"fate": ROW_STATUSES, "rows": rows, "share": rows / rows.sum()}),
-        "log_columns": columns.sort_values(
-            "quantity", key=lambda names: names.map(places).fillna(98), kind="stable"
-        ),
+        "log_rows": pd.DataFrame({"fate": ROW_STATUSES, "rows": rows_by_fate, "share": shares}),
+        "log_columns": columns.sort_values("quantity", key=_quantity_ranks, kind="stable"),
         "log_summary": pd.DataFrame([_summary(kept, settings)]),
-        "log_drives": drives.assign(**_camera(drives))[CONTRACTS["log_drives"].names()],
-        "reviewed": _marks(_joined(parts["marks"]), notes),
+        "log_drives": drives.assign(**_camera_figures(drives))[CONTRACTS["log_drives"].names()],
+        "reviewed": _review_table(_join(parts["marks"]), notes),
     }
 
 
-def _camera(sums: pd.DataFrame) -> Columns:
-    return camera_figures({name: sums[name].to_numpy() for name in sums.columns})
-
-
-def _marks(applied: pd.DataFrame, notes: Annotations) -> pd.DataFrame:
-    """With those for skipped drives, which do nothing."""
-    lines = [(drive, *mark) for drive, marks in notes.review.items() for mark in marks]
-    table = pd.DataFrame(lines, columns=["drive", *Mark._fields]).set_index("line")
-    done = applied.reindex(columns=["line", "excursion_time", "found_as", "changed"])
-    table = table.join(done.set_index("line")).sort_index().reset_index()
-    flags = {name: table[name].eq(True).astype(int) for name in ("added", "changed")}
-    table = table.assign(found_as=table["found_as"].astype(object).fillna("skipped"), **flags)
-    return table[CONTRACTS["reviewed"].names()].round(3)
-
-
 def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
-    if absent := lacking(set(columns["quantity"])):
+    """Raise `InputError` if no file has a needed quantity, or a system that the settings map."""
+    quantities = set(columns["quantity"])
+    absent = lacking(quantities)
+    if absent:
         raise InputError("drives.error.parts_lack", absent=absent)
-    for kind in settings.log_format.kinds:  # Drives may log different systems, but one must.
+    # Drives may log different systems, but some drive must log each.
+    for kind in settings.log_format.kinds:
         for name, sources in kind.warnings.items():
-            if WARNING + name not in set(columns["quantity"]):
+            if WARNING + name not in quantities:
                 wanted = str(sources[0].column)
                 known = list(columns["column"])
                 near = near_names(wanted, known) or known
                 raise InputError("drives.error.no_system", name=name, column=wanted, near=near)
 
 
-def _listed(excursions: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
+def _require_named_drives(drives: list[str], settings: DriveSettings, notes: Annotations) -> None:
+    """Raise `InputError` if the review, `lane_changes` or `skip_drives` names an unknown drive."""
+    examples = drives[:_DRIVES_QUOTED]
+    unknown_in_review = set(notes.review) - set(drives)
+    if unknown_in_review:
+        name = min(unknown_in_review)
+        line = notes.review[name][0].line
+        raise InputError("drives.error.review_drive", line=line, drive=name, known=examples)
+    for setting, named in (("lane_changes", notes.changes), ("skip_drives", settings.skip_drives)):
+        unknown = sorted(set(named) - set(drives))
+        if unknown:
+            raise InputError(
+                "drives.error.not_logged", setting=setting, drives=unknown, known=examples
+            )
+
+
+def _nothing_usable(rows_by_fate: "pd.Series[int]") -> InputError:
+    """Return the error for logs without a usable row, with advice on the commonest cause."""
+    causes = rows_by_fate.drop(["other_signal", "copy"])
+    advice = _ADVICE_BY_FATE.get(str(causes.idxmax()), "too_short")
+    return InputError(f"drives.error.nothing_usable.{advice}", share=causes.max() / causes.sum())
+
+
+def _excursion_table(excursions: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
+    """Return the published table of excursions, in which those of copied driving do not count."""
     names = CONTRACTS["excursions"].names()
     table = excursions.reindex(columns=names).sort_values(["drive", "time"], ignore_index=True)
     table["vehicle"] = table["drive"].map(drives.set_index("drive")["vehicle"])
-    if (copied := is_copied(table, drives)).any():
+    copied = is_copied(table, drives)
+    if copied.any():
         table.loc[copied, ["counted", "in_doubt", "departure"]] = False
         table.loc[copied, "reason"] = "copy"
-    return table.astype(dict.fromkeys(_FLAGS, int)).round(3)
+    return table.astype(dict.fromkeys(_EXCURSION_FLAGS, int)).round(_DECIMALS)
+
+
+def _quantity_ranks(quantities: "pd.Series[str]") -> "pd.Series[int]":
+    """Return sort keys that put QUANTITIES first, then the logged warnings, then `ignored`."""
+    ranks = {quantity: rank for rank, quantity in enumerate(QUANTITIES)}
+    rank_of_others = len(QUANTITIES)
+    ranks["ignored"] = rank_of_others + 1
+    return quantities.map(ranks).fillna(rank_of_others)
 
 
 def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]:
+    """Return the one row of `log_summary`, from the drives that are neither copied nor skipped."""
     totals = drives.sum(numeric_only=True).to_frame().T.astype(float)
+    was_tracked = drives["rows_used"] + drives["reference_seconds"] > 0
+    has_signal_readings = drives["signal_on"] + drives["signal_off"] > 0
     return {
         "drives": len(drives),
         "vehicles": drives["vehicle"].nunique(),
-        "hours": drives["seconds"].sum() / 3600,
+        "hours": drives["seconds"].sum() / _SECONDS_IN_AN_HOUR,
         "update_interval": drives["update_interval"].median(),
-        "speed": drives["speed"][drives["rows_used"] + drives["reference_seconds"] > 0].median(),
-        "drives_with_signal": (drives["signal_on"] + drives["signal_off"] > 0).sum(),
+        "speed": drives["speed"][was_tracked].median(),
+        "drives_with_signal": has_signal_readings.sum(),
         "lane_changes_unmatched": drives["lane_changes_unmatched"].sum(),
         **settings.model_dump(include={"horizon", "vehicle_width", "line_offset", "signalled"}),
-        **{name: value[0] for name, value in _camera(totals).items()},
+        **{name: values[0] for name, values in _camera_figures(totals).items()},
         "camera_lag": drives["camera_lag"].dropna().median(),
     }
 
 
-def _joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def _camera_figures(statistics: pd.DataFrame) -> Columns:
+    return camera_figures({name: statistics[name].to_numpy() for name in statistics.columns})
+
+
+def _review_table(applied_marks: pd.DataFrame, notes: Annotations) -> pd.DataFrame:
+    """Return each line of the review with what it did. A line for a skipped drive does nothing."""
+    lines = []
+    for drive, marks in notes.review.items():
+        lines += [(drive, *mark) for mark in marks]
+    table = pd.DataFrame(lines, columns=["drive", *Mark._fields]).set_index("line")
+    effects = applied_marks.reindex(columns=["line", "excursion_time", "found_as", "changed"])
+    table = table.join(effects.set_index("line")).sort_index().reset_index()
+    # The join leaves NaN in the lines that were not applied, and `eq(True)` reads that as no.
+    table = table.assign(
+        found_as=table["found_as"].astype(object).fillna("skipped"),
+        added=table["added"].eq(True).astype(int),
+        changed=table["changed"].eq(True).astype(int),
+    )
+    return table[CONTRACTS["reviewed"].names()].round(_DECIMALS)
+
+
+def _join(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Return the rows of all the tables as one."""
     # An empty table has no types, and would turn those of the others into objects.
     filled = [table for table in tables if not table.empty]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()
