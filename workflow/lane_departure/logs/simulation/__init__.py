@@ -1,1 +1,1 @@
-"""Synthetic drives: true paths, and a sensor that sees them."""
+"""Makes synthetic drives: true paths, and a sensor that sees them."""
