@@ -154,7 +154,9 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
         model_tally = driving.tally(model_curve, scope)
         rule_curve = _run_on_all_vehicles(driving, tuning, tuned[best_rule]).curve
         rule_tally = driving.tally(rule_curve, scope)
-        _, false_alarm_ratio = driving.resampler.ratio(model_tally, rule_tally, target)
+        _, false_alarm_ratio = ratio_at_equal_timeliness(
+            driving.resampler, model_tally, rule_tally, target
+        )
         # The model's gain is measurable if the ratio's whole 95% interval lies below 1.
         if false_alarm_ratio.high < 1:
             recommended = best_model

@@ -96,20 +96,26 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
     shared = one.scope & other.scope
     one_tally = driving.tally([one.outcomes], shared if paired else one.scope)
     other_tally = driving.tally([other.outcomes], shared if paired else other.scope)
-    timely_difference = resampler.timely_difference(one_tally, other_tally, paired)
+    timely = timely_difference(resampler, one_tally, other_tally, paired)
 
     if either_is_trained:
         one_curve = driving.tally(one.curve, shared)
         other_curve = driving.tally(other.curve, shared)
-        share, ratio = resampler.ratio(one_curve, other_curve, target)
-        _, ratio_with_unverifiable = resampler.ratio(
-            _unverifiable_as_false(one_curve), _unverifiable_as_false(other_curve), target
+        share, ratio = ratio_at_equal_timeliness(resampler, one_curve, other_curve, target)
+        _, ratio_with_unverifiable = ratio_at_equal_timeliness(
+            resampler,
+            _unverifiable_as_false(one_curve),
+            _unverifiable_as_false(other_curve),
+            target,
         )
     else:
         share = np.nan
-        ratio = resampler.rate_ratio(one_tally, other_tally, paired)
-        ratio_with_unverifiable = resampler.rate_ratio(
-            _unverifiable_as_false(one_tally), _unverifiable_as_false(other_tally), paired
+        ratio = rate_ratio(resampler, one_tally, other_tally, paired)
+        ratio_with_unverifiable = rate_ratio(
+            resampler,
+            _unverifiable_as_false(one_tally),
+            _unverifiable_as_false(other_tally),
+            paired,
         )
     return {
         "paired": int(paired),
@@ -119,8 +125,8 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
         "high": ratio.high,
         "verdict": _FALSE_ALARM_RATIO.verdict(ratio),
         "verdict_with_unverifiable": _FALSE_ALARM_RATIO.verdict(ratio_with_unverifiable),
-        **timely_difference.columns("timely_difference"),
-        "timely_verdict": _TIMELY_DIFFERENCE.verdict(timely_difference),
+        **timely.columns("timely_difference"),
+        "timely_verdict": _TIMELY_DIFFERENCE.verdict(timely),
     }
 
 
