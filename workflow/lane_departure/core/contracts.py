@@ -6,59 +6,96 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Contract:
+    """The declaration of one table: what it holds, and which columns it has."""
+
     holds: str
+    """The table's description in the reference, `docs/tables.md`."""
     columns: str
-    """Separated by spaces. `name±` stands for name, name_low and name_high."""
+    """The column names, separated by spaces. `name±` stands for name, name_low and name_high."""
     paper_lacks: str = ""
+    """The columns that the table of the same name under `paper/` does not have."""
     paper_adds: str = ""
-    """How the table of the same name under `paper/` differs."""
+    """The columns that only the table under `paper/` has."""
 
     def names(self, by_paper: bool = False) -> list[str]:
-        names = [
-            name.removesuffix("±") + end
-            for name in self.columns.split()
-            for end in (("", "_low", "_high") if name.endswith("±") else ("",))
-        ]
+        """Return the column names in full; if `by_paper`, those of the table under `paper/`."""
+        names = []
+        for column in self.columns.split():
+            name = column.removesuffix("±")
+            names.append(name)
+            if column.endswith("±"):
+                names += [f"{name}_low", f"{name}_high"]
         if not by_paper:
             return names
-        return [n for n in names if n not in self.paper_lacks.split()] + self.paper_adds.split()
+        shared = [name for name in names if name not in self.paper_lacks.split()]
+        return shared + self.paper_adds.split()
 
 
 JOINER = " + "
-"""Between the names of a subset of the features."""
+"""The text between the names in a subset of the features, as in `speed + offset`."""
 
 # Everything that can become of a line of a log, in the order in which it is decided.
 ROW_STATUSES = (
-    *(
-        "not_data",
-        "cut_off",
-        "undecoded",
-        "copy",
-        "skipped",
-        "no_time",
-        "other_signal",
-        "repeated_time",
-    ),
-    *("line_lost", "frozen", "low_confidence", "lane_width", "no_speed", "slow", "coarse", "jump"),
-    *("over_line", "signalled", "settling", "outcome_unknown", "thinned", "used"),
+    "not_data",
+    "cut_off",
+    "undecoded",
+    "copy",
+    "skipped",
+    "no_time",
+    "other_signal",
+    "repeated_time",
+    "line_lost",
+    "frozen",
+    "low_confidence",
+    "lane_width",
+    "no_speed",
+    "slow",
+    "coarse",
+    "jump",
+    "over_line",
+    "signalled",
+    "settling",
+    "outcome_unknown",
+    "thinned",
+    "used",
 )
 # Of the reasons why an excursion is not counted, those that leave open whether it was a departure.
 IN_DOUBT = (
-    *("touch", "lines_lost", "found_over_line", "jump", "unsettled"),
-    *("no_speed", "coarse", "signal_unknown", "no_reference"),
+    "touch",
+    "lines_lost",
+    "found_over_line",
+    "jump",
+    "unsettled",
+    "no_speed",
+    "coarse",
+    "signal_unknown",
+    "no_reference",
 )
 
-# Why an approach gets each verdict under the regulation.
-_VERDICT_REASONS = {
-    "passed": ("in_time",),
-    "failed": ("late", "wrong_side", "silent"),
-    "not_judged": (*IN_DOUBT, "never_seen", "not_logged"),
-    "out_of_scope": ("intended", "tracker_error", "speed", "bend", "turned_back", "drift"),
+# An approach to a line gets a reason, and the reason decides its verdict under the regulation.
+VERDICTS = {
+    "in_time": "passed",
+    "late": "failed",
+    "wrong_side": "failed",
+    "silent": "failed",
+    **dict.fromkeys(IN_DOUBT, "not_judged"),
+    "never_seen": "not_judged",
+    "not_logged": "not_judged",
+    "intended": "out_of_scope",
+    "tracker_error": "out_of_scope",
+    "speed": "out_of_scope",
+    "bend": "out_of_scope",
+    "turned_back": "out_of_scope",
+    "drift": "out_of_scope",
 }
-VERDICTS = {reason: verdict for verdict, reasons in _VERDICT_REASONS.items() for reason in reasons}
 
-_CAMERA = "reference_seconds camera_availability camera_bias_left camera_bias_right camera_rmse"
-_CAMERA += " camera_lag"
+_CAMERA_COLUMNS = (
+    "reference_seconds camera_availability camera_bias_left camera_bias_right camera_rmse "
+    "camera_lag"
+)
+# The statuses before `copy` go to lines of a file that belong to no drive.
+_DRIVE_STATUSES = ROW_STATUSES[ROW_STATUSES.index("copy") :]
+_STATUS_COLUMNS = " ".join(f"rows_{status}" for status in _DRIVE_STATUSES)
 
 CONTRACTS = {
     "dataset": Contract(
@@ -111,7 +148,9 @@ CONTRACTS = {
         "model ratio best_threshold best_cost formula_threshold formula_cost",
     ),
     "metrics": Contract(
-        "Each metric with its 95% interval", "model part metric value low high", "", "threshold"
+        "Each metric with its 95% interval",
+        "model part metric value low high",
+        paper_adds="threshold",
     ),
     "confusion": Contract("Confusion matrices", "model part tp fp fn tn"),
     "kinds": Contract("The same by the label's own values", "model part label predicted count"),
@@ -132,10 +171,14 @@ CONTRACTS = {
     "pca_loadings": Contract("Loadings of the first ten components", "component feature loading"),
     "pca_scores": Contract("The points of Figure 1", "row label kind pc1 pc2"),
     "mutual_information": Contract(
-        "Information about the label", "feature share nats chance_nats", "nats chance_nats"
+        "Information about the label",
+        "feature share nats chance_nats",
+        paper_lacks="nats chance_nats",
     ),
     "tree_importance": Contract(
-        "Gini importance, with its range over the fits", "feature share low high", "low high"
+        "Gini importance, with its range over the fits",
+        "feature share low high",
+        paper_lacks="low high",
     ),
     "tree_nodes": Contract(
         "The tree. A row goes to `yes` if its number is `at_most` that, or is not of `category`",
@@ -189,14 +232,15 @@ CONTRACTS = {
     "log_summary": Contract(
         "The logs in one row",
         "drives vehicles hours update_interval speed drives_with_signal lane_changes_unmatched "
-        "horizon vehicle_width line_offset signalled files_passed_over synthetic " + _CAMERA,
+        "horizon vehicle_width line_offset signalled files_passed_over synthetic "
+        + _CAMERA_COLUMNS,
     ),
     "log_rows": Contract("What became of the rows of the logs", "fate rows share"),
     "log_columns": Contract("The column that gave each quantity", "quantity column files"),
     "log_drives": Contract(
         "Each drive, and what became of its rows",
         "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
-        "speed " + " ".join([*(f"rows_{fate}" for fate in ROW_STATUSES[3:]), _CAMERA]),
+        f"speed {_STATUS_COLUMNS} {_CAMERA_COLUMNS}",
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",
@@ -267,5 +311,13 @@ CONTRACTS = {
 
 
 def check_columns(name: str, columns: Iterable[str], by_paper: bool) -> None:
-    if wrong := set(columns) ^ set(CONTRACTS[name].names(by_paper)):
-        raise ValueError(f"The table {name} and its contract disagree on {sorted(wrong)}.")
+    """Raise `ValueError` unless a table has exactly the columns of its contract, in any order.
+
+    Args:
+        name: The table's key in `CONTRACTS`.
+        columns: The columns that the table has.
+        by_paper: Whether it is the version under `paper/`, which the paper's method makes.
+    """
+    mismatched = set(columns).symmetric_difference(CONTRACTS[name].names(by_paper))
+    if mismatched:
+        raise ValueError(f"The table {name} and its contract disagree on {sorted(mismatched)}.")

@@ -9,7 +9,13 @@ _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class InputError(Exception):
-    """A fault in a file or setting. `key` names its sentence in the wording catalogue."""
+    """A fault in a file or setting, which the user can correct.
+
+    Attributes:
+        key: The name of its sentence in the wording catalogue, such as `error.disk_full`.
+        values: What to fill into the placeholders of that sentence.
+        proposed: The settings that would most likely correct the fault, if any are known.
+    """
 
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(key)
@@ -18,19 +24,20 @@ class InputError(Exception):
         self.proposed: dict[str, Any] = {}
 
     def proposing(self, **settings: object) -> Self:
-        """With the settings that would most likely mend it."""
+        """Record the `settings` that would most likely correct the fault, and return this error."""
         self.proposed = settings
         return self
 
     def __str__(self) -> str:
-        from lane_departure.core.wording.words import Words  # which imports this module
+        # That module imports this one, so an import at the top would be circular.
+        from lane_departure.core.wording.words import Words
 
         return Words("en").explain(self)
 
 
 @contextmanager
 def plain_os_errors() -> Iterator[None]:
-    """A full disk, or a file that is locked, is the user's to mend."""
+    """Turn a full disk or a locked file into an `InputError`, since the user can correct those."""
     try:
         yield
     except OSError as error:

@@ -8,19 +8,26 @@ from pylopdf_fonts_zh_cn import sans_path
 
 
 def latin_font() -> Path:
-    """matplotlib's own, found without the time that importing it takes."""
+    """Return the path of matplotlib's own font, without importing matplotlib, which is slow."""
     spec = find_spec("matplotlib")
     assert spec and spec.origin
     return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
 
 
 def can_draw(text: str) -> bool:
-    return text.isascii() or {ord(c) for c in text if not c.isspace()} <= _characters()
+    """Return whether the Latin and the Chinese font together have every character of `text`."""
+    if text.isascii():
+        return True
+    needed = {ord(character) for character in text if not character.isspace()}
+    return needed.issubset(_drawable_code_points())
 
 
 @cache
-def _characters() -> frozenset[int]:
+def _drawable_code_points() -> frozenset[int]:
     from fontTools.ttLib import TTFont  # slow to import
 
-    fonts = (TTFont(path, lazy=True) for path in (latin_font(), sans_path()))
-    return frozenset(code for font in fonts for code in font.getBestCmap())
+    code_points: set[int] = set()
+    for path in (latin_font(), sans_path()):
+        font = TTFont(path, lazy=True)
+        code_points.update(font.getBestCmap())
+    return frozenset(code_points)

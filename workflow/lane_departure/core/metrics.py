@@ -6,6 +6,7 @@ which is twenty times as fast.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,25 +14,54 @@ import pandas as pd
 from lane_departure.core.arrays import Floats, Labels, Scores
 
 
-def level_counts(labels: Labels, scores: Scores) -> tuple[Scores, Floats, Floats]:
-    """The distinct scores, lowest first, with the positives and the negatives at each."""
-    levels, codes = np.unique(scores, return_inverse=True)
-    positives = np.bincount(codes, labels).astype(np.float64)
-    return levels, positives, np.bincount(codes) - positives
+class LevelCounts(NamedTuple):
+    """The number of rows of each class at each level. A level is one distinct score."""
+
+    levels: Scores
+    """The distinct scores, lowest first."""
+    positives: Floats
+    negatives: Floats
+
+
+def level_counts(labels: Labels, scores: Scores) -> LevelCounts:
+    """Return how many rows of each class have each score, from the rows' `labels` and `scores`."""
+    # The scores 0.7, 0.2, 0.7 with the labels 1, 0, 0 have the levels 0.2, 0.7,
+    # with 0, 1 positives and 1, 1 negatives.
+    levels, level_of_row = np.unique(scores, return_inverse=True)
+    positives = np.bincount(level_of_row, weights=labels).astype(np.float64)
+    negatives = np.bincount(level_of_row) - positives
+    return LevelCounts(levels, positives, negatives)
 
 
 def at_or_above(counts: Floats) -> Floats:
-    return np.flip(np.cumsum(np.flip(counts, -1), -1), -1)
+    """Return for each level the sum of `counts` at it and above it: 1, 2, 4 gives 7, 6, 4.
+
+    The levels run along the last axis, lowest first.
+    """
+    highest_first = np.flip(counts, axis=-1)
+    return np.flip(np.cumsum(highest_first, axis=-1), axis=-1)
 
 
 def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = 0) -> Floats:
+    """Return `numerator` over `denominator`, or `otherwise` where the latter is not above 0."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.asarray(denominator) > 0, np.divide(numerator, denominator), otherwise)
 
 
 @dataclass(frozen=True)
 class Totals:
-    """All that a metric may use, for one sample or for a stack of resamples."""
+    """The sums from which every metric is computed.
+
+    Each is a single number for one sample, or an array with an element for each resample.
+
+    Attributes:
+        tp: True positives, or hits: the departures whose score reached the threshold.
+        fp: False positives, or false alarms: the other rows whose score reached it.
+        fn: False negatives, or misses: the departures whose score did not.
+        tn: True negatives: the other rows whose score did not.
+        squared_error: The sum of the squared differences between score and label.
+        ranking: The AUC and the average precision, as `ranking_metrics` returns them.
+    """
 
     tp: Floats
     fp: Floats
@@ -42,112 +72,178 @@ class Totals:
 
     @property
     def rows(self) -> Floats:
+        """Return the number of all rows."""
         return self.tp + self.fp + self.fn + self.tn
+
+    @property
+    def positives(self) -> Floats:
+        """Return the number of departures."""
+        return self.tp + self.fn
 
 
 @dataclass(frozen=True)
 class Metric:
+    """The definition of one metric, in terms of `Totals`."""
+
     value: Callable[[Totals], Floats]
-    """From 0 to 1."""
-    rests_on: Callable[[Totals], Floats]
-    """The number of rows that its interval rests on."""
-    of_counts: bool = True
+    """Computes the metric, which lies between 0 and 1."""
+    sample_size: Callable[[Totals], Floats]
+    """Computes the number of rows that its interval rests on."""
+    from_confusion_matrix: bool = True
     """Whether the confusion matrix alone decides it."""
     is_loss: bool = False
+    """Whether lower is better."""
 
 
 def _share(part: Callable[[Totals], Floats], whole: Callable[[Totals], Floats]) -> Metric:
-    return Metric(lambda t: ratio(part(t), whole(t)), whole)
+    """Return the metric that divides one count of rows, `part`, by another, `whole`."""
+    return Metric(value=lambda sums: ratio(part(sums), whole(sums)), sample_size=whole)
 
 
 # To add a metric, give it an entry here, and a name as `metric.NAME` in the wording.
 METRICS = {
-    "auc": Metric(lambda t: t.ranking["auc"], lambda t: t.tp + t.fn, False),
-    "average_precision": Metric(
-        lambda t: t.ranking["average_precision"], lambda t: t.tp + t.fn, False
+    "auc": Metric(
+        value=lambda sums: sums.ranking["auc"],
+        sample_size=lambda sums: sums.positives,
+        from_confusion_matrix=False,
     ),
-    "f1": Metric(lambda t: ratio(2 * t.tp, 2 * t.tp + t.fp + t.fn), lambda t: t.rows - t.tn),
-    "precision": _share(lambda t: t.tp, lambda t: t.tp + t.fp),
-    "recall": _share(lambda t: t.tp, lambda t: t.tp + t.fn),
-    "accuracy": _share(lambda t: t.tp + t.tn, lambda t: t.rows),
-    "brier": Metric(lambda t: t.squared_error / t.rows, lambda t: t.rows, False, is_loss=True),
+    "average_precision": Metric(
+        value=lambda sums: sums.ranking["average_precision"],
+        sample_size=lambda sums: sums.positives,
+        from_confusion_matrix=False,
+    ),
+    "f1": Metric(
+        value=lambda sums: ratio(2 * sums.tp, 2 * sums.tp + sums.fp + sums.fn),
+        sample_size=lambda sums: sums.rows - sums.tn,
+    ),
+    "precision": _share(part=lambda sums: sums.tp, whole=lambda sums: sums.tp + sums.fp),
+    "recall": _share(part=lambda sums: sums.tp, whole=lambda sums: sums.positives),
+    "accuracy": _share(part=lambda sums: sums.tp + sums.tn, whole=lambda sums: sums.rows),
+    "brier": Metric(
+        value=lambda sums: sums.squared_error / sums.rows,
+        sample_size=lambda sums: sums.rows,
+        from_confusion_matrix=False,
+        is_loss=True,
+    ),
 }
 HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if not metric.is_loss]
 
 
 def ranking_metrics(positives: Floats, negatives: Floats) -> dict[str, Floats]:
-    """AUC and average precision from counts by level, for one sample or a stack of resamples."""
-    all_positives = positives.sum(-1)
-    all_negatives = negatives.sum(-1)
+    """Return `auc` and `average_precision`, or NaN for one that needs a class which is absent.
+
+    Args:
+        positives: The number of departures at each level, lowest first. For many resamples at
+            once, it has a row for each.
+        negatives: The number of the other rows, in the same shape.
+    """
+    all_positives = positives.sum(axis=-1)
+    all_negatives = negatives.sum(axis=-1)
+    # With a level as the threshold, these are the true and the false positives.
     hits = at_or_above(positives)
     false_alarms = at_or_above(negatives)
-    outranked = (negatives * (hits - positives / 2)).sum(-1)
-    precisions = (positives * ratio(hits, hits + false_alarms)).sum(-1)
+    # AUC is the share of pairs in which the positive outranks the negative. A tie counts half.
+    pairs_in_order = (negatives * (hits - positives / 2)).sum(axis=-1)
+    # Average precision is the mean, over the positives, of the precision at each one's level.
+    precision_sum = (positives * ratio(hits, hits + false_alarms)).sum(axis=-1)
     return {
-        "auc": ratio(outranked, all_positives * all_negatives, np.nan),
-        "average_precision": ratio(precisions, all_positives, np.nan),
+        "auc": ratio(pairs_in_order, all_positives * all_negatives, np.nan),
+        "average_precision": ratio(precision_sum, all_positives, np.nan),
     }
+
+
+def _ranking_of_rows(labels: Labels, scores: Scores) -> dict[str, Floats]:
+    counts = level_counts(labels, scores)
+    return ranking_metrics(counts.positives, counts.negatives)
 
 
 def auc(labels: Labels, scores: Scores) -> float:
-    return float(ranking_metrics(*level_counts(labels, scores)[1:])["auc"])
+    """Return the area under the ROC curve of rows with these `labels` and `scores`."""
+    return float(_ranking_of_rows(labels, scores)["auc"])
 
 
 def average_precision(labels: Labels, scores: Scores) -> float:
-    return float(ranking_metrics(*level_counts(labels, scores)[1:])["average_precision"])
+    """Return the average precision of rows with these `labels` and `scores`."""
+    return float(_ranking_of_rows(labels, scores)["average_precision"])
 
 
 def outcomes(labels: Labels, scores: Scores, threshold: float) -> dict[str, Floats]:
-    """For each cell of the confusion matrix, 1 for the rows in it."""
-    alarm = scores >= threshold
+    """Return for each cell of the confusion matrix an array: 1 for the rows in it, else 0.
+
+    A row with 1 in `labels` is a departure. It gets an alarm if its element of `scores` is at or
+    above `threshold`.
+    """
+    has_alarm = scores >= threshold
     departs = labels == 1
     cells = {
-        "tp": alarm & departs,
-        "fp": alarm & ~departs,
-        "fn": ~alarm & departs,
-        "tn": ~alarm & ~departs,
+        "tp": has_alarm & departs,
+        "fp": has_alarm & ~departs,
+        "fn": ~has_alarm & departs,
+        "tn": ~has_alarm & ~departs,
     }
-    return {name: cell.astype(np.float64) for name, cell in cells.items()}
+    return {name: in_cell.astype(np.float64) for name, in_cell in cells.items()}
 
 
 def confusion(labels: Labels, scores: Scores, threshold: float) -> dict[str, int]:
-    return {name: int(cell.sum()) for name, cell in outcomes(labels, scores, threshold).items()}
+    """Return the counts `tp`, `fp`, `fn` and `tn` of these `labels` and `scores` at `threshold`."""
+    cells = outcomes(labels, scores, threshold)
+    return {name: int(in_cell.sum()) for name, in_cell in cells.items()}
 
 
 def decision_metrics(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> dict[str, Floats]:
-    """The four that the sweeps of the threshold show."""
+    """Return F1, precision, recall and accuracy, which the sweeps of the threshold show.
+
+    `tp`, `fp`, `fn` and `tn` are the counts of the confusion matrix, one for each threshold.
+    """
     counts = Totals(tp, fp, fn, tn, squared_error=np.asarray(np.nan), ranking={})
     return {name: METRICS[name].value(counts) for name in ("f1", "precision", "recall", "accuracy")}
 
 
 def totals(labels: Labels, scores: Scores, threshold: float) -> Totals:
-    cells = {name: np.asarray(n) for name, n in confusion(labels, scores, threshold).items()}
-    ranking = ranking_metrics(*level_counts(labels, scores)[1:])
-    return Totals(
-        **cells, squared_error=np.asarray(np.sum((scores - labels) ** 2)), ranking=ranking
-    )
+    """Return the sums of one sample of rows with these `labels` and `scores`, at `threshold`."""
+    counts = confusion(labels, scores, threshold)
+    cells = {name: np.asarray(count) for name, count in counts.items()}
+    ranking = _ranking_of_rows(labels, scores)
+    squared_error = np.sum((scores - labels) ** 2)
+    return Totals(**cells, squared_error=np.asarray(squared_error), ranking=ranking)
 
 
 def all_metrics(labels: Labels, scores: Scores, threshold: float) -> dict[str, float]:
-    found = totals(labels, scores, threshold)
-    return {name: float(metric.value(found)) for name, metric in METRICS.items()}
+    """Return every metric by name, for rows with these `labels` and `scores`, at `threshold`."""
+    sums = totals(labels, scores, threshold)
+    return {name: float(metric.value(sums)) for name, metric in METRICS.items()}
 
 
 def threshold_sweep(labels: Labels, scores: Scores) -> pd.DataFrame:
-    """Counts and metrics with each distinct score as the threshold, lowest first."""
+    """Return what each possible threshold would make of rows with these `labels` and `scores`.
+
+    The table has a row for each distinct score, lowest first. Its columns are that `threshold`,
+    the four `decision_metrics`, and the counts `tp`, `fp`, `fn` and `tn`.
+    """
     levels, positives, negatives = level_counts(labels, scores)
     tp = at_or_above(positives)
     fp = at_or_above(negatives)
-    cells = {"tp": tp, "fp": fp, "fn": tp[0] - tp, "tn": fp[0] - fp}
+    # At the lowest threshold, every row gets an alarm.
+    all_positives = tp[0]
+    all_negatives = fp[0]
+    cells = {"tp": tp, "fp": fp, "fn": all_positives - tp, "tn": all_negatives - fp}
     counts = {name: cell.astype(np.int64) for name, cell in cells.items()}
     return pd.DataFrame({"threshold": levels, **decision_metrics(**cells), **counts})
 
 
 def thinned(curve: pd.DataFrame, limit: int) -> pd.DataFrame:
-    """At most `limit` rows of a sweep, evenly spread over its alarms and over its hits."""
+    """Return at most `limit` rows of `curve`, which is a table from `threshold_sweep`.
+
+    Half are spread evenly over its rows, and half over its number of hits, so that the few
+    thresholds at which a rare class is found are not lost.
+    """
     if len(curve) <= limit:
         return curve
-    by_row = np.linspace(0, len(curve) - 1, limit // 2).astype(int)
-    hits = -curve["tp"].to_numpy()
-    by_hit = np.searchsorted(hits, np.linspace(hits[0], hits[-1], limit // 2), side="right") - 1
-    return curve.iloc[np.union1d(by_row, by_hit)]
+    even_in_rows = np.linspace(0, len(curve) - 1, limit // 2).astype(int)
+    # The hits fall from row to row. They are negated because searchsorted needs rising values.
+    negated_hits = -curve["tp"].to_numpy()
+    wanted = np.linspace(negated_hits[0], negated_hits[-1], limit // 2)
+    # Each wanted number gets the last row with at least so many hits. If the rows have 5, 5, 3, 1
+    # hits, then 5, 3 and 1 get the rows 1, 2 and 3.
+    even_in_hits = np.searchsorted(negated_hits, wanted, side="right") - 1
+    return curve.iloc[np.union1d(even_in_rows, even_in_hits)]

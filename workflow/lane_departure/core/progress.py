@@ -11,11 +11,14 @@ _QUIET_SECONDS = 15
 
 
 def progress(items: Iterable[Item]) -> Iterator[Item]:
-    """Whole lines and no bar, because jobs that run side by side share the terminal."""
-    work = list(items)
-    said = time.monotonic()
-    for done, item in enumerate(work, start=1):
+    """Yield the `items`, and log how many are done whenever 15 s have passed without a message.
+
+    It logs whole lines and draws no bar, because jobs that run side by side share the terminal.
+    """
+    all_items = list(items)
+    last_message_time = time.monotonic()
+    for done, item in enumerate(all_items, start=1):
         yield item
-        if time.monotonic() - said > _QUIET_SECONDS:
-            PROGRESS.info("%d/%d", done, len(work))
-            said = time.monotonic()
+        if time.monotonic() - last_message_time > _QUIET_SECONDS:
+            PROGRESS.info("%d/%d", done, len(all_items))
+            last_message_time = time.monotonic()

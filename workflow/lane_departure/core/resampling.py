@@ -8,66 +8,123 @@ from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores
 from lane_departure.core.metrics import METRICS, Totals, outcomes, ranking_metrics
 
 RESAMPLES = 1000
-FEWEST_GROUPS = 3  # One or two say next to nothing about the next one.
-# Bounds on the work. Only the spread of a metric comes from resamples, never its value.
-MAX_UNITS = 2000
-MAX_LEVELS = 1000
+FEWEST_GROUPS = 3  # One or two groups say next to nothing about the next one.
+# These two bound the work. Only the spread of a metric comes from resamples, never its value.
+MAX_UNITS = 2000  # More groups than this are pooled into so many bundles.
+MAX_LEVELS = 1000  # More distinct scores than this are rounded down to at most so many.
 
 
 def resample_groups(count: int, resamples: int, rng: np.random.Generator) -> Floats:
-    """How often each of `count` groups (column) is drawn in each resample (row)."""
-    return rng.multinomial(count, np.full(count, 1 / count), resamples).astype(np.float64)
+    """Return how often each group is drawn, with a row for each resample and a column per group.
+
+    Each of the `resamples` draws `count` times from `count` groups, with replacement.
+    """
+    equal_chances = np.full(count, 1 / count)
+    return rng.multinomial(count, equal_chances, resamples).astype(np.float64)
 
 
 def degrees_of_freedom(held: Floats | Integers) -> float:
-    """Groups count as fewer where a few hold most of the evidence (Kish's effective number)."""
-    return max(float(held.sum() ** 2 / (held**2).sum()) - 1, 1.0)
+    """Return Kish's effective number of groups less one, but at least 1.
+
+    `held` says how much of the evidence each group holds, such as its number of departures. Groups
+    count as fewer where a few hold most of it: 5, 5, 5 count as 3 groups, and 13, 1, 1 as 1.3.
+    """
+    effective_groups = float(held.sum() ** 2 / (held**2).sum())
+    return max(effective_groups - 1, 1.0)
 
 
 class Bootstrap:
+    """A fixed set of resamples of some rows, in which a group is always drawn whole.
+
+    What is drawn is called a unit. It is one group or, if there are very many, a bundle of them.
+
+    Attributes:
+        labels: Each row's class.
+        groups: The number of groups.
+        grouped: Whether any group has more than one row.
+        fewest_groups_of_a_class: The number of groups that hold a class, for the class that is
+            in fewer of them.
+        freedom: The degrees of freedom for intervals and tests.
+    """
+
     def __init__(self, labels: Labels, groups: Integers, seed: int) -> None:
+        """Draw the resamples from `seed`, for rows with these `labels` and numbers of `groups`."""
         rng = np.random.default_rng(seed)
-        codes, distinct = pd.factorize(groups)
+        group_of_row, distinct_groups = pd.factorize(groups)
         self.labels = labels
-        self.groups = len(distinct)
+        self.groups = len(distinct_groups)
         self.grouped = self.groups < len(labels)
-        self.groups_with = [len(np.unique(codes[labels == label])) for label in (0, 1)]
+        groups_with_negatives = np.unique(group_of_row[labels == 0])
+        groups_with_positives = np.unique(group_of_row[labels == 1])
+        self.fewest_groups_of_a_class = min(len(groups_with_negatives), len(groups_with_positives))
+
         # The evidence lies in the rarer class.
-        held = np.bincount(codes, labels == int(labels.mean() <= 0.5))
-        self.freedom = degrees_of_freedom(held)
+        rare_label = 1 if labels.mean() <= 0.5 else 0
+        rare_rows_by_group = np.bincount(group_of_row, weights=labels == rare_label)
+        self.freedom = degrees_of_freedom(rare_rows_by_group)
+
         # Random bundles of independent groups are themselves independent.
-        units = min(self.groups, MAX_UNITS)
-        self._units = (rng.permutation(self.groups) % units)[codes]
-        self._draws = resample_groups(units, RESAMPLES, rng)
+        unit_count = min(self.groups, MAX_UNITS)
+        unit_of_group = rng.permutation(self.groups) % unit_count
+        self._unit_of_row = unit_of_group[group_of_row]
+        self._times_drawn = resample_groups(unit_count, RESAMPLES, rng)
 
     def totals(self, amounts: Floats | Mask) -> Floats:
-        return np.asarray(self._draws @ np.bincount(self._units, amounts))
+        """Return the sum of `amounts`, which has an element for each row, in each resample."""
+        # If three units hold 5, 0, 2 and are drawn 2, 0, 1 times, that resample's sum is 12.
+        amount_by_unit = np.bincount(self._unit_of_row, weights=amounts)
+        return np.asarray(self._times_drawn @ amount_by_unit)
 
     def ranking(self, scores: Scores) -> dict[str, Floats]:
-        """AUC and average precision in each resample; NaN where a class was not drawn."""
-        levels = np.unique(scores)
-        if len(levels) > MAX_LEVELS:
-            steps = np.linspace(0, 1, MAX_LEVELS // 2)
-            cuts = [
-                np.quantile(s, steps, method="lower") for s in (scores, scores[self.labels == 1])
-            ]
-            levels = np.union1d(*cuts)
-        codes = np.searchsorted(levels, scores, side="right") - 1
-        shape = (self._draws.shape[1], len(levels))
-        positives, negatives = (
-            self._draws @ sparse.csr_array((held.astype(float), (self._units, codes)), shape)
-            for held in (self.labels, 1 - self.labels)
-        )
+        """Return the `auc` and the `average_precision` of the rows' `scores` in each resample.
+
+        A metric is NaN in a resample that did not draw a class which it needs.
+        """
+        levels = self._levels(scores)
+        # Among the levels 0.1, 0.5, 0.9, the scores 0.1, 0.7, 0.9 get the positions 0, 1, 2.
+        level_of_row = np.searchsorted(levels, scores, side="right") - 1
+        positives = self._totals_by_level(self.labels, level_of_row, len(levels))
+        negatives = self._totals_by_level(1 - self.labels, level_of_row, len(levels))
         return ranking_metrics(positives, negatives)
 
+    def _levels(self, scores: Scores) -> Scores:
+        """Return the distinct scores in rising order or, if they are too many, some quantiles."""
+        distinct = np.unique(scores)
+        if len(distinct) <= MAX_LEVELS:
+            return distinct
+        # Half of the levels follow the departures, which may be few and crowded at the top.
+        steps = np.linspace(0, 1, MAX_LEVELS // 2)
+        of_all_rows = np.quantile(scores, steps, method="lower")
+        of_departures = np.quantile(scores[self.labels == 1], steps, method="lower")
+        return np.union1d(of_all_rows, of_departures)
+
+    def _totals_by_level(
+        self, amounts: Integers, level_of_row: Integers, level_count: int
+    ) -> Floats:
+        """Return the sums of `amounts`, with a row for each resample and a column per level."""
+        unit_count = self._times_drawn.shape[1]
+        # A sparse array adds up the entries that are given for the same cell.
+        cell_of_row = (self._unit_of_row, level_of_row)
+        by_unit = sparse.csr_array((amounts.astype(float), cell_of_row), (unit_count, level_count))
+        return np.asarray(self._times_drawn @ by_unit)
+
     def metrics(self, scores: Scores, threshold: float) -> dict[str, Floats]:
-        cells = {k: self.totals(v) for k, v in outcomes(self.labels, scores, threshold).items()}
+        """Return every metric of the rows' `scores` at `threshold`, with a value per resample."""
+        cells = {
+            name: self.totals(in_cell)
+            for name, in_cell in outcomes(self.labels, scores, threshold).items()
+        }
         squared_error = self.totals((scores - self.labels) ** 2)
-        totals = Totals(**cells, squared_error=squared_error, ranking=self.ranking(scores))
-        return {name: metric.value(totals) for name, metric in METRICS.items()}
+        sums = Totals(**cells, squared_error=squared_error, ranking=self.ranking(scores))
+        return {name: metric.value(sums) for name, metric in METRICS.items()}
 
     def standard_error(self, resampled: Floats) -> float:
-        """NaN if too few groups hold each class."""
-        if self.grouped and min(self.groups_with) < FEWEST_GROUPS:
+        """Return the standard error of a statistic, or NaN if too few groups hold a class.
+
+        `resampled` has the statistic's value in each resample.
+        """
+        if self.grouped and self.fewest_groups_of_a_class < FEWEST_GROUPS:
             return float("nan")
-        return float(np.nanstd(resampled) * np.sqrt(1 + 1 / self.freedom))
+        # Resamples of n groups understate the variance by the factor (n - 1) / n.
+        correction = np.sqrt(1 + 1 / self.freedom)
+        return float(np.nanstd(resampled) * correction)

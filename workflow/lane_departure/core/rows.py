@@ -13,35 +13,53 @@ from lane_departure.core.arrays import Floats, Integers, Labels, Mask
 TEST_FOLD = 0
 # Features are stored under this prefix, so that one may be called `label` or `row`.
 FEATURE_PREFIX = "x:"
+# A sample keeps at least this many rows of each class in each fold, if there are so many.
+_FEWEST_ROWS_OF_A_STRATUM = 10
 
 
 @dataclass(frozen=True)
 class Rows:
+    """A table of features and labels, as arrays with one element for each row."""
+
     names: list[str]
+    """The names of the features."""
     values: Floats
     """One column for each name: NaN where a cell was empty, and for a category its number."""
     labels: Labels
     groups: Integers
     """Rows with the same number stay together. Without grouping, each row has its own."""
     folds: Integers
-    """From 1 for training rows; `TEST_FOLD` for test rows."""
+    """Each training row's fold, from 1. A test row has `TEST_FOLD`."""
     numbers: Integers
+    """Each row's key, by which tables are joined. It is their column `row`."""
     lines: Integers
+    """Each row's line in the user's table, for messages."""
     categories: dict[str, list[str]] = field(default_factory=dict)
     """For each feature that is no number, its categories in the order of their numbers."""
     kinds: Integers | None = None
-    """If the label tells kinds of departure apart: each row's from 1, and 0 for none."""
+    """Each row's kind of departure from 1, or 0 for none, if the label tells kinds apart."""
     kind_names: tuple[str, ...] = ()
+    """The names of the kinds, in the order of their numbers."""
 
     @classmethod
     def from_tables(cls, rows: pd.DataFrame, split: pd.DataFrame) -> Self:
-        stored = [column for column in rows.columns if column.startswith(FEATURE_PREFIX)]
-        features = rows[stored].rename(columns=lambda name: name.removeprefix(FEATURE_PREFIX))
+        """Return the rows that two stored tables describe.
+
+        Args:
+            rows: The checked table, with `row`, `line`, `label`, `group`, perhaps `kind`, and the
+                features under `FEATURE_PREFIX`.
+            split: The `fold` of each `row`, which is empty for a test row.
+        """
+        feature_columns = [column for column in rows.columns if column.startswith(FEATURE_PREFIX)]
+        features = rows[feature_columns].rename(
+            columns=lambda name: name.removeprefix(FEATURE_PREFIX)
+        )
         categories = {}
         for name, column in features.select_dtypes("category").items():
             categories[str(name)] = list(column.cat.categories)
             features[name] = column.cat.codes
         folds = split.set_index("row")["fold"].loc[rows["row"]]
+        has_kinds = "kind" in rows
         return cls(
             names=list(features.columns),
             values=features.to_numpy(np.float64),
@@ -51,72 +69,108 @@ class Rows:
             numbers=rows["row"].to_numpy(np.int64),
             lines=rows["line"].to_numpy(np.int64),
             categories=categories,
-            kinds=np.asarray(rows["kind"].cat.codes, np.int64) if "kind" in rows else None,
-            kind_names=tuple(rows["kind"].cat.categories) if "kind" in rows else (),
+            kinds=np.asarray(rows["kind"].cat.codes, np.int64) if has_kinds else None,
+            kind_names=tuple(rows["kind"].cat.categories) if has_kinds else (),
         )
 
     def others(self, tracks: pd.DataFrame) -> Self:
-        """The live frames of drive logs that are not among these rows, numbered by `frame`."""
+        """Return the frames of drive logs that need a score, but are not among these rows.
+
+        They are never learnt from, so their labels are all 0. The number of the frame stands in
+        for each one's group, number and line.
+
+        Args:
+            tracks: A row for each `frame`, with its features and its `fold`. `on_duty` says whether
+                a warning system is active in it, and `used` whether it is among these rows.
+        """
         unused = tracks[tracks["on_duty"] & ~tracks["used"]]
         frames = unused["frame"].to_numpy(np.int64)
         folds = unused["fold"].to_numpy(np.int64)
-        values = unused[self.names].to_numpy(np.float64)
-        return type(self)(self.names, values, 0 * frames, frames, folds, frames, frames)
+        return type(self)(
+            names=self.names,
+            values=unused[self.names].to_numpy(np.float64),
+            labels=np.zeros_like(frames),
+            groups=frames,
+            folds=folds,
+            numbers=frames,
+            lines=frames,
+        )
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @property
     def targets(self) -> Integers:
-        """What a model is fitted to. Left and right as one class would have no direction."""
+        """Return what a model is fitted to: the kinds if there are any, and else the labels.
+
+        Departures to the left and to the right, taken as one class, would have no direction.
+        """
         return self.labels if self.kinds is None else self.kinds
 
     def take(self, which: Mask | Integers) -> Self:
-        per_row = ("values", "labels", "groups", "folds", "numbers", "lines")
-        kinds = None if self.kinds is None else self.kinds[which]
-        return replace(self, kinds=kinds, **{name: getattr(self, name)[which] for name in per_row})
+        """Return the rows that `which` selects, either as a mask or by their positions."""
+        return replace(
+            self,
+            kinds=None if self.kinds is None else self.kinds[which],
+            values=self.values[which],
+            labels=self.labels[which],
+            groups=self.groups[which],
+            folds=self.folds[which],
+            numbers=self.numbers[which],
+            lines=self.lines[which],
+        )
 
     def with_features(self, columns: list[int]) -> Self:
+        """Return the same rows with only the features at the positions in `columns`."""
         names = [self.names[i] for i in columns]
         categories = {name: levels for name, levels in self.categories.items() if name in names}
         return replace(self, names=names, values=self.values[:, columns], categories=categories)
 
     @property
     def is_category(self) -> Mask:
+        """Return for each feature whether it holds categories rather than numbers."""
         return np.array([name in self.categories for name in self.names], dtype=bool)
 
     @property
     def numeric(self) -> Self:
-        """Without the categories."""
-        columns = np.flatnonzero(~self.is_category).tolist()
-        return self.with_features(columns) if self.categories else self
+        """Return the same rows with only the features that are numbers."""
+        if not self.categories:
+            return self
+        return self.with_features(np.flatnonzero(~self.is_category).tolist())
 
     @property
     def training(self) -> Self:
+        """Return the training rows, of all folds."""
         return self.take(self.folds != TEST_FOLD)
 
     @property
     def test(self) -> Self:
+        """Return the test rows."""
         return self.take(self.folds == TEST_FOLD)
 
     @cached_property
     def fold_numbers(self) -> list[int]:
+        """Return the numbers of the training folds that these rows are in, lowest first."""
         return [int(fold) for fold in np.unique(self.folds) if fold != TEST_FOLD]
 
     def by_fold(self) -> Iterator[tuple[Self, Mask]]:
-        """For each fold: the rows of the other folds, and which rows it holds itself."""
+        """Yield for each fold the rows outside it, and a mask of the rows in it."""
         for fold in self.fold_numbers:
-            held = self.folds == fold
-            yield self.take(~held), held
+            in_fold = self.folds == fold
+            yield self.take(~in_fold), in_fold
 
     def filled(self) -> Floats:
-        """The values, with these rows' own medians in the gaps."""
+        """Return the values with these rows' own medians in the gaps, and 0 in an empty column."""
         if not np.isnan(self.values).any():
             return self.values
         frame = pd.DataFrame(self.values)
         return frame.fillna(frame.median()).fillna(0).to_numpy()
 
     def sample(self, limit: int, seed: int, favour_rare: bool = False) -> Self:
+        """Return about `limit` rows, drawn from `seed`, or all rows if there are no more.
+
+        The classes keep their shares, unless `favour_rare` lets the rarer fill up to half.
+        """
         if len(self) <= limit:
             return self
         return self.take(sample_positions(self.labels, limit, seed, self.folds, favour_rare))
@@ -125,24 +179,41 @@ class Rows:
 def sample_positions(
     labels: Labels, limit: int, seed: int, folds: Integers | None = None, favour_rare: bool = False
 ) -> Integers:
-    """About `limit` positions, with both classes in every fold.
+    """Return the positions of a stratified random sample of rows, in rising order.
 
-    The classes keep their shares, unless `favour_rare` lets the rarer fill up to half the sample.
+    Args:
+        labels: Each row's class.
+        limit: About how many rows to draw. If there are no more than this, all are taken.
+        seed: Decides which rows are drawn.
+        folds: Each row's fold. If given, every fold keeps rows of both classes.
+        favour_rare: Whether the rarer class may fill up to half of the sample. If not, the classes
+            keep their shares.
     """
     if len(labels) <= limit:
         return np.arange(len(labels))
-    counts = np.bincount(labels, minlength=2)
-    rates = np.full(2, limit / len(labels))
-    if favour_rare:
-        rare = int(counts.argmin())
-        kept = min(counts[rare], limit / 2)
-        rates[rare] = kept / max(counts[rare], 1)
-        rates[1 - rare] = (limit - kept) / counts[1 - rare]
+    rate_by_label = _sampling_rates(labels, limit, favour_rare)
+    # A stratum is one class in one fold. Fold 3 has the strata 6 (label 0) and 7 (label 1).
     strata = labels if folds is None else 2 * folds + labels
     rng = np.random.default_rng(seed)
     chosen = []
     for stratum in np.unique(strata):
         members = np.flatnonzero(strata == stratum)
-        size = max(round(len(members) * rates[stratum % 2]), min(len(members), 10))
+        label = stratum % 2
+        proportional_size = round(len(members) * rate_by_label[label])
+        smallest_size = min(len(members), _FEWEST_ROWS_OF_A_STRATUM)
+        size = max(proportional_size, smallest_size)
         chosen.append(rng.choice(members, size, replace=False))
     return np.sort(np.concatenate(chosen))
+
+
+def _sampling_rates(labels: Labels, limit: int, favour_rare: bool) -> Floats:
+    """Return the share to draw of each of the two classes, for `limit` rows in all."""
+    counts = np.bincount(labels, minlength=2)
+    rates = np.full(2, limit / len(labels))
+    if favour_rare:
+        rare = int(counts.argmin())
+        common = 1 - rare
+        rare_rows_kept = min(counts[rare], limit / 2)
+        rates[rare] = rare_rows_kept / max(counts[rare], 1)
+        rates[common] = (limit - rare_rows_kept) / counts[common]
+    return rates

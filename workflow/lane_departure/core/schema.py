@@ -6,7 +6,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloa
 
 
 class Strict(BaseModel):
-    """Refuses unknown keys. Numbers pass as text, since `--config label=7` arrives as one."""
+    """A group of settings that refuses unknown keys, and cannot be changed once it is made.
+
+    A number is accepted where text is expected, since `--config label=7` arrives as a number.
+    """
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
@@ -14,7 +17,10 @@ class Strict(BaseModel):
 
 
 class ReadOptions(Strict):
-    """Each is recognised from the file, and needs setting only when a message asks for it."""
+    """The options for reading the cells of a file.
+
+    Each is recognised from the file, and needs setting only when a message asks for it.
+    """
 
     header: bool | None = Field(
         default=None, description="Whether the table has a row of column names."
@@ -31,16 +37,18 @@ class ReadOptions(Strict):
 
 
 def _as_list(value: object) -> object:
-    """Lets `models=svm` and `models=svm,knn` stand for lists."""
+    """Return text or a number as a list, so that `models=svm` and `models=svm,knn` both work."""
     if isinstance(value, str):
         return [item.strip() for item in value.split(",")]
     return [value] if isinstance(value, int | float) else value
 
 
 def _as_text(value: object) -> object:
+    """Return a bool as `true` or `false`, since YAML reads these words as bools."""
     return str(value).lower() if isinstance(value, bool) else value
 
 
+# The types of settings. `Names` and `Numbers` need at least one item, but `Texts` may be empty.
 Text = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
@@ -52,7 +60,7 @@ Numbers = Annotated[
 
 
 class TableSettings(Strict):
-    """How a file becomes labelled rows."""
+    """The settings that say how a file becomes labelled rows."""
 
     label: Text | None = Field(
         default=None,

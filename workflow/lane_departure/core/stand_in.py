@@ -13,7 +13,12 @@ from lane_departure.core.arrays import Floats
 
 
 def stand_in(rows: int = 200, seed: int = 0) -> pd.DataFrame:
+    """Return a table of so many `rows`, drawn from `seed`, with `f1` to `f6` and a `label`.
+
+    Only f2, f4 and f6 enter the label.
+    """
     rng = np.random.default_rng(seed)
+    # z1 to z6 are the z-scores behind f1 to f6.
     z1, z2, z3, z4, z5, z6, noise = rng.standard_normal((7, rows))
     z6 = _correlated(z2, z6, -0.70)
     z4 = _correlated(z1, z4, -0.20)
@@ -30,6 +35,7 @@ def stand_in(rows: int = 200, seed: int = 0) -> pd.DataFrame:
 
 
 def _correlated(anchor: Floats, independent: Floats, correlation: float) -> Floats:
+    """Return a mix of two standard normal samples that has this `correlation` with `anchor`."""
     return correlation * anchor + float(np.sqrt(1 - correlation**2)) * independent
 
 

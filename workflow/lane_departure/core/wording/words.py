@@ -13,11 +13,16 @@ import yaml
 from lane_departure.core.errors import InputError
 
 LANGUAGES = ("en", "zh")
+# This matches two characters: a Chinese one and a visible ASCII one, in either order. An equals
+# sign before a Chinese character is left out, so that `positive=左` stays in one piece.
 _CHANGE_OF_SCRIPT = re.compile("[一-鿿][!-~]|[!-<>-~][一-鿿]")
 
 
 def flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Yields each value of nested mappings with its dotted key."""
+    """Yield each value in the nested mappings of `tree` with its dotted key, after `prefix`.
+
+    For example, `{"axis": {"rows": "Rows"}}` yields `("axis.rows", "Rows")`.
+    """
     for key, value in tree.items():
         if isinstance(value, dict):
             yield from flattened(value, f"{prefix}{key}.")
@@ -27,22 +32,30 @@ def flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
 
 @cache
 def entries(language: str) -> dict[str, str]:
-    """Every entry of a language, by dotted key."""
-    found: dict[str, str] = {}
-    for path in sorted((Path(__file__).parent / language).glob("*.yaml")):
+    """Return every entry of `language`, which is one of `LANGUAGES`, by its dotted key."""
+    folder = Path(__file__).parent / language
+    texts: dict[str, str] = {}
+    for path in sorted(folder.glob("*.yaml")):
         # The base loader keeps keys such as `no` and `1` as text.
-        found.update(flattened(yaml.load(path.read_bytes(), yaml.CBaseLoader)))
-    return found
+        tree = yaml.load(path.read_bytes(), yaml.CBaseLoader)
+        texts.update(flattened(tree))
+    return texts
 
 
 def capitalised(text: str) -> str:
-    """Words only: kNN, p and λ stay as they are."""
+    """Return `text` with a capital if it starts with two small letters. So kNN, p and λ stay."""
     return re.sub("^[a-z](?=[a-z])", lambda letter: letter[0].upper(), text)
 
 
-class Words:
-    """`Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled.
+def _with_literal_braces(text: str) -> str:
+    """Return the text with its braces doubled, so that they are not taken for placeholders."""
+    return text.replace("{", "{{").replace("}", "}}")
 
+
+class Words:
+    """The sentences and names of one language.
+
+    `Words("zh")("axis.rows")` is that entry in Chinese, with its placeholders filled.
     Placeholders are those of `str.format`; `{name!c}` also capitalises the value.
     """
 
@@ -52,62 +65,80 @@ class Words:
 
     @classmethod
     def about(cls, dataset: Any, language: str) -> Self:
-        """For a row of `dataset`. Unless it says that positive means departure, nor do they."""
+        """Return the words in `language` for a study, given the one row of its table `dataset`.
+
+        Unless that row says that the positive class means departure, the words do not say so
+        either, and they name each class by its value, such as `fault = yes`.
+        """
         words = cls(language)
         if dataset["means_departure"]:
             return words
-        sides = enumerate(dataset[side] for side in ("negative", "positive"))
-        names = {f"class.{n}": f"{dataset['label_column']} = {value}" for n, value in sides}
-        return words.neutral(words("positive_class")).saying(names)
+        label_column = dataset["label_column"]
+        class_names = {
+            "class.0": f"{label_column} = {dataset['negative']}",
+            "class.1": f"{label_column} = {dataset['positive']}",
+        }
+        return words.neutral(words("positive_class")).saying(class_names)
 
     def neutral(self, positive: str) -> Self:
-        """Without the word departure. The class to be found is called `positive` instead."""
-        words = copy(self)
-        name = positive.replace("{", "{{").replace("}", "}}")
+        """Return a copy that avoids the word departure, and calls that class `positive` instead."""
+        name = _with_literal_braces(positive)
         texts = {key: text.replace("$class", name) for key, text in self.under("neutral").items()}
-        words._entries = self._entries | texts
-        return words
+        return self._with_entries(texts)
 
     def saying(self, texts: dict[str, str]) -> Self:
-        """With the user's own text for these keys, in which braces are no placeholders."""
+        """Return a copy with the user's own `texts` by key, in which braces are no placeholders."""
+        literal_texts = {key: _with_literal_braces(text) for key, text in texts.items()}
+        return self._with_entries(literal_texts)
+
+    def _with_entries(self, replacements: dict[str, str]) -> Self:
         words = copy(self)
-        literal = {key: text.replace("{", "{{").replace("}", "}}") for key, text in texts.items()}
-        words._entries = self._entries | literal
+        words._entries = self._entries | replacements
         return words
 
     def __call__(self, key: str, /, **values: object) -> str:
+        """Return the entry under `key`, with the `values` filled into its placeholders."""
+        template = self._entries[key]
         if not values:
-            return self._entries[key].format()
-        pieces = [""]
-        for literal, name, style, conversion in Formatter().parse(self._entries[key]):
+            return template.format()
+        text = ""
+        # Each round gets the text up to a placeholder, and then its parts: {name!conversion:style}.
+        for literal, name, style, conversion in Formatter().parse(template):
             value = format(values[name], style or "") if name else ""
-            for piece in (literal, capitalised(value) if conversion == "c" else value):
-                # Chinese sets a space against Latin words, which only the filled-in value shows.
-                if self.language == "zh" and _CHANGE_OF_SCRIPT.fullmatch(
-                    pieces[-1][-1:] + piece[:1]
-                ):
-                    pieces.append(" ")
-                pieces += [piece] if piece else []
-        return "".join(pieces)
+            if conversion == "c":
+                value = capitalised(value)
+            text = self._joined(text, literal)
+            text = self._joined(text, value)
+        return text
+
+    def _joined(self, before: str, after: str) -> str:
+        """Return the two texts as one, with the space that Chinese sets against Latin words.
+
+        An entry cannot hold that space itself, since only the filled-in value shows the need.
+        """
+        if self.language == "zh" and _CHANGE_OF_SCRIPT.fullmatch(before[-1:] + after[:1]):
+            return f"{before} {after}"
+        return before + after
 
     def __contains__(self, key: str) -> bool:
         return key in self._entries
 
     def under(self, topic: str) -> dict[str, str]:
-        """The entries whose keys begin with `topic.`, by the rest of their keys."""
-        in_topic = (key for key in self._entries if key.startswith(f"{topic}."))
-        return {key.removeprefix(f"{topic}."): self._entries[key] for key in in_topic}
+        """Return the entries whose keys begin with `topic` and a dot, by the rest of their keys."""
+        prefix = f"{topic}."
+        keys = [key for key in self._entries if key.startswith(prefix)]
+        return {key.removeprefix(prefix): self._entries[key] for key in keys}
 
     def model(self, name: str) -> str:
-        """A model's display name. A newly added model goes by its key until it has one."""
+        """Return the display name of the model `name`, or that key itself if it has none yet."""
         return self._entries.get(f"model.{name}", name)
 
     def prose(self, model: str) -> str:
-        """A model's name inside a sentence."""
+        """Return the name of `model` as it is written inside a sentence."""
         return self._entries.get(f"prose.{model}", self.model(model))
 
     def series(self, items: Iterable[object], limit: int = 12) -> str:
-        """`a, b and c`, with a count in place of whatever exceeds the limit."""
+        """Return the `items` as "a, b and c". Those beyond the first `limit` are only counted."""
         texts = [str(item) for item in items]
         comma = self("list.comma")
         if len(texts) > limit:
@@ -117,18 +148,26 @@ class Words:
         return self("list.last", items=comma.join(texts[:-1]), last=texts[-1])
 
     def sentences(self, *sentences: str) -> str:
-        return self("list.space").join(filter(None, sentences))
+        """Return the `sentences` as one text, spaced as the language does. Empty ones drop out."""
+        space = self("list.space")
+        return space.join(sentence for sentence in sentences if sentence)
 
     def explain(self, error: InputError) -> str:
-        def spelt(value: object) -> object:
-            if isinstance(value, InputError):
-                return self.explain(value)
-            if isinstance(value, list) and value and isinstance(value[0], InputError):
-                return "\n".join(f"- {spelt(part)}" for part in value)
-            return self.series(value) if isinstance(value, list | tuple) else value
+        """Return the message that tells the user about the error."""
+        values = {name: self._in_words(value) for name, value in error.values.items()}
+        return self(error.key, **values)
 
-        return self(error.key, **{name: spelt(value) for name, value in error.values.items()})
+    def _in_words(self, value: object) -> object:
+        """Return a value of an error as its message shows it. A list of errors becomes bullets."""
+        if isinstance(value, InputError):
+            return self.explain(value)
+        if isinstance(value, list) and value and isinstance(value[0], InputError):
+            return "\n".join(f"- {self._in_words(part)}" for part in value)
+        if isinstance(value, list | tuple):
+            return self.series(value)
+        return value
 
 
 def caption_of(figure: str, words: Words, by_paper: bool) -> str:
+    """Return the caption of the named `figure`; if `by_paper`, of its version under `paper/`."""
     return words(f"paper.caption.{figure}" if by_paper else f"caption.{figure}")
