@@ -9,50 +9,83 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 Parameters: TypeAlias = Mapping[str, Any]
-"""Numbers, or words such as a kernel's name."""
+"""One value for each parameter of a model: a number, or a word such as a kernel's name."""
 Grid: TypeAlias = Mapping[str, Sequence[float | str]]
+"""The values to try for each parameter."""
 Estimator: TypeAlias = Any
+"""A scikit-learn estimator or pipeline."""
 
 MAJORITY = "majority"
+"""The name of the baseline, which gives every row the training share of departures."""
 EXACT_SVM_ROWS = 2_500
+"""With more training rows than this, the SVM is approximated."""
+
+# The size of the approximate SVM's kernel, in Nyström components.
+_COMPONENTS_PER_FEATURE = 25
+_FEWEST_COMPONENTS = 100
+_MOST_COMPONENTS = 300
+# Its gradient descent passes over the rows a few times, and once more for each time that they fit
+# into _EXTRA_PASS_ROWS.
+_FEWEST_PASSES = 3
+_MOST_PASSES = 12
+_EXTRA_PASS_ROWS = 60_000
+
+# For kNN, a search tree pays only in few dimensions, and on many rows.
+_SEARCH_TREE_MOST_FEATURES = 8
+_SEARCH_TREE_ABOVE_ROWS = 25_000
+
+_MOST_ROWS_PER_FOREST_TREE = 5000
 
 
 @dataclass(frozen=True)
 class FitContext:
-    """What a builder may know about the data."""
+    """The facts about the data that a builder may use."""
 
     rows: int
-    """The rows of this fit."""
+    """The number of rows in this fit."""
     features: int
+    """The number of features, before categories are encoded."""
     training_rows: int
-    """All training rows, so that every fold uses the same kind of estimator."""
+    """The number of all training rows, so that every fold uses the same kind of estimator."""
     seed: int
     classes: int = 2
+    """The number of classes in this fit. Kinds of departure make it more than 2."""
 
 
 @dataclass(frozen=True)
 class Model:
+    """The declaration of one model: how it is built, and how it is tuned."""
+
     build: Callable[[Parameters, FitContext], Estimator]
+    """Returns an estimator that is not yet fitted."""
     grid: Grid
-    """Simplest values first, since they win a tie. Whole numbers stay whole."""
+    """The values to try, simplest first, since those win a tie. Whole numbers stay whole."""
     max_rows: int | None = None
-    """Above this, each fit sees a sample."""
+    """With more rows than this, each fit sees a sample."""
     weighs_classes: bool = False
     """Whether the classes count equally, so that a sample may favour the rare one."""
     approximate_above: int | None = None
+    """With more training rows than this, the builder returns an approximation."""
     slow: bool = False
     """Whether it is tuned on a smaller sample."""
     by_default: Literal["always", "for_logs", "never"] = "always"
+    """When it is trained if the setting `models` is not given."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Further parameters that `grids` may set, with the words that each takes."""
 
 
 def logistic_regression(c: float, **options: float) -> Estimator:
-    """scikit-learn 1.10 takes the penalty as `alpha`, which is 1 / C."""
+    """Return a logistic regression that is not yet fitted, under any release of scikit-learn.
+
+    Args:
+        c: The inverse strength of the penalty, C. scikit-learn 1.10 takes `alpha`, which is 1 / C.
+        **options: Further arguments of `LogisticRegression`.
+    """
     from sklearn.linear_model import LogisticRegression
 
-    has_alpha = "alpha" in inspect.signature(LogisticRegression).parameters
-    return LogisticRegression(**{"alpha": 1 / c} if has_alpha else {"C": c}, **options)
+    if "alpha" in inspect.signature(LogisticRegression).parameters:
+        return LogisticRegression(alpha=1 / c, **options)
+    return LogisticRegression(C=c, **options)
 
 
 def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
@@ -60,35 +93,59 @@ def _logistic(parameters: Parameters, context: FitContext) -> Estimator:
 
 
 def _svm(parameters: Parameters, context: FitContext) -> Estimator:
-    from sklearn.kernel_approximation import Nystroem
-    from sklearn.linear_model import SGDClassifier
+    if context.training_rows <= EXACT_SVM_ROWS:
+        return _exact_svm(parameters, context)
+    return _approximate_svm(parameters, context)
+
+
+def _kernel_options(parameters: Parameters, context: FitContext) -> dict[str, Any]:
+    """Return the arguments that describe the SVM's kernel to scikit-learn."""
+    kernel = parameters.get("kernel", "rbf")
+    options = {"kernel": kernel, "gamma": parameters.get("gamma", 1) / context.features}
+    if kernel == "poly":
+        options["coef0"] = 1
+    return options
+
+
+def _exact_svm(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.multiclass import OneVsRestClassifier
-    from sklearn.pipeline import make_pipeline
     from sklearn.svm import SVC
 
-    kernel = parameters.get("kernel", "rbf")
-    shape = {"kernel": kernel, "gamma": parameters.get("gamma", 1) / context.features}
-    shape |= {"coef0": 1} if kernel == "poly" else {}
-    if context.training_rows <= EXACT_SVM_ROWS:
-        machine = SVC(C=parameters["C"], class_weight="balanced", **shape)
-        # Left to itself, it would count votes between pairs of classes, which are no scores.
-        return machine if context.classes == 2 else OneVsRestClassifier(machine)
-    components = min(max(100, 25 * context.features), 300, context.rows)
-    return make_pipeline(
-        "passthrough"
-        if kernel == "linear"
-        else Nystroem(n_components=components, random_state=context.seed, **shape),
-        SGDClassifier(
-            alpha=1 / (parameters["C"] * context.rows),
-            class_weight="balanced",
-            learning_rate="constant",
-            eta0=0.1,
-            average=context.rows,
-            max_iter=min(12, 3 + 60_000 // context.rows),
-            tol=None,
-            random_state=context.seed,
-        ),
+    kernel_options = _kernel_options(parameters, context)
+    machine = SVC(C=parameters["C"], class_weight="balanced", **kernel_options)
+    if context.classes == 2:
+        return machine
+    # Left to itself, it would count votes between pairs of classes, which are no scores.
+    return OneVsRestClassifier(machine)
+
+
+def _approximate_svm(parameters: Parameters, context: FitContext) -> Estimator:
+    """Return a linear SVM on Nyström's features, which is fitted by averaged gradient descent."""
+    from sklearn.kernel_approximation import Nystroem
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.pipeline import make_pipeline
+
+    kernel_options = _kernel_options(parameters, context)
+    if kernel_options["kernel"] == "linear":
+        kernel_features = "passthrough"
+    else:
+        wanted = max(_FEWEST_COMPONENTS, _COMPONENTS_PER_FEATURE * context.features)
+        components = min(wanted, _MOST_COMPONENTS, context.rows)
+        kernel_features = Nystroem(
+            n_components=components, random_state=context.seed, **kernel_options
+        )
+    passes = min(_MOST_PASSES, _FEWEST_PASSES + _EXTRA_PASS_ROWS // context.rows)
+    linear_svm = SGDClassifier(
+        alpha=1 / (parameters["C"] * context.rows),
+        class_weight="balanced",
+        learning_rate="constant",
+        eta0=0.1,
+        average=context.rows,  # Averaging begins after the first pass.
+        max_iter=passes,
+        tol=None,
+        random_state=context.seed,
     )
+    return make_pipeline(kernel_features, linear_svm)
 
 
 def _tree(parameters: Parameters, context: FitContext) -> Estimator:
@@ -105,13 +162,16 @@ def _tree(parameters: Parameters, context: FitContext) -> Estimator:
 def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.neighbors import KNeighborsClassifier
 
-    # A search tree pays only in few dimensions, and on many rows.
-    algorithm = "kd_tree" if context.features <= 8 and context.rows > 25_000 else "brute"
+    has_few_features = context.features <= _SEARCH_TREE_MOST_FEATURES
+    has_many_rows = context.rows > _SEARCH_TREE_ABOVE_ROWS
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
-    k = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
-    weights = parameters.get("weights", "uniform")
-    metric = parameters.get("metric", "euclidean")
-    return KNeighborsClassifier(k, algorithm=algorithm, weights=weights, metric=metric)
+    neighbours = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
+    return KNeighborsClassifier(
+        n_neighbors=neighbours,
+        algorithm="kd_tree" if has_few_features and has_many_rows else "brute",
+        weights=parameters.get("weights", "uniform"),
+        metric=parameters.get("metric", "euclidean"),
+    )
 
 
 def _boosting(parameters: Parameters, context: FitContext) -> Estimator:
@@ -121,7 +181,7 @@ def _boosting(parameters: Parameters, context: FitContext) -> Estimator:
         max_depth=int(parameters["depth"]),
         max_iter=int(parameters["trees"]),
         learning_rate=parameters["rate"],
-        min_samples_leaf=max(5, min(100, context.rows // 20)),
+        min_samples_leaf=max(5, min(100, context.rows // 20)),  # 5% of the rows, within bounds
         l2_regularization=10,
         max_features=0.3,
         early_stopping=False,  # Its own holdout would ignore the groups.
@@ -133,10 +193,10 @@ def _forest(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.ensemble import RandomForestClassifier
 
     return RandomForestClassifier(
-        int(parameters["trees"]),
+        n_estimators=int(parameters["trees"]),
         criterion=parameters.get("criterion", "gini"),
         min_samples_leaf=int(parameters["min_leaf"]),
-        max_samples=min(context.rows, 5000),
+        max_samples=min(context.rows, _MOST_ROWS_PER_FOREST_TREE),
         random_state=context.seed,
     )
 
@@ -159,7 +219,9 @@ MODELS = {
         slow=True,
         choices={"kernel": ("rbf", "linear", "poly")},
     ),
-    "tree": Model(_tree, {"depth": [3, 5, 7], "min_leaf": [5]}, 200_000, choices=_CRITERIA),
+    "tree": Model(
+        _tree, {"depth": [3, 5, 7], "min_leaf": [5]}, max_rows=200_000, choices=_CRITERIA
+    ),
     "knn": Model(
         _knn,
         {"k": [45, 15, 5]},
@@ -168,7 +230,10 @@ MODELS = {
         choices={"weights": ("uniform", "distance"), "metric": ("euclidean", "manhattan")},
     ),
     "boosting": Model(
-        _boosting, {"depth": [2, 3], "trees": [150], "rate": [0.05]}, 200_000, by_default="for_logs"
+        _boosting,
+        {"depth": [2, 3], "trees": [150], "rate": [0.05]},
+        max_rows=200_000,
+        by_default="for_logs",
     ),
     "forest": Model(
         _forest,

@@ -12,20 +12,38 @@ from lane_departure.inputs.sheet import Codes, Sheet
 def read_features(
     sheet: Sheet, names: list[str], categories: Collection[str], codes: Codes = ()
 ) -> pd.DataFrame:
-    """The named columns: as text for `categories`, else as numbers."""
-    if missing := [name for name in names if not sheet.has(name)]:
-        raise InputError("error.features_missing", file=sheet.file, missing=missing)
-    # Without a header, f1 is merely the first column; one more in front would shift them all.
-    if not sheet.has_header and len(sheet.names) > len(names) + 1:
-        raise InputError("error.new_needs_header", file=sheet.file, columns=names)
-    for line in (line for line, reason in sheet.skipped.items() if reason == "cut_off"):
-        raise InputError("error.cut_off", file=sheet.file, line=line)
-    columns = {name: sheet.find(name, "new") for name in names}
-    plain = sheet.without(codes, list(columns.values()))
-    for column in columns.values():
-        plain.refuse_faults(column)
+    """Return a table with the sheet's rows and a column for each feature of the model.
+
+    Args:
+        sheet: The cells of the new rows. It may have further columns, in any order.
+        names: The features that the model needs.
+        categories: The features that are returned as text. The others become numbers.
+        codes: The values that stand for "no value", as in the setting `missing`.
+    """
+    _require_features(sheet, names)
+    for line, reason in sheet.skipped.items():
+        if reason == "cut_off":
+            raise InputError("error.cut_off", file=sheet.file, line=line)
+
+    column_of_feature = {name: sheet.find(name, "new") for name in names}
+    without_codes = sheet.without(codes, list(column_of_feature.values()))
+    for column in column_of_feature.values():
+        without_codes.refuse_faults(column)
     values = {
-        name: plain.text(column) if name in categories else feature_values(plain, column)
-        for name, column in columns.items()
+        name: without_codes.text(column)
+        if name in categories
+        else feature_values(without_codes, column)
+        for name, column in column_of_feature.items()
     }
     return pd.DataFrame(values, index=sheet.cells.index, copy=False)
+
+
+def _require_features(sheet: Sheet, names: list[str]) -> None:
+    """Raise `InputError` if a feature is absent, or if it is unclear which column holds it."""
+    missing = [name for name in names if not sheet.has(name)]
+    if missing:
+        raise InputError("error.features_missing", file=sheet.file, missing=missing)
+    # Without a header, f1 is merely the first column; one more in front would shift them all.
+    # A single extra column is allowed for the label.
+    if not sheet.has_header and len(sheet.names) > len(names) + 1:
+        raise InputError("error.new_needs_header", file=sheet.file, columns=names)

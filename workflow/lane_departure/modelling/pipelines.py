@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit, logsumexp
@@ -23,8 +24,17 @@ from lane_departure.modelling.models import (
 )
 from lane_departure.modelling.training_range import TrainingRange
 
-_CHUNK_ROWS = 20_000
-_MOST_INDICATORS = 100
+_CHUNK_ROWS = 20_000  # Rows are scored so many at a time, which bounds the memory.
+_MOST_INDICATORS = 100  # for one feature. Its rarest categories share the last one.
+
+# A pure leaf or neighbourhood gives a probability of 0 or 1, whose log-odds would be infinite.
+# So probabilities are squeezed into the range from 0.005 to 0.995.
+_LOWEST_PROBABILITY = 0.005
+_PROBABILITY_RANGE = 0.99
+
+_NEGLIGIBLE_SPREAD = 1e-12
+_ALMOST_NO_PENALTY = 1e6  # as the C of a logistic regression
+_ALMOST_FLAT_SLOPE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -32,35 +42,48 @@ class Recipe:
     """All that is needed to fit a model again on other rows."""
 
     model: str
+    """The model's key in `MODELS`."""
     parameters: Parameters
     training_rows: int
+    """The number of all training rows, even if a fit sees only some of them."""
     seed: int
 
     def rows_to_fit(self, rows: Rows) -> Rows:
+        """Return the `rows`, or a sample of them if they are too many for this model."""
         model = MODELS[self.model]
-        return rows.sample(model.max_rows or len(rows), self.seed, model.weighs_classes)
+        limit = model.max_rows or len(rows)
+        return rows.sample(limit, self.seed, favour_rare=model.weighs_classes)
 
     def fit(self, rows: Rows) -> Estimator:
+        """Return a pipeline fitted on `rows`: the steps of `preparation`, and then `model`."""
         rows = self.rows_to_fit(rows)
         context = FitContext(
-            len(rows), len(rows.names), self.training_rows, self.seed, len(np.unique(rows.targets))
+            rows=len(rows),
+            features=len(rows.names),
+            training_rows=self.training_rows,
+            seed=self.seed,
+            classes=len(np.unique(rows.targets)),
         )
-        model = MODELS[self.model].build(self.parameters, context)
-        steps = [*preparation(rows.is_category).steps, ("model", model)]
+        estimator = MODELS[self.model].build(self.parameters, context)
+        steps = [*preparation(rows.is_category).steps, ("model", estimator)]
         # A feature may be empty in these rows. The settings were checked when they were read.
         with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
             return Pipeline(steps).fit(rows.values, rows.targets)
 
     def out_of_fold(self, rows: Rows) -> Scores:
-        """Each row's raw score from a fit on the other folds."""
+        """Return the raw score of each of the training `rows`, from a fit on the other folds."""
         scores = np.empty(len(rows))
-        for others, held in rows.by_fold():
-            scores[held] = raw_scores(self.fit(others), rows.values[held])
+        for other_folds, in_fold in rows.by_fold():
+            scores[in_fold] = raw_scores(self.fit(other_folds), rows.values[in_fold])
         return scores
 
 
 def preparation(is_category: Mask) -> Estimator:
-    """Numbers become z-scores. Each category that the fit sees becomes a column of 0 and 1."""
+    """Return the steps that come before the estimator, as a pipeline that is not yet fitted.
+
+    Numbers become z-scores, with the median in the gaps. Each category that the fit sees becomes an
+    indicator: a column of 0 and 1. `is_category` says for each feature which of the two it holds.
+    """
     imputer = SimpleImputer(strategy=_median, keep_empty_features=True)
     numbers = Pipeline([("scale", StandardScaler()), ("fill", imputer)])
     if not is_category.any():
@@ -73,59 +96,100 @@ def preparation(is_category: Mask) -> Estimator:
 
 
 def number_steps(pipeline: Estimator) -> Estimator:
-    """The part of a fitted pipeline that holds `scale` and `fill`."""
+    """Return the part of a fitted `pipeline` that holds the steps `scale` and `fill`."""
     if "encode" in pipeline.named_steps:
         return pipeline["encode"].named_transformers_["numbers"]
     return pipeline
 
 
 def _median(values: Floats) -> float:
-    """The imputer's own goes through masked arrays, which takes ten times as long."""
+    """Return the median, or 0 if there are no values.
+
+    The imputer's own median goes through masked arrays, which takes ten times as long.
+    """
     return float(np.median(values)) if len(values) else 0.0
 
 
-def prepared_columns(pipeline: Estimator, rows: Rows) -> tuple[Integers, list[str | None]]:
-    """For each column that the estimator sees: its feature's position, and its category if any."""
-    positions = np.flatnonzero(~rows.is_category).tolist()
-    meanings: list[str | None] = [None] * len(positions)
+class PreparedColumns(NamedTuple):
+    """The meaning of each column that the estimator sees. The numbers come before the indicators.
+
+    The features road (dry or wet) and speed become the columns speed, dry and wet. These have the
+    `features` 1, 0, 0 and the `categories` None, "dry", "wet".
+    """
+
+    features: Integers
+    """The position of the feature that each column was made from."""
+    categories: list[str | None]
+    """The category that each column indicates: None for a number, and "…" for all rare ones."""
+
+
+def prepared_columns(pipeline: Estimator, rows: Rows) -> PreparedColumns:
+    """Return the meaning of the columns that a fitted `pipeline` makes of these rows' features."""
+    features = np.flatnonzero(~rows.is_category).tolist()
+    categories: list[str | None] = [None] * len(features)
     if rows.categories:
         encoder = pipeline["encode"].named_transformers_["categories"]
-        for name in encoder.get_feature_names_out(np.flatnonzero(rows.is_category).astype(str)):
-            position, _, code = name.partition("_")
-            spelt = rows.categories[rows.names[int(position)]]
-            positions.append(int(position))
-            meanings.append("…" if code.startswith("infrequent") else spelt[int(float(code))])
-    return np.array(positions), meanings
+        positions_as_names = np.flatnonzero(rows.is_category).astype(str)
+        # Category 2 of feature 4 is then called "4_2.0", and its rare ones "4_infrequent_sklearn".
+        for indicator in encoder.get_feature_names_out(positions_as_names):
+            position, _, code = indicator.partition("_")
+            feature = int(position)
+            category_names = rows.categories[rows.names[feature]]
+            features.append(feature)
+            if code.startswith("infrequent"):
+                categories.append("…")
+            else:
+                categories.append(category_names[int(float(code))])
+    return PreparedColumns(np.array(features), categories)
 
 
-def _by_class(pipeline: Estimator, values: Floats) -> tuple[Floats, bool]:
-    """A column for each class that the fit saw; and whether those are shares, or like log-odds."""
+def _gives_margins(pipeline: Estimator) -> bool:
+    """Return whether the model gives margins, which are like log-odds, or only probabilities."""
+    return hasattr(pipeline, "decision_function")
+
+
+def _scores_by_class(pipeline: Estimator, values: Floats) -> Floats:
+    """Return the margins or else the probabilities, with a column for each class of the fit."""
     chunks = [values[start : start + _CHUNK_ROWS] for start in range(0, len(values), _CHUNK_ROWS)]
-    if not hasattr(pipeline, "decision_function"):
-        return np.concatenate([pipeline.predict_proba(chunk) for chunk in chunks]), True
+    if not _gives_margins(pipeline):
+        return np.concatenate([pipeline.predict_proba(chunk) for chunk in chunks])
     margins = np.concatenate([pipeline.decision_function(chunk) for chunk in chunks])
-    return margins if margins.ndim > 1 else np.column_stack([0 * margins, margins]), False
+    if margins.ndim > 1:
+        return margins
+    # Of two classes, scikit-learn gives only the margin of the second against the first.
+    return np.column_stack([0 * margins, margins])
 
 
 def raw_scores(pipeline: Estimator, values: Floats) -> Scores:
-    """Uncalibrated scores on a scale like log-odds, of all kinds of departure together."""
-    by_class, are_shares = _by_class(pipeline, values)
-    if are_shares:  # A pure leaf or neighbourhood gives 0 or 1, whose log-odds would be infinite.
-        return np.asarray(logit(0.005 + 0.99 * by_class[:, 1:].sum(axis=1)))
-    return log_odds(by_class)
+    """Return the uncalibrated score that a fitted `pipeline` gives to each row of `values`.
+
+    It is on a scale like log-odds, and stands for all kinds of departure together.
+    """
+    by_class = _scores_by_class(pipeline, values)
+    if _gives_margins(pipeline):
+        return log_odds(by_class)
+    probability = by_class[:, 1:].sum(axis=1)  # Column 0 is for no departure.
+    return np.asarray(logit(_LOWEST_PROBABILITY + _PROBABILITY_RANGE * probability))
 
 
 def log_odds(margins: Floats) -> Scores:
-    """Of all classes but the first, against the first."""
-    together = margins[:, 1] if margins.shape[1] == 2 else logsumexp(margins[:, 1:], axis=1)
-    return np.asarray(together - margins[:, 0])
+    """Return each row's log-odds of any kind of departure against none.
+
+    `margins` has a column for each class, of which the first is no departure.
+    """
+    of_no_departure = margins[:, 0]
+    of_kinds = margins[:, 1:]
+    of_any_kind = of_kinds[:, 0] if of_kinds.shape[1] == 1 else logsumexp(of_kinds, axis=1)
+    return np.asarray(of_any_kind - of_no_departure)
 
 
 def likeliest_kinds(pipeline: Estimator, values: Floats) -> Integers:
-    """For each row, the kind of departure if it is one."""
-    if len(kinds := pipeline.classes_[1:]) == 1:
+    """Return for each row of `values` the kind that `pipeline` finds likeliest, if it departs."""
+    kinds = pipeline.classes_[1:]  # The first class is no departure.
+    if len(kinds) == 1:
         return np.full(len(values), kinds[0])
-    return np.asarray(kinds[_by_class(pipeline, values)[0][:, 1:].argmax(axis=1)])
+    scores_by_kind = _scores_by_class(pipeline, values)[:, 1:]
+    return np.asarray(kinds[scores_by_kind.argmax(axis=1)])
 
 
 @dataclass(frozen=True)
@@ -136,11 +200,14 @@ class Calibration:
     intercept: float
 
     def __call__(self, raw: Scores) -> Scores:
-        # The last digits depend on how many rows were multiplied at once.
-        return np.asarray(np.round(expit(self.slope * raw + self.intercept), 12))
+        """Return the probability of a departure for each of the `raw` scores."""
+        probabilities = expit(self.slope * raw + self.intercept)
+        # The last digits depend on how many rows were multiplied at once, so they are dropped.
+        return np.asarray(np.round(probabilities, 12))
 
 
 def calibrate(labels: Labels, raw: Scores) -> Calibration:
+    """Return the sigmoid that best predicts held-out rows' `labels` from their `raw` scores."""
     positives = labels.sum()
     negatives = (1 - labels).sum()
     # Platt's softened targets keep the slope finite when the classes separate fully.
@@ -148,19 +215,26 @@ def calibrate(labels: Labels, raw: Scores) -> Calibration:
     centre = float(raw.mean())
     spread = float(raw.std())
     slope = 0.0
-    at_centre = 0.0
-    if spread > 1e-12:
-        fit = logistic_regression(1e6, tol=1e-8).fit(
-            np.tile((raw - centre) / spread, 2)[:, None],
-            np.repeat([1, 0], len(raw)),
-            sample_weight=np.concatenate([targets, 1 - targets]),
-        )
+    log_odds_at_centre = 0.0
+    if spread > _NEGLIGIBLE_SPREAD:
+        fit = _fit_to_soft_targets((raw - centre) / spread, targets)
         slope = float(fit.coef_[0, 0]) / spread
-        at_centre = float(fit.intercept_[0])
-    if slope <= 0:  # Scores without signal: stay near the base rate, but keep the order.
-        slope = 1e-3
-        at_centre = float(logit(targets.mean()))
-    return Calibration(slope, at_centre - slope * centre)
+        log_odds_at_centre = float(fit.intercept_[0])
+    if slope <= 0:  # The scores hold no signal. Stay near the base rate, but keep their order.
+        slope = _ALMOST_FLAT_SLOPE
+        log_odds_at_centre = float(logit(targets.mean()))
+    return Calibration(slope, intercept=log_odds_at_centre - slope * centre)
+
+
+def _fit_to_soft_targets(scores: Scores, targets: Floats) -> Estimator:
+    """Return a logistic regression on one score, fitted to targets between 0 and 1."""
+    # scikit-learn takes only whole classes. So a row with the target 0.9 is given twice: as
+    # class 1 with the weight 0.9, and as class 0 with the weight 0.1.
+    scores_twice = np.tile(scores, 2)[:, None]
+    classes = np.repeat([1, 0], len(scores))
+    weights = np.concatenate([targets, 1 - targets])
+    regression = logistic_regression(_ALMOST_NO_PENALTY, tol=1e-8)
+    return regression.fit(scores_twice, classes, sample_weight=weights)
 
 
 @dataclass(frozen=True)
@@ -173,21 +247,34 @@ class Fitted:
     """The pipeline that gives the scores. In a stored model, it is rebuilt from numbers."""
     calibration: Calibration
     seen: TrainingRange
+    """The range of each feature in the training rows."""
     kind_names: tuple[str, ...] = ()
-    """If it tells kinds of departure apart: the name of none, and then theirs."""
+    """The names of no departure and of each kind of departure, if it tells kinds apart."""
     fit_again: Callable[[], Estimator] | None = None
-    """For a stored model, a way to the pipeline in scikit-learn's own classes."""
+    """For a stored model, a function that returns the pipeline in scikit-learn's own classes."""
 
     def scores(self, values: Floats) -> Scores:
+        """Return the probability of a departure for each row of `values`, laid out as in `Rows`."""
         return self.calibration(raw_scores(self.scorer, values))
 
     @cached_property
     def pipeline(self) -> Estimator:
-        """The scikit-learn pipeline, for users to look into."""
+        """Return the scikit-learn pipeline, for users to look into."""
         return self.fit_again() if self.fit_again else self.scorer
 
 
 def tuned_or_plain(model: str, recipes: dict[str, Recipe], training: Rows, seed: int) -> Recipe:
-    """For analyses that need a tree or a logistic regression even if the run trains none."""
-    plain = {"tree": {"depth": 3, "min_leaf": 5}, "logistic": {"C": 1}}
-    return recipes.get(model) or Recipe(model, plain[model], len(training), seed)
+    """Return a model's tuned recipe or, if the run did not train it, one with plain parameters.
+
+    Some analyses need a tree or a logistic regression even if the run trains none.
+
+    Args:
+        model: Either `tree` or `logistic`.
+        recipes: The tuned recipes of the run, by model.
+        training: All training rows, whose number goes into a plain recipe.
+        seed: The seed of a plain recipe's fits.
+    """
+    if model in recipes:
+        return recipes[model]
+    plain_parameters = {"tree": {"depth": 3, "min_leaf": 5}, "logistic": {"C": 1}}
+    return Recipe(model, plain_parameters[model], len(training), seed)

@@ -10,12 +10,20 @@ from lane_departure.stored.choice import chosen_model
 def collect(
     scores: list[pd.DataFrame], summaries: list[pd.DataFrame], tunings: list[pd.DataFrame]
 ) -> Tables:
-    # The training share of departures: under 0.5 it always says no, over 0.5 always yes.
-    share = scores[0].loc[scores[0]["part"] == "validation", "label"].mean()
-    baseline = scores[0].assign(model=MAJORITY, score=round(share, 12), kind=1)
-    predictions = pd.concat([*scores, baseline], ignore_index=True)
+    """Return the tables `predictions`, `likeliest_kinds`, `models` and `tuning` of all models.
+
+    The chosen model is the first with the best average precision on validation rows.
+
+    Args:
+        scores: For each model, its `score` and likeliest `kind` for every `row`.
+        summaries: For each model, one row with its parameters and its validation metrics.
+        tunings: For each model, a row for every set of parameters that was tried.
+    """
+    predictions = pd.concat([*scores, _baseline_scores(scores[0])], ignore_index=True)
     models = pd.concat(summaries, ignore_index=True)
-    models["chosen"] = models.index == models["validation_average_precision"].round(12).idxmax()
+    # Without the rounding, noise in the last digits would decide a tie.
+    best = models["validation_average_precision"].round(12).idxmax()
+    models["chosen"] = models.index == best
     return {
         "predictions": predictions.drop(columns="kind"),
         "likeliest_kinds": predictions[["row", "model", "kind"]],
@@ -24,6 +32,19 @@ def collect(
     }
 
 
+def _baseline_scores(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return a model's table of scores, with the training share of departures as every score.
+
+    If that share is under 0.5, the baseline always says no. If it is over, it always says yes.
+    """
+    is_training_row = scores["part"] == "validation"
+    share = scores.loc[is_training_row, "label"].mean()
+    return scores.assign(model=MAJORITY, score=round(share, 12), kind=1)
+
+
 def tree_or_chosen(models: pd.DataFrame) -> str:
-    """Whose confusion matrix stands for the paper's figure 6."""
+    """Return the model whose confusion matrix stands for the paper's figure 6.
+
+    It is the tree if the table `models` lists one, and else the chosen model.
+    """
     return "tree" if "tree" in set(models["model"]) else chosen_model(models)

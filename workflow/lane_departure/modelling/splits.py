@@ -1,28 +1,60 @@
-"""The one split: training rows in folds, and test rows."""
+"""Makes the one split of the rows: test rows, and training rows in folds.
+
+Whole groups are dealt out to parts. Part 0 is the test rows (`TEST_FOLD`), and the parts from 1 are
+the folds. Throughout, `counts` has a row for each group, with its number of rows of each class.
+"""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Labels, Tables
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Tables
 from lane_departure.core.rows import TEST_FOLD
+
+# If no group holds more than one row in so many, any random deal is balanced enough.
+_SMALL_GROUP_ONE_IN = 2000
+# Otherwise many deals are tried, as long as the work stays bounded.
+_MOST_DEALS = 300
+_MOST_GROUPS_IN_ALL_DEALS = 200_000
+# A group goes to the part in which its middle falls. That middle is moved a little, in opposite
+# directions for the two classes, so that their roundings cancel.
+_RARE_MIDDLE = 0.499
+_COMMON_MIDDLE = 0.501
 
 
 def assign_folds(
     labels: Labels, groups: Integers | None, folds: int, seed: int, test_share: float = 0.3
 ) -> Integers:
-    """Each row's fold from 1, or `TEST_FOLD`. Stratified, with every group in one place.
+    """Return each row's fold from 1, or `TEST_FOLD`. The split is stratified, with groups whole.
 
     scikit-learn's StratifiedGroupKFold cannot make unequal parts, places large groups the same way
     whatever the seed, and may leave a fold without a class.
+
+    Args:
+        labels: Each row's class.
+        groups: Each row's group, or None if the rows are independent.
+        folds: The number of folds to make of the training rows.
+        seed: Decides which group goes where.
+        test_share: The share of the rows to set aside as test rows.
     """
-    codes = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
-    counts = np.column_stack([np.bincount(codes, weights=labels == c) for c in (0, 1)])
-    return _deal(counts.astype(float), folds, seed, test_share)[codes]
+    if groups is None:
+        group_of_row = np.arange(len(labels))
+    else:
+        group_of_row, _ = pd.factorize(groups)
+    counts = np.column_stack(
+        [np.bincount(group_of_row, weights=labels == label) for label in (0, 1)]
+    )
+    part_of_group = _deal(counts.astype(float), folds, seed, test_share)
+    return part_of_group[group_of_row]
 
 
 def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0.3) -> pd.DataFrame:
+    """Return the table `split`, which has the `part` and the `fold` of each `row`.
+
+    `rows` needs the columns `row`, `label` and `group`. `folds`, `seed` and `test_share` are as in
+    `assign_folds`.
+    """
     labels = rows["label"].to_numpy()
     groups = rows["group"].to_numpy()
     return _as_table(rows, assign_folds(labels, groups, folds, seed, test_share))
@@ -31,72 +63,126 @@ def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0
 def split_by_vehicle(
     frames: pd.DataFrame, vehicles: pd.DataFrame, folds: int, seed: int, test_share: float
 ) -> Tables:
-    """For logs: by each vehicle's driving and departures, which no horizon changes."""
+    """Return the tables `split` and `vehicle_split` for drive logs. Each vehicle stays whole.
+
+    The parts are balanced by each vehicle's driving and departures, not by the labels of the
+    frames. So the split is the same for every horizon.
+
+    Args:
+        frames: The frames to learn from, each with its `row` and its `vehicle`.
+        vehicles: A row for each `vehicle`, with its numbers of `frames` and of `departures`.
+        folds: The number of folds to make of the training vehicles.
+        seed: Decides which vehicle goes where.
+        test_share: The share of the driving and the departures to set aside for the test.
+    """
     counts = vehicles[["frames", "departures"]].to_numpy(np.float64)
-    placed = vehicles.assign(fold=_deal(counts, folds, seed, test_share))
-    assigned = frames["vehicle"].map(placed.set_index("vehicle")["fold"]).to_numpy()
-    return {"split": _as_table(frames, assigned), "vehicle_split": placed}
+    vehicle_split = vehicles.assign(fold=_deal(counts, folds, seed, test_share))
+    fold_of_vehicle = vehicle_split.set_index("vehicle")["fold"]
+    fold_of_frame = frames["vehicle"].map(fold_of_vehicle).to_numpy()
+    return {"split": _as_table(frames, fold_of_frame), "vehicle_split": vehicle_split}
 
 
 def with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The `tracks`, each with the fold of its vehicle."""
+    """Return `tracks` from the `tables`, with each frame's `fold` taken from `vehicle_split`."""
     tracks = tables["tracks"]
-    folds = tables["vehicle_split"].set_index("vehicle")["fold"]
-    return tracks.assign(fold=tracks["vehicle"].map(folds))
+    fold_of_vehicle = tables["vehicle_split"].set_index("vehicle")["fold"]
+    return tracks.assign(fold=tracks["vehicle"].map(fold_of_vehicle))
 
 
-def _deal(counts: Floats, folds: int, seed: int, test_share: float) -> Integers:
-    """`counts` has a row for each group, and a column for each class."""
-    shares = np.array([test_share] + [(1 - test_share) / folds] * folds)
-    small = counts.sum(axis=1).max() <= max(1, counts.sum() / 2000)
-    return (_deal_evenly if small else _deal_best)(counts, shares, np.random.default_rng(seed))
-
-
-def _as_table(rows: pd.DataFrame, assigned: Integers) -> pd.DataFrame:
-    is_test = assigned == TEST_FOLD
+def _as_table(rows: pd.DataFrame, fold_of_row: Integers) -> pd.DataFrame:
+    """Return the table `split`, in which the fold of a test row is empty."""
+    is_test = fold_of_row == TEST_FOLD
     return pd.DataFrame(
         {
             "row": rows["row"].to_numpy(),
             "part": np.where(is_test, "test", "train"),
-            "fold": pd.Series(assigned, dtype="Int64").mask(is_test),
+            "fold": pd.Series(fold_of_row, dtype="Int64").mask(is_test),
         }
     )
 
 
-def _deal_evenly(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
-    """Shuffles the groups within each class, and cuts where the shares say."""
+def _deal(counts: Floats, folds: int, seed: int, test_share: float) -> Integers:
+    """Return each group's part."""
+    fold_share = (1 - test_share) / folds
+    shares = np.array([test_share] + [fold_share] * folds)
+    largest_group = counts.sum(axis=1).max()
+    rng = np.random.default_rng(seed)
+    if largest_group <= max(1, counts.sum() / _SMALL_GROUP_ONE_IN):
+        return _random_deal(counts, shares, rng)
+    return _best_of_many_deals(counts, shares, rng)
+
+
+def _random_deal(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
+    """Return each group's part, such that each part gets about its share of each class.
+
+    The groups that hold the rarer class are shuffled, and cut where the `shares` say. Then the same
+    is done with the other groups.
+    """
     rare = int(counts.sum(axis=0).argmin())
+    common = 1 - rare
     holds_rare = counts[:, rare] > 0
     parts = np.empty(len(counts), dtype=np.int64)
-    # Two offsets, so that the roundings of the two classes cancel.
-    for members, column, offset in ((holds_rare, rare, 0.499), (~holds_rare, 1 - rare, 0.501)):
-        order = rng.permutation(np.flatnonzero(members))
-        sizes = counts[order, column]
-        middles = (np.cumsum(sizes) - offset * sizes) / max(sizes.sum(), 1)
-        parts[order] = np.searchsorted(np.cumsum(shares)[:-1], middles)
-    return _with_both_classes(parts, counts, len(shares))
+
+    with_rare = rng.permutation(np.flatnonzero(holds_rare))
+    parts[with_rare] = _cut_into_parts(counts[with_rare, rare], shares, _RARE_MIDDLE)
+    without_rare = rng.permutation(np.flatnonzero(~holds_rare))
+    parts[without_rare] = _cut_into_parts(counts[without_rare, common], shares, _COMMON_MIDDLE)
+
+    _supply_missing_classes(parts, counts, len(shares))
+    return parts
 
 
-def _deal_best(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
-    """Of many random deals, the one whose parts come closest to their share of each class."""
+def _cut_into_parts(sizes: Floats, shares: Floats, middle: float) -> Integers:
+    """Return the part of each group, when groups of these `sizes` are laid end to end and cut.
+
+    `middle` is the point of a group that decides, as a share of its size back from its end.
+    """
+    # Groups of 2, 6 and 2 rows have their middles at about 0.1, 0.5 and 0.9 of the whole. The
+    # shares 0.3, 0.35, 0.35 put the cuts at 0.3 and 0.65, so the groups get the parts 0, 1, 2.
+    middles = (np.cumsum(sizes) - middle * sizes) / max(sizes.sum(), 1)
+    cuts = np.cumsum(shares)[:-1]
+    return np.searchsorted(cuts, middles)
+
+
+def _best_of_many_deals(counts: Floats, shares: Floats, rng: np.random.Generator) -> Integers:
+    """Return the random deal whose parts come closest to their share of each class."""
 
     def imbalance(parts: Integers) -> float:
-        held = np.array([np.bincount(parts, counts[:, c], len(shares)) for c in (0, 1)])
-        return float(((held / held.sum(axis=1, keepdims=True) - shares) ** 2).sum())
+        rows_by_part = _sums_by_part(parts, counts, len(shares))
+        actual_shares = rows_by_part / rows_by_part.sum(axis=1, keepdims=True)
+        return float(((actual_shares - shares) ** 2).sum())
 
-    tries = int(np.clip(200_000 // len(counts), 1, 300))
-    return min((_deal_evenly(counts, shares, rng) for _ in range(tries)), key=imbalance)
+    tries = int(np.clip(_MOST_GROUPS_IN_ALL_DEALS // len(counts), 1, _MOST_DEALS))
+    deals = (_random_deal(counts, shares, rng) for _ in range(tries))
+    return min(deals, key=imbalance)
 
 
-def _with_both_classes(parts: Integers, counts: Floats, part_count: int) -> Integers:
-    """Gives a part that lacks a class the smallest group that another part can spare."""
-    holds = counts > 0
+def _sums_by_part(parts: Integers, amounts: Floats | Mask, part_count: int) -> Floats:
+    """Return the sums of the groups' `amounts`, with a row per class and a column per part."""
+    sums = [np.bincount(parts, weights=amounts[:, label], minlength=part_count) for label in (0, 1)]
+    return np.array(sums)
+
+
+def _supply_missing_classes(parts: Integers, counts: Floats, part_count: int) -> None:
+    """Change `parts` so that one that lacks a class gets the smallest group that can be spared."""
+    holds_class = counts > 0
     for label in (1, 0):
-        for part in np.setdiff1d(np.arange(part_count), parts[holds[:, label]]):
-            holders = np.array([np.bincount(parts, holds[:, c], part_count) for c in (0, 1)]).T
-            spare = holds[:, label] & (holders[parts, label] > 1)
-            harmless = spare & (~holds[:, 1 - label] | (holders[parts, 1 - label] > 1))
-            choices = np.flatnonzero(harmless if harmless.any() else spare)
-            if len(choices):
-                parts[choices[counts[choices].sum(axis=1).argmin()]] = part
-    return parts
+        parts_with_class = parts[holds_class[:, label]]
+        for lacking_part in np.setdiff1d(np.arange(part_count), parts_with_class):
+            candidates = _spare_groups(parts, holds_class, label, part_count)
+            if len(candidates):
+                sizes = counts[candidates].sum(axis=1)
+                parts[candidates[sizes.argmin()]] = lacking_part
+
+
+def _spare_groups(parts: Integers, holds_class: Mask, label: int, part_count: int) -> Integers:
+    """Return the groups that hold the class `label`, and are not the last in their part to do so.
+
+    If possible, only those are returned whose part would not lose the other class either.
+    """
+    other_label = 1 - label
+    holders_by_part = _sums_by_part(parts, holds_class, part_count)
+    is_spare = holds_class[:, label] & (holders_by_part[label, parts] > 1)
+    other_class_stays = ~holds_class[:, other_label] | (holders_by_part[other_label, parts] > 1)
+    is_harmless = is_spare & other_class_stays
+    return np.flatnonzero(is_harmless if is_harmless.any() else is_spare)

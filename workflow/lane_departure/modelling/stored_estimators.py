@@ -17,36 +17,60 @@ from lane_departure.stored.number_files import Numbers
 
 
 def leaf_values(tree: Numbers, columns: Floats) -> Floats:
-    """Returns the value of the leaf that each row reaches. `columns` has a row for each feature."""
-    leaves = np.empty(columns.shape[1], dtype=np.int64)
-    waiting = [(0, np.arange(columns.shape[1]))]
-    while waiting:
-        node, rows = waiting.pop()
-        if tree["feature"][node] == LEAF:
-            leaves[rows] = node
+    """Return the value of the leaf that each row reaches.
+
+    Args:
+        tree: For each node, its `feature`, `threshold`, children `left` and `right`, and `value`.
+            `missing_left` says whether a row without a value goes left. Node 0 is the root.
+        columns: The table transposed, so that `columns[i]` is feature i of all rows.
+    """
+    row_count = columns.shape[1]
+    leaf_of_row = np.empty(row_count, dtype=np.int64)
+    # Each entry is a node still to be visited, with the positions of the rows that reach it.
+    to_visit = [(0, np.arange(row_count))]
+    while to_visit:
+        node, rows = to_visit.pop()
+        feature = tree["feature"][node]
+        if feature == LEAF:
+            leaf_of_row[rows] = node
             continue
-        values = columns[tree["feature"][node]].take(rows)
+        values = columns[feature].take(rows)
         threshold = tree["threshold"][node]
+        # The two tests differ only for NaN, which fails every comparison.
         goes_left = ~(values > threshold) if tree["missing_left"][node] else values <= threshold
-        for child, goes in ((tree["left"][node], goes_left), (tree["right"][node], ~goes_left)):
+        branches = [(tree["left"][node], goes_left), (tree["right"][node], ~goes_left)]
+        for child, goes_there in branches:
             if child <= node:  # The walk through a damaged tree might never end.
                 raise ValueError("A node of the tree comes before its parent.")
-            if len(reaching := rows.compress(goes)):
-                waiting.append((child, reaching))
-    return np.asarray(tree["value"])[leaves]
+            child_rows = rows.compress(goes_there)
+            if len(child_rows):
+                to_visit.append((child, child_rows))
+    return np.asarray(tree["value"])[leaf_of_row]
 
 
 def boosted_margins(numbers: Numbers, values: Floats) -> Floats:
-    """Returns the baseline plus the sum of the trees, with a column for each list of trees."""
+    """Return a booster's baseline plus the sum of its trees, with a column for each list of trees.
+
+    Args:
+        numbers: The booster's `baseline` and `trees`. There is one list of trees for each class,
+            or a single list for two classes or for a regression.
+        values: The rows to score, with a column for each feature.
+    """
     columns = np.ascontiguousarray(values.T, dtype=np.float64)
     margins = np.tile(numbers["baseline"], (len(values), 1))
-    for place, trees in enumerate(numbers["trees"]):
+    for i, trees in enumerate(numbers["trees"]):
         for tree in trees:
-            margins[:, place] += leaf_values(tree, columns)
+            margins[:, i] += leaf_values(tree, columns)
     return margins
 
 
 class StoredClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A classifier that scores from stored numbers, and passes for a fitted one in a pipeline.
+
+    A subclass adds `decision_function`, `predict_proba` or both. Their `values` are prepared rows:
+    scaled, filled and encoded.
+    """
+
     def __init__(self, numbers: Numbers) -> None:
         self.numbers = numbers
 
@@ -57,55 +81,71 @@ class StoredClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return True
 
     def fit(self, values: Floats, targets: Integers) -> None:
+        """Raise `TypeError` for any `values` and `targets`. A pipeline needs this method."""
         raise TypeError("A stored model cannot be fitted again. Use `fitted.recipe`.")
 
     @property
     def classes_(self) -> Any:
+        """Return the classes that the fit saw, in the order of the columns of the scores."""
         return self.numbers["classes"]
 
     def predict(self, values: Floats) -> Any:
+        """Return the class with the highest score for each row of `values`."""
         has_margins = hasattr(self, "decision_function")
         scores = self.decision_function(values) if has_margins else self.predict_proba(values)
-        return self.classes_[scores.argmax(axis=1) if scores.ndim > 1 else (scores > 0) * 1]
+        if scores.ndim > 1:
+            return self.classes_[scores.argmax(axis=1)]
+        # A single margin is that of the second class against the first.
+        return self.classes_[np.where(scores > 0, 1, 0)]
 
 
 class KernelMachine(StoredClassifier):
+    """A support vector machine, exact or approximate."""
+
     def decision_function(self, values: Floats) -> Floats:
+        """Return the margins of the rows in `values`, as weighted sums over the stored vectors."""
         numbers = self.numbers
         kernel = numbers["kernel"]
         if kernel["metric"] not in ("linear", "poly", "rbf"):
             raise ValueError("The kernel is unknown.")
         options = {key: kernel.get(key) for key in ("metric", "gamma", "coef0", "degree")}
-        likeness = pairwise_kernels(values, numbers["vectors"], filter_params=True, **options)
-        return _flat_if_single(likeness @ numbers["weights"] + numbers["intercepts"])
+        similarities = pairwise_kernels(values, numbers["vectors"], filter_params=True, **options)
+        return _flat_if_single(similarities @ numbers["weights"] + numbers["intercepts"])
 
 
 class VotingTrees(StoredClassifier):
     """One decision tree, or a forest of them."""
 
     def predict_proba(self, values: Floats) -> Floats:
+        """Return the probability of each class for each row of `values`, as the trees' mean."""
         # scikit-learn's trees round each value to single precision before they compare it.
         columns = np.ascontiguousarray(values.T, dtype=np.float32).astype(np.float64)
         trees = self.numbers["trees"]
-        return np.asarray(sum(leaf_values(tree, columns) for tree in trees) / len(trees))
+        total = sum(leaf_values(tree, columns) for tree in trees)
+        return np.asarray(total / len(trees))
 
 
 class BoostedTrees(StoredClassifier):
+    """Gradient-boosted trees."""
+
     def decision_function(self, values: Floats) -> Floats:
+        """Return the margins of the rows in `values`, on the scale of log-odds."""
         return _flat_if_single(boosted_margins(self.numbers, values))
 
     def predict_proba(self, values: Floats) -> Floats:
+        """Return the probability of each class for each row of `values`."""
         margins = boosted_margins(self.numbers, values)
-        if margins.shape[1] == 1:
+        if margins.shape[1] == 1:  # Of two classes, the first has the margin 0.
             margins = np.column_stack([np.zeros(len(margins)), margins])
         return np.asarray(softmax(margins, axis=1))
 
 
 def _flat_if_single(margins: Floats) -> Floats:
-    """For two classes, scikit-learn gives one margin for each row."""
+    """Return a single column of margins as a flat array, as scikit-learn does for two classes."""
     return margins[:, 0] if margins.shape[1] == 1 else margins
 
 
+# The keys are the values of `kind` in a model's stored numbers.
 STORED_CLASSIFIERS = {
     "kernel": KernelMachine,
     "voting_trees": VotingTrees,

@@ -11,7 +11,7 @@ import numpy as np
 import sklearn
 from sklearn.pipeline import Pipeline
 
-from lane_departure.core.arrays import Floats
+from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.core.rows import Rows
 from lane_departure.modelling.models import MODELS, Estimator, FitContext
@@ -28,12 +28,18 @@ from lane_departure.stored.fitted_numbers import model_numbers, preparation_numb
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
 
 TOLERANCE = 1e-6
+"""Two probabilities that differ by no more than this count as the same."""
 PROBE_ROWS = 200
+_ROWS_TO_COMPARE_FITS = 10 * PROBE_ROWS
 
 
 def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
-    """Writes the model, once its numbers have shown that they score as the fit does."""
-    probe = training.values[:: max(1, len(training) // PROBE_ROWS)]
+    """Write a model to `path`, once its numbers have shown that they score as the fit does.
+
+    `training` are the rows that it was fitted on. The probe is spread evenly over them.
+    """
+    step = max(1, len(training) // PROBE_ROWS)
+    probe = training.values[::step]
     numbers = {
         "recipe": asdict(fitted.recipe),
         "features": fitted.features,
@@ -46,106 +52,157 @@ def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
         "scikit_learn": sklearn.__version__,
         "probe": {"values": probe, "scores": fitted.scores(probe)},
     }
-    rebuilt_model(numbers)
+    rebuilt_model(numbers)  # This raises if the scores differ.
     write_numbers(numbers, path)
 
 
 def read_model(path: Path) -> Fitted:
+    """Return the model that `save_model` wrote to `path`."""
     return rebuilt_model(read_numbers(path.read_bytes()))
 
 
 def stored_recipes(paths: list[Path]) -> dict[str, Recipe]:
-    """Returns the tuned recipe of each of these saved models."""
-    return {path.stem: Recipe(**read_numbers(path.read_bytes())["recipe"]) for path in paths}
+    """Return the tuned recipe of each model saved at `paths`, by its file's name without suffix."""
+    return {path.stem: _stored_recipe(path) for path in paths}
+
+
+def _stored_recipe(path: Path) -> Recipe:
+    numbers = read_numbers(path.read_bytes())
+    return Recipe(**numbers["recipe"])
 
 
 def rebuilt_model(numbers: Numbers) -> Fitted:
-    """Returns the model, and raises InputError unless it gives the scores of its probe."""
+    """Return the model that `numbers` describe. Raise `InputError` if it fails its probe."""
     recipe = Recipe(**numbers["recipe"])
     features = numbers["features"]
-    model = _rebuilt_estimator(numbers["model"], recipe, len(features))
-    scorer = Pipeline([*_rebuilt_preparation(numbers["preparation"]).steps, ("model", model)])
+    estimator = _rebuilt_estimator(numbers["model"], recipe, len(features))
+    first_steps = _rebuilt_preparation(numbers["preparation"]).steps
     spans = {name: Span(*ends) for name, ends in numbers["spans"].items()}
     fitted = Fitted(
-        recipe,
-        features,
-        scorer,
-        Calibration(*numbers["calibration"]),
-        TrainingRange(spans, numbers["categories"]),
-        tuple(numbers["kind_names"]),
+        recipe=recipe,
+        features=features,
+        scorer=Pipeline([*first_steps, ("model", estimator)]),
+        calibration=Calibration(*numbers["calibration"]),
+        seen=TrainingRange(spans, numbers["categories"]),
+        kind_names=tuple(numbers["kind_names"]),
     )
     probe = numbers.get("probe")
     if probe and not _are_close(fitted.scores(probe["values"]), probe["scores"]):
-        versions = {"then": numbers["scikit_learn"], "now": sklearn.__version__}
-        raise InputError("error.scores_differ", model=recipe.model, **versions)
+        raise InputError(
+            "error.scores_differ",
+            model=recipe.model,
+            then=numbers["scikit_learn"],
+            now=sklearn.__version__,
+        )
     return fitted
 
 
 def scikit_learn_pipeline(fitted: Fitted, rows: Rows) -> Estimator:
-    """Returns a pipeline of scikit-learn's own classes if a new fit scores as the stored one does.
+    """Return a pipeline of scikit-learn's own classes, if a new fit scores as the stored one does.
 
-    Otherwise, as for boosting under another release, it returns the stored one.
+    Otherwise, as for boosting under another release, it returns the stored pipeline. `rows` are all
+    rows of the study, of which the new fit sees the training rows.
     """
     if not isinstance(fitted.scorer["model"], StoredClassifier):
         return fitted.scorer
-    again = replace(fitted, scorer=fitted.recipe.fit(rows.training))
-    values = rows.sample(10 * PROBE_ROWS, seed=0).values
-    # Two trees can agree on the real rows and still split on other features.
-    shuffled = np.random.default_rng(0).permuted(values, axis=0)
-    tried = np.concatenate([values, shuffled])
-    return again.scorer if _are_close(again.scores(tried), fitted.scores(tried)) else fitted.scorer
+    refitted = replace(fitted, scorer=fitted.recipe.fit(rows.training))
+    real_rows = rows.sample(_ROWS_TO_COMPARE_FITS, seed=0).values
+    # Two trees can agree on the real rows and still split on other features. Rows in which each
+    # column is shuffled on its own show that.
+    shuffled_rows = np.random.default_rng(0).permuted(real_rows, axis=0)
+    values = np.concatenate([real_rows, shuffled_rows])
+    if _are_close(refitted.scores(values), fitted.scores(values)):
+        return refitted.scorer
+    return fitted.scorer
 
 
 def _are_close(scores: Floats, expected: Floats) -> bool:
-    return bool(np.all(np.abs(scores - expected) <= TOLERANCE))
+    differences = np.abs(scores - expected)
+    return bool(np.all(differences <= TOLERANCE))
 
 
 def _as_rows(fitted: Fitted, training: Rows) -> Numbers:
-    """kNN is its training rows. So is any model whose fitted numbers we do not know."""
+    """Return a model as its prepared training rows and its parameters, to be fitted on loading.
+
+    kNN is nothing but its training rows. Any model whose fitted numbers we do not know is stored in
+    the same way.
+    """
     rows = fitted.recipe.rows_to_fit(training)
-    with np.errstate(invalid="ignore"):
-        values = fitted.scorer[:-1].transform(rows.values)
+    first_steps = fitted.scorer[:-1]
+    with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
+        values = first_steps.transform(rows.values)
     parameters = fitted.scorer["model"].get_params()
-    plain = {
+    storable = {
         key: value for key, value in parameters.items() if isinstance(value, int | float | str)
     }
-    return {"kind": "rows", "values": values, "targets": rows.targets, "parameters": plain}
+    return {"kind": "rows", "values": values, "targets": rows.targets, "parameters": storable}
 
 
 def _rebuilt_estimator(numbers: Numbers, recipe: Recipe, feature_count: int) -> Estimator:
-    if numbers["kind"] in STORED_CLASSIFIERS:
-        return STORED_CLASSIFIERS[numbers["kind"]](numbers)
-    targets = numbers["targets"] if numbers["kind"] == "rows" else numbers["attributes"]["classes_"]
-    context = FitContext(
-        len(targets), feature_count, recipe.training_rows, recipe.seed, len(np.unique(targets))
-    )
-    estimator = MODELS[recipe.model].build(recipe.parameters, context)
-    if numbers["kind"] == "rows":
+    """Return the last step of the pipeline, from whichever `kind` of numbers it is stored as."""
+    kind = numbers["kind"]
+    if kind in STORED_CLASSIFIERS:
+        return STORED_CLASSIFIERS[kind](numbers)
+
+    if kind == "rows":
+        estimator = _unfitted_estimator(recipe, numbers["targets"], feature_count)
+        # Another release of scikit-learn may not have all of the stored parameters.
         known = numbers["parameters"].keys() & estimator.get_params().keys()
         estimator.set_params(**{key: numbers["parameters"][key] for key in known})
-        return estimator.fit(numbers["values"], targets)
-    for name, value in numbers["attributes"].items():
-        if name.endswith("_") and not name.startswith("_"):  # scikit-learn's public, fitted ones
+        return estimator.fit(numbers["values"], numbers["targets"])
+
+    attributes = numbers["attributes"]
+    estimator = _unfitted_estimator(recipe, attributes["classes_"], feature_count)
+    for name, value in attributes.items():
+        # scikit-learn's public, fitted attributes are named like `coef_`.
+        if name.endswith("_") and not name.startswith("_"):
             setattr(estimator, name, value)
     return estimator
 
 
+def _unfitted_estimator(recipe: Recipe, targets: Integers, feature_count: int) -> Estimator:
+    """Return the estimator that the recipe builds for rows with these `targets`."""
+    context = FitContext(
+        rows=len(targets),
+        features=feature_count,
+        training_rows=recipe.training_rows,
+        seed=recipe.seed,
+        classes=len(np.unique(targets)),
+    )
+    return MODELS[recipe.model].build(recipe.parameters, context)
+
+
 def _rebuilt_preparation(numbers: Numbers) -> Estimator:
-    """Fits the steps on made-up rows that hold each category, and then gives them their numbers."""
+    """Return the steps before the estimator: fitted on made-up rows, then given their numbers."""
     is_category = np.asarray(numbers["is_category"], dtype=bool)
-    columns = []
-    for categories in numbers["categories"]:
-        # A category that comes twice outnumbers the rare ones, which then share one indicator.
-        frequent = np.setdiff1d(categories["known"], categories["rare"])
-        columns.append(np.concatenate([categories["known"], frequent]))
-    made_up = np.zeros((max(map(len, columns), default=1), len(is_category)))
-    for place, column in zip(np.flatnonzero(is_category), columns, strict=True):
-        made_up[:, place] = np.pad(column, (0, len(made_up) - len(column)), mode="edge")
-    steps = preparation(is_category).fit(made_up)
-    if scaling := numbers["scaling"]:
+    made_up_rows = _rows_with_each_category(is_category, numbers["categories"])
+    steps = preparation(is_category).fit(made_up_rows)
+    scaling = numbers["scaling"]
+    if scaling:
         of_numbers = number_steps(steps)
         of_numbers["scale"].mean_ = scaling["mean"]
         of_numbers["scale"].var_ = scaling["variance"]
         of_numbers["scale"].scale_ = scaling["scale"]
         of_numbers["fill"].statistics_ = scaling["fill"]
     return steps
+
+
+def _rows_with_each_category(is_category: Mask, categories_by_feature: list[Numbers]) -> Floats:
+    """Return made-up rows from which an encoder learns the stored categories. Numbers are all 0.
+
+    Args:
+        is_category: For each feature, whether it holds categories.
+        categories_by_feature: For each that does, all its `known` categories and the `rare` ones.
+    """
+    columns = []
+    for categories in categories_by_feature:
+        # A category that comes twice outnumbers the rare ones, which then share one indicator.
+        # If 0, 1, 2 are known and 1 is rare, the column is 0, 1, 2, 0, 2.
+        frequent = np.setdiff1d(categories["known"], categories["rare"])
+        columns.append(np.concatenate([categories["known"], frequent]))
+    row_count = max((len(column) for column in columns), default=1)
+    rows = np.zeros((row_count, len(is_category)))
+    for position, column in zip(np.flatnonzero(is_category), columns, strict=True):
+        # A short column is filled up with its last category.
+        rows[:, position] = np.pad(column, (0, row_count - len(column)), mode="edge")
+    return rows
