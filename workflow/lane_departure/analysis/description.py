@@ -10,99 +10,125 @@ from lane_departure.core.rows import Rows
 HISTOGRAM_BINS = 20
 
 
-def zscore_table(training: Rows) -> pd.DataFrame:
-    """A category has no mean, deviation or median."""
-    frame = pd.DataFrame(np.where(training.is_category, np.nan, training.values))
-    constant = frame.max() == frame.min()  # Rounding would leave it a deviation of 1e-17.
-    return pd.DataFrame(
-        {
-            "feature": training.names,
-            "mean": frame.mean(),
-            "sd": frame.std(ddof=0)
-            .mask(constant | frame.isna().all(), 0)
-            .mask(training.is_category),
-            "median": frame.median(),
-            "auc_alone": single_feature_aucs(training),
-        }
-    )
-
-
-def single_feature_aucs(rows: Rows) -> Floats:
-    """How well each feature alone ranks the rows: a category by its share of departures."""
-    labels = pd.Series(rows.labels)
-    areas = np.array(
-        [
-            auc(rows.labels, labels.groupby(x).transform("mean").to_numpy() if is_category else x)
-            for x, is_category in zip(rows.filled().T, rows.is_category, strict=True)
-        ]
-    )
-    return np.asarray(np.maximum(areas, 1 - areas))
-
-
-def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:
-    """Z-scores, with the training median in the gaps, and 0 for a constant or a category."""
-    of_features = zscore.set_index("feature").loc[rows.names, ["mean", "sd", "median"]]
-    mean, sd, median = of_features.fillna(0).to_numpy().T
-    filled = np.where(np.isnan(rows.values), median, rows.values)
-    return np.asarray((filled - mean) / np.where(sd > 0, sd, np.inf))
-
-
 def describe(rows: Rows) -> Tables:
+    """Return the tables that describe the `rows`. Only `class_balance` looks at the test rows."""
     training = rows.training
     zscore = zscore_table(training)
+    class_balance = [_class_balance("train", training), _class_balance("test", rows.test)]
     return {
         "zscore": zscore,
-        "class_balance": pd.DataFrame(
-            {
-                "part": name,
-                "rows": len(part),
-                "positives": part.labels.sum(),
-                "share": part.labels.mean(),
-                "groups": len(np.unique(part.groups)),
-            }
-            for name, part in (("train", training), ("test", rows.test))
-        ),
+        "class_balance": pd.DataFrame(class_balance),
         "distributions": _distributions(training.numeric),
         "categories": _categories(training),
         "correlations": _correlations(training.numeric, zscore),
     }
 
 
+def zscore_table(training: Rows) -> pd.DataFrame:
+    """Return a row for each feature, with its `mean`, `sd`, `median` and `auc_alone`.
+
+    A category has no mean, deviation or median.
+    """
+    numbers = pd.DataFrame(np.where(training.is_category, np.nan, training.values))
+    is_constant = numbers.max() == numbers.min()  # Rounding would leave it a deviation of 1e-17.
+    is_empty = numbers.isna().all()
+    deviations = numbers.std(ddof=0).mask(is_constant | is_empty, 0)
+    return pd.DataFrame(
+        {
+            "feature": training.names,
+            "mean": numbers.mean(),
+            "sd": deviations.mask(training.is_category),
+            "median": numbers.median(),
+            "auc_alone": _single_feature_aucs(training),
+        }
+    )
+
+
+def _single_feature_aucs(rows: Rows) -> Floats:
+    """Return how well each feature alone ranks the rows, in whichever direction is better.
+
+    A category ranks them by its share of departures.
+    """
+    labels = pd.Series(rows.labels)
+    aucs = np.empty(len(rows.names))
+    for i, column in enumerate(rows.filled().T):
+        if rows.names[i] in rows.categories:
+            scores = labels.groupby(column).transform("mean").to_numpy()
+        else:
+            scores = column
+        aucs[i] = auc(rows.labels, scores)
+    return np.asarray(np.maximum(aucs, 1 - aucs))
+
+
+def standardised(rows: Rows, zscore: pd.DataFrame) -> Floats:
+    """Return the z-scores of the rows' values, by the statistics in the table `zscore`.
+
+    A gap gets the training median. A constant feature, or a category, gets 0 throughout.
+    """
+    statistics = zscore.set_index("feature").loc[rows.names, ["mean", "sd", "median"]]
+    means, deviations, medians = statistics.fillna(0).to_numpy().T
+    filled = np.where(np.isnan(rows.values), medians, rows.values)
+    divisors = np.where(deviations > 0, deviations, np.inf)
+    return np.asarray((filled - means) / divisors)
+
+
+def _class_balance(part: str, rows: Rows) -> dict[str, object]:
+    return {
+        "part": part,
+        "rows": len(rows),
+        "positives": rows.labels.sum(),
+        "share": rows.labels.mean(),
+        "groups": len(np.unique(rows.groups)),
+    }
+
+
 def _distributions(training: Rows) -> pd.DataFrame:
-    tables = []
+    """Return a histogram of each feature in each class, with a row for each bin."""
+    histograms = []
     for name, column in zip(training.names, training.filled().T, strict=True):
-        # The outermost 1% goes into the end bins, so that an outlier cannot flatten the picture.
-        classes = [column[training.labels == label] for label in (0, 1)]
-        low = min(np.quantile(values, 0.01, method="higher") for values in classes)
-        high = max(np.quantile(values, 0.99, method="lower") for values in classes)
-        if low >= high:
-            low = column.min()
-            high = column.max()
-        pad = 0 if high > low else max(0.5, abs(low) / 2)
-        edges = np.linspace(low - pad, high + pad, HISTOGRAM_BINS + 1)
-        for label, values in enumerate(classes):
+        values_by_class = [column[training.labels == label] for label in (0, 1)]
+        low, high = _histogram_range(column, values_by_class)
+        padding = 0 if high > low else max(0.5, abs(low) / 2)  # A constant needs some width too.
+        edges = np.linspace(low - padding, high + padding, HISTOGRAM_BINS + 1)
+        for label, values in enumerate(values_by_class):
             counts, _ = np.histogram(values.clip(low, high), edges)
             bins = {"left": edges[:-1], "right": edges[1:], "share": counts / counts.sum()}
-            tables.append(pd.DataFrame({"feature": name, "label": label, **bins}))
-    columns = ["feature", "label", "left", "right", "share"]
-    return pd.concat(tables) if tables else pd.DataFrame(columns=columns)
+            histograms.append(pd.DataFrame({"feature": name, "label": label, **bins}))
+    if not histograms:
+        return pd.DataFrame(columns=["feature", "label", "left", "right", "share"])
+    return pd.concat(histograms)
+
+
+def _histogram_range(column: Floats, values_by_class: list[Floats]) -> tuple[float, float]:
+    """Return the ends of the range that holds the middle 98% of each class, or else all values.
+
+    What lies outside goes into the end bins, so that an outlier cannot flatten the picture.
+    """
+    low = min(np.quantile(values, 0.01, method="higher") for values in values_by_class)
+    high = max(np.quantile(values, 0.99, method="lower") for values in values_by_class)
+    if low >= high:
+        return column.min(), column.max()
+    return low, high
 
 
 def _categories(training: Rows) -> pd.DataFrame:
-    found = []
-    for name, spelt in training.categories.items():
-        codes = training.values[:, training.names.index(name)]
+    """Return a row for each category that occurs, with its numbers of rows and of departures."""
+    records = []
+    for feature, category_names in training.categories.items():
+        codes = training.values[:, training.names.index(feature)]
         counts = pd.Series(training.labels).groupby(codes).agg(["size", "sum"])
-        found += [(name, spelt[int(code)], *numbers) for code, *numbers in counts.itertuples()]
-    return pd.DataFrame(found, columns=["feature", "category", "rows", "positives"])
+        for code, row_count, positives in counts.itertuples():
+            records.append((feature, category_names[int(code)], row_count, positives))
+    return pd.DataFrame(records, columns=["feature", "category", "rows", "positives"])
 
 
 def _correlations(training: Rows, zscore: pd.DataFrame) -> pd.DataFrame:
-    """Each pair once. A constant feature has no correlation."""
+    """Return a row for each pair of features. The correlation with a constant feature is NaN."""
     if not training.names:
         return pd.DataFrame(columns=["feature", "other", "correlation"])
     with np.errstate(invalid="ignore", divide="ignore"):
         matrix = np.atleast_2d(np.corrcoef(standardised(training, zscore), rowvar=False))
+    # The cells above the diagonal are each pair once. Of three features: (0, 1), (0, 2), (1, 2).
     first, second = np.triu_indices(len(matrix), k=1)
     names = np.array(training.names, dtype=object)
     return pd.DataFrame(

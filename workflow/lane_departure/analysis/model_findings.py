@@ -1,6 +1,5 @@
 """The judgements that the report states, made here so that they stand in a table."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,60 +10,110 @@ from lane_departure.stored.choice import chosen_model
 # A smaller change in AUC is not worth a reader's effort, whatever its significance.
 NOTABLE_AUC = 0.005
 # An interval that allows a larger loss than this confirms nothing.
-_TELLING_AUC = 0.02
+_LARGEST_HARMLESS_AUC_LOSS = 0.02
+_CHANCE_AUC = 0.5
+_MOST_LEADING_FEATURES = 3
 
 
 def judge_models(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str, str]]:
-    """Each question, what it is about, and the answer."""
+    """Yield the judgements on the chosen model, each as a question, its subject and the answer.
+
+    Each is a row of the table `findings`, such as ("standing", "svm", "better"). They say how the
+    model stands against each other one, and whether it found a signal. If it did, they also say
+    whether more rows would help, which features lead, and whether a subset would do.
+
+    Args:
+        tables: The study's `models`, `comparisons`, `metrics`, `learning_curve`, `importance` and
+            `subset_choice`.
+    """
     model = chosen_model(tables["models"])
     for other, answer in _standing(tables["comparisons"], model).items():
         yield "standing", other, answer
+
     metrics = tables["metrics"].set_index(["model", "metric", "part"])
-    # Without signal, a ranking of features or a trend in a curve is a ranking of noise.
-    has_signal = metrics["low"][model, "auc", "validation"] > 0.5
+    has_signal = metrics["low"][model, "auc", "validation"] > _CHANCE_AUC
     yield "signal", model, "found" if has_signal else "none"
-    if has_signal:
-        yield "learning", model, _trend(tables["learning_curve"], model)
-        importance = tables["importance"].head(3)
-        for feature in importance["feature"][importance["mean"] >= importance["mean"].max() / 3]:
-            yield "importance", feature, "leading"
-        test = next(tables["subset_choice"].query("part == 'test'").itertuples())
-        if not test.at_chance:
-            yield "subset", str(test.features), _subset(test, len(tables["importance"]))
+    if not has_signal:  # A ranking of features, or a trend in a curve, would be one of noise.
+        return
+
+    yield "learning", model, _trend(tables["learning_curve"], model)
+    for feature in _leading_features(tables["importance"]):
+        yield "importance", feature, "leading"
+    tested_subset = next(tables["subset_choice"].query("part == 'test'").itertuples())
+    if not tested_subset.at_chance:
+        answer = _subset_verdict(tested_subset, feature_count=len(tables["importance"]))
+        yield "subset", str(tested_subset.features), answer
+
+
+def _leading_features(importance: pd.DataFrame) -> list[str]:
+    """Return those of the three most important features that have a third of the first's share."""
+    top = importance.head(_MOST_LEADING_FEATURES)
+    is_leading = top["mean"] >= top["mean"].max() / 3
+    return list(top["feature"][is_leading])
 
 
 def learning_span(curve: pd.DataFrame, model: str) -> tuple[Any, Any]:
-    """The validation AUC at about half of the largest size, and at the largest."""
+    """Return the rows of the learning `curve` at about half of its largest size, and at that size.
+
+    Both hold the validation AUC of `model`, with the attributes `size`, `value`, `low` and `high`.
+    """
     is_validation_auc = (
         (curve["model"] == model) & (curve["metric"] == "auc") & (curve["part"] == "validation")
     )
-    held: list[Any] = list(curve[is_validation_auc].itertuples())
-    return min(held[:-1] or held, key=lambda row: abs(row.size - held[-1].size / 2)), held[-1]
+    points: list[Any] = list(curve[is_validation_auc].itertuples())
+    last = points[-1]
+    earlier = points[:-1]
+    half_size = last.size / 2
+    middle = min(earlier, key=lambda point: abs(point.size - half_size), default=last)
+    return middle, last
 
 
 def _trend(curve: pd.DataFrame, model: str) -> str:
+    """Return whether the second half of the learning curve is `flat`, `rising` or `unclear`."""
     middle, last = learning_span(curve, model)
     gain = last.value - middle.value
+    if gain <= NOTABLE_AUC:
+        return "flat"
     # Half the range over five folds is about two and a half standard errors of their mean.
-    clear = gain > (last.high - last.low) / 2 and last.value < 1 - NOTABLE_AUC
-    return "flat" if gain <= NOTABLE_AUC else "rising" if clear else "unclear"
+    exceeds_noise = gain > (last.high - last.low) / 2
+    has_room_to_rise = last.value < 1 - NOTABLE_AUC
+    return "rising" if exceeds_noise and has_room_to_rise else "unclear"
 
 
 def _standing(comparisons: pd.DataFrame, model: str) -> dict[str, str]:
-    """The chosen model against each other one, on the test rows."""
-    wins: dict[str, set[bool]] = defaultdict(set)
+    """Return how the chosen `model` did against each other one on the test rows.
+
+    It is `better` or `worse` if every metric that tells the two apart says so, `mixed` if the
+    metrics disagree, and `alike` if none tells them apart.
+    """
+    outcomes_by_rival: dict[str, set[str]] = {}
     pairs = comparisons[["model", "against", "difference", "distinct"]].to_numpy()
-    for first, second, difference, distinct in pairs:
-        if model in (first, second):
-            won = {(difference > 0) == (first == model)} if distinct else set()
-            wins[second if first == model else first] |= won
-    answers = {(): "alike", (True,): "better", (False,): "worse", (False, True): "mixed"}
-    return {other: answers[tuple(sorted(won))] for other, won in wins.items()}
+    for first, second, difference, is_distinct in pairs:
+        if model not in (first, second):
+            continue
+        rival = second if first == model else first
+        outcomes = outcomes_by_rival.setdefault(rival, set())
+        if is_distinct:
+            winner = first if difference > 0 else second
+            outcomes.add("better" if winner == model else "worse")
+    return {rival: _overall(outcomes) for rival, outcomes in outcomes_by_rival.items()}
 
 
-def _subset(test: Any, feature_count: int) -> str:
-    if test.size == feature_count:
-        return "keep_all" if test.search == "exhaustive" else "keep_all_tried"
-    if test.high < 0:
+def _overall(outcomes: set[str]) -> str:
+    if not outcomes:
+        return "alike"
+    if len(outcomes) > 1:
+        return "mixed"
+    return "better" if "better" in outcomes else "worse"
+
+
+def _subset_verdict(tested: Any, feature_count: int) -> str:
+    """Return the answer on the recommended subset, from its test row in `subset_choice`.
+
+    That row's `low` and `high` are the interval of the subset's AUC less that of all features.
+    """
+    if tested.size == feature_count:
+        return "keep_all" if tested.search == "exhaustive" else "keep_all_tried"
+    if tested.high < 0:
         return "subset_worse"
-    return "subset_holds" if test.low >= -_TELLING_AUC else "subset_open"
+    return "subset_holds" if tested.low >= -_LARGEST_HARMLESS_AUC_LOSS else "subset_open"

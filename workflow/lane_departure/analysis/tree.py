@@ -10,46 +10,71 @@ from lane_departure.modelling.pipelines import Recipe, number_steps, prepared_co
 
 
 def tree_tables(recipe: Recipe, training: Rows) -> Tables:
+    """Return the tables `tree_importance` and `tree_nodes` of a tree fitted on the training rows.
+
+    An importance's `low` and `high` are its range over that fit and those that leave out one fold.
+    """
     pipeline = recipe.fit(training)
-    share = _importances(pipeline, training)
-    by_fold = [_importances(recipe.fit(others), training) for others, _ in training.by_fold()]
-    by_fold.append(share)
-    spread = {"low": np.min(by_fold, axis=0), "high": np.max(by_fold, axis=0)}
-    return {
-        "tree_importance": pd.DataFrame({"feature": training.names, "share": share, **spread}),
-        "tree_nodes": _nodes(pipeline, training),
-    }
+    shares = _importances(pipeline, training)
+    shares_by_fit = [
+        _importances(recipe.fit(other_folds), training) for other_folds, _ in training.by_fold()
+    ]
+    shares_by_fit.append(shares)
+    importance = pd.DataFrame(
+        {
+            "feature": training.names,
+            "share": shares,
+            "low": np.min(shares_by_fit, axis=0),
+            "high": np.max(shares_by_fit, axis=0),
+        }
+    )
+    return {"tree_importance": importance, "tree_nodes": _nodes(pipeline, training)}
 
 
 def _importances(pipeline: Estimator, rows: Rows) -> Floats:
-    sources, _ = prepared_columns(pipeline, rows)
-    return np.bincount(sources, pipeline["model"].feature_importances_).astype(np.float64)
+    """Return each feature's Gini importance. One of categories gets the sum over its columns."""
+    # Columns of the features 1, 0, 0 with the importances 0.5, 0.2, 0.3 give 0.5 to each feature.
+    feature_of_column = prepared_columns(pipeline, rows).features
+    by_column = pipeline["model"].feature_importances_
+    return np.bincount(feature_of_column, weights=by_column).astype(np.float64)
 
 
 def _nodes(pipeline: Estimator, rows: Rows) -> pd.DataFrame:
-    """A node asks whether a number is `at_most` so much, or whether a category is another one."""
+    """Return a row for each node of the tree, with the `share` of departures that reach it.
+
+    A row goes on to the node `yes` if its number is `at_most` so much, or if its category is not
+    `category`. Otherwise it goes to `no`. In a leaf, both are -1.
+    """
     tree = pipeline["model"].tree_
-    (sources, categories) = prepared_columns(pipeline, rows)
-    splits = tree.children_left >= 0
-    column = np.where(splits, tree.feature, 0)
-    on_number = splits & ~rows.is_category[sources[column]]
+    prepared = prepared_columns(pipeline, rows)
+    is_split = tree.children_left >= 0
+    # A leaf looks at no column. It gets column 0 here, and is blanked out in the table.
+    column_of_node = np.where(is_split, tree.feature, 0)
+    feature_of_node = prepared.features[column_of_node]
+    splits_number = is_split & ~rows.is_category[feature_of_node]
+    splits_category = is_split & ~splits_number
+
     at_most = np.full(tree.node_count, np.nan)
-    if on_number.any():
+    if splits_number.any():
+        # The tree compares z-scores, which are turned back into the feature's own unit.
         scaler = number_steps(pipeline)["scale"]
-        positions = column[on_number]
-        at_most[on_number] = (
-            tree.threshold[on_number] * scaler.scale_[positions] + scaler.mean_[positions]
-        )
+        columns = column_of_node[splits_number]
+        z_scores = tree.threshold[splits_number]
+        at_most[splits_number] = z_scores * scaler.scale_[columns] + scaler.mean_[columns]
+
+    feature_names = np.array(rows.names, dtype=object)[feature_of_node]
+    category_names = np.array(prepared.categories)[column_of_node]
+    class_shares = tree.value[:, 0, :]  # Column 0 is for no departure.
     return pd.DataFrame(
         {
             "node": np.arange(tree.node_count),
             "depth": tree.compute_node_depths() - 1,
-            "feature": np.where(splits, np.array(rows.names, dtype=object)[sources[column]], ""),
+            "feature": np.where(is_split, feature_names, ""),
             "at_most": at_most,
-            "category": np.where(splits & ~on_number, np.array(categories)[column], ""),
+            "category": np.where(splits_category, category_names, ""),
             "yes": tree.children_left,
             "no": tree.children_right,
             "rows": tree.n_node_samples,
-            "share": tree.value[:, 0, 1:].sum(axis=1),
+            "share": class_shares[:, 1:].sum(axis=1),
         }
     )
