@@ -12,7 +12,7 @@ from lane_departure.core.storage import StoredTables
 from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import FIGURES
 from lane_departure.figures.render import draw
-from lane_departure.figures.style import house_style
+from lane_departure.figures.style import house_style, shorten
 
 # For each figure: its table, the rows that it shows, and the columns that must be on the page.
 TEST = "part == 'test'"
@@ -63,10 +63,25 @@ AXES = {
     "fig5_learning_curve": "size value",
     "fig8_threshold": "threshold f1",
     "precision_recall": "recall precision",
+    "subsets": "size auc",
+    "lead_demand": "lead false_alarms_per_100km",
     "calibration": "predicted observed",
     "cost_sweep": "ratio best_cost",
     "warning_tradeoff": "false_alarms_per_hour timely",
     "warning_timelines": "time score",
+}
+# For figures that list names down the y axis: the column of those names, and the columns whose
+# values must lie beside them.
+BESIDE_NAMES = {
+    "fig3_mutual_information": ("feature", "share"),
+    "fig7_tree_importance": ("feature", "share low high"),
+    "coefficients": ("feature", "coefficient low high"),
+    "permutation_importance": ("feature", "auc_loss low high"),
+    "importance": ("feature", "mutual_information tree coefficient permutation"),
+    "metrics": ("model", "value"),
+    "overfitting": ("model", "train_auc validation_auc"),
+    "forecast": ("model", "rmse mae"),
+    "lead_times": ("model", "lead"),
 }
 _COUNTED = ("left_out", "missing_cells", "categories", "standard", "excursions")
 _MARKS = {
@@ -96,6 +111,43 @@ def _points(figure):
     return np.vstack([*lines, *(d.get_offsets() for d in dots if isinstance(d, PathCollection))])
 
 
+def _values_beside(figure, name):
+    """The x of each dot, bar and end of a whisker in the row that bears this name."""
+    labels = figure.axes[0].get_yticklabels()
+    (row,) = (label.get_position()[1] for label in labels if _names(label, name))
+    marks = []
+    for axes in figure.axes:
+        marks += [(bar.get_width(), bar.get_center()[1]) for bar in axes.patches]
+        marks += [point for line in axes.lines for point in line.get_xydata()]
+        dots = [each for each in axes.collections if isinstance(each, PathCollection)]
+        marks += [point for each in dots for point in each.get_offsets()]
+    return np.array([x for x, y in marks if abs(y - row) < 0.5])
+
+
+def _names(label, name):
+    """A label may be wrapped, and may end in a count such as "(76 of 77)"."""
+    return re.sub(r" \(\d+ of \d+\)$", "", label.get_text()) == shorten(name)
+
+
+def _assert_values_lie_beside_their_names(entry, figure, table):
+    key, columns = BESIDE_NAMES[entry.name]
+    # The baseline of the metrics is a line across all rows.
+    for name, rows in table[table[key] != "majority"].groupby(key):
+        drawn = _values_beside(figure, Words("en").model(name) if key == "model" else name)
+        for value in rows[columns.split()].stack().dropna():
+            assert np.isclose(drawn, value, atol=1e-7).any(), (entry.name, name, value)
+
+
+def _assert_counts_lie_in_their_cells(entry, figure, table):
+    """Rows are the true classes and columns the predicted ones, each with departures first."""
+    cells = {"tp": (0, 0), "fn": (1, 0), "fp": (0, 1), "tn": (1, 1)}
+    for axes, (_, row) in zip(figure.axes, table.iterrows(), strict=True):
+        assert axes.get_title().startswith(Words("en").model(row["model"]))
+        assert axes.get_xticklabels()[0].get_text() == Words("en")("class.1")
+        printed = {text.get_position(): text.get_text().split()[0] for text in axes.texts}
+        assert printed == {cell: f"{row[name]:,}" for name, cell in cells.items()}, entry.name
+
+
 def _stored(results):
     return StoredTables(list(results.glob("tables/*.csv")))
 
@@ -119,6 +171,10 @@ def assert_figures_plot_their_tables(results, logs_only):
             points = _points(figure)
             pairs = table[AXES[entry.name].split()].dropna().to_numpy()
             assert all(np.isclose(points, pair).all(axis=1).any() for pair in pairs), entry.name
+        if entry.name in BESIDE_NAMES:
+            _assert_values_lie_beside_their_names(entry, figure, table)
+        if entry.name in ("fig6_confusion_matrix", "confusion_matrices"):
+            _assert_counts_lie_in_their_cells(entry, figure, table)
 
 
 def assert_captions_cite_their_numbers(results):
