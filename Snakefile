@@ -35,18 +35,18 @@ if not SESSION.command.is_module:
 
 
 # Tables and logs part ways here. Each gives the rule `load`. A study without its data has no stages.
-if SETTINGS.uses_logs and not RUN.is_stored:
+if SETTINGS.uses_logs and not RUN.uses_stored_study:
 
     include: "workflow/rules/logs.smk"
     include: "workflow/rules/warnings.smk"
 
-elif not RUN.is_stored:
+elif not RUN.uses_stored_study:
 
     include: "workflow/rules/table.smk"
     include: "workflow/rules/paper.smk"
 
 
-if not RUN.is_stored:
+if not RUN.uses_stored_study:
 
     include: "workflow/rules/data.smk"
     include: "workflow/rules/models.smk"

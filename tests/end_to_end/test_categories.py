@@ -82,7 +82,7 @@ def test_a_column_in_another_unit_stops_with_both_ranges(built, column, factor):
     new[column] *= factor
     text = message(lambda: model.predict(new))
     assert f"“{column}” runs from {new[column].min():.4g}" in text
-    assert f"to {model.seen.spans[column].most:.4g} in the training rows" in text
+    assert f"to {model.training_range.spans[column].most:.4g} in the training rows" in text
     assert len(model.predict(new, same_units=True)) == 50
 
 

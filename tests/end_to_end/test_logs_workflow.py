@@ -8,7 +8,7 @@ import yaml
 
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.naming import Named
+from lane_departure.figures.naming import RenamedTables
 from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
@@ -55,7 +55,7 @@ def test_every_feature_has_a_name_that_the_logs_own_columns_do_not_get(finished)
     report = text_of(finished.results / "report.html")
     assert "margin-to-noise ratio" in report and "margin_to_noise" not in report
     tables = {name: finished.table(name) for name in ("columns", "log_columns")}
-    named = Named(tables, {"speed": "车速"})
+    named = RenamedTables(tables, {"speed": "车速"})
     assert "车速" in set(named["columns"]["column"]) - set(named["log_columns"]["column"])
 
 

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.prediction import load_model
-from lane_departure.stored.manifest import HOME
+from lane_departure.stored.manifest import WORKFLOW_FOLDER
 from support.project import Project
 from support.tables import text_of
 
@@ -288,7 +288,7 @@ def test_deleting_all_output_does_so_but_keeps_what_was_edited(study):
 
 
 def test_a_second_run_on_the_same_folder_is_refused(study):
-    with FileLock(study.results / HOME / "lock"):
+    with FileLock(study.results / WORKFLOW_FOLDER / "lock"):
         assert "另一次运行" in study.refusal(*STUDY)
 
 
@@ -333,7 +333,10 @@ def test_a_users_own_rule_reads_a_published_table_that_is_current_and_unedited(s
     assert copy.read_bytes() == true and b"saved by Excel" in study.kept().values()
     assert study.planned("mine", *STUDY) == set()
 
-    for name in (study.results / HOME, study.folder / ".snakemake"):  # as it might be passed on
+    for name in (
+        study.results / WORKFLOW_FOLDER,
+        study.folder / ".snakemake",
+    ):  # as it might be passed on
         shutil.rmtree(name)
     study.run("mine", *STUDY, "threshold=0.4")
     assert pd.read_csv(copy)["threshold"][0] == 0.4

@@ -5,7 +5,7 @@ import yaml
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.words import LANGUAGES, Words
-from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.fleet.frames import gather_shards, label_drives
 from lane_departure.logs.fleet.survey import check_and_summarise_logs, survey_drives
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.recordings.reading import read_batch, read_shard
@@ -44,7 +44,7 @@ def process(logs, scratch, **options):
     tables = check_and_summarise_logs(by_name(read) | by_name(surveyed), settings, notes)
     labelled = by_name([label_drives(shard, settings, notes) for shard in shards])
     tables["listed"] = tables["excursions"]  # The table for users; the next has every field.
-    tables |= gather(labelled, tables["log_drives"], settings.split_by)
+    tables |= gather_shards(labelled, tables["log_drives"], settings.split_by)
     return tables | {"passed_over": plan.passed_over}
 
 

@@ -25,7 +25,7 @@ def generated_table(seed):
 def printed_by_us(table):
     printed = AllRows.compute(
         table.iloc[:, :6].to_numpy(float), table["label"].to_numpy()
-    ).printed()
+    ).appendix_numbers()
     return " ".join(
         f"{100 * v:.1f}" if k.startswith("pc") else f"{v:.3f}" for k, v in printed.items()
     )

@@ -13,6 +13,7 @@ from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import FIGURES
 from lane_departure.figures.render import draw
 from lane_departure.figures.style import house_style, shorten
+from lane_departure.warning.system_names import predictor_name
 
 # For each figure: its table, the rows that it shows, and the columns that must be on the page.
 TEST = "part == 'test'"
@@ -133,7 +134,9 @@ def _assert_values_lie_beside_their_names(entry, figure, table):
     key, columns = BESIDE_NAMES[entry.name]
     # The baseline of the metrics is a line across all rows.
     for name, rows in table[table[key] != "majority"].groupby(key):
-        drawn = _values_beside(figure, Words("en").model(name) if key == "model" else name)
+        drawn = _values_beside(
+            figure, predictor_name(name, Words("en")) if key == "model" else name
+        )
         for value in rows[columns.split()].stack().dropna():
             assert np.isclose(drawn, value, atol=1e-7).any(), (entry.name, name, value)
 

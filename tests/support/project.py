@@ -9,7 +9,7 @@ import tarfile
 from pathlib import Path
 
 from lane_departure.core.storage import read_table
-from lane_departure.stored.manifest import BUILD, HOME
+from lane_departure.stored.manifest import BUILD, WORKFLOW_FOLDER
 
 ROOT = Path(__file__).parents[2]
 DRAWING = {"split", "zscore", "pca", "mutual_information", "tree_importance", "importance"}
@@ -90,7 +90,7 @@ class Project:
     def files(self):
         """All in the results folder, apart from the folder that is the workflow's own."""
         paths = (path for path in self.results.rglob("*") if path.is_file())
-        return [path for path in paths if not path.is_relative_to(self.results / HOME)]
+        return [path for path in paths if not path.is_relative_to(self.results / WORKFLOW_FOLDER)]
 
     def kept(self):
         """The bytes of the files under `earlier/`, by their old names."""

@@ -14,7 +14,7 @@ from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
-from lane_departure.figures.catalogue import FIGURES, Entry
+from lane_departure.figures.catalogue import FIGURES, FigureEntry
 from lane_departure.stored.study import Study
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class Results:
             return _picture_as_figure(study, picture)
         if entry:
             raise InputError(
-                "error.not_made", target=entry.step, path=str(self.folder), name=picture
+                "error.not_made", target=entry.target, path=str(self.folder), name=picture
             )
         available = _available_figures(study, entries)
         raise InputError("error.no_figure", name=name, figures=", ".join(available) or "–")
@@ -170,7 +170,7 @@ class Results:
         return study
 
 
-def _available_figures(study: Study, entries: dict[str, Entry]) -> list[str]:
+def _available_figures(study: Study, entries: dict[str, FigureEntry]) -> list[str]:
     """Return the names of those figures in `entries` that the study has stored or can draw."""
     stored = {Path(file).stem for file in study.names if file.startswith("figures/")}
     return [
@@ -178,7 +178,7 @@ def _available_figures(study: Study, entries: dict[str, Entry]) -> list[str]:
     ]
 
 
-def _tables_to_draw(study: Study, entry: Entry) -> Tables | None:
+def _tables_to_draw(study: Study, entry: FigureEntry) -> Tables | None:
     """Return the unedited tables of a figure, or None if it cannot be drawn anew.
 
     Drawing needs the study's style, and every column that the tables have in today's format.
@@ -197,7 +197,7 @@ def _tables_to_draw(study: Study, entry: Entry) -> Tables | None:
     return tables
 
 
-def _draw(study: Study, entry: Entry, tables: Tables) -> "Figure":
+def _draw(study: Study, entry: FigureEntry, tables: Tables) -> "Figure":
     """Return the figure of `entry`, drawn from `tables` in the study's language and style."""
     from lane_departure.figures.render import styled_figure
 

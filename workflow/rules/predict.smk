@@ -1,6 +1,6 @@
 # New rows to score, by a study of a table.
 
-if not RUN.is_stored:
+if not RUN.uses_stored_study:
 
     rule check_new:
         """Stop before any training if the rows of `new` cannot be scored."""
@@ -8,7 +8,7 @@ if not RUN.is_stored:
             rows=ROWS,
             new=new_files,
         output:
-            checked=work(f"checked/{RUN.prediction.stem}/new_rows"),
+            checked=work(f"checked/{RUN.prediction_file.stem}/new_rows"),
         log:
             log_file("check_new"),
         priority: 3
@@ -29,11 +29,11 @@ if not RUN.is_stored:
 rule predict:
     """Score the rows of `new` with the chosen model and its threshold."""
     input:
-        study=[] if RUN.is_stored else [*MODEL_FILES, CHOICE],
-        checked=[] if RUN.is_stored else rules.check_new.output,
+        study=[] if RUN.uses_stored_study else [*MODEL_FILES, CHOICE],
+        checked=[] if RUN.uses_stored_study else rules.check_new.output,
         new=new_files,
     output:
-        scores=RUN.prediction.as_posix(),
+        scores=RUN.prediction_file.as_posix(),
     log:
         log_file("predict"),
     conda:

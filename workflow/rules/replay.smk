@@ -1,15 +1,15 @@
 # New drives to replay, by a study of logs.
 
-PREDICTION_STEM = RUN.prediction.with_suffix("").as_posix()
+PREDICTION_STEM = RUN.prediction_file.with_suffix("").as_posix()
 
 
 rule predict:
     """Replay the logs under `new`: their scores, their events, and the figures of those."""
     input:
-        study=[] if RUN.is_stored else [SYSTEMS, *MODEL_FILES, *LEARNT_FILES],
+        study=[] if RUN.uses_stored_study else [SYSTEMS, *MODEL_FILES, *LEARNT_FILES],
         new=new_files,
     output:
-        scores=RUN.prediction.as_posix(),
+        scores=RUN.prediction_file.as_posix(),
         events=f"{PREDICTION_STEM}_events.csv",
         warnings=f"{PREDICTION_STEM}_warnings.csv",
         excursions=f"{PREDICTION_STEM}_excursions.csv",

@@ -1,6 +1,6 @@
 # What answers for the targets that no stage defines.
 
-if RUN.is_stored:
+if RUN.uses_stored_study:
     STAGES = ["load", "split", "zscore", "train", "threshold", "evaluate", "learning_curve"]
     STAGES += ["pca", "importance", "subsets", "figures", "report", "latex", "paper"]
     UNAVAILABLE = dict.fromkeys([*TARGETS_OF_LOGS, *STAGES], "error.needs_data")

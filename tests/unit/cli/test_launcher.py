@@ -2,7 +2,7 @@
 
 import pytest
 
-from lane_departure.cli.launcher import as_snakemake_spells
+from lane_departure.cli.launcher import expand_short_forms
 
 
 @pytest.mark.parametrize(
@@ -15,4 +15,4 @@ from lane_departure.cli.launcher import as_snakemake_spells
     ],
 )
 def test_the_launcher_takes_a_bare_cores_and_dotted_keys(typed, spelt):
-    assert " ".join(as_snakemake_spells(typed.split())) == spelt
+    assert " ".join(expand_short_forms(typed.split())) == spelt

@@ -16,7 +16,7 @@ import pytest
 from lane_departure.core.errors import InputError
 from lane_departure.engine.exchange import finish_pending
 from lane_departure.engine.publishing import publish, withdraw
-from lane_departure.stored.manifest import HOME, Manifest
+from lane_departure.stored.manifest import WORKFLOW_FOLDER, Manifest
 from lane_departure.stored.study import Study
 
 NAMES = ["report.docx", "tables/a.csv", "tables/b.csv", "latex/x/c.tex", "predictions/d.csv"]
@@ -58,7 +58,7 @@ class Folder:
     def __init__(self, path):
         self.results = path / "results"
         self.build = path / "build"
-        (self.results / HOME).mkdir(parents=True)
+        (self.results / WORKFLOW_FOLDER).mkdir(parents=True)
         self.saves = count()
         self.precious = {}
 
@@ -85,7 +85,9 @@ class Folder:
 
     def lost(self):
         paths = (path for path in self.results.rglob("*") if path.is_file())
-        there = {p.read_bytes() for p in paths if not p.is_relative_to(self.results / HOME)}
+        there = {
+            p.read_bytes() for p in paths if not p.is_relative_to(self.results / WORKFLOW_FOLDER)
+        }
         return [name for content, name in self.precious.items() if content not in there]
 
     def as_read(self):

@@ -74,7 +74,7 @@ def test_a_stored_model_scores_unseen_rows_as_the_fit_does(
     kinds = [likeliest_kinds(each.scorer, unseen) for each in (stored, fitted)]
     np.testing.assert_array_equal(*kinds)
     np.testing.assert_array_equal(stored.scorer.predict(unseen), fitted.scorer.predict(unseen))
-    assert (stored.recipe, stored.seen) == (fitted.recipe, fitted.seen)
+    assert (stored.recipe, stored.training_range) == (fitted.recipe, fitted.training_range)
     assert type(scikit_learn_pipeline(stored, rows)["model"]) is type(fitted.scorer["model"])
 
 

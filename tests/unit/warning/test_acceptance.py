@@ -25,8 +25,10 @@ def runs(sides=(1, -1), warning=0.3):
 
 def gate(log, **required):
     settings = DriveSettings(require={"system": "car", **required})
-    (trial,) = logged_system_runs(driving := driven(log, settings))
-    table = acceptance(trial, against_standard([trial], driving, settings.standard), settings)
+    (system_run,) = logged_system_runs(driving := driven(log, settings))
+    table = acceptance(
+        system_run, against_standard([system_run], driving, settings.standard), settings
+    )
     return table.set_index("requirement")
 
 

@@ -43,7 +43,7 @@ def alarms(timeline, scores, threshold=0.5, release=1):
 
 
 def judged(driving, *spans):
-    time = driving.timeline.frames["time"].to_numpy()
+    time = driving.timeline.active_frames["time"].to_numpy()
     on = np.any([(start - 0.01 < time) & (end + 0.01 > time) for start, end in spans], axis=0)
     return driving.judge.outcomes(alarms(driving.timeline, on * 1.0))
 

@@ -47,14 +47,14 @@ def test_the_example_equals_the_future_offset_rule(driving):
 
 
 def test_each_drive_gets_a_new_instance_and_its_frames_in_order(tried, driving):
-    trial = tried(
+    system_run = tried(
         "first = not hasattr(self, 'time')\n"
         "assert first or frame.time > self.time\n"
         "self.time = frame.time\n"
         "return 'right' if first else None"
     )
     firsts = driving.timeline.clock[~driving.timeline.tracks["drive"].duplicated()]
-    assert trial.alarms.starts.tolist() == firsts.tolist()
+    assert system_run.alarms.starts.tolist() == firsts.tolist()
 
 
 def test_a_frame_holds_nothing_of_the_future(tried):

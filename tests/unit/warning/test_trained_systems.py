@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.logs.drives.features import FEATURES
-from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.fleet.frames import gather_shards, label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
-from lane_departure.modelling.splits import with_folds
+from lane_departure.modelling.splits import tracks_with_folds
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.cross_fitting import all_system_runs, tune_systems
 from lane_departure.warning.drift_test import drift_test
@@ -38,7 +38,7 @@ def fleet():
     drives = samples.groupby(["drive", "vehicle"]).size().reset_index()
     drives = drives.assign(copy_of="", overlap_start=np.nan, overlap_end=np.nan, seconds=240)
     parts = {name: [table] for name, table in label_drives(samples, SETTINGS).items()}
-    tables = gather(parts, drives, "vehicle")
+    tables = gather_shards(parts, drives, "vehicle")
     number = np.arange(1, 7)
     folds = pd.DataFrame(
         {"vehicle": drives["vehicle"], "fold": np.where(number > 4, TEST_FOLD, 1 + number % 2)}
@@ -49,18 +49,20 @@ def fleet():
 
 
 def driving_of(tables):
-    return Driving(tables | {"tracks": with_folds(tables)}, SETTINGS)
+    return Driving(tables | {"tracks": tracks_with_folds(tables)}, SETTINGS)
 
 
 def trained(tables, least_margin=None):
-    numbers, scores = least_margin or fit_system("least_margin", with_folds(tables), KNOWN, seed=0)
+    numbers, scores = least_margin or fit_system(
+        "least_margin", tracks_with_folds(tables), KNOWN, seed=0
+    )
     model = rebuilt_least_margin(numbers)
     return tune_systems(driving_of(tables), [(System("least_margin", "m", model), scores)], 0.6)
 
 
 @pytest.fixture(scope="module")
 def least_margin(fleet):
-    return fit_system("least_margin", with_folds(fleet), KNOWN, seed=0)
+    return fit_system("least_margin", tracks_with_folds(fleet), KNOWN, seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +131,7 @@ def test_every_vehicle_and_departure_is_in_the_test_rows(fleet, scored):
 
 @pytest.mark.parametrize("fold", [TEST_FOLD, 1])
 def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold):
-    tracks = with_folds(fleet)
+    tracks = tracks_with_folds(fleet)
     excursions = fleet["excursions"]
     is_own = tracks["fold"] == fold
     own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])

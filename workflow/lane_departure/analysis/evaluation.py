@@ -59,7 +59,7 @@ def evaluate(
             metrics += [(model, part, metric, *estimate) for metric, estimate in estimates.items()]
             confusions.append(key | confusion(labels, scores, threshold))
             if part == "test":
-                curves.append(curve(labels, scores).assign(**key))
+                curves.append(roc_and_precision_recall(labels, scores).assign(**key))
                 reliability.append(reliability_curve(labels, scores).assign(**key))
         if part == "test":
             comparisons = compare_models(bootstrap, values, resampled)
@@ -101,7 +101,7 @@ def _estimates(
     return estimates
 
 
-def curve(labels: Labels, scores: Scores) -> pd.DataFrame:
+def roc_and_precision_recall(labels: Labels, scores: Scores) -> pd.DataFrame:
     """Return the ROC and precision-recall curves of `labels` and `scores`, a row per threshold."""
     sweep = thinned(threshold_sweep(labels, scores), CURVE_POINTS)
     rate = sweep["fp"] / (sweep["fp"] + sweep["tn"])

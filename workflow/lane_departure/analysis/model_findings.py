@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from lane_departure.core.judgement import Judgement
 from lane_departure.stored.choice import chosen_model
 
 # A smaller change in AUC is not worth a reader's effort, whatever its significance.
@@ -15,7 +16,7 @@ _CHANCE_AUC = 0.5
 _MOST_LEADING_FEATURES = 3
 
 
-def judge_models(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str, str]]:
+def model_findings(tables: Mapping[str, pd.DataFrame]) -> Iterator[Judgement]:
     """Yield the judgements on the chosen model, each as a question, its subject and the answer.
 
     Each is a row of the table `findings`, such as ("standing", "svm", "better"). They say how the
@@ -28,21 +29,21 @@ def judge_models(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str,
     """
     model = chosen_model(tables["models"])
     for other, answer in _standing(tables["comparisons"], model).items():
-        yield "standing", other, answer
+        yield Judgement("standing", other, answer)
 
     metrics = tables["metrics"].set_index(["model", "metric", "part"])
     has_signal = metrics["low"][model, "auc", "validation"] > _CHANCE_AUC
-    yield "signal", model, "found" if has_signal else "none"
+    yield Judgement("signal", model, "found" if has_signal else "none")
     if not has_signal:  # A ranking of features, or a trend in a curve, would be one of noise.
         return
 
-    yield "learning", model, _trend(tables["learning_curve"], model)
+    yield Judgement("learning", model, _trend(tables["learning_curve"], model))
     for feature in _leading_features(tables["importance"]):
-        yield "importance", feature, "leading"
+        yield Judgement("importance", feature, "leading")
     tested_subset = next(tables["subset_choice"].query("part == 'test'").itertuples())
     if not tested_subset.at_chance:
         answer = _subset_verdict(tested_subset, feature_count=len(tables["importance"]))
-        yield "subset", str(tested_subset.features), answer
+        yield Judgement("subset", str(tested_subset.features), answer)
 
 
 def _leading_features(importance: pd.DataFrame) -> list[str]:

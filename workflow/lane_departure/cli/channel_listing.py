@@ -15,8 +15,8 @@ from lane_departure.core.errors import InputError
 from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.logs.recordings.channels import Channel
-from lane_departure.logs.recordings.conversion import seconds
-from lane_departure.logs.recordings.formats.dbc import DbcFiles, Definition
+from lane_departure.logs.recordings.conversion import times_in_seconds
+from lane_departure.logs.recordings.formats.dbc import DbcFiles, SignalDefinition
 from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.recordings.mapping import stated_unit
 from lane_departure.logs.recordings.reading import open_recording
@@ -131,7 +131,7 @@ def _row_times(sheet: Sheet) -> Floats:
         unit = stated_unit(sheet, names[0])
         with suppress(InputError):
             source = Source(column=names[0], unit=unit if unit in UNITS["time"] else None)
-            time, _ = seconds(sheet, [source])
+            time, _ = times_in_seconds(sheet, [source])
     return time
 
 
@@ -150,7 +150,9 @@ def _can_signals(recorder: Recorder) -> Iterator[SignalSummary]:
     A message that is on several buses is shown as it is on the first.
     """
     signals = {
-        name: place for name, place in recorder.places.items() if isinstance(place, Definition)
+        name: place
+        for name, place in recorder.places.items()
+        if isinstance(place, SignalDefinition)
     }
     if not signals:
         return

@@ -11,7 +11,14 @@ import pandas as pd
 from lane_departure.analysis.two_studies import side_by_side
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.words import Words, flattened
-from lane_departure.report.page import NOTHING, estimate, number, share, span, with_interval
+from lane_departure.report.page import (
+    MISSING_DASH,
+    estimate,
+    format_interval,
+    format_number,
+    format_share,
+    with_interval,
+)
 from lane_departure.report.table_in_brief import aligned
 from lane_departure.settings import Settings
 from lane_departure.stored.study import Study
@@ -87,7 +94,7 @@ def _settings_section(study_a: Study, study_b: Study, words: Words) -> str:
 
 def _setting_as_text(value: object) -> str:
     if value is None or isinstance(value, str):
-        return value or NOTHING
+        return value or MISSING_DASH
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
@@ -121,11 +128,11 @@ def _score_cells(score: Any, words: Words) -> tuple[str, ...]:
     return (
         model_a if model_a == model_b else f"{model_a} → {model_b}",
         words(f"metric.{score.metric}"),
-        number(score.first),
-        number(score.second),
-        number(score.difference),
-        span(score.low, score.high),
-        number(score.p),
+        format_number(score.first),
+        format_number(score.second),
+        format_number(score.difference),
+        format_interval(score.low, score.high),
+        format_number(score.p),
         verdict,
     )
 
@@ -146,6 +153,6 @@ def _warnings_section(warnings_a: pd.DataFrame, warnings_b: pd.DataFrame, words:
         for system in systems:
             false_alarms = with_interval(*estimate(system, rate_column), 1)
             name = predictor_name(system.model, words)
-            timely = share(*estimate(system, "timely"))
+            timely = format_share(*estimate(system, "timely"))
             rows.append((letter, name, timely, false_alarms))
     return f"{aligned(rows)}\n{words('compare.warnings')}"

@@ -8,12 +8,12 @@ import yaml
 from lane_departure.cli.inspect_logs import inspect_log
 from lane_departure.cli.proposed_mapping import names_suggest_log
 from lane_departure.core.wording.words import Words
-from lane_departure.engine.settings_file import OWN, read_settings_file
+from lane_departure.engine.settings_file import LOCAL_SETTINGS_FILE, read_settings_file
 from lane_departure.engine.spelling import as_typed
 from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import role_of
 from lane_departure.inputs.reader import read_sheet
-from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
+from lane_departure.logs.recordings.formats.detection import read_first_bytes, recorder_format
 from lane_departure.report.table_in_brief import inspect_table
 from lane_departure.settings import parse_settings
 
@@ -30,7 +30,7 @@ def inspect_file(path: Path, pairs: list[str], dbc_files: list[Path], words: Wor
     # If the user has set `read`, it holds for a log too.
     overrides = {"read": settings.read} if settings.read.model_fields_set else {}
     part = settings.log_format.model_copy(update=overrides)
-    if dbc_files or not path.is_file() or recorder_format(beginning(path)):
+    if dbc_files or not path.is_file() or recorder_format(read_first_bytes(path)):
         return inspect_log(path, dbc_files, words, part)
 
     sheet = read_sheet(path, settings.read)
@@ -52,11 +52,11 @@ def _config_for(path: Path, pairs: list[str]) -> dict[str, Any]:
 
     The user's settings file has no say if it is for logs, or for another table.
     """
-    stored = read_settings_file(OWN) if OWN.is_file() else {}
+    stored = read_settings_file(LOCAL_SETTINGS_FILE) if LOCAL_SETTINGS_FILE.is_file() else {}
     applies = "logs" not in stored and Path(stored.get("table", path)).resolve() == path.resolve()
     config = dict(stored) if applies else {}
     for pair in pairs:
         key, _, value = pair.partition("=")
         config[key] = yaml.safe_load(value)
-    settings_files = [OWN] if stored else []
+    settings_files = [LOCAL_SETTINGS_FILE] if stored else []
     return as_typed(config, settings_files, pairs)

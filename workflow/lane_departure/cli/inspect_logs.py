@@ -19,7 +19,7 @@ from lane_departure.cli.proposed_mapping import Candidates, as_yaml, find_candid
 from lane_departure.core.errors import InputError
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.recordings.files import files_named, plan_logs
-from lane_departure.logs.recordings.mapping import lacking
+from lane_departure.logs.recordings.mapping import missing_quantities
 from lane_departure.logs.settings import DriveSettings, Part
 
 _MOST_KINDS = 8
@@ -159,7 +159,7 @@ def _absent(*parts: Candidates) -> list[str]:
     quantities: set[str] = set()
     for candidates in parts:
         quantities.update(candidates)
-    return lacking(quantities)
+    return missing_quantities(quantities)
 
 
 def _parts_of_a_drive(by_kind: dict[str, Candidates], fullest: str) -> dict[str, Candidates]:

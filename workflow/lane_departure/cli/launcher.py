@@ -102,7 +102,7 @@ def _print_answer(command: Callable[[Words], str], language: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def as_snakemake_spells(arguments: list[str]) -> list[str]:
+def expand_short_forms(arguments: list[str]) -> list[str]:
     """Return the command line's `arguments` with two short forms written out for Snakemake.
 
     `--cores` alone means `--cores all`, and `costs.miss=10` after `--config` is a nested setting.
@@ -151,4 +151,4 @@ def main() -> None:
         from snakemake.cli import main as snakemake
 
         snakefile = workflow_root() / "Snakefile"
-        snakemake(["--snakefile", str(snakefile), *as_snakemake_spells(arguments)])
+        snakemake(["--snakefile", str(snakefile), *expand_short_forms(arguments)])

@@ -12,7 +12,7 @@ import numpy as np
 
 from lane_departure.cli.channel_listing import FileSummary, SignalSummary
 from lane_departure.inputs.column_names import name_says
-from lane_departure.logs.recordings.mapping import lacking
+from lane_departure.logs.recordings.mapping import missing_quantities
 from lane_departure.logs.recordings.switches import meaning_of, says_no_value
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import UNITS
@@ -63,7 +63,7 @@ def names_suggest_log(names: list[str]) -> bool:
         if any(_name_suggests(name, quantity) for name in names):
             suggested.add(quantity)
     # A drive also needs a speed, but a file looks like a log without one.
-    return "time" in suggested and not lacking(suggested | {"speed"})
+    return "time" in suggested and not missing_quantities(suggested | {"speed"})
 
 
 def _name_suggests(name: str, quantity: str) -> bool:

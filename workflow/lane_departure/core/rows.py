@@ -73,7 +73,7 @@ class Rows:
             kind_names=tuple(rows["kind"].cat.categories) if has_kinds else (),
         )
 
-    def others(self, tracks: pd.DataFrame) -> Self:
+    def unused_frames(self, tracks: pd.DataFrame) -> Self:
         """Return the frames of drive logs that need a score, but are not among these rows.
 
         They are never learnt from, so their labels are all 0. The number of the frame stands in

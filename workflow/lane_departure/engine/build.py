@@ -91,11 +91,11 @@ class Build:
         """Return whether every file that the record's job made is still there."""
         return all((self.folder / name).exists() for name in record.outputs)
 
-    def forget(self, job: Job) -> None:
+    def delete_record(self, job: Job) -> None:
         """Delete the job's record, so that the job counts as not done."""
         self._record_path(job).unlink(missing_ok=True)
 
-    def note_finished(self, job: Job) -> None:
+    def write_record(self, job: Job) -> None:
         """Write the record of a job that has just succeeded."""
         inputs = self.names_of(job.inputs)
         # The inputs' checksums come from the records of the jobs that made them.

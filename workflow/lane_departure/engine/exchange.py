@@ -21,16 +21,16 @@ from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.stored.manifest import (
     EARLIER_MANIFEST,
-    HOME,
     MANIFEST,
     PENDING,
+    WORKFLOW_FOLDER,
     Manifest,
     Name,
 )
 
-_DRAFT = f"{HOME}/draft"
+_DRAFT = f"{WORKFLOW_FOLDER}/draft"
 """The folder that step 1 writes. Like `PENDING`, it has the new files under `new/`."""
-_LEAVING = f"{HOME}/leaving"
+_LEAVING = f"{WORKFLOW_FOLDER}/leaving"
 """Where an old file lies, out of the user's reach, for a last check before it is deleted."""
 
 

@@ -21,12 +21,12 @@ def execute(job: Job) -> bool:
     build = Build(job.build)
     try:
         with plain_os_errors():
-            build.forget(job)
+            build.delete_record(job)
             with _logging_to(job.log):
                 import_module(f"lane_departure.steps.{job.step}").run(job)
             _require_unchanged(job.values.get("checksums", {}))
             write_messages(job.log, NOTICE, job.notices)
-            build.note_finished(job)
+            build.write_record(job)
     except InputError as error:
         write_messages(job.log, REFUSAL, [job.words.explain(error)])
         return False

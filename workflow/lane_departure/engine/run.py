@@ -14,10 +14,10 @@ from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
 from lane_departure.core.wording.words import Words
-from lane_departure.figures.catalogue import Entry
+from lane_departure.figures.catalogue import FigureEntry
 from lane_departure.logs.settings import Part
 from lane_departure.settings import Settings
-from lane_departure.stored.manifest import BUILD, EARLIER, HOME
+from lane_departure.stored.manifest import BUILD, EARLIER, WORKFLOW_FOLDER
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
 """The folders of a results folder in which a run may replace or remove files."""
@@ -59,7 +59,7 @@ class Run(ABC):
     """The `repr` of each value in `config/config.yaml`, even if the command overrides it."""
     root: Path
     """The folder of the Snakefile."""
-    is_stored: bool = False
+    uses_stored_study: bool = False
     """Whether it only scores `new` with a finished study, and so needs none of its data."""
     _checksums: dict[Path, str] = field(default_factory=dict)
 
@@ -85,7 +85,7 @@ class Run(ABC):
 
     @property
     @abstractmethod
-    def figures(self) -> list[Entry]:
+    def figures(self) -> list[FigureEntry]:
         """Return the figures that this run can draw."""
 
     @abstractmethod
@@ -120,7 +120,7 @@ class Run(ABC):
 
         Scoring with a stored study has a folder of its own, and so leaves the study's build alone.
         """
-        return self.results / (f"{HOME}/scoring" if self.is_stored else BUILD)
+        return self.results / (f"{WORKFLOW_FOLDER}/scoring" if self.uses_stored_study else BUILD)
 
     @property
     def generated(self) -> list[Path]:
@@ -139,7 +139,7 @@ class Run(ABC):
         return Path(self.settings.new or "").expanduser()
 
     @property
-    def prediction(self) -> Path:
+    def prediction_file(self) -> Path:
         """Return the file in the build that gets the scores of `new`.
 
         It is named after the file or folder under `new`, or after a glob's last plain folder. So
@@ -165,7 +165,7 @@ class Run(ABC):
         return {path.as_posix(): self._checksums[path] for path in paths}
 
     @cached_property
-    def libraries(self) -> dict[str, str]:
+    def library_versions(self) -> dict[str, str]:
         """Return the versions of the libraries that fit models, since others may fit otherwise."""
         return {name: version(name) for name in _MODEL_LIBRARIES}
 
@@ -179,13 +179,13 @@ class Run(ABC):
         if not checksums:
             return []
         data_hash = hashlib.sha256("".join(checksums).encode()).hexdigest()
-        return [data_hash, self.libraries["scikit-learn"], __version__]
+        return [data_hash, self.library_versions["scikit-learn"], __version__]
 
     @cached_property
     def sources(self) -> str:
         """Return a hash of the files that are read, and of the versions that read them."""
         checksums = self.checksums(*self.files_read).values()
-        parts = [*checksums, *self.libraries.values(), __version__]
+        parts = [*checksums, *self.library_versions.values(), __version__]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
     @cached_property

@@ -11,8 +11,14 @@ from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
 from lane_departure.engine.stored_scoring import stored_config, stored_copy
-from lane_departure.figures.catalogue import FIGURES, Entry
-from lane_departure.logs.recordings.files import LogFile, Logs, files_named, plan_logs, review_file
+from lane_departure.figures.catalogue import FIGURES, FigureEntry
+from lane_departure.logs.recordings.files import (
+    LogFile,
+    LogPlan,
+    files_named,
+    plan_logs,
+    review_file,
+)
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.settings import STAND_IN, STAND_IN_SHA256, Settings, parse_settings
 from lane_departure.stored.study import Study
@@ -38,9 +44,9 @@ def start_run(
         InputError: A setting, a file or the results folder cannot be used.
     """
 
-    def run_with(settings: Settings, is_stored: bool = False) -> Run:
+    def run_with(settings: Settings, uses_stored_study: bool = False) -> Run:
         run_class = LogRun if settings.uses_logs else TableRun
-        return run_class(settings, named, settings_file, root, is_stored)
+        return run_class(settings, named, settings_file, root, uses_stored_study)
 
     run = run_with(parse_settings(config))
     if run.results.is_file():
@@ -48,7 +54,7 @@ def start_run(
     Study(run.results)  # It refuses a folder of a newer format.
     config_of_study = stored_config(run, config)
     if config_of_study:
-        run = run_with(parse_settings(config_of_study), is_stored=True)
+        run = run_with(parse_settings(config_of_study), uses_stored_study=True)
     run.check_files()
     _ = run.presentation  # It refuses a style sheet that is not there.
     return run
@@ -103,12 +109,12 @@ class TableRun(Run):
         """Return the key of the paper's names, for the paper's table or its stand-in, or None."""
         has_papers_name = "cumcm2013a" in self.table.name.lower()
         # With a stored study the table may be gone, so its content is not looked at.
-        if has_papers_name or (not self.is_stored and self._is_stand_in):
+        if has_papers_name or (not self.uses_stored_study and self._is_stand_in):
             return "paper.feature"
         return None
 
     @property
-    def figures(self) -> list[Entry]:
+    def figures(self) -> list[FigureEntry]:
         """Return the figures of a table. Those of kinds need several positive values."""
         positive = self.settings.positive or []
         # One entry may list several values, with Chinese commas between them.
@@ -122,7 +128,7 @@ class TableRun(Run):
 
     def check_files(self) -> None:
         """Raise `InputError` if a file to read is missing, or has a path that cannot be used."""
-        paths = self.new_files if self.is_stored else [self.table, *self.new_files]
+        paths = self.new_files if self.uses_stored_study else [self.table, *self.new_files]
         for path in paths:
             if not path.is_file():
                 raise InputError("error.no_file", path=str(path))
@@ -131,7 +137,7 @@ class TableRun(Run):
 
     def first_imports(self) -> list[list[str]]:
         """Return the modules for a worker that scores, or for those that read, draw and fit."""
-        if self.is_stored:
+        if self.uses_stored_study:
             return [["modelling.prediction"]]
         for_fitting = [["modelling.training"]] * _FITTING_WORKERS
         return [["inputs.table", "figures.render"], *for_fitting]
@@ -146,7 +152,7 @@ class LogRun(Run):
     """A run on drive logs, whether recorded or simulated."""
 
     @cached_property
-    def logs(self) -> Logs:
+    def logs(self) -> LogPlan:
         """Return the study's log files, in the batches that the jobs read, and its side files."""
         settings = self.settings
         if settings.logs:
@@ -158,7 +164,7 @@ class LogRun(Run):
         simulated = self.build / "work" / "simulated_drives.csv"
         review = review_file(settings, self.generated)
         side_files = {name: path.as_posix() for name, path in review.items()}
-        return Logs({"simulated": [LogFile(simulated.as_posix(), "simulated")]}, side_files)
+        return LogPlan({"simulated": [LogFile(simulated.as_posix(), "simulated")]}, side_files)
 
     @property
     def batches(self) -> dict[str, Any]:
@@ -189,11 +195,11 @@ class LogRun(Run):
             path = Path(file).expanduser()
             if not path.is_file():
                 copy = stored_copy(self.results, name, file)
-                if self.is_stored and copy.is_file():
+                if self.uses_stored_study and copy.is_file():
                     raise InputError("error.own_gone", path=file, name=name, copy=copy.as_posix())
                 raise InputError("error.no_file", path=file)
             refuse_braces(path)
-            if not self.is_stored:  # Scoring replaces no file that is read.
+            if not self.uses_stored_study:  # Scoring replaces no file that is read.
                 refuse_generated(path, self.generated)
             files_by_system[name] = with_neighbours(path)
         return files_by_system
@@ -231,14 +237,14 @@ class LogRun(Run):
         """
         if self.settings.new_lane_changes or not self.settings.lane_changes:
             return "own"
-        if self.is_stored:
+        if self.uses_stored_study:
             return "needed"
         study_checksums = set(self.checksums(*self.logs.paths()).values())
         new_checksums = {checksum(path) for path in files_named(self.new)}
         return "study" if new_checksums <= study_checksums else "needed"
 
     @cached_property
-    def new_logs(self) -> Logs:
+    def new_logs(self) -> LogPlan:
         """Return the log files under `new`, in batches, and their side files."""
         return plan_logs(self.new_settings, self.generated, self.own_files)
 
@@ -292,14 +298,14 @@ class LogRun(Run):
         return "drives.feature"
 
     @property
-    def figures(self) -> list[Entry]:
+    def figures(self) -> list[FigureEntry]:
         """Return every figure but those of kinds, which only a table's label can have."""
         return [figure for figure in FIGURES if not figure.kinds_only]
 
     def check_files(self) -> None:
         """Raise `InputError` if the logs, those under `new` or a user's system cannot be used."""
         # Each of these properties refuses what is wrong as it is worked out.
-        if not self.is_stored:
+        if not self.uses_stored_study:
             _ = self.logs
         if self.settings.new:
             _ = self.new_logs
@@ -313,7 +319,7 @@ class LogRun(Run):
 
     def first_imports(self) -> list[list[str]]:
         """Return the modules for each worker that will read a batch of logs."""
-        workers = 1 if self.is_stored else min(len(self.logs.batches), _READING_WORKERS)
+        workers = 1 if self.uses_stored_study else min(len(self.logs.batches), _READING_WORKERS)
         return [["logs.fleet.survey"]] * workers
 
     def settings_that_apply(self) -> dict[str, Any]:

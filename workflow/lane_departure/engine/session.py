@@ -132,7 +132,7 @@ class Session:
             withdrawn = workspace.withdraw(VERDICTS)
             terminal.report_kept(withdrawn)
         self._require_settings()
-        if self.run.is_stored:
+        if self.run.uses_stored_study:
             terminal.report_stored_study(systems_left_out(self.run))
         workspace.clear_build(self._steps, self._forced_names())
         self.command.forget_files()
@@ -178,7 +178,7 @@ class Session:
 
     def _require_settings(self) -> None:
         """Raise `InputError` if the command forgets a setting that the study was made with."""
-        if not self.run.is_stored:
+        if not self.run.uses_stored_study:
             require_settings(self._workspace.study, self.run)
 
     def _forced_names(self) -> set[str]:
@@ -300,7 +300,7 @@ class Session:
     def _wind_up_failure(self) -> None:
         """Say why the run failed, and withdraw a gate's verdict that this run has not proven."""
         self._terminal.report_failure(self._workspace.is_disk_full())
-        if self.run.settings.require and not self.run.is_stored:
+        if self.run.settings.require and not self.run.uses_stored_study:
             withdrawn = self._workspace.withdraw_unproven_verdict(self._steps)
             self._terminal.report_kept(withdrawn)
 

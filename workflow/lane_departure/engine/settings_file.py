@@ -9,7 +9,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.engine.spelling import as_typed
 from lane_departure.engine.terminal import plain_errors
 
-OWN = Path("config/config.yaml")
+LOCAL_SETTINGS_FILE = Path("config/config.yaml")
 """The settings file of the working folder."""
 
 
@@ -30,7 +30,7 @@ def stated_settings(root: Path) -> dict[str, Any]:
 
 
 def _find_file(root: Path) -> Path:
-    return OWN if OWN.is_file() else root / OWN
+    return LOCAL_SETTINGS_FILE if LOCAL_SETTINGS_FILE.is_file() else root / LOCAL_SETTINGS_FILE
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:

@@ -13,11 +13,11 @@ from lane_departure.engine.build import Build, Record, Step, is_for_users, outpu
 from lane_departure.engine.exchange import Changes, finish_pending
 from lane_departure.engine.publishing import is_disposable, is_same_study, publish, withdraw
 from lane_departure.engine.run import Run
-from lane_departure.stored.manifest import HOME, VERDICTS, Manifest
+from lane_departure.stored.manifest import VERDICTS, WORKFLOW_FOLDER, Manifest
 from lane_departure.stored.study import Study
 
 _MARK = "made-by-lane-departure"
-"""The name of an empty file that marks the folder `HOME` as the workflow's own."""
+"""The name of an empty file that marks the folder `WORKFLOW_FOLDER` as the workflow's own."""
 _FULL_DISK_BYTES = 1_000_000
 """A disk with less free space than this counts as full."""
 
@@ -30,7 +30,7 @@ def take_lock(results: Path) -> FileLock:
     Raises:
         InputError: The folder cannot be made, holds somebody else's files, or is in use by a run.
     """
-    home = results / HOME
+    home = results / WORKFLOW_FOLDER
     try:
         home.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
@@ -67,7 +67,7 @@ class Workspace:
     @property
     def _data_identity(self) -> list[str] | None:
         """Return the identity of the run's data, or None if a stored study does without it."""
-        return None if self.run.is_stored else self.run.data_identity
+        return None if self.run.uses_stored_study else self.run.data_identity
 
     def lock(self) -> Changes:
         """Take the lock, finish any publication that a killed run left, and return its changes."""
@@ -90,7 +90,7 @@ class Workspace:
         if self.study.has_manifest or self.build.records():
             return
         self.build.keep_only({})
-        home = self.run.results / HOME
+        home = self.run.results / WORKFLOW_FOLDER
         with suppress(OSError):  # Only an empty folder is removed.
             (home / "lock").unlink(missing_ok=True)
             if list(home.iterdir()) == [home / _MARK]:
@@ -130,7 +130,7 @@ class Workspace:
             InputError: A job of this run is outdated already, or a file cannot be replaced.
         """
         # Jobs that publish before the end may do so side by side, each in a process of its own.
-        with FileLock(self.run.results / HOME / "publishing"):
+        with FileLock(self.run.results / WORKFLOW_FOLDER / "publishing"):
             made = self.made_in_this_run()
             current = self.build.current_records(steps, strict=False)
             outdated = [made[path] for path in made.keys() - current.keys()]
@@ -138,7 +138,7 @@ class Workspace:
                 raise InputError("error.not_as_planned", step=outdated[0].step)
             built = self._files_to_publish(current, asked)
             study = self.study
-            coming = study.manifest if self.run.is_stored else manifest_of(self.run)
+            coming = study.manifest if self.run.uses_stored_study else manifest_of(self.run)
             asked_or_made = {*asked, *outputs_of(made.values())}
             return publish(study, coming, self.build.folder, built, asked_or_made)
 

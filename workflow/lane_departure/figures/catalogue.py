@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Entry:
+class FigureEntry:
     """One figure: where its drawer is, which tables it reads, and when it is drawn."""
 
     name: str
     """The name of its drawer, of its files and of its caption `caption.NAME`."""
     module: str
     """The module that holds its drawer, such as "figures.pca"."""
-    step: str
+    target: str
     """The target that asks for it."""
     tables: list[str]
     """The names of the tables that it shows."""
@@ -41,67 +41,75 @@ class Entry:
 
 # Figures that no section of the report places appear at its end, in this order.
 FIGURES = [
-    Entry("fig6_confusion_matrix", "figures.confusion", "evaluate", ["confusion", "models"]),
-    Entry("kinds", "figures.confusion", "evaluate", ["kinds", "models"], kinds_only=True),
-    Entry("confusion_matrices", "figures.confusion", "evaluate", ["confusion"]),
-    Entry("class_balance", "figures.dataset", "zscore", ["class_balance"]),
-    Entry("distributions", "figures.dataset", "zscore", ["distributions", "categories", "zscore"]),
-    Entry("correlations", "figures.dataset", "zscore", ["correlations", "zscore"]),
-    Entry("forecast", "figures.forecast", "forecast", ["forecast"], logs_only=True),
-    Entry(
+    FigureEntry("fig6_confusion_matrix", "figures.confusion", "evaluate", ["confusion", "models"]),
+    FigureEntry("kinds", "figures.confusion", "evaluate", ["kinds", "models"], kinds_only=True),
+    FigureEntry("confusion_matrices", "figures.confusion", "evaluate", ["confusion"]),
+    FigureEntry("class_balance", "figures.dataset", "zscore", ["class_balance"]),
+    FigureEntry(
+        "distributions", "figures.dataset", "zscore", ["distributions", "categories", "zscore"]
+    ),
+    FigureEntry("correlations", "figures.dataset", "zscore", ["correlations", "zscore"]),
+    FigureEntry("forecast", "figures.forecast", "forecast", ["forecast"], logs_only=True),
+    FigureEntry(
         "fig3_mutual_information",
         "figures.importance",
         "mutual_information",
         ["mutual_information"],
     ),
-    Entry("fig7_tree_importance", "figures.importance", "tree_importance", ["tree_importance"]),
-    Entry("coefficients", "figures.importance", "importance", ["coefficients"]),
-    Entry("permutation_importance", "figures.importance", "importance", ["permutation_importance"]),
-    Entry("importance", "figures.importance", "importance", ["importance"]),
-    Entry("fig5_learning_curve", "figures.learning", "learning_curve", ["learning_curve"]),
-    Entry("overview", "figures.overview", "evaluate", ["confusion", "models"]),
-    Entry("folds", "figures.overview", "split", ["split"]),
-    Entry("fig1_pca_scatter", "figures.pca", "pca", ["pca", "pca_scores", "pca_loadings"]),
-    Entry("fig2_scree", "figures.pca", "pca", ["pca"]),
-    Entry("fig4_roc", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
-    Entry("precision_recall", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
-    Entry("metrics", "figures.scores", "evaluate", ["metrics"]),
-    Entry("overfitting", "figures.scores", "evaluate", ["metrics", "models"]),
-    Entry("calibration", "figures.scores", "evaluate", ["reliability", "metrics"]),
-    Entry("standard", "figures.standard", "standard", ["standard"], logs_only=True),
-    Entry("subsets", "figures.subsets", "subsets", ["subsets", "subset_choice"]),
-    Entry(
+    FigureEntry(
+        "fig7_tree_importance", "figures.importance", "tree_importance", ["tree_importance"]
+    ),
+    FigureEntry("coefficients", "figures.importance", "importance", ["coefficients"]),
+    FigureEntry(
+        "permutation_importance", "figures.importance", "importance", ["permutation_importance"]
+    ),
+    FigureEntry("importance", "figures.importance", "importance", ["importance"]),
+    FigureEntry("fig5_learning_curve", "figures.learning", "learning_curve", ["learning_curve"]),
+    FigureEntry("overview", "figures.overview", "evaluate", ["confusion", "models"]),
+    FigureEntry("folds", "figures.overview", "split", ["split"]),
+    FigureEntry("fig1_pca_scatter", "figures.pca", "pca", ["pca", "pca_scores", "pca_loadings"]),
+    FigureEntry("fig2_scree", "figures.pca", "pca", ["pca"]),
+    FigureEntry("fig4_roc", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
+    FigureEntry("precision_recall", "figures.scores", "evaluate", ["curves", "metrics", "models"]),
+    FigureEntry("metrics", "figures.scores", "evaluate", ["metrics"]),
+    FigureEntry("overfitting", "figures.scores", "evaluate", ["metrics", "models"]),
+    FigureEntry("calibration", "figures.scores", "evaluate", ["reliability", "metrics"]),
+    FigureEntry("standard", "figures.standard", "standard", ["standard"], logs_only=True),
+    FigureEntry("subsets", "figures.subsets", "subsets", ["subsets", "subset_choice"]),
+    FigureEntry(
         "fig8_threshold",
         "figures.thresholds",
         "threshold",
         ["threshold_sweep", "thresholds", "metrics", "models"],
     ),
-    Entry("cost_sweep", "figures.thresholds", "threshold", ["cost_sweep", "models"]),
-    Entry(
+    FigureEntry("cost_sweep", "figures.thresholds", "threshold", ["cost_sweep", "models"]),
+    FigureEntry(
         "warning_timelines",
         "figures.timelines",
         "warnings",
         ["warning_examples", "warnings"],
         logs_only=True,
     ),
-    Entry("decision_tree", "figures.tree", "tree_importance", ["tree_nodes"]),
-    Entry(
+    FigureEntry("decision_tree", "figures.tree", "tree_importance", ["tree_nodes"]),
+    FigureEntry(
         "warning_tradeoff",
         "figures.warnings",
         "warnings",
         ["warning_tradeoff", "warnings"],
         logs_only=True,
     ),
-    Entry(
+    FigureEntry(
         "lead_demand", "figures.warnings", "warnings", ["lead_demand", "warnings"], logs_only=True
     ),
-    Entry(
+    FigureEntry(
         "warning_breakdown",
         "figures.warnings",
         "warnings",
         ["warning_breakdown", "warnings"],
         logs_only=True,
     ),
-    Entry("lead_times", "figures.warnings", "warnings", ["lead_times", "warnings"], logs_only=True),
+    FigureEntry(
+        "lead_times", "figures.warnings", "warnings", ["lead_times", "warnings"], logs_only=True
+    ),
 ]
 PAPER_FIGURES = [entry for entry in FIGURES if entry.in_paper]

@@ -23,7 +23,7 @@ _NAME_COLUMNS = [
 ]
 
 
-class Named(Mapping[str, pd.DataFrame]):
+class RenamedTables(Mapping[str, pd.DataFrame]):
     """A study's tables by name, in which the user's columns are called what the user asked for.
 
     With the setting `names: {f2: Offset}`, a cell "f2" in the column `feature` reads "Offset". A
@@ -87,11 +87,11 @@ def dataset_facts(tables: Mapping[str, pd.DataFrame]) -> dict[Any, Any]:
 def words_for(tables: Mapping[str, pd.DataFrame], presentation: Presentation) -> Words:
     """Return the words for the study in `tables`, with the user's language, classes and title."""
     facts = dataset_facts(tables)
-    words = Words.about(facts, presentation.language)
+    words = Words.for_dataset(facts, presentation.language)
     own_texts = {f"class.{label}": name for label, name in enumerate(presentation.classes or [])}
     if presentation.classes and not facts.get("from_logs", True):
         # A table need not be about departures, so the sentences use the positive class's name.
         words = words.neutral(f"“{own_texts['class.1']}”")
     if presentation.title:
         own_texts["report.title"] = presentation.title
-    return words.saying(own_texts)
+    return words.with_texts(own_texts)

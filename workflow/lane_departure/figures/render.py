@@ -15,7 +15,7 @@ from matplotlib.transforms import Bbox
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.words import Words, caption_of
 from lane_departure.figures.colours import recolour, to_grey, to_user_palette
-from lane_departure.figures.naming import Named, dataset_facts, words_for
+from lane_departure.figures.naming import RenamedTables, dataset_facts, words_for
 from lane_departure.figures.raster import png_of
 from lane_departure.figures.style import MUTED, Source, house_style
 
@@ -68,7 +68,7 @@ def _lay_out(figure: Figure, stamp_share: float) -> None:
 
 def styled_figure(module: str, name: str, tables: Source, presentation: Presentation) -> Figure:
     """Return the figure of the drawer `name` in `module`, in the user's words and style."""
-    named_tables = Named(tables, presentation.names)
+    named_tables = RenamedTables(tables, presentation.names)
     style = presentation.figure_style
     with house_style(style):
         figure = draw(module, name, named_tables, words_for(named_tables, presentation))
@@ -92,7 +92,7 @@ def draw_to_files(
         outputs: The files to write. A .pdf, .png or .svg gets the figure, and an .rst its caption.
     """
     figure = styled_figure(module, name, tables, presentation)
-    named_tables = Named(tables, presentation.names)
+    named_tables = RenamedTables(tables, presentation.names)
     words = words_for(named_tables, presentation)
     by_paper = dataset_facts(named_tables)["method"] == "paper"
     caption = caption_of(name, words, by_paper)

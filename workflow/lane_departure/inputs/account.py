@@ -12,7 +12,7 @@ from lane_departure.inputs.grouping import Grouping
 from lane_departure.inputs.labels import Label
 
 
-def account(
+def checked_tables(
     features: pd.DataFrame,
     label: Label,
     grouping: Grouping,

@@ -15,7 +15,7 @@ from lane_departure.core.schema import TableSettings
 from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import FEW_VALUES, FIRST_ROWS, MAX_CATEGORIES, role_of
 from lane_departure.inputs.number_cells import MISSING_WORDS
-from lane_departure.inputs.sheet import Codes, Sheet, as_text, codes_of, value_keys
+from lane_departure.inputs.sheet import MissingCodes, Sheet, as_text, codes_of, value_keys
 
 DEPARTURE_WORDS = frozenset({"departure", "departed", "偏离", "偏離"})
 YES = DEPARTURE_WORDS | {"1", "true", "t", "yes", "y", "positive", "wahr", "ja", "vrai", "oui"}
@@ -182,7 +182,7 @@ def _build_label(
     )
 
 
-def _classes_of(sheet: Sheet, column: str, missing: Codes) -> _Classes:
+def _classes_of(sheet: Sheet, column: str, missing: MissingCodes) -> _Classes:
     """Return the classes of a column: its values, apart from those that mean "no label"."""
     # The cells Yes, no, yes, no have the codes 0, 1, 2, 1, the first positions 0, 1, 2, and three
     # distinct spellings with the keys yes, no, yes.
@@ -320,7 +320,7 @@ def _find_label_column(
 
 
 def _columns_with_few_classes(
-    sheet: Sheet, columns: list[str], missing: Codes
+    sheet: Sheet, columns: list[str], missing: MissingCodes
 ) -> dict[str, set[str]]:
     """Return the keys of the classes of each column that has some, but no more than a few."""
     found = {}

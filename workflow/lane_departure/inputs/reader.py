@@ -120,7 +120,7 @@ def _workbook_sheet(path: Path, options: ReadOptions) -> Sheet:
         has_header=bool(table.layout.header),
         skipped=table.skipped,
         units=table.units,
-        hidden=len(worksheet.hidden_lines & set(lines)),
+        hidden_row_count=len(worksheet.hidden_lines & set(lines)),
     )
 
 
@@ -148,7 +148,7 @@ def _delimited_sheet(
         skipped=table.skipped,
         units=table.units,
         separator=separator,
-        guess=content.guess,
+        guessed_encoding=content.guess,
     )
 
 

@@ -27,11 +27,11 @@ _ZERO_FRACTION = re.compile(r"^(-?\d+)[.,]0+$")
 _EXACT_INTEGERS = 2**53  # From here on, a float no longer tells neighbouring whole numbers apart.
 
 
-Codes = Sequence[float | str] | Mapping[str, Sequence[str]]
+MissingCodes = Sequence[float | str] | Mapping[str, Sequence[str]]
 """The codes for "no value": one list for every column, or a list for each column by its name."""
 
 
-def codes_of(column: str, missing: Codes) -> list[str]:
+def codes_of(column: str, missing: MissingCodes) -> list[str]:
     """Return those of the `missing` codes that apply to `column`, as text."""
     if not isinstance(missing, Mapping):
         return [str(code) for code in missing]
@@ -100,11 +100,11 @@ class Sheet:
     """The unit of each column, as a row of units gives it."""
     separator: str = ""
     """The name of a text file's separator, such as "comma"."""
-    guess: str = ""
+    guessed_encoding: str = ""
     """The encoding that was assumed, if the file is not Unicode and no setting names one."""
     categories: frozenset[str] = frozenset()
     """The columns that the file itself declares to be categories."""
-    hidden: int = 0
+    hidden_row_count: int = 0
     """The number of data rows that a spreadsheet would not show."""
     _parsed: dict[str, ParsedCells] = field(default_factory=dict, init=False, repr=False)
 
@@ -162,7 +162,7 @@ class Sheet:
         """Return the key of each value in the column `name`, as `value_keys` makes it."""
         return value_keys(self.cells[name], self.decimal or "point")
 
-    def without(self, missing: Codes, columns: list[str]) -> Self:
+    def without_codes(self, missing: MissingCodes, columns: list[str]) -> Self:
         """Return a sheet in which the cells of `columns` that hold a `missing` code are empty."""
         coded_columns = [name for name in columns if codes_of(name, missing)]
         if not coded_columns:
@@ -179,29 +179,29 @@ class Sheet:
             cells[name] = cells[name].mask(is_code, empty)
         return replace(self, cells=cells)
 
-    def has_faults(self, name: str) -> bool:
+    def has_broken_formulas(self, name: str) -> bool:
         """Return whether the column `name` holds a formula that failed, or has no saved value."""
         if not self.parse(name).is_word.any():
             return False
         return bool(self.text(name).str.fullmatch(_FORMULA_FAULTS).any())
 
-    def refuse_faults(self, name: str) -> None:
+    def refuse_broken_formulas(self, name: str) -> None:
         """Raise `InputError` if the column `name` holds a formula that has no value."""
-        if not self.has_faults(name):
+        if not self.has_broken_formulas(name):
             return
         cells = self.text(name)
         self.refuse(name, (cells == UNSAVED_FORMULA).to_numpy(), "error.unsaved_formula")
         self.refuse(name, cells.str.fullmatch(_FORMULA_FAULTS).to_numpy(), "error.formula_error")
 
-    def numbers(self, name: str, missing: Codes = ()) -> Floats:
+    def numbers(self, name: str, missing: MissingCodes = ()) -> Floats:
         """Return the numbers of the column `name`, with NaN for a gap or a `missing` code.
 
         Raise `InputError` at a word, or at a number such as 1,234 whose mark is in doubt.
         """
-        sheet = self.without(missing, [name])
+        sheet = self.without_codes(missing, [name])
         values, is_word = sheet.parse(name)
         if is_word.any():
-            sheet.refuse_faults(name)
+            sheet.refuse_broken_formulas(name)
             sheet.refuse(name, is_word, "error.not_a_number", as_missing=True)
         if sheet.is_text(name):
             for mark in self.doubtful_marks:

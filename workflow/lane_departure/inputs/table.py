@@ -10,7 +10,7 @@ import pandas as pd
 from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.account import account
+from lane_departure.inputs.account import checked_tables
 from lane_departure.inputs.codes import refuse_codes
 from lane_departure.inputs.column_names import name_says
 from lane_departure.inputs.columns import (
@@ -70,7 +70,7 @@ def examine(sheet: Sheet, settings: TableSettings) -> tuple[Tables, Questions]:
 def roles_of(sheet: Sheet, settings: TableSettings) -> dict[str, Role]:
     """Return each column's role by its name, before the label and the group are looked for."""
     given = _given_roles(sheet, settings)
-    sheet = sheet.without(settings.missing, sheet.names)
+    sheet = sheet.without_codes(settings.missing, sheet.names)
     roles = {}
     for name in sheet.names:
         if given.get(name) == "feature" and not holds_numbers(sheet, name):
@@ -106,14 +106,16 @@ def _load(sheet: Sheet, settings: TableSettings, questions: Questions) -> Tables
         refuse_giveaways(sheet.file, features, labels, grouping.groups)
 
     row_numbers = np.flatnonzero(has_label) + 1
-    tables = account(features, label, grouping, row_numbers, roles, left_out, settings.folds)
+    tables = checked_tables(features, label, grouping, row_numbers, roles, left_out, settings.folds)
     if not _is_settled(grouping, settings):
         keys = _possible_keys(sheet, roles)
         times = [name for name in roles if name_says(name, "order") and name not in features]
         periods = [_tenths(sheet, name) for name in times]
         refuse_memorisation(sheet.file, features, labels, grouping, keys, periods, settings.folds)
     tables["dataset"] = tables["dataset"].assign(
-        has_header=sheet.has_header, encoding=sheet.guess, hidden_rows=sheet.hidden
+        has_header=sheet.has_header,
+        encoding=sheet.guessed_encoding,
+        hidden_rows=sheet.hidden_row_count,
     )
     return tables
 
@@ -152,7 +154,7 @@ def _given_roles(sheet: Sheet, settings: TableSettings) -> dict[str, str]:
 def _refuse_broken_formulas(sheet: Sheet, given: dict[str, str], settings: TableSettings) -> None:
     """Raise `InputError` at a formula without a value, unless nothing reads its column."""
     for name in sheet.names:
-        if not sheet.has_faults(name):
+        if not sheet.has_broken_formulas(name):
             continue
         if name in given:
             is_read = given[name] != "ignored"
@@ -161,7 +163,7 @@ def _refuse_broken_formulas(sheet: Sheet, given: dict[str, str], settings: Table
         else:
             is_read = role_of(sheet, name).role not in ("text", "identifier")
         if is_read:
-            sheet.refuse_faults(name)
+            sheet.refuse_broken_formulas(name)
 
 
 def _keep_rows(sheet: Sheet, label: Label, keep: Mask) -> tuple[Sheet, Label]:
@@ -192,7 +194,7 @@ def _read_feature(
     """
     while True:
         settings = questions.settings
-        without_codes = sheet.without(settings.missing, [name])
+        without_codes = sheet.without_codes(settings.missing, [name])
         try:
             if role == "category":
                 return category_values(without_codes, name)

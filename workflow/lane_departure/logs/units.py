@@ -3,6 +3,9 @@
 import math
 import re
 
+KMH_PER_MPS = 3.6  # km/h in one m/s
+SECONDS_PER_HOUR = 3600
+
 _LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 _SHARE = {"fraction": 1.0, "percent": 0.01}
 # For each quantity, the factor from every accepted unit to the first, which the library uses.
@@ -39,8 +42,8 @@ UNITS: dict[str, dict[str, float]] = {
 # These quantities serve only to check the unit of the speed.
 ONLY_FOR_CHECKS = ("latitude", "longitude", "distance", "lateral_acceleration")
 # These are the lane lines as reference instruments measure them.
-REFERENCE = ("reference_left", "reference_right")
-WARNING = "warning:"
+REFERENCE_LINES = ("reference_left", "reference_right")
+WARNING_PREFIX = "warning:"
 """The prefix that makes a quantity of a logged warning system, as in `warning:stock`."""
 
 # For our name of a unit, its other spellings, with spaces between them.

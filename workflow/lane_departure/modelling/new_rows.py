@@ -6,11 +6,11 @@ import pandas as pd
 
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.columns import feature_values
-from lane_departure.inputs.sheet import Codes, Sheet
+from lane_departure.inputs.sheet import MissingCodes, Sheet
 
 
 def read_features(
-    sheet: Sheet, names: list[str], categories: Collection[str], codes: Codes = ()
+    sheet: Sheet, names: list[str], categories: Collection[str], codes: MissingCodes = ()
 ) -> pd.DataFrame:
     """Return a table with the sheet's rows and a column for each feature of the model.
 
@@ -26,9 +26,9 @@ def read_features(
             raise InputError("error.cut_off", file=sheet.file, line=line)
 
     column_of_feature = {name: sheet.find(name, "new") for name in names}
-    without_codes = sheet.without(codes, list(column_of_feature.values()))
+    without_codes = sheet.without_codes(codes, list(column_of_feature.values()))
     for column in column_of_feature.values():
-        without_codes.refuse_faults(column)
+        without_codes.refuse_broken_formulas(column)
     values = {
         name: without_codes.text(column)
         if name in categories

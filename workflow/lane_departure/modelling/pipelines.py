@@ -246,7 +246,7 @@ class Fitted:
     scorer: Estimator
     """The pipeline that gives the scores. In a stored model, it is rebuilt from numbers."""
     calibration: Calibration
-    seen: TrainingRange
+    training_range: TrainingRange
     """The range of each feature in the training rows."""
     kind_names: tuple[str, ...] = ()
     """The names of no departure and of each kind of departure, if it tells kinds apart."""

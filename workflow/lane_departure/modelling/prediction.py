@@ -38,9 +38,9 @@ class Predictor:
         return self.fitted.features
 
     @property
-    def seen(self) -> TrainingRange:
+    def training_range(self) -> TrainingRange:
         """Return the range of each feature in the training rows."""
-        return self.fitted.seen
+        return self.fitted.training_range
 
     def predict(self, rows: pd.DataFrame, same_units: bool = False) -> pd.DataFrame:
         """Return `score`, `departure`, `predicted_label` and `prediction_note` for each row.
@@ -56,7 +56,7 @@ class Predictor:
         feature_keys = {name_key(name) for name in self.features}
         is_feature = [name_key(str(name)) in feature_keys for name in rows.columns]
         sheet = frame_sheet(rows.loc[:, is_feature])
-        features = read_features(sheet, self.features, self.seen.categories)
+        features = read_features(sheet, self.features, self.training_range.categories)
         return self.verdicts(features, same_units).set_axis(rows.index)
 
     def verdicts(self, rows: pd.DataFrame, same_units: bool) -> pd.DataFrame:
@@ -64,7 +64,7 @@ class Predictor:
 
         `same_units` is as in `predict`.
         """
-        training_range = self.seen
+        training_range = self.training_range
         training_range.check(rows, same_units)
         columns = {name: training_range.as_numbers(rows[name]) for name in self.features}
         numbers = pd.DataFrame(columns, rows.index, copy=False)

@@ -7,7 +7,7 @@ from lane_departure.modelling.models import MAJORITY
 from lane_departure.stored.choice import chosen_model
 
 
-def collect(
+def compare_and_choose(
     scores: list[pd.DataFrame], summaries: list[pd.DataFrame], tunings: list[pd.DataFrame]
 ) -> Tables:
     """Return the tables `predictions`, `likeliest_kinds`, `models` and `tuning` of all models.

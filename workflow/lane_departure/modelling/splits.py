@@ -82,7 +82,7 @@ def split_by_vehicle(
     return {"split": _as_table(frames, fold_of_frame), "vehicle_split": vehicle_split}
 
 
-def with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def tracks_with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Return `tracks` from the `tables`, with each frame's `fold` taken from `vehicle_split`."""
     tracks = tables["tracks"]
     fold_of_vehicle = tables["vehicle_split"].set_index("vehicle")["fold"]

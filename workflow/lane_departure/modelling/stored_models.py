@@ -46,8 +46,8 @@ def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
         "preparation": preparation_numbers(fitted.scorer),
         "model": model_numbers(fitted.scorer["model"]) or _as_rows(fitted, training),
         "calibration": astuple(fitted.calibration),
-        "spans": {name: astuple(span) for name, span in fitted.seen.spans.items()},
-        "categories": fitted.seen.categories,
+        "spans": {name: astuple(span) for name, span in fitted.training_range.spans.items()},
+        "categories": fitted.training_range.categories,
         "kind_names": fitted.kind_names,
         "scikit_learn": sklearn.__version__,
         "probe": {"values": probe, "scores": fitted.scores(probe)},
@@ -83,7 +83,7 @@ def rebuilt_model(numbers: Numbers) -> Fitted:
         features=features,
         scorer=Pipeline([*first_steps, ("model", estimator)]),
         calibration=Calibration(*numbers["calibration"]),
-        seen=TrainingRange(spans, numbers["categories"]),
+        training_range=TrainingRange(spans, numbers["categories"]),
         kind_names=tuple(numbers["kind_names"]),
     )
     probe = numbers.get("probe")

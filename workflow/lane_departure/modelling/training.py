@@ -234,7 +234,7 @@ def _final_model(winner: _CrossValidation, training: Rows) -> Fitted:
         features=training.names,
         scorer=winner.recipe.fit(training),
         calibration=winner.calibration(ignored_fold=None),
-        seen=TrainingRange.of(training),
+        training_range=TrainingRange.of(training),
         kind_names=training.kind_names,
     )
 

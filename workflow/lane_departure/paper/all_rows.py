@@ -52,7 +52,7 @@ class AllRows:
             tree_importance=shares(tree.gains(feature_count=values.shape[1])),
         )
 
-    def printed(self) -> dict[str, float]:
+    def appendix_numbers(self) -> dict[str, float]:
         """Return every number that the paper's appendix prints, by name and in its order."""
         numbers: dict[str, float] = {}
         for model, scores in self.scores.items():

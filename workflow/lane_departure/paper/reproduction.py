@@ -26,7 +26,7 @@ _MIN_SPLITS = 20
 _MIN_RESAMPLES = 60
 
 
-def study(
+def reproduce_paper(
     rows: Rows,
     sound_tables: Mapping[str, pd.DataFrame],
     recipes: dict[str, Recipe],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lane_departure.analysis.evaluation import curve
+from lane_departure.analysis.evaluation import roc_and_precision_recall
 from lane_departure.analysis.pca import pca_tables
 from lane_departure.core.arrays import Integers, Labels, Scores, Tables
 from lane_departure.core.metrics import all_metrics, confusion
@@ -51,7 +51,9 @@ def paper_tables(rows: Rows, all_rows: AllRows, holdout: Holdout, seed: int) -> 
         "tree_importance": features.assign(share=all_rows.tree_importance),
         "learning_curve": _learning_curve(rows, seed),
         "threshold_sweep": holdout.sweep().assign(model="logistic", part="test"),
-        "appendix": pd.DataFrame(all_rows.printed().items(), columns=["quantity", "value"]),
+        "appendix": pd.DataFrame(
+            all_rows.appendix_numbers().items(), columns=["quantity", "value"]
+        ),
     }
 
 
@@ -80,7 +82,9 @@ def _score_tables(rows: Rows, all_rows: AllRows, holdout: Holdout) -> Tables:
         counts = confusion(scored.labels, scored.scores, scored.threshold)
         confusion_rows.append({"model": scored.model, "part": scored.part, **counts})
     curves = [
-        curve(scored.labels, scored.scores).assign(model=scored.model, part=scored.part)
+        roc_and_precision_recall(scored.labels, scored.scores).assign(
+            model=scored.model, part=scored.part
+        )
         for scored in on_test_rows
     ]
     models = pd.DataFrame({"model": list(thresholds)})

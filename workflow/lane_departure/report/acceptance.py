@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lane_departure.core.wording.words import Words
-from lane_departure.report.page import NOTHING, Record, with_interval
+from lane_departure.report.page import MISSING_DASH, Record, with_interval
 from lane_departure.warning.system_names import predictor_name
 
 # This requirement is a rate with an upper limit. The others are shares with a lower limit.
@@ -26,7 +26,7 @@ def acceptance_in_brief(table: pd.DataFrame, words: Words) -> list[str]:
 def _describe_requirement(row: Record, words: Words) -> str:
     scale = 1 if row.requirement == _FALSE_ALARM_RATE else 100  # Shares are shown in per cent.
     if pd.isna(row.value):
-        value = NOTHING
+        value = MISSING_DASH
     else:
         value = with_interval(scale * row.value, scale * row.low, scale * row.high, digits=1)
     verdict = words(f"drives.gate.verdict.{row.verdict}")

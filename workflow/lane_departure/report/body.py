@@ -9,7 +9,7 @@ from lane_departure.modelling.selection import tree_or_chosen
 from lane_departure.report.equation import equation
 from lane_departure.report.evidence import about_components, error_counts, has_kinds, top_shares
 from lane_departure.report.opening import against_other_models, subset_advice, threshold_result
-from lane_departure.report.page import Block, Page, number, with_interval
+from lane_departure.report.page import Block, Page, format_number, with_interval
 from lane_departure.stored.choice import chosen_model
 
 _MAX_KIND_COLUMNS = 6
@@ -66,9 +66,9 @@ def _learning_curve(page: Page) -> Iterator[Block]:
         words(
             "text.learning",
             model=words.prose(model),
-            start=number(middle.value),
+            start=format_number(middle.value),
             small=middle.size,
-            end=number(last.value),
+            end=format_number(last.value),
             large=last.size,
         ),
         words(f"text.learning_{trend}", limit=NOTABLE_AUC) if trend else "",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from lane_departure.inputs.columns import FEATURE_KINDS
-from lane_departure.report.page import Block, Page, Record, number, significant
+from lane_departure.report.page import Block, Page, Record, format_number, significant
 
 _CORRELATIONS_SHOWN = 5
 
@@ -112,7 +112,9 @@ def _distributions(page: Page) -> Iterator[Block]:
     words = page.words
     features = page.records("zscore")
     best = max(features, key=lambda row: row.auc_alone)
-    yield page.paragraph(words("text.best_alone", feature=best.feature, auc=number(best.auc_alone)))
+    yield page.paragraph(
+        words("text.best_alone", feature=best.feature, auc=format_number(best.auc_alone))
+    )
     yield page.figure("distributions")
     rows = [
         (
@@ -120,7 +122,7 @@ def _distributions(page: Page) -> Iterator[Block]:
             significant(row.mean),
             significant(row.sd),
             significant(row.median),
-            number(row.auc_alone),
+            format_number(row.auc_alone),
         )
         for row in features
     ]
@@ -157,12 +159,12 @@ def _correlations(page: Page) -> Iterator[Block]:
         yield page.figure("correlations")
         return
     strongest = pairs[0]
-    value = number(strongest.correlation, 2)
+    value = format_number(strongest.correlation, 2)
     yield page.paragraph(
         words("text.correlation", feature=strongest.feature, other=strongest.other, value=value)
     )
     yield page.figure("correlations")
-    rows = [(pair.feature, pair.other, number(pair.correlation, 2)) for pair in pairs]
+    rows = [(pair.feature, pair.other, format_number(pair.correlation, 2)) for pair in pairs]
     header = page.header("feature", "feature", "axis.correlation")
     yield page.table(words("table.correlations"), "correlations", header, rows, text_columns=2)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from lane_departure.report.evidence import category_features, lacks_coefficients
 from lane_departure.report.formulas import Formula, parse_formula
-from lane_departure.report.page import Block, Page, Record, number
+from lane_departure.report.page import Block, Page, Record, format_number
 
 _MAX_TERMS = 12  # A sum with more terms, besides its intercept, is not written out.
 _TERMS_IN_A_LINE = 4
@@ -88,7 +88,7 @@ def _table_of_terms(page: Page, intercepts: list[Record]) -> Block:
     coefficient_titles = page.header("coefficient") if len(kinds) == 1 else kinds
     example_score = page.record("equation", term="score").example
     return page.table(
-        words("table.equation", score=number(example_score)),
+        words("table.equation", score=format_number(example_score)),
         "equation",
         [*page.header("symbol", "feature"), *coefficient_titles, *page.header("example")],
         rows,

@@ -1,6 +1,6 @@
 """Sentences, tables and look-ups that several sections, or both reports, share."""
 
-from lane_departure.report.page import Block, Page, number
+from lane_departure.report.page import Block, Page, format_number
 
 _COMPONENTS_DESCRIBED = 2
 _FEATURES_NAMED = 3
@@ -55,7 +55,7 @@ def _heaviest_features(page: Page, component: int) -> str:
     rows.sort(key=lambda row: -abs(row.loading))
     least_size = _HEAVY_LOADING * abs(rows[0].loading)
     return page.words.series(
-        page.words("text.loading", feature=row.feature, value=number(row.loading, 2))
+        page.words("text.loading", feature=row.feature, value=format_number(row.loading, 2))
         for row in rows[:_FEATURES_NAMED]
         if abs(row.loading) >= least_size
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lane_departure.report.opening import failed_check_names
-from lane_departure.report.page import Block, Page, number, span
+from lane_departure.report.page import Block, Page, format_interval, format_number
 from lane_departure.stored.choice import chosen_model
 
 # Each symbol, by the wording key of its meaning.
@@ -93,8 +93,8 @@ def _limits(page: Page) -> Block:
         words(
             "article.limit.size",
             rows=page.record("class_balance", part="test").rows,
-            auc=number(auc.value),
-            span=span(auc.low, auc.high),
+            auc=format_number(auc.value),
+            span=format_interval(auc.low, auc.high),
         ),
         words("article.limit.checks", checks=failed_checks) if failed_checks else "",
         words("article.limit.synthetic") if page.record("dataset").synthetic else "",

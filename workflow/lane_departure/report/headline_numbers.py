@@ -1,6 +1,6 @@
 """The headline numbers as the report prints them, each under the name of a LaTeX macro."""
 
-from lane_departure.report.page import Page, estimate, number, share
+from lane_departure.report.page import Page, estimate, format_number, format_share
 from lane_departure.stored.choice import chosen_model
 from lane_departure.warning.system_names import predictor_name
 
@@ -42,19 +42,19 @@ def _model_scores(page: Page, chosen: str) -> dict[str, str]:
     """Return every model's test scores. Those of the `chosen` one also go without its name."""
     scores = {
         "model": page.words.model(chosen),
-        "threshold": number(page.record("thresholds", model=chosen).threshold),
+        "threshold": format_number(page.record("thresholds", model=chosen).threshold),
     }
     for row in page.records("metrics", part="test"):
         names = [f"{row.model}_{row.metric}"]
         if row.model == chosen:
             names.append(row.metric)
         for name in names:
-            scores[name] = number(row.value)
-            scores[f"{name}_low"] = number(row.low)
-            scores[f"{name}_high"] = number(row.high)
+            scores[name] = format_number(row.value)
+            scores[f"{name}_low"] = format_number(row.low)
+            scores[f"{name}_high"] = format_number(row.high)
     # There is such a row only if several values of the label are positive.
     for row in page.records("kind_metrics", model=chosen, part="test", metric="macro_f1"):
-        scores["macro_f1"] = number(row.value)
+        scores["macro_f1"] = format_number(row.value)
     return scores
 
 
@@ -71,11 +71,13 @@ def _warning_scores(page: Page) -> dict[str, str]:
         "system": predictor_name(page.record("warnings", chosen=1).model, page.words),
         "departures": f"{headline.departures:,}",
         "false_alarms": f"{headline.false_alarms:,}",
-        "hours": number(headline.hours, 1),
+        "hours": format_number(headline.hours, 1),
     }
     for column, name in _WARNING_ESTIMATES.items():
         for full_name, value in estimate(headline, column).columns(name).items():
-            scores[full_name] = share(value) if column == "timely" else number(value, 2)
+            scores[full_name] = (
+                format_share(value) if column == "timely" else format_number(value, 2)
+            )
     return scores
 
 

@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 
-from lane_departure.report.logs_in_brief import KMH_PER_METRE_PER_SECOND, set_aside
-from lane_departure.report.page import NOTHING, Block, Page, estimate, number, with_interval
+from lane_departure.logs.units import KMH_PER_MPS
+from lane_departure.report.logs_in_brief import set_aside_in_brief
+from lane_departure.report.page import (
+    MISSING_DASH,
+    Block,
+    Page,
+    estimate,
+    format_number,
+    with_interval,
+)
 from lane_departure.warning.system_names import PERSISTENCE, predictor_name
 
 
@@ -39,8 +47,8 @@ def forecast_section(page: Page) -> Iterator[Block]:
             key,
             model=predictor_name(best.model, words),
             horizon=horizon,
-            rmse=number(best.rmse),
-            ratio=number(best.ratio, 2),
+            rmse=format_number(best.rmse),
+            ratio=format_number(best.ratio, 2),
         ),
         words("drives.text.forecast", frames=best.frames, horizon=horizon),
     )
@@ -54,7 +62,9 @@ def _forecast_table(page: Page) -> Block:
         rmse = with_interval(*estimate(row, "rmse"), digits=3)
         mae = with_interval(*estimate(row, "mae"), digits=3)
         # The ratio compares a forecast with persistence, so persistence itself has none.
-        ratio = NOTHING if row.model == PERSISTENCE else with_interval(*estimate(row, "ratio"), 2)
+        ratio = (
+            MISSING_DASH if row.model == PERSISTENCE else with_interval(*estimate(row, "ratio"), 2)
+        )
         rows.append((predictor_name(row.model, page.words), rmse, mae, ratio))
     header = page.header("model") + drives_header(page, "rmse", "mae", "rmse_ratio")
     return page.table(page.words("drives.table.forecast"), "forecast", header, rows)
@@ -67,9 +77,9 @@ def appendix(page: Page) -> Iterator[Block]:
     hertz = 1 / summary.update_interval
     yield page.heading("drives.heading.logs")
     yield page.paragraph(
-        words("drives.text.sanity", rate=hertz, speed=KMH_PER_METRE_PER_SECOND * summary.speed),
+        words("drives.text.sanity", rate=hertz, speed=KMH_PER_MPS * summary.speed),
         words("drives.text.crossings", width=summary.vehicle_width),
-        *set_aside(page.tables, words),
+        *set_aside_in_brief(page.tables, words),
     )
     yield _excursions_table(page)
     yield _rows_table(page)

@@ -7,9 +7,7 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.drives.review import ADDED
-
-KMH_PER_METRE_PER_SECOND = 3.6
-_SECONDS_PER_HOUR = 3600
+from lane_departure.logs.units import KMH_PER_MPS, SECONDS_PER_HOUR
 
 
 def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
@@ -24,20 +22,20 @@ def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
             drives=summary["drives"],
             vehicles=summary["vehicles"],
             hours=summary["hours"],
-            speed=KMH_PER_METRE_PER_SECOND * summary["speed"],
+            speed=KMH_PER_MPS * summary["speed"],
             crossings=len(crossings),
             departures=crossings["departure"].sum(),
         ),
-        doubts(tables, words),
+        doubts_in_brief(tables, words),
         camera_in_brief(tables, words),
         review_in_brief(tables, words),
         words("drives.text.ignored", columns=words.series(ignored, limit=6)) if ignored else "",
-        *set_aside(tables, words),
+        *set_aside_in_brief(tables, words),
     ]
     return [line for line in lines if line]
 
 
-def doubts(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
+def doubts_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
     """Return a sentence on how many excursions in `tables` are in doubt, or "" if none is."""
     count = tables["excursions"]["in_doubt"].sum()
     return words("drives.text.in_doubt", count=count) if count else ""
@@ -52,7 +50,7 @@ def camera_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
     drives = tables["log_drives"]
     if pd.isna(summary["reference_seconds"]):
         return ""
-    hours = summary["reference_seconds"] / _SECONDS_PER_HOUR
+    hours = summary["reference_seconds"] / SECONDS_PER_HOUR
     sentences = [words("drives.text.reference", hours=hours)]
     if hours:
         sentences.append(words("drives.text.availability", share=summary["camera_availability"]))
@@ -77,7 +75,7 @@ def review_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:
     return words("drives.text.reviewed", lines=len(review), changed=len(changed), added=added)
 
 
-def set_aside(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
+def set_aside_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
     """Return a sentence for each kind of input that does not count, such as copies of a drive.
 
     The counts come from `log_summary`, `log_drives` and `log_rows` in `tables`.

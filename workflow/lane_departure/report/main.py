@@ -92,7 +92,7 @@ def _summary_of_models(page: Page, is_abstract: bool) -> Iterator[Block]:
         yield page.bullets(doubts)
 
 
-def headline(page: Page) -> list[str]:
+def terminal_summary(page: Page) -> list[str]:
     """Return lines for the terminal: the main finding, and the checks that failed, if any did."""
     from_logs = page.record("dataset").from_logs
     failed_checks = failed_check_names(page)
@@ -102,7 +102,7 @@ def headline(page: Page) -> list[str]:
     return lines
 
 
-def unused_names(columns: pd.DataFrame, names: list[str], words: Words) -> list[str]:
+def unused_names_notice(columns: pd.DataFrame, names: list[str], words: Words) -> list[str]:
     """Return a line for the terminal if the user renamed columns that do not exist, or else none.
 
     Args:

@@ -6,7 +6,7 @@ from lane_departure.modelling.models import MAJORITY
 from lane_departure.report.evidence import has_kinds
 from lane_departure.report.formulas import compound, parse_formula
 from lane_departure.report.opening import how_split
-from lane_departure.report.page import Block, Page, Record, number
+from lane_departure.report.page import Block, Page, Record, format_number
 from lane_departure.stored.choice import chosen_model
 
 _FORMULAS = {
@@ -87,7 +87,7 @@ def _evaluation(page: Page) -> Iterator[Block]:
     confusion = page.record("confusion", model=model, part="test")
     threshold = page.record("thresholds", model=model).threshold
     yield page.heading("teach.heading", level=2)
-    yield page.paragraph(words("teach.matrix", threshold=number(threshold)))
+    yield page.paragraph(words("teach.matrix", threshold=format_number(threshold)))
     yield _confusion_table(page, confusion)
 
     for metric, (top, bottom) in _METRIC_FRACTIONS.items():
@@ -95,12 +95,12 @@ def _evaluation(page: Page) -> Iterator[Block]:
         yield page.paragraph(words(f"teach.{metric}"))
         yield _worked_fraction(page, words(f"metric.{metric}"), top, bottom, confusion, value)
 
-    yield page.paragraph(words("teach.roc", auc=number(_metric(page, model, "auc"))))
+    yield page.paragraph(words("teach.roc", auc=format_number(_metric(page, model, "auc"))))
     false_positive_rate = confusion.fp / (confusion.fp + confusion.tn)
     yield _worked_fraction(page, "FPR", "{FP}", "{FP} + {TN}", confusion, false_positive_rate)
 
     average_precision = _metric(page, model, "average_precision")
-    yield page.paragraph(words("teach.average_precision", value=number(average_precision)))
+    yield page.paragraph(words("teach.average_precision", value=format_number(average_precision)))
     yield _why_accuracy_misleads(page, model, false_positive_rate)
     yield _overfitting(page, model)
     if page.record("dataset").from_logs:
@@ -143,7 +143,7 @@ def _worked_fraction(
     counts = _printed_counts(confusion)
     in_symbols = compound("fraction", top.format(**symbols), bottom.format(**symbols))
     in_numbers = compound("fraction", top.format(**counts), bottom.format(**counts))
-    return page.formula(f"{name} = ", in_symbols, " = ", in_numbers, f" = {number(result)}")
+    return page.formula(f"{name} = ", in_symbols, " = ", in_numbers, f" = {format_number(result)}")
 
 
 def _why_accuracy_misleads(page: Page, model: str, false_positive_rate: float) -> Block:
@@ -151,8 +151,8 @@ def _why_accuracy_misleads(page: Page, model: str, false_positive_rate: float) -
     words = page.words
     baseline = words(
         "teach.baseline",
-        value=number(_metric(page, MAJORITY, "accuracy")),
-        own=number(_metric(page, model, "accuracy")),
+        value=format_number(_metric(page, MAJORITY, "accuracy")),
+        own=format_number(_metric(page, model, "accuracy")),
     )
     if page.record("checks", check="imbalance").found:
         return page.paragraph(baseline, words("teach.rare_here"))
@@ -165,8 +165,8 @@ def _why_accuracy_misleads(page: Page, model: str, false_positive_rate: float) -
     example = words(
         "teach.rare",
         share=_RARE_SHARE,
-        silent=number(1 - _RARE_SHARE),
-        own=number(accuracy),
+        silent=format_number(1 - _RARE_SHARE),
+        own=format_number(accuracy),
         recall=recall,
     )
     return page.paragraph(baseline, example)
@@ -177,9 +177,9 @@ def _overfitting(page: Page, model: str) -> Block:
         page.words(
             "teach.overfitting",
             model=page.words.prose(model),
-            train=number(page.record("models", model=model).train_auc),
-            validation=number(_metric(page, model, "auc", "validation")),
-            test=number(_metric(page, model, "auc")),
+            train=format_number(page.record("models", model=model).train_auc),
+            validation=format_number(_metric(page, model, "auc", "validation")),
+            test=format_number(_metric(page, model, "auc")),
         )
     )
 
@@ -192,5 +192,5 @@ def _forecast_errors(page: Page) -> Iterator[Block]:
     mean_size = [one_over_count, " Σ ", compound("absolute", [error])]
     mean_square = [one_over_count, " Σ ", compound("power", [error], "2")]
     yield page.paragraph(page.words("teach.errors", frames=best.frames))
-    yield page.formula("MAE = ", *mean_size, f" = {number(best.mae)} m")
-    yield page.formula("RMSE = ", compound("root", mean_square), f" = {number(best.rmse)} m")
+    yield page.formula("MAE = ", *mean_size, f" = {format_number(best.mae)} m")
+    yield page.formula("RMSE = ", compound("root", mean_square), f" = {format_number(best.rmse)} m")

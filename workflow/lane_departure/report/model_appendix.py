@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from lane_departure.core.metrics import HIGHER_IS_BETTER
 from lane_departure.modelling.models import MAJORITY
 from lane_departure.report.evidence import category_features, error_counts
-from lane_departure.report.page import Block, Page, number, significant, span, with_interval
+from lane_departure.report.page import (
+    Block,
+    Page,
+    format_interval,
+    format_number,
+    significant,
+    with_interval,
+)
 from lane_departure.stored.choice import chosen_model
 
 _CURVES_SAMPLED_ABOVE = 1000  # training rows
@@ -73,7 +80,7 @@ def _comparisons_table(page: Page) -> Block:
 
 
 def _p_value(value: float) -> str:
-    return f"< {_LEAST_PRINTED_P}" if value < _LEAST_PRINTED_P else number(value)
+    return f"< {_LEAST_PRINTED_P}" if value < _LEAST_PRINTED_P else format_number(value)
 
 
 def _errors(page: Page) -> Iterator[Block]:
@@ -86,7 +93,7 @@ def _errors(page: Page) -> Iterator[Block]:
             "text.precision_recall",
             model=words.prose(model),
             value=page.score(model, "average_precision"),
-            chance=number(by_chance),
+            chance=format_number(by_chance),
         )
     )
     yield page.figure("precision_recall")
@@ -131,15 +138,15 @@ def _overfitting(page: Page) -> Iterator[Block]:
         words(
             "text.overfitting",
             model=words.prose(most_overfitted.model),
-            train=number(most_overfitted.train_auc),
-            validation=number(most_overfitted.validation_auc),
+            train=format_number(most_overfitted.train_auc),
+            validation=format_number(most_overfitted.validation_auc),
         )
     )
     yield page.figure("overfitting")
     rows = [
         (
             words.model(row.model),
-            number(row.train_auc),
+            format_number(row.train_auc),
             page.score(row.model, "auc", "validation"),
             page.score(row.model, "auc", "test"),
         )
@@ -157,7 +164,7 @@ def _tuning(page: Page) -> Iterator[Block]:
             words.model(row.model),
             page.parameters(row.parameters),
             words("tree.yes") if row.chosen else "",
-            number(row.average_precision),
+            format_number(row.average_precision),
         )
         for row in page.records("tuning")
     ]
@@ -198,13 +205,14 @@ def _coefficients(page: Page) -> Iterator[Block]:
     categories = category_features(page)
     key = "text.coefficient_category" if largest.feature in categories else "text.coefficient"
     yield page.paragraph(
-        words(key, feature=largest.feature, value=number(largest.coefficient, 2)),
+        words(key, feature=largest.feature, value=format_number(largest.coefficient, 2)),
         words("text.category_coefficients") if categories else "",
         words("text.kind_coefficients", kind=largest.kind) if largest.kind else "",
     )
     yield page.figure("coefficients")
     rows = [
-        (row.feature, number(row.coefficient), span(row.low, row.high)) for row in largest_first
+        (row.feature, format_number(row.coefficient), format_interval(row.low, row.high))
+        for row in largest_first
     ]
     header = page.header("feature", "coefficient", "fold_range")
     yield page.table(words("table.coefficients"), "coefficients", header, rows)
@@ -221,13 +229,16 @@ def _permutation_importance(page: Page) -> Iterator[Block]:
             "text.permutation",
             model=words.prose(largest.model),
             feature=largest.feature,
-            value=number(largest.auc_loss),
+            value=format_number(largest.auc_loss),
             rows=largest.rows,
         ),
         words("text.permutation_screened", count=shuffled_count) if is_screened else "",
     )
     yield page.figure("permutation_importance")
-    rows = [(row.feature, number(row.auc_loss), span(row.low, row.high)) for row in largest_first]
+    rows = [
+        (row.feature, format_number(row.auc_loss), format_interval(row.low, row.high))
+        for row in largest_first
+    ]
     header = page.header("feature", "auc_loss", "fold_range")
     yield page.table(words("table.permutation"), "permutation_importance", header, rows)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lane_departure.report.page import Block, Page, Record, number, span
+from lane_departure.report.page import Block, Page, Record, format_interval, format_number
 from lane_departure.report.table_in_brief import is_set_aside, reading_notices
 from lane_departure.stored.choice import chosen_model
 
@@ -43,7 +43,7 @@ def best_model(page: Page) -> str:
             positives=counts.tp + counts.fn,
             false_alarms=counts.fp,
             negatives=counts.fp + counts.tn,
-            auc=number(auc.value),
+            auc=format_number(auc.value),
         ),
     )
 
@@ -81,7 +81,7 @@ def headline_table(page: Page) -> Block:
 
 def _headline_row(page: Page, model: str) -> list[str]:
     scores = [
-        number(page.record("metrics", model=model, metric=metric, part="test").value)
+        format_number(page.record("metrics", model=model, metric=metric, part="test").value)
         for metric in _HEADLINE_METRICS
     ]
     return [page.words.model(model), *scores, page.score(model, "auc")]
@@ -109,7 +109,7 @@ def threshold_result(page: Page) -> str:
     return words(
         "finding.threshold",
         model=words.prose(model),
-        threshold=number(choice.threshold),
+        threshold=format_number(choice.threshold),
         rule=words(f"rule.{choice.rule}", ratio=choice.cost_ratio),
         hits=counts.tp,
         positives=counts.tp + counts.fn,
@@ -148,9 +148,9 @@ def subset_advice(page: Page) -> str:
         words("finding.subset", features=subset.features, size=subset.size, total=feature_count),
         words(
             f"finding.{outcome}",
-            auc=number(subset.auc),
-            all=number(subset.auc_all),
-            span=span(subset.low, subset.high),
+            auc=format_number(subset.auc),
+            all=format_number(subset.auc_all),
+            span=format_interval(subset.low, subset.high),
         ),
     )
 

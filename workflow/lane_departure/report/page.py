@@ -14,7 +14,7 @@ import pandas as pd
 from lane_departure.core.estimates import Estimate
 from lane_departure.core.presentation import Presentation
 from lane_departure.core.wording.words import Words, capitalised, caption_of
-from lane_departure.figures.naming import Named, words_for
+from lane_departure.figures.naming import RenamedTables, words_for
 
 Block: TypeAlias = dict[str, Any]
 """One part of an outline, such as a heading or a table, as plain data with a `kind`.
@@ -26,7 +26,7 @@ Record: TypeAlias = Any
 
 TEMPLATES = Path(__file__).parent / "templates"
 MAX_TABLE_ROWS = 20
-NOTHING = "–"
+MISSING_DASH = "–"
 """What is printed in place of a missing value."""
 
 # The room that a letter needs in each part of a table, where a letter of a plain cell needs 1.
@@ -37,10 +37,10 @@ _MAX_COLUMN_WIDTH = 50  # letters
 _COLUMN_PADDING = 3  # letters
 
 
-def number(value: float, digits: int = 3) -> str:
+def format_number(value: float, digits: int = 3) -> str:
     """Return `value` with `digits` decimals and a true minus sign, or a dash if it is missing."""
     if pd.isna(value):
-        return NOTHING
+        return MISSING_DASH
     rounded = round(value, digits) + 0  # Adding 0 turns -0.0 into 0.0.
     return f"{rounded:.{digits}f}".replace("-", "−")
 
@@ -50,14 +50,14 @@ def significant(value: float) -> str:
 
     This suits a value in the user's own units, whose size is unknown.
     """
-    return NOTHING if pd.isna(value) else f"{value:.4g}".replace("-", "−")
+    return MISSING_DASH if pd.isna(value) else f"{value:.4g}".replace("-", "−")
 
 
-def span(low: float, high: float, digits: int = 3) -> str:
+def format_interval(low: float, high: float, digits: int = 3) -> str:
     """Return the interval from `low` to `high` with `digits` decimals, or a dash if it is NaN."""
     if pd.isna(low):
-        return NOTHING
-    return f"[{number(low, digits)},\u00a0{number(high, digits)}]"
+        return MISSING_DASH
+    return f"[{format_number(low, digits)},\u00a0{format_number(high, digits)}]"
 
 
 def with_interval(value: float, low: float, high: float, digits: int = 3, gap: str = " ") -> str:
@@ -71,11 +71,11 @@ def with_interval(value: float, low: float, high: float, digits: int = 3, gap: s
         gap: What stands before the interval. In a table, a newline sets it below the value.
     """
     if pd.isna(low):
-        return number(value, digits)
-    return number(value, digits) + gap + span(low, high, digits)
+        return format_number(value, digits)
+    return format_number(value, digits) + gap + format_interval(low, high, digits)
 
 
-def share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> str:
+def format_share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> str:
     """Return a share in whole per cent, followed by its interval, such as `91% [88%, 94%]`.
 
     Args:
@@ -85,7 +85,7 @@ def share(value: float, low: float = nan, high: float = nan, gap: str = " ") -> 
         gap: What stands before the interval. In a table, a newline sets it below the value.
     """
     interval = "" if pd.isna(low) else f"{gap}[{low:.0%},\u00a0{high:.0%}]"
-    return NOTHING if pd.isna(value) else f"{value:.0%}{interval}"
+    return MISSING_DASH if pd.isna(value) else f"{value:.0%}{interval}"
 
 
 def column_widths(table: Block) -> list[float]:
@@ -149,7 +149,7 @@ class Page:
             presentation: The language, the title and the user's names.
             settings: The run's settings, which the report lists at its end.
         """
-        named_tables = Named(tables, presentation.names)
+        named_tables = RenamedTables(tables, presentation.names)
         return cls(named_tables, words_for(named_tables, presentation), settings)
 
     @property

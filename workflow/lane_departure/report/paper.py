@@ -16,13 +16,13 @@ from lane_departure.report.evidence import (
     variance_table,
 )
 from lane_departure.report.page import (
-    NOTHING,
+    MISSING_DASH,
     Block,
     Page,
     Record,
-    number,
+    format_interval,
+    format_number,
     significant,
-    span,
     with_interval,
 )
 from lane_departure.report.provenance import provenance, title_blocks
@@ -156,15 +156,17 @@ def _sentences_by_section(page: Page) -> dict[int, list[str]]:
     words = page.words
     largest_size = page.records("learning_curve", part="validation")[-1]
     aucs = words.series(
-        words("text.loading", feature=words.prose(row.model), value=number(row.value))
+        words("text.loading", feature=words.prose(row.model), value=format_number(row.value))
         for row in page.records("metrics", part="test", metric="auc")
     )
-    threshold = number(page.record("thresholds", model="logistic").threshold, 2)
+    threshold = format_number(page.record("thresholds", model="logistic").threshold, 2)
     return {
         1: [words("paper.fault.own_mean")],
         3: [top_shares(page, "mutual_information"), words("paper.fault.formula")],
         4: [words("paper.areas", models=aucs)],
-        5: [words("paper.learning", rows=largest_size.size, value=number(largest_size.value))],
+        5: [
+            words("paper.learning", rows=largest_size.size, value=format_number(largest_size.value))
+        ],
         6: [
             error_counts(page, "tree", "all"),
             words("paper.fault.training_rows"),
@@ -194,7 +196,7 @@ def _differences(page: Page, figure: _Figure) -> str:
             "paper.difference",
             claim=_statement(page, claim),
             asked=_expected(page, claim),
-            value=number(claim.paper_method),
+            value=format_number(claim.paper_method),
         )
         for claim in _claims_about(page, figure)
         if claim.agrees != "yes"
@@ -229,8 +231,8 @@ def _expected(page: Page, claim: Record) -> str:
     """Return a clause on the value that the paper prints, or on our test of a claim in words."""
     if pd.isna(claim.published):
         return page.words(f"paper.asks.{claim.relation}", value=significant(claim.criterion))
-    low = number(claim.published, claim.digits)
-    high = number(claim.published_up_to, claim.digits)
+    low = format_number(claim.published, claim.digits)
+    high = format_number(claim.published_up_to, claim.digits)
     key = "paper.prints" if pd.isna(claim.published_up_to) else "paper.prints_range"
     return page.words(key, low=low, high=high)
 
@@ -242,11 +244,15 @@ def _explain_verdict(page: Page, claim: Record) -> str:
     if claim.verdict == "untestable":
         return words("paper.told.untestable", claim=statement)
 
-    found = number(claim.paper_method)
+    found = format_number(claim.paper_method)
     sentences = [words("paper.found", claim=statement, asked=_expected(page, claim), value=found)]
     if claim.agrees == "on_other_splits":
         sentences.append(
-            words("paper.other_splits", low=number(claim.paper_low), high=number(claim.paper_high))
+            words(
+                "paper.other_splits",
+                low=format_number(claim.paper_low),
+                high=format_number(claim.paper_high),
+            )
         )
     if claim.verdict == "needs_real_table":
         sentences.append(words(f"paper.told.needs_real_table_{claim.agrees}"))
@@ -255,7 +261,7 @@ def _explain_verdict(page: Page, claim: Record) -> str:
     if claim.verdict == "artefact":
         sentences.append(words(f"paper.fault.{claim.fault}"))
         if pd.notna(claim.sound_method):
-            sentences.append(words("paper.mended", value=number(claim.sound_method)))
+            sentences.append(words("paper.mended", value=format_number(claim.sound_method)))
     return words.sentences(*sentences)
 
 
@@ -282,13 +288,13 @@ def _claims_table(page: Page, section: int) -> Block:
 
 def _published_cell(claim: Record) -> str:
     if pd.isna(claim.published_up_to):
-        return number(claim.published, claim.digits)
-    return span(claim.published, claim.published_up_to, claim.digits)
+        return format_number(claim.published, claim.digits)
+    return format_interval(claim.published, claim.published_up_to, claim.digits)
 
 
 def _criterion_cell(claim: Record) -> str:
     if pd.isna(claim.criterion):
-        return NOTHING
+        return MISSING_DASH
     return _RELATION_SIGNS[claim.relation] + significant(claim.criterion)
 
 

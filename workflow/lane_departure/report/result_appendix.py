@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from lane_departure.report.evidence import lacks_coefficients, variance_table
 from lane_departure.report.opening import leading_features
-from lane_departure.report.page import Block, Page, number, significant, span, with_interval
+from lane_departure.report.page import (
+    Block,
+    Page,
+    format_interval,
+    format_number,
+    significant,
+    with_interval,
+)
 from lane_departure.stored.choice import chosen_model
 
 _FEATURES_SHOWN = 8
@@ -39,7 +46,10 @@ def _mutual_information_table(page: Page) -> Block:
         page.words("table.mutual_information"),
         "mutual_information",
         page.header("feature", "nats", "share"),
-        [(row.feature, number(row.nats, 4), number(row.share)) for row in largest_first],
+        [
+            (row.feature, format_number(row.nats, 4), format_number(row.share))
+            for row in largest_first
+        ],
         limit=_FEATURES_SHOWN,
     )
 
@@ -50,7 +60,10 @@ def _tree_importance_table(page: Page) -> Block:
         page.words("table.tree_importance"),
         "tree_importance",
         page.header("feature", "share", "fold_range"),
-        [(row.feature, number(row.share), span(row.low, row.high)) for row in largest_first],
+        [
+            (row.feature, format_number(row.share), format_interval(row.low, row.high))
+            for row in largest_first
+        ],
         limit=_FEATURES_SHOWN,
     )
 
@@ -66,7 +79,7 @@ def _measures_side_by_side(page: Page) -> Iterator[Block]:
     yield page.figure("importance")
     rows = []
     for row in page.records("importance"):
-        shares = [number(getattr(row, measure)) for measure in _MEASURES]
+        shares = [format_number(getattr(row, measure)) for measure in _MEASURES]
         rows.append((row.feature, *shares))
     header = page.header("feature", *(f"measure.{measure}" for measure in _MEASURES))
     yield page.table(words("table.importance"), "importance", header, rows, limit=_FEATURES_SHOWN)
@@ -84,7 +97,7 @@ def _subsets(page: Page) -> Iterator[Block]:
         (
             row.features,
             words(f"part.{row.part}"),
-            number(row.auc),
+            format_number(row.auc),
             with_interval(row.difference, row.low, row.high, digits=4),
         )
         for row in subsets
@@ -128,9 +141,9 @@ def _learning_curve_table(page: Page) -> Block:
     rows = [
         (
             f"{validation.size:,}",
-            number(train.value),
-            number(validation.value),
-            span(validation.low, validation.high),
+            format_number(train.value),
+            format_number(validation.value),
+            format_interval(validation.low, validation.high),
         )
         for train, validation in zip(train_curve, validation_curve, strict=True)
     ]
@@ -147,7 +160,7 @@ def _thresholds_table(page: Page) -> Block:
     rows = [
         (
             page.words.model(row.model),
-            number(page.record("thresholds", model=row.model).threshold),
+            format_number(page.record("thresholds", model=row.model).threshold),
             page.score(row.model, "f1", "validation"),
             page.score(row.model, "f1", "test"),
         )
@@ -165,20 +178,20 @@ def _costs(page: Page) -> Iterator[Block]:
     yield page.paragraph(
         words(
             "text.costs",
-            best=number(example.best_threshold),
-            best_cost=number(example.best_cost),
-            formula=number(example.formula_threshold),
-            formula_cost=number(example.formula_cost),
+            best=format_number(example.best_threshold),
+            best_cost=format_number(example.best_cost),
+            formula=format_number(example.formula_threshold),
+            formula_cost=format_number(example.formula_cost),
         )
     )
     yield page.figure("cost_sweep")
     rows = [
         (
             significant(row.ratio),
-            number(row.best_threshold),
-            number(row.best_cost),
-            number(row.formula_threshold),
-            number(row.formula_cost),
+            format_number(row.best_threshold),
+            format_number(row.best_cost),
+            format_number(row.formula_threshold),
+            format_number(row.formula_cost),
         )
         for row in page.records("cost_sweep", model=model)
     ]

@@ -44,10 +44,10 @@ def what_was_scored(
         )
     ]
     lines += _summarise_notes(verdicts["prediction_note"], words)
-    if sheet.hidden:
-        lines.append(words("input.hidden_rows", count=sheet.hidden))
-    if sheet.guess:
-        lines.append(words("input.encoding", file=sheet.file, encoding=sheet.guess))
+    if sheet.hidden_row_count:
+        lines.append(words("input.hidden_rows", count=sheet.hidden_row_count))
+    if sheet.guessed_encoding:
+        lines.append(words("input.encoding", file=sheet.file, encoding=sheet.guessed_encoding))
     return lines
 
 

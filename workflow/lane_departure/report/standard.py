@@ -12,7 +12,7 @@ import pandas as pd
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.settings import Standard
 from lane_departure.report.logs import drives_header
-from lane_departure.report.page import NOTHING, Block, Page, number
+from lane_departure.report.page import MISSING_DASH, Block, Page, format_number
 from lane_departure.warning.system_names import UNTUNED, predictor_name
 
 
@@ -44,7 +44,7 @@ def standard_in_brief(
         systems_by_counts[counts].append(predictor_name(system, words))
 
     if systems_by_counts:
-        lines = [words("drives.run.standard", margin=number(standard.margin, 2))]
+        lines = [words("drives.run.standard", margin=format_number(standard.margin, 2))]
     else:
         lines = [words("drives.run.no_approaches")]
     for counts, names in systems_by_counts.items():
@@ -81,7 +81,7 @@ def _limits_and_scope(page: Page) -> Block:
     return page.paragraph(
         words(
             "drives.text.standard",
-            margin=number(standard.margin, 2),
+            margin=format_number(standard.margin, 2),
             slow=slow,
             fast=fast,
             gentle=gentle,
@@ -153,14 +153,18 @@ def _coverage_table(page: Page) -> Block:
 
 
 def _range(low: float, high: float, digits: int) -> str:
-    return NOTHING if pd.isna(low) else f"{number(low, digits)} … {number(high, digits)}"
+    return (
+        MISSING_DASH
+        if pd.isna(low)
+        else f"{format_number(low, digits)} … {format_number(high, digits)}"
+    )
 
 
 def _drift_test_table(page: Page) -> Block:
     rows = []
     for system, drifts in page.tables["drift_test"].groupby("model", sort=False):
         passed = f"{drifts['passed'].sum()} / {len(drifts)}"
-        least_margin = number(drifts["margin_at_onset"].min(), 2)
+        least_margin = format_number(drifts["margin_at_onset"].min(), 2)
         rows.append((predictor_name(str(system), page.words), passed, least_margin))
     header = drives_header(page, "system", "passed", "least_margin")
     return page.table(page.words("drives.table.drift_test"), "drift_test", header, rows)

@@ -69,7 +69,7 @@ def what_was_read(tables: Tables, words: Words) -> list[str]:
     They come from `dataset`, `columns` and `left_out` in `tables`.
     """
     dataset = tables["dataset"].iloc[0]
-    words = Words.about(dataset, words.language)
+    words = Words.for_dataset(dataset, words.language)
     facts = {str(key): value for key, value in dataset.items()}
     source = dataset["file"] or words("run.simulated")
     lines = [words("run.read", **(facts | {"file": source}))]

@@ -1,6 +1,6 @@
 """The tables that the reports read, which their rules must name as inputs."""
 
-from lane_departure.figures.catalogue import PAPER_FIGURES, Entry
+from lane_departure.figures.catalogue import PAPER_FIGURES, FigureEntry
 
 # A report reads these besides the tables of its figures.
 _TABLES_OF_ANY_RUN = (
@@ -31,7 +31,7 @@ _TABLES_OF_LOGS = (
 _TABLES_OF_PAPER = ("dataset", "claims", "appendix", "split", "zscore", "predictions")
 
 
-def report_tables(figures: list[Entry]) -> list[str]:
+def report_tables(figures: list[FigureEntry]) -> list[str]:
     """Return the names of the tables that the main report reads, in a run that draws `figures`."""
     names = set(_TABLES_OF_ANY_RUN)
     for figure in figures:

@@ -13,9 +13,18 @@ import pandas as pd
 
 from lane_departure.core.wording.words import Words
 from lane_departure.report.logs import amount_of_driving, drives_header
-from lane_departure.report.logs_in_brief import camera_in_brief, doubts, review_in_brief
-from lane_departure.report.page import Block, Page, Record, estimate, number, share, with_interval
+from lane_departure.report.logs_in_brief import camera_in_brief, doubts_in_brief, review_in_brief
+from lane_departure.report.page import (
+    Block,
+    Page,
+    Record,
+    estimate,
+    format_number,
+    format_share,
+    with_interval,
+)
 from lane_departure.report.standard import standard_section
+from lane_departure.warning.judge import GRACE_HORIZONS
 from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_names import SELECTED, UNTUNED, predictor_name
 
@@ -107,13 +116,15 @@ def _how_it_sounds(page: Page) -> str:
 
 
 def _rule_in_words(rule: Record, words: Words) -> str:
-    on_at = number(rule.on_at, 2)
+    on_at = format_number(rule.on_at, 2)
     sentences = [words(f"drives.formula.{rule.model}", constant=rule.constant, on=on_at)]
     if rule.smoothing:
         sentences.append(words("drives.formula.smoothing", seconds=rule.smoothing))
     if rule.release < 1:  # The alarm goes off at another level than it comes on.
         unit = "s" if rule.model.startswith(TLC) else "m"
-        sentences.append(words("drives.formula.release", off=number(rule.off_at, 2), unit=unit))
+        sentences.append(
+            words("drives.formula.release", off=format_number(rule.off_at, 2), unit=unit)
+        )
     return words.sentences(*sentences)
 
 
@@ -197,7 +208,7 @@ def limits(page: Page) -> list[str]:
     about_camera = camera_in_brief(page.tables, words) or words("drives.finding.same_tracker")
     entries = [words(f"drives.finding.{answer}") for answer in page.answers("evidence").values()]
     entries += [
-        doubts(page.tables, words),
+        doubts_in_brief(page.tables, words),
         words.sentences(words("drives.finding.limits", hours=headline.hours), about_camera),
         review_in_brief(page.tables, words),
         words("drives.finding.no_signal") if intent_is_unknown else "",
@@ -251,7 +262,12 @@ def _how_judged(page: Page) -> Block:
     horizon = page.record("log_summary").horizon
     unreached = words.series(predictor_name(system, words) for system in page.answers("reach"))
     return page.paragraph(
-        words("drives.text.timely", lead=headline.min_lead, horizon=horizon, grace=2 * horizon),
+        words(
+            "drives.text.timely",
+            lead=headline.min_lead,
+            horizon=horizon,
+            grace=GRACE_HORIZONS * horizon,
+        ),
         words("drives.text.operating_point", target=headline.target),
         words(f"drives.text.intervals.{headline.unit}"),
         words("drives.text.out_of_reach", models=unreached) if unreached else "",
@@ -272,7 +288,7 @@ def _scores_table(page: Page, systems: list[Record], caption_key: str) -> Block:
     rows = [
         (
             predictor_name(row.model, words),
-            share(*estimate(row, "timely"), gap="\n"),
+            format_share(*estimate(row, "timely"), gap="\n"),
             _rate_with_interval(row, "false_alarms_per_hour"),
             _rate_with_interval(row, "false_alarms_per_100km"),
             with_interval(*estimate(row, "ratio"), digits=2, gap="\n"),
@@ -300,7 +316,7 @@ def _comparisons_table(page: Page) -> Block:
             predictor_name(row.model, words),
             predictor_name(row.against, words),
             words(f"drives.verdict.{row.verdict}"),
-            share(row.share),
+            format_share(row.share),
             with_interval(row.ratio, row.low, row.high, digits=2, gap="\n"),
             with_interval(*estimate(row, "timely_difference"), digits=2, gap="\n"),
         )
@@ -326,10 +342,10 @@ def appendix(page: Page) -> Iterator[Block]:
         (
             predictor_name(row.model, words),
             watched_quantities.get(row.model, words("drives.watches.model")),
-            number(row.constant, 2),
-            number(row.on_at),
-            number(row.off_at),
-            number(row.smoothing, 1),
+            format_number(row.constant, 2),
+            format_number(row.on_at),
+            format_number(row.off_at),
+            format_number(row.smoothing, 1),
         )
         for row in systems
         if row.kind not in UNTUNED
@@ -362,7 +378,7 @@ def replay_in_brief(warnings: pd.DataFrame, words: Words) -> list[str]:
 
 
 def _rate(value: float) -> str:
-    return number(value, _decimals_for(value))
+    return format_number(value, _decimals_for(value))
 
 
 def _rate_with_interval(row: Record, column: str) -> str:

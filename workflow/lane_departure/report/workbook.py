@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import xlsxwriter
 
 from lane_departure.core.wording.words import Words
-from lane_departure.report.page import NOTHING, Block
+from lane_departure.report.page import MISSING_DASH, Block
 
 # A number as the report prints it, such as 1,200 or −0.25 or 3e−05 or 12%.
 _NUMBER = r"[−-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]\d+)?%?"
@@ -121,7 +121,7 @@ def _split_cell(cell: str) -> _CellParts:
     match = _ESTIMATE.fullmatch(cell)
     if match:
         return _CellParts(*match.groups(default=""))
-    return _CellParts(value=cell.replace(NOTHING, ""))
+    return _CellParts(value=cell.replace(MISSING_DASH, ""))
 
 
 def _plain_digits(text: str) -> str:

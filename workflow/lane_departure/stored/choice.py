@@ -12,7 +12,7 @@ def chosen_model(models: "pd.DataFrame") -> str:
     return str(models.loc[models["chosen"], "model"].iloc[0])
 
 
-def choice_in(tables: Mapping[str, "pd.DataFrame"]) -> dict[str, Any]:
+def choice_from_tables(tables: Mapping[str, "pd.DataFrame"]) -> dict[str, Any]:
     """Return the chosen model's name, every model's threshold, and the classes, as plain data.
 
     Args:

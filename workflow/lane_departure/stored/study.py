@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.stored import older_formats
-from lane_departure.stored.choice import choice_in
+from lane_departure.stored.choice import choice_from_tables
 from lane_departure.stored.manifest import (
     BUILD,
     CHOICE,
@@ -192,11 +192,11 @@ class Study:
             return read_numbers(content)
 
     def choice(self) -> "Numbers":
-        """Return the chosen model's name, the thresholds and the classes, as `choice_in` does."""
+        """Return the chosen model's name, the thresholds and the classes."""
         with self.refusing_damage(self.choice_file):
             if self.has_older_format:
                 names = ("thresholds", "models", "dataset")
-                return choice_in({name: self.table(name, unedited=True) for name in names})
+                return choice_from_tables({name: self.table(name, unedited=True) for name in names})
             return dict(json.loads(self.read(CHOICE, unedited=True)))
 
     @property

@@ -123,7 +123,7 @@ def _unjudged_departures(system_run: SystemRun) -> int:
     may_be_departure = (
         excursions["in_doubt"] & ~excursions["intended"] & (excursions["reason"] != "touch")
     )
-    out_of_scope = driving.judge.departures[~system_run.departures]
+    out_of_scope = driving.judge.departures[~system_run.departures_in_scope]
 
     not_logged = system_run.rows_of_its_drives(out_of_scope)
     in_doubt = system_run.rows_of_its_drives(excursions[may_be_departure])

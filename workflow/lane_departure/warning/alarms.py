@@ -73,7 +73,7 @@ class System:
         If given, `predicted` takes the place of the model's output for those frames. It is for
         vehicles that the model was trained on, whose output must come from a fit without them.
         """
-        frames = timeline.frames
+        frames = timeline.active_frames
         if self.model is None:
             left, right = RULES[self.name].quantities(frames, self.constant)
             watched = np.minimum(left, right)

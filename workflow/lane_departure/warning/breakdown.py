@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
-from lane_departure.warning.curves import read_at
-from lane_departure.warning.driving import KMH_PER_MPS, Driving
+from lane_departure.logs.units import KMH_PER_MPS
+from lane_departure.warning.curves import false_alarms_at
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.system_runs import SystemRun
 
 
@@ -94,15 +95,15 @@ def lead_demand(system_run: SystemRun, target: float, latest_margin: float) -> p
     ]
     rows = []
     for margin, delays in margins_with_delays:
-        is_counted = system_run.departures & ~np.isnan(delays)
+        is_counted = system_run.departures_in_scope & ~np.isnan(delays)
         leads = (leads_to_line + delays)[:, is_counted]
         leads = np.nan_to_num(leads, nan=-np.inf)  # A missed departure has the worst lead of all.
         if not leads.size:
             continue
         for lead in _leads_to_demand(system_run, leads, target):
             timely_shares = (leads >= lead).mean(axis=1)
-            # `read_at` takes a row for each curve, and here is just one.
-            rate = read_at(timely_shares[None], rates[None], np.array([[target]]))[0, 0]
+            # `false_alarms_at` takes a row for each curve, and here is just one.
+            rate = false_alarms_at(timely_shares[None], rates[None], np.array([[target]]))[0, 0]
             rows.append((margin, lead, leads.shape[1], rate))
     columns = ["margin", "lead", "departures", "false_alarms_per_100km"]
     return pd.DataFrame(rows, columns=columns).assign(model=system_run.name)

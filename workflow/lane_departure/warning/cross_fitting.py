@@ -74,7 +74,7 @@ def tune_systems(
             scores come from fits without that frame's vehicle.
         target: The share of the departures to warn of in time, from 0 to 1.
     """
-    active_frames = driving.timeline.frames["frame"]
+    active_frames = driving.timeline.active_frames["frame"]
     predicted = {}
     for system, scored in models:
         score_by_frame = scored.set_index("frame")["score"]

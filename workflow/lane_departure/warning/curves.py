@@ -55,7 +55,7 @@ def thresholds_reached(peaks: Floats, shares: Floats) -> Floats:
     return np.asarray(lowered.clip(min=0))
 
 
-def read_at(timely: Floats, false_alarms: Floats, shares: Floats) -> Floats:
+def false_alarms_at(timely: Floats, false_alarms: Floats, shares: Floats) -> Floats:
     """Return the false alarms where a curve first reaches each share, or NaN if it never does.
 
     Between two points, the curve is a straight line. A curve with the timely shares 0, 0.4 and 0.8

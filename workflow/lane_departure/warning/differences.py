@@ -14,7 +14,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Floats
 from lane_departure.core.estimates import Estimate
-from lane_departure.warning.curves import read_at, shares_around
+from lane_departure.warning.curves import false_alarms_at, shares_around
 from lane_departure.warning.uncertainty import (
     HALF_AN_EVENT,
     Resampler,
@@ -66,8 +66,8 @@ def ratio_at_equal_timeliness(
         first = curve(one, weights)
         second = curve(other, weights)
         shares = _shares_to_compare_at(first, second, target)
-        top = read_at(first.timely_shares, first.false_alarms, shares).mean(axis=1)
-        bottom = read_at(second.timely_shares, second.false_alarms, shares).mean(axis=1)
+        top = false_alarms_at(first.timely_shares, first.false_alarms, shares).mean(axis=1)
+        bottom = false_alarms_at(second.timely_shares, second.false_alarms, shares).mean(axis=1)
         ratios = (top + HALF_AN_EVENT) / (bottom + HALF_AN_EVENT)
         # A system that is never in time cannot be compared.
         return np.where(shares.max(axis=1) > 0, np.log(ratios), np.nan)

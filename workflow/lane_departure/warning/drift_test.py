@@ -17,8 +17,9 @@ from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.fleet.frames import label_drives
 from lane_departure.logs.settings import DriveSettings, Standard
 from lane_departure.logs.simulation.true_paths import TruePath
+from lane_departure.logs.units import KMH_PER_MPS
 from lane_departure.warning.alarms import System
-from lane_departure.warning.driving import KMH_PER_MPS, Driving
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.own import Imported, own_system_runs
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import SystemRun

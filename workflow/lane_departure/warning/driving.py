@@ -16,12 +16,11 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.logs.drives.dropouts import MIN_SECONDS_BETWEEN_TEST_RUNS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
+from lane_departure.logs.units import KMH_PER_MPS, SECONDS_PER_HOUR
 from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
-KMH_PER_MPS = 3.6  # km/h in one m/s
-_SECONDS_PER_HOUR = 3600
 _MEETS_WITHIN = 1  # s; an excursion this close to a dropout counts as meeting it
 
 
@@ -79,7 +78,7 @@ class Driving:
 
         # Multiplying by a mask leaves 0 for the frames that it does not select.
         judged_seconds = timeline.tracks["duration"] * timeline.judged
-        self.hours: Floats = (judged_seconds / _SECONDS_PER_HOUR).to_numpy()
+        self.hours: Floats = (judged_seconds / SECONDS_PER_HOUR).to_numpy()
         speeds = timeline.tracks["speed"].fillna(0).to_numpy()
         self._kilometres = self.hours * KMH_PER_MPS * speeds
 

@@ -51,7 +51,7 @@ def events_of(system_run: SystemRun) -> pd.DataFrame:
     departures = _departure_events(system_run)
     alarms = _alarm_events(system_run)
     alarms_in_scope = system_run.scope[system_run.outcomes.frames]
-    events = concat_non_empty([departures[system_run.departures], alarms[alarms_in_scope]])
+    events = concat_non_empty([departures[system_run.departures_in_scope], alarms[alarms_in_scope]])
     # Alarms lack the column `lead`, which must be there even if there is no departure.
     events = events.reindex(columns=departures.columns)
     events = events.assign(model=system_run.name).round(3)
@@ -123,7 +123,7 @@ def _segment_bounds(timeline: FrameTimeline, moments: Floats) -> tuple[Floats, F
     """Return for each moment the times of the first and the last frame of its segment."""
     # If segments begin at the frames 0, 40 and 90 of 100, they end at the frames 39, 89 and 99.
     # Frame 55 comes after two of the beginnings, so it lies in segment 1.
-    firsts = np.flatnonzero(timeline.begins_stretch)
+    firsts = np.flatnonzero(timeline.begins_segment)
     lasts = np.append(firsts[1:], len(timeline.clock)) - 1
     segments = np.searchsorted(firsts, timeline.frame_at(moments), side="right") - 1
     return timeline.clock[firsts[segments]], timeline.clock[lasts[segments]]
@@ -190,6 +190,6 @@ def _levels_by_drive(system_run: SystemRun) -> pd.DataFrame:
     """
     rows = [{"unit": system.unit} | system.levels for system in system_run.fold_systems]
     levels = pd.DataFrame(rows, columns=["unit", "on_at", "off_at"])
-    frames = system_run.driving.timeline.frames
+    frames = system_run.driving.timeline.active_frames
     drives = frames[["drive"]].assign(system=system_run.system_of_frame).drop_duplicates()
     return drives.merge(levels, left_on="system", right_index=True).drop(columns="system")

@@ -50,7 +50,7 @@ def _tracks_with_scores(system_run: SystemRun) -> pd.DataFrame:
     timeline = system_run.driving.timeline
     of_active_frames = pd.DataFrame(
         {"score": system_run.scores.values, "threshold": system_run.threshold},
-        index=timeline.frames.index,
+        index=timeline.active_frames.index,
     )
     return timeline.tracks.join(of_active_frames).assign(
         alarm=timeline.is_on(system_run.alarms).astype(int),

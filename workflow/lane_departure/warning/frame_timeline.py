@@ -54,12 +54,12 @@ class FrameTimeline:
         max_gap: The longest step between frames, in s, that is not a gap in the tracking.
         clock: For each frame, its time in s on the common clock.
         active: For each frame, whether a trained system may warn at it.
-        frames: The active rows of `tracks`. Only these get a score.
+        active_frames: The active rows of `tracks`. Only these get a score.
         active_clock: For each active frame, its time on the common clock.
         judged: For each frame, whether it counts towards the hours and kilometres behind a rate.
             Without a reference, these are the active frames.
         begins_camera_segment: For each frame, whether a segment of the camera begins at it.
-        begins_stretch: The same for the lines that a system is judged by. Those are the
+        begins_segment: The same for the lines that a system is judged by. Those are the
             reference's if there is one, and else the camera's.
         has_lines: For each frame, whether the lines that a system is judged by are known.
     """
@@ -91,11 +91,11 @@ class FrameTimeline:
         self.clock = self.on_clock(self.tracks["drive"], self.tracks["time"])
 
         self.active: Mask = self.tracks["on_duty"].to_numpy(bool)
-        self.frames = self.tracks[self.active]
+        self.active_frames = self.tracks[self.active]
         self.active_clock = self.clock[self.active]
         self.judged: Mask = self.tracks["judged"].to_numpy(bool)
         self.begins_camera_segment = self._differs_from_previous("since")
-        self.begins_stretch = self._differs_from_previous("truth_since")
+        self.begins_segment = self._differs_from_previous("truth_since")
         self.has_lines: Mask = self.tracks["truth_since"].notna().to_numpy()
 
         # A system starts afresh after an inactive frame, and with each segment of the camera.

@@ -255,8 +255,8 @@ def _periods_possibly_over_unseen(timeline: FrameTimeline) -> Periods:
     again at 10.8 s, it could not have been over at all.
     """
     # A segment is a run of frames in which the lines were tracked without a break.
-    ends_segment = np.append(timeline.begins_stretch[1:], True)
-    first_frames = np.flatnonzero(timeline.begins_stretch & timeline.has_lines)
+    ends_segment = np.append(timeline.begins_segment[1:], True)
+    first_frames = np.flatnonzero(timeline.begins_segment & timeline.has_lines)
     last_frames = np.flatnonzero(ends_segment & timeline.has_lines)
 
     by_side = []

@@ -17,7 +17,7 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
-from lane_departure.logs.fleet.frames import gather, label_drives
+from lane_departure.logs.fleet.frames import gather_shards, label_drives
 from lane_departure.logs.fleet.survey import read_and_survey
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.side_tables import read_annotations
@@ -26,7 +26,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.own import Imported, own_system_runs
-from lane_departure.warning.score_tables import figures
+from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
 
@@ -71,13 +71,13 @@ def replay(
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)
     tables = _labelled_tables(samples, survey["log_drives"], side_files, settings)
     driving = Driving(tables, settings)
-    _require_features(system, driving.timeline.frames, settings)
+    _require_features(system, driving.timeline.active_frames, settings)
 
     replayed = SystemRun.of(system, driving)
     system_runs = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
     events = pd.concat([events_of(system_run) for system_run in system_runs]).assign(part="new")
     figure_rows = [
-        {"model": system_run.name} | figures(system_run, tables["vehicles"])
+        {"model": system_run.name} | summary_row(system_run, tables["vehicles"])
         for system_run in system_runs
     ]
     return Replay(
@@ -104,7 +104,7 @@ def _labelled_tables(
     frames["line"] = lines[frames.index]
     # `gather` takes each table in shards, and here there is just one.
     shards = {name: [table] for name, table in labelled.items()}
-    return gather(shards, drives, settings.split_by)
+    return gather_shards(shards, drives, settings.split_by)
 
 
 def _require_features(system: System, frames: pd.DataFrame, settings: DriveSettings) -> None:
@@ -125,5 +125,5 @@ def _scores_by_line(system_run: SystemRun) -> pd.DataFrame:
     assert system_run.scores
     timeline = system_run.driving.timeline
     is_on = timeline.is_on(system_run.alarms)[timeline.active]
-    frames = timeline.frames.set_index("line")[["drive", "vehicle", "time"]]
+    frames = timeline.active_frames.set_index("line")[["drive", "vehicle", "time"]]
     return frames.assign(score=system_run.scores.values, departure=is_on.astype(np.int64))

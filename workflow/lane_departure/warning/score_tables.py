@@ -72,7 +72,7 @@ def warning_tables(
     return published | page_tables
 
 
-def figures(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
+def summary_row(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
     """Return a system's figures at its own threshold, by their columns in the table `warnings`.
 
     `vehicles` has a row for each `vehicle`, with the `seconds` that it was driven, tracked or not.
@@ -82,7 +82,7 @@ def figures(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
     outcomes = system_run.outcomes
     tally = system_run.tally
 
-    leads = outcomes.leads[system_run.departures]
+    leads = outcomes.leads[system_run.departures_in_scope]
     is_timely = driving.judge.timely(leads)
     is_warned = ~np.isnan(leads)
     other_alarm_kinds = outcomes.kinds[system_run.scope[outcomes.frames]]
@@ -130,7 +130,7 @@ def _figures_with_intervals(system_run: SystemRun) -> dict[str, float]:
     false_alarms = tally.false_alarms[:, 0]  # The tally has one column, for its own threshold.
 
     leads = system_run.outcomes.leads
-    is_warned = system_run.departures & ~np.isnan(leads)
+    is_warned = system_run.departures_in_scope & ~np.isnan(leads)
     warned_blocks = driving.blocks[driving.judge.departure_frames[is_warned]]
     return {
         **resampler.share(tally.timely[:, 0], tally.departures).columns("timely"),
@@ -149,7 +149,7 @@ def _alarm_hours(system_run: SystemRun) -> Floats:
 
 def _row_of_figures(system_run: SystemRun, vehicles: pd.DataFrame) -> pd.DataFrame:
     """Return a system's row of the table `warnings`, without what depends on other systems."""
-    return pd.DataFrame([figures(system_run, vehicles) | _description(system_run)])
+    return pd.DataFrame([summary_row(system_run, vehicles) | _description(system_run)])
 
 
 def _description(system_run: SystemRun) -> dict[str, object]:

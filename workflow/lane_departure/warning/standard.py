@@ -22,7 +22,8 @@ from lane_departure.core.contracts import CONTRACTS, VERDICTS
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
-from lane_departure.warning.driving import KMH_PER_MPS, Driving
+from lane_departure.logs.units import KMH_PER_MPS
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline
 from lane_departure.warning.standard_runs import standard_runs
 from lane_departure.warning.system_runs import SystemRun

@@ -21,7 +21,8 @@ from lane_departure.core.contracts import IN_DOUBT
 from lane_departure.logs.drives.review import ADDED
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
-from lane_departure.warning.driving import KMH_PER_MPS, Driving
+from lane_departure.logs.units import KMH_PER_MPS
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import UNSEEN_DRIFT
 
@@ -150,7 +151,7 @@ def _passage(timeline: FrameTimeline, run: Any, latest_margin: float) -> _Passag
     times = timeline.clock[frames]
     margins = timeline.tracks[f"smooth_{run.side}"].to_numpy()[frames]
     # The line was lost after a frame if the next one here is not its neighbour in one segment.
-    is_lost_between = timeline.begins_stretch[frames[1:]] | (np.diff(frames) > 1)
+    is_lost_between = timeline.begins_segment[frames[1:]] | (np.diff(frames) > 1)
     is_lost_after = np.append(is_lost_between, True)
     if run.closest <= latest_margin:
         return _known_passage(times, margins, is_lost_after, latest_margin)

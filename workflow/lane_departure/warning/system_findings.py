@@ -13,29 +13,30 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from lane_departure.core.judgement import Judgement
 from lane_departure.warning.system_names import UNTUNED
 
 _ENOUGH_DEPARTURES = 30
 _TOLERANCE = 1e-9  # A share that misses the target by a mere rounding error still meets it.
 
 
-def judge_warnings(warnings: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
+def warning_findings(warnings: pd.DataFrame) -> Iterator[Judgement]:
     """Yield rows of the table `findings`: a question, the system that it is about, and the answer.
 
     `warnings` has a row of figures for each system and part.
     """
     headline = warnings.query("part == 'test' and headline == 1").iloc[0]
-    yield "target", headline["model"], _target_answer(headline)
+    yield Judgement("target", headline["model"], _target_answer(headline))
 
     if pd.isna(headline["timely_low"]):  # There are too few vehicles for an interval.
-        yield "evidence", headline["model"], "few_vehicles"
+        yield Judgement("evidence", headline["model"], "few_vehicles")
     elif headline["departures"] < _ENOUGH_DEPARTURES:
-        yield "evidence", headline["model"], "few"
+        yield Judgement("evidence", headline["model"], "few")
 
     trained = warnings[(warnings["part"] == "validation") & ~warnings["kind"].isin(UNTUNED)]
     falls_short = trained["timely"] < trained["target"] - _TOLERANCE
     for model in trained["model"][falls_short]:
-        yield "reach", model, "out_of_reach"
+        yield Judgement("reach", model, "out_of_reach")
 
 
 def _target_answer(figures: pd.Series) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.fleet.frames import LOGGING
+from lane_departure.logs.fleet.frames import LOGGING_SIDE
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
@@ -107,7 +107,7 @@ class SystemRun:
         return [point.outcomes for point in self.sweep]
 
     @cached_property
-    def departures(self) -> Mask:
+    def departures_in_scope(self) -> Mask:
         """Return for each departure of the driving whether this system is judged on it."""
         return self.scope[self.driving.judge.departure_frames]
 
@@ -145,8 +145,8 @@ def concat_non_empty(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def logged_system_runs(driving: Driving) -> Iterator[SystemRun]:
     """Yield a run for each of the cars' own warning signals in the logs."""
     for name, spans in driving.logged.sort_values("start").groupby("model"):
-        # A span with the side `LOGGING` is no alarm. It says when the signal was being logged.
-        is_logging = spans["side"] == LOGGING
+        # A span with the side `LOGGING_SIDE` is no alarm. It says when the signal was being logged.
+        is_logging = spans["side"] == LOGGING_SIDE
         scope = _frames_within(spans[is_logging], driving.timeline)
         alarms = _alarms_from(spans[~is_logging])
         yield SystemRun(str(name), driving, alarms, scope, is_logged=True)

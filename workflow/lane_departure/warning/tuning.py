@@ -21,8 +21,8 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.warning.alarms import LOGICS, System
 from lane_departure.warning.curves import (
     SHARE_TOLERANCE,
+    false_alarms_at,
     peak_scores,
-    read_at,
     shares_around,
     thresholds_reached,
 )
@@ -100,8 +100,8 @@ class _Candidate:
         best_share = timely.max()
         shares = shares_around(target)
         reachable_shares = np.minimum(shares, best_share)
-        # `read_at` takes a row for each curve, and here is just one.
-        counts = read_at(timely[None], false_alarms[None], reachable_shares[None])[0]
+        # `false_alarms_at` takes a row for each curve, and here is just one.
+        counts = false_alarms_at(timely[None], false_alarms[None], reachable_shares[None])[0]
         counts *= np.where(shares > best_share, _OUT_OF_REACH_PENALTY, 1)
         shortfall = max(0.0, target - float(best_share))
         return Cost(shortfall, float(counts.mean()))

@@ -12,7 +12,7 @@ def figures_by(target):
     """Return the catalogue's entries for the figures that a target draws."""
     if target == "paper":
         return PAPER_FIGURES
-    return [figure for figure in FIGURES.values() if figure.step == target]
+    return [figure for figure in FIGURES.values() if figure.target == target]
 
 
 def figure_files(figures, folder=BUILD):

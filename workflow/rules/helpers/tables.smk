@@ -29,7 +29,7 @@ def model_to_fit(wildcards):
     model = wildcards["model"]
     # The build may hold the record of a model that this run lacks. The KeyError then says so.
     grids = {name: SETTINGS.grid(name) for name in MODELS}
-    return {"model": model, "grid": grids[model], "libraries": RUN.libraries}
+    return {"model": model, "grid": grids[model], "libraries": RUN.library_versions}
 
 
 def new_files(wildcards):
@@ -45,7 +45,7 @@ def new_checksums(wildcards):
 
 def study_to_score_with(wildcards):
     """Return where the models are: as published for a stored study, and else in the build."""
-    if not RUN.is_stored:
+    if not RUN.uses_stored_study:
         return {"study": BUILD}
     published = Study(RUN.results).manifest.published
     numbers = {name: published[name] for name in published if holds_numbers(name)}

@@ -8,7 +8,7 @@ TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
 
 def everything(wildcards):
     """Return the files that `all` asks for."""
-    if RUN.is_stored:
+    if RUN.uses_stored_study:
         return rules.predict.output
     return [
         *rules.report.output,

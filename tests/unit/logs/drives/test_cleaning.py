@@ -45,7 +45,7 @@ def prepared(samples, options=DEFAULTS):
 def label_drive(samples, options):
     found = prepared(samples, options)
     fate = pd.Series(np.take(ROW_STATUSES, found.fates), found.camera.samples["row"]).sort_index()
-    frames = frames_of(found, options) if len(found.camera.track["row"]) else None
+    frames = frames_of(found, options) if len(found.camera.tracked["row"]) else None
     return SimpleNamespace(excursions=pd.DataFrame(found.excursions), frames=frames, fate=fate)
 
 
@@ -60,7 +60,7 @@ def positive_times(samples, options=DEFAULTS):
 
 
 def features_of(samples):
-    track = prepared(samples).camera.track
+    track = prepared(samples).camera.tracked
     return pd.DataFrame(features(track, np.ones(len(track["row"]), dtype=bool)), track["row"])
 
 

@@ -49,31 +49,33 @@ def test_no_feature_changes_with_the_reference():
 def test_a_run_with_a_blind_camera_is_missed_and_fails(wholly):
     log = with_reference()
     log.loc[wholly | around(log, CROSSED[1]), ["left", "right"]] = np.nan
-    trial = SystemRun.of(RULE, driving := driven(log))
+    system_run = SystemRun.of(RULE, driving := driven(log))
     first = ("camera_blind", "failed") if wholly else ("in_time", "passed")
-    verdicts = against_standard([trial], driving, Standard())["verdict"]
-    found = zip(events_of(trial)["reason"], verdicts, strict=True)
+    verdicts = against_standard([system_run], driving, Standard())["verdict"]
+    found = zip(events_of(system_run)["reason"], verdicts, strict=True)
     assert list(found) == [first, ("camera_blind", "failed")]
 
 
 def test_the_cars_own_warning_is_judged_where_only_the_reference_sees():
     log = with_reference(warning=0.3).assign(left=np.nan, right=np.nan)
     log.loc[log["time"].between(2, 2.5), "warning:car"] = 1
-    (trial,) = logged_system_runs(driven(log))
-    assert events_of(trial)["outcome"].tolist() == ["false_alarm", "timely", "timely"]
-    assert trial.tally.kilometres.sum() == pytest.approx(19.5 * log["time"].max() / 1000, rel=0.1)
+    (system_run,) = logged_system_runs(driven(log))
+    assert events_of(system_run)["outcome"].tolist() == ["false_alarm", "timely", "timely"]
+    assert system_run.tally.kilometres.sum() == pytest.approx(
+        19.5 * log["time"].max() / 1000, rel=0.1
+    )
 
 
 @pytest.mark.parametrize("stuck_at", [np.nan, 1.8])
 def test_an_excursion_that_the_reference_lost_or_froze_at_is_in_doubt(stuck_at):
     log = with_reference()
     log.loc[log["time"] > CROSSED[1] - 5, ["reference_left", "reference_right"]] = stuck_at
-    trial = SystemRun.of(RULE, driving := driven(log))
+    system_run = SystemRun.of(RULE, driving := driven(log))
     assert driving.excursions.query("side == 'left'")["reason"].tolist() == [
         "departure",
         "no_reference",
     ]
-    assert events_of(trial)["outcome"].tolist() == ["timely", "unverifiable"]
+    assert events_of(system_run)["outcome"].tolist() == ["timely", "unverifiable"]
 
 
 def test_the_cameras_error_and_availability_are_those_that_were_put_in(tmp_path):

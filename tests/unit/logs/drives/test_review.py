@@ -35,9 +35,9 @@ def review(tmp_path):
 
 
 def judged(tables):
-    (trial,) = logged_system_runs(driving := Driving(tables, DriveSettings()))
-    verdicts = against_standard([trial], driving, Standard())
-    return events_of(trial)["outcome"].tolist(), verdicts["reason"].tolist()
+    (system_run,) = logged_system_runs(driving := Driving(tables, DriveSettings()))
+    verdicts = against_standard([system_run], driving, Standard())
+    return events_of(system_run)["outcome"].tolist(), verdicts["reason"].tolist()
 
 
 def test_an_empty_review_changes_nothing(review):

@@ -7,7 +7,7 @@ import pytest
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import sides_in_words, simulate_fleet, true_drive
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.score_tables import figures
+from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_comparisons import compare
 from lane_departure.warning.system_runs import logged_system_runs
@@ -176,7 +176,7 @@ def test_logged_systems_are_judged_on_their_own_drives_and_compared(run, plain, 
     tables = run(logs, log_format={"warnings": {"A": "A", "B": "B"}})
     driving = Driving(tables, DriveSettings())
     a, b = logged_system_runs(driving)
-    departures = [figures(each, tables["vehicles"])["departures"] for each in (a, b)]
+    departures = [summary_row(each, tables["vehicles"])["departures"] for each in (a, b)]
     assert sum(departures) == (1 + paired) * plain["crossings"]["departure"].sum()
     compared = compare(a, b, 0.6)
     assert compared["paired"] == paired and compared["ratio"] < 0.4
@@ -194,5 +194,5 @@ def test_a_run_that_was_never_seen_or_never_logged_is_not_judged(run):
     assert table.query("drive == 'blind'")["reason"].tolist() == ["never_seen"]
     assert "not_logged" in set(table.query("drive == @ODD")["reason"])
     assert not table.query("drive == @ODD")["verdict"].isin(["passed", "failed"]).any()
-    (trial,) = logged_system_runs(driving)
-    assert (driving.timeline.tracks["drive"].iloc[trial.outcomes.frames] == "blind").any()
+    (system_run,) = logged_system_runs(driving)
+    assert (driving.timeline.tracks["drive"].iloc[system_run.outcomes.frames] == "blind").any()

@@ -391,9 +391,9 @@ def test_a_logged_warning_is_judged_only_while_it_was_being_logged(tmp_path):
     form = in_parts(tmp_path, lambda body: body[body["time"].between(15, 40)])
     tables = process(tmp_path, tmp_path, log_format=form)
     driving = Driving(tables, DriveSettings())
-    (trial,) = logged_system_runs(driving)
+    (system_run,) = logged_system_runs(driving)
     times = driving.judge.departures["time"]
-    assert 0 < times.between(14.4, 41.5).sum() == trial.departures.sum() < len(times)
+    assert 0 < times.between(14.4, 41.5).sum() == system_run.departures_in_scope.sum() < len(times)
     assert tables["logged_alarms"]["end"].max() < 41.6
 
 

@@ -23,7 +23,7 @@ from lane_departure.core.wording.words import Words
 from lane_departure.logs.recordings.formats.can_logs import Frames
 from lane_departure.logs.recordings.formats.can_signals import Decoder
 from lane_departure.logs.recordings.formats.dbc import definitions
-from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
+from lane_departure.logs.recordings.formats.detection import read_first_bytes, recorder_format
 from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.settings import DriveSettings, Part
 from lane_departure.warning.driving import Driving
@@ -141,7 +141,9 @@ def test_real_logs_give_the_frames_that_python_can_reads(shared, tmp_path):
     for path in paths:
         with can.LogReader(path) as reader:
             truth = [m for m in reader if not m.is_error_frame and len(m.data)]
-        with Recorder(path, recorder_format(beginning(path)), Part(), [(dbc, "")]) as recorder:
+        with Recorder(
+            path, recorder_format(read_first_bytes(path)), Part(), [(dbc, "")]
+        ) as recorder:
             found = recorder.frames(lambda _: True)
         assert found.id.tolist() == [m.arbitration_id for m in truth], path.name
         payloads = zip(found.data, found.length, strict=True)

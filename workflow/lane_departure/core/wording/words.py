@@ -64,7 +64,7 @@ class Words:
         self._entries = entries(language)
 
     @classmethod
-    def about(cls, dataset: Any, language: str) -> Self:
+    def for_dataset(cls, dataset: Any, language: str) -> Self:
         """Return the words in `language` for a study, given the one row of its table `dataset`.
 
         Unless that row says that the positive class means departure, the words do not say so
@@ -78,7 +78,7 @@ class Words:
             "class.0": f"{label_column} = {dataset['negative']}",
             "class.1": f"{label_column} = {dataset['positive']}",
         }
-        return words.neutral(words("positive_class")).saying(class_names)
+        return words.neutral(words("positive_class")).with_texts(class_names)
 
     def neutral(self, positive: str) -> Self:
         """Return a copy that avoids the word departure, and calls that class `positive` instead."""
@@ -86,7 +86,7 @@ class Words:
         texts = {key: text.replace("$class", name) for key, text in self.under("neutral").items()}
         return self._with_entries(texts)
 
-    def saying(self, texts: dict[str, str]) -> Self:
+    def with_texts(self, texts: dict[str, str]) -> Self:
         """Return a copy with the user's own `texts` by key, in which braces are no placeholders."""
         literal_texts = {key: _with_literal_braces(text) for key, text in texts.items()}
         return self._with_entries(literal_texts)

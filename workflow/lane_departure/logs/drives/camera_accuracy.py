@@ -60,7 +60,7 @@ def compare_with_reference(camera: LaneTrack, reference: LaneTrack | None) -> di
     }
     if reference is None:
         return _NO_LAG | {"has_reference": False, "reference_interval": np.nan} | sums
-    if len(reference.track["time"]):
+    if len(reference.tracked["time"]):
         sums |= _seconds_tracked(camera, reference)
         sums |= _weighted_errors(camera, reference, weight=sums["available_seconds"])
     about_reference = {"has_reference": True, "reference_interval": reference.update_interval}
@@ -86,9 +86,9 @@ def camera_figures(sums: Columns) -> Columns:
 
 def _seconds_tracked(camera: LaneTrack, reference: LaneTrack) -> dict[str, float]:
     """Return how long the reference tracked, and for how much of that the camera did too."""
-    time = reference.track["time"]
+    time = reference.tracked["time"]
     steps = np.diff(time, prepend=np.nan)
-    starts_segment = reference.track["since"] == time
+    starts_segment = reference.tracked["since"] == time
     steps[starts_segment] = 0
     return {
         "reference_seconds": steps.sum(),
@@ -98,13 +98,13 @@ def _seconds_tracked(camera: LaneTrack, reference: LaneTrack) -> dict[str, float
 
 def _weighted_errors(camera: LaneTrack, reference: LaneTrack, weight: float) -> dict[str, float]:
     """Return those of the camera's errors that can be measured, each times `weight` seconds."""
-    is_compared = _is_comparable(camera.track["time"], reference)
+    is_compared = _is_comparable(camera.tracked["time"], reference)
     if not is_compared.any():
         return {}
-    time = camera.track["time"][is_compared]
-    camera_lines = {side: camera.track[side][is_compared] for side in SIDES}
+    time = camera.tracked["time"][is_compared]
+    camera_lines = {side: camera.tracked[side][is_compared] for side in SIDES}
     true_lines = {
-        side: np.interp(time, reference.track["time"], reference.track[side]) for side in SIDES
+        side: np.interp(time, reference.tracked["time"], reference.tracked[side]) for side in SIDES
     }
     left_errors = camera_lines["left"] - true_lines["left"]
     right_errors = camera_lines["right"] - true_lines["right"]
@@ -124,7 +124,7 @@ def _weighted_errors(camera: LaneTrack, reference: LaneTrack, weight: float) -> 
 
 def _is_comparable(time: Floats, reference: LaneTrack) -> Mask:
     """Return whether the reference is tracking at each time, and is not close to a jump."""
-    jumps = reference.track["time"][reference.track["jumped"]]
+    jumps = reference.tracked["time"][reference.tracked["jumped"]]
     seconds_from_jump = np.minimum(next_time(time, jumps) - time, time_since(time, jumps))
     return np.asarray(reference.is_tracking(time) & (seconds_from_jump > _AROUND_A_JUMP))
 
@@ -134,7 +134,7 @@ def _camera_lag(camera: LaneTrack, reference: LaneTrack) -> dict[str, float]:
 
     `clear_lag` is the same if allowing for it halves the variance of their difference, and else 0.
     """
-    if len(reference.track["time"]) < 2 or len(camera.track["time"]) < 2:
+    if len(reference.tracked["time"]) < 2 or len(camera.tracked["time"]) < 2:
         return _NO_LAG
     # A shift is a lag, counted in steps of _LAG_STEP.
     largest_shift = round(_LONGEST_LAG / _LAG_STEP)
@@ -165,8 +165,8 @@ def _misfits(camera: LaneTrack, reference: LaneTrack, shifts: Integers) -> Float
     mean(c² - 2cr + r²) - mean(c - r)². Each sum in that is a cross-correlation, which a Fourier
     transform gives for all shifts at once.
     """
-    start = camera.track["time"][0]
-    end = min(camera.track["time"][-1], start + _SECONDS_EXAMINED)
+    start = camera.tracked["time"][0]
+    end = min(camera.tracked["time"][-1], start + _SECONDS_EXAMINED)
     grid = np.arange(start - _LONGEST_LAG, end + _LONGEST_LAG, _LAG_STEP)
     of_camera = _spectra(camera, grid)
     of_reference = _spectra(reference, grid)
@@ -193,7 +193,7 @@ def _misfits(camera: LaneTrack, reference: LaneTrack, shifts: Integers) -> Float
 
 def _spectra(track: LaneTrack, grid: Floats) -> _Spectra:
     """Return the spectra of a sensor's offset, resampled at the evenly spaced times in `grid`."""
-    offset = np.interp(grid, track.track["time"], lane_offset(track.track))
+    offset = np.interp(grid, track.tracked["time"], lane_offset(track.tracked))
     weights = track.is_tracking(grid).astype(float)
     # Padding to twice the length keeps a shifted signal from wrapping around.
     length = 2 * len(grid)

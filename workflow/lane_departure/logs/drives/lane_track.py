@@ -35,7 +35,7 @@ class LaneTrack:
         fates: For each sample, its index in ROW_STATUSES.
         seen: For each sample, whether its lines are believed.
         usable: For each sample, whether it passed every check of the cleaning.
-        track: The usable samples at their own rate, as `tracked_samples` returns them. Each
+        tracked: The usable samples at their own rate, as `tracked_samples` returns them. Each
             property of this class has a value for each of these.
         lines: The left and the right line as they are known afterwards, for judging.
     """
@@ -66,7 +66,7 @@ class LaneTrack:
             self.fates[:] = ROW_STATUSES.index("skipped")
         self.seen: Mask = np.isin(self.fates, _FATES_WITH_LINES)
         self.usable: Mask = self.fates == USED
-        self.track = tracked_samples(samples, self.usable, cleaning_settings)
+        self.tracked = tracked_samples(samples, self.usable, cleaning_settings)
         self.lines = [self._line(side, resolution, cleaning_settings) for side in SIDES]
 
     def _line(self, side: str, resolution: float, settings: DriveSettings) -> Line:
@@ -76,13 +76,13 @@ class LaneTrack:
         is_fresh = self.seen.copy()
         is_fresh[self.seen] = ~is_stale(time, distance, resolution, settings.cleaning)
         if (is_fresh == self.usable).all():  # This is the usual case, and it needs no new arrays.
-            return Line(self.track, side)
+            return Line(self.tracked, side)
         return Line(tracked_samples(self.samples, is_fresh, settings), side)
 
     @cached_property
     def signalling(self) -> Integers:
         """Return the sides on which a turn signal excuses a crossing: 0, LEFT, RIGHT or BOTH."""
-        time = self.track["time"]
+        time = self.tracked["time"]
         if self._settings.signalled != "intended":
             return np.zeros(len(time), dtype=np.int64)
         return sides_signalled(self.samples, time, self._settings.signal_memory)
@@ -90,13 +90,13 @@ class LaneTrack:
     @cached_property
     def is_over(self) -> Mask:
         """Return whether the car is over either line."""
-        return np.asarray((self.track["margin_left"] < 0) | (self.track["margin_right"] < 0))
+        return np.asarray((self.tracked["margin_left"] < 0) | (self.tracked["margin_right"] < 0))
 
     @cached_property
     def is_settled(self) -> Mask:
         """Return whether the car has been tracked inside its lane for the last SETTLING_TIME."""
-        time = self.track["time"]
-        inside_since = np.maximum(self.track["since"], last_time(time, self.is_over))
+        time = self.tracked["time"]
+        inside_since = np.maximum(self.tracked["since"], last_time(time, self.is_over))
         return np.asarray(time - inside_since >= SETTLING_TIME - JITTER)
 
     @cached_property
@@ -106,17 +106,17 @@ class LaneTrack:
         It is so once the car has settled in its lane, until the lines are lost or jump. It pauses
         while both sides are signalled.
         """
-        last_settled = last_time(self.track["time"], self.is_settled)
-        has_settled_in_segment = last_settled >= self.track["since"]
+        last_settled = last_time(self.tracked["time"], self.is_settled)
+        has_settled_in_segment = last_settled >= self.tracked["since"]
         return np.asarray((self.signalling != BOTH) & has_settled_in_segment)
 
     @cached_property
     def segment_end(self) -> Floats:
         """Return the time at which each sample's segment ends."""
-        segment_start = self.track["since"]
+        segment_start = self.tracked["since"]
         # With the segment starts 0, 0, 7, the segments' last samples are at the positions 1, 1, 2.
         last_of_segment = np.searchsorted(segment_start, segment_start, side="right") - 1
-        return np.asarray(self.track["time"][last_of_segment])
+        return np.asarray(self.tracked["time"][last_of_segment])
 
     def values_at(self, time: Floats, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
         """Return the latest of the track's values at each time.
@@ -127,13 +127,13 @@ class LaneTrack:
             otherwise: The result at a time that lies in no segment.
         """
         # Before the first sample, `latest` is -1, and so picks the element that is appended below.
-        latest = np.searchsorted(self.track["time"], time, side="right") - 1
+        latest = np.searchsorted(self.tracked["time"], time, side="right") - 1
         is_in_segment = time <= np.append(self.segment_end, -np.inf)[latest]
         return np.where(is_in_segment, np.append(values, otherwise)[latest], otherwise)
 
     def is_tracking(self, time: Floats) -> Mask:
         """Return whether each `time` (s) lies within a segment."""
-        segment_start = self.values_at(time, self.track["since"])
+        segment_start = self.values_at(time, self.tracked["since"])
         return np.asarray(~np.isnan(segment_start))
 
 

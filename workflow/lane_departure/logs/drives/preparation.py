@@ -92,7 +92,7 @@ def prepare_drive(
     has_excursion = len(excursions["time"]) > 0
     dropouts = find_dropouts(truth.samples, truth.seen, is_frozen, has_excursion or is_skipped)
 
-    time = camera.track["time"]
+    time = camera.tracked["time"]
     is_frame = pick_spaced(time, FRAME_INTERVAL)
     departure_ahead = _is_ahead(time, excursions["time"][excursions["departure"]], settings.horizon)
     learning_fates = _learning_fates(
@@ -223,7 +223,7 @@ def _learning_fates(
     horizon: float,
 ) -> np.ndarray:
     """Return, for each tracked sample of the camera, `USED` or why no model learns from it."""
-    time = camera.track["time"]
+    time = camera.tracked["time"]
     is_over = camera.is_over
     tracked_until = camera.segment_end
     if reference:
@@ -236,7 +236,7 @@ def _learning_fates(
     may_cross_ahead = _is_ahead(time, starts[may_be_crossing], horizon)
     intended_ahead = _is_ahead(time, starts[excursions["intended"]], horizon)
     reasons = {
-        "jump": camera.track["jumped"],
+        "jump": camera.tracked["jumped"],
         "over_line": is_over,
         "signalled": (camera.signalling > 0) | (intended_ahead & ~departure_ahead),
         "settling": ~camera.is_settled,

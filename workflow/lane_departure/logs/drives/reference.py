@@ -10,7 +10,7 @@ from lane_departure.logs.drives.lane_track import LaneTrack
 from lane_departure.logs.drives.signals import align_signals
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.units import REFERENCE
+from lane_departure.logs.units import REFERENCE_LINES
 
 _CAMERA_COLUMNS = ("offset", "lane_width", "tracking", "confidence_left", "confidence_right")
 _PLAIN_MOVE = 0.5  # m; more than a camera's noise
@@ -27,7 +27,7 @@ def reference_track(
         settings: They give the limits of the cleaning.
         is_skipped: Whether the drive is under `skip_drives`.
     """
-    if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE):
+    if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE_LINES):
         return None
     absent = np.full(len(logged["time"]), np.nan)
     lines = {side: logged.get(f"reference_{side}", absent) for side in SIDES}
@@ -48,8 +48,8 @@ def _is_frozen(samples: Columns, camera: LaneTrack) -> Mask:
     time = samples["time"][rows]
     left = samples["left"][rows]
     right = samples["right"][rows]
-    camera_time = camera.track["time"]
-    camera_offset = lane_offset(camera.track)
+    camera_time = camera.tracked["time"]
+    camera_offset = lane_offset(camera.tracked)
 
     # A hold is a run of equal readings. The readings 1.0, 1.0, 1.2 make two holds, whose first
     # positions are 0 and 2, and whose last are 1 and 2.

@@ -10,7 +10,7 @@ from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.units import UNITS, WARNING
+from lane_departure.logs.units import UNITS, WARNING_PREFIX
 
 _MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
 _PERIODIC_AFTER = 10  # repeated readings, after which a switch is taken to be logged regularly
@@ -124,7 +124,7 @@ def _carry_signals_forward(columns: Columns, max_age: float) -> None:
     """Replace each measurement and switch in `columns` with its latest reading at every row."""
     time = columns["time"]
     for name, values in columns.items():
-        is_switch = name.startswith(WARNING) or UNITS.get(name) == {}
+        is_switch = name.startswith(WARNING_PREFIX) or UNITS.get(name) == {}
         if name in (*_MEASURED, "lane_width"):
             columns[name] = forward_fill(time, values, max_age)
         elif is_switch:

@@ -13,7 +13,7 @@ import pandas as pd
 from lane_departure.core.arrays import Columns, Floats, Integers
 from lane_departure.logs.drives.cleaning import rows_with_lines
 from lane_departure.logs.drives.signals import readings
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.units import WARNING_PREFIX
 
 _RUN_LENGTH = 64  # readings
 _KEEP_ONE_IN = 8  # runs
@@ -130,7 +130,7 @@ def is_copied(table: pd.DataFrame, drives: pd.DataFrame, time: str = "time") -> 
 
 def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
     """Return a 64-bit hash of the lines, the speed and the switches in each of these rows."""
-    warnings = sorted(name for name in samples if name.startswith(WARNING))
+    warnings = sorted(name for name in samples if name.startswith(WARNING_PREFIX))
     hashes = np.zeros(len(rows), dtype=np.uint64)
     for name in ("left", "right", "speed", "turn_signal", *warnings):
         values = np.nan_to_num(samples[name][rows])

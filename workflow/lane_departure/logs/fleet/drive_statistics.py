@@ -12,7 +12,7 @@ from lane_departure.logs.drives.signals import forward_fill
 from lane_departure.logs.drives.timeline import JITTER, trailing_mean, trailing_slope
 from lane_departure.logs.fleet.speed_checks import INDEPENDENT_SPEED_SOURCES, speed_factors
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.units import REFERENCE, WARNING
+from lane_departure.logs.units import REFERENCE_LINES, WARNING_PREFIX
 
 MEDIANS = (
     "update_interval",
@@ -25,7 +25,7 @@ MEDIANS = (
     "hurry",
     "reference_interval",
     "clear_lag",
-    *REFERENCE,
+    *REFERENCE_LINES,
     *(f"by_{source}" for source in INDEPENDENT_SPEED_SOURCES),
 )
 """Several drives are summed up by the median of these statistics, and by the sum of the others."""
@@ -90,7 +90,7 @@ def drive_statistics(
         "left": _median(left[seen]),
         "right": _median(right[seen]),
         "width": _median(left[seen] + right[seen]),
-        **{name: _median(samples.get(name, np.empty(0))) for name in REFERENCE},
+        **{name: _median(samples.get(name, np.empty(0))) for name in REFERENCE_LINES},
         "speed": _median(speed[speed > _SLOWEST_MOVING]),
         "too_fast": (np.abs(speed) > FASTEST_CAR).sum(),
         "too_confident": (confidence > _HIGHEST_CONFIDENCE).sum(),
@@ -120,7 +120,7 @@ def _most_rows_warned(samples: Columns, chosen: Mask, max_gap: float) -> int:
     """Return in how many of the chosen rows the busiest logged warning system is on."""
     counts = []
     for name, values in samples.items():
-        if name.startswith(WARNING):
+        if name.startswith(WARNING_PREFIX):
             warning = forward_fill(samples["time"], values, max_gap)
             counts.append((warning[chosen] > 0).sum())
     return max(counts, default=0)

@@ -18,9 +18,9 @@ from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.recordings.side_tables import Annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.units import WARNING_PREFIX
 
-LOGGING = 0
+LOGGING_SIDE = 0
 """The `side` of a span in which a warning's signal was being logged, whether it was on or off."""
 _POSITION_COLUMNS = ("time", "since", "margin_left", "margin_right")
 # These are the values of a frame in which no system is active.
@@ -102,7 +102,7 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
 def _camera_frames(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     """Return the frames in which the camera saw the lines, without the columns for judging."""
     camera = drive.camera
-    tracked = camera.track
+    tracked = camera.tracked
     is_frame = drive.is_frame
     feature_columns = features(tracked, is_frame)
     if not len(tracked["time"]):
@@ -132,7 +132,7 @@ def _offset_ahead(camera: LaneTrack, is_frame: Mask, side: Floats, horizon: floa
 
     It is NaN if the segment has only just begun, or ends before then.
     """
-    tracked = camera.track
+    tracked = camera.tracked
     time = tracked["time"][is_frame]
     offset = np.interp(time + horizon, tracked["time"], lane_offset(tracked))
     is_tracked_ahead = camera.segment_end[is_frame] >= time + horizon - JITTER
@@ -167,7 +167,7 @@ def _reference_only_frames(reference: LaneTrack, camera: LaneTrack) -> pd.DataFr
 
     No system acts on these, but all are judged there.
     """
-    tracked = reference.track
+    tracked = reference.tracked
     is_frame = pick_spaced(tracked["time"], FRAME_INTERVAL) & ~camera.is_tracking(tracked["time"])
     feature_columns = features(tracked, is_frame)
     columns = {
@@ -190,9 +190,9 @@ def _merge_frames(by_camera: pd.DataFrame, by_reference: pd.DataFrame) -> pd.Dat
 
 def _truth_columns(truth: LaneTrack, time: Floats, max_gap: float) -> Columns:
     """Return the columns that serve to judge a system, for frames at these times."""
-    columns = {"truth_since": truth.values_at(time, truth.track["since"])}
+    columns = {"truth_since": truth.values_at(time, truth.tracked["since"])}
     for line in truth.lines:
-        raw_margin = truth.values_at(time, truth.track[f"margin_{line.side}"])
+        raw_margin = truth.values_at(time, truth.tracked[f"margin_{line.side}"])
         smooth_margin, seen = line.margin_at(time, otherwise=raw_margin)
         columns[f"smooth_{line.side}"] = smooth_margin
         columns[f"seen_{line.side}"] = seen
@@ -213,9 +213,9 @@ def logged_alarms(drive: Drive) -> Columns:
     time = samples["time"][has_time]
     spans = []
     for name in samples:
-        if not name.startswith(WARNING):
+        if not name.startswith(WARNING_PREFIX):
             continue
-        model = name.removeprefix(WARNING)
+        model = name.removeprefix(WARNING_PREFIX)
         values = samples[name][has_time]
         sides_warned = np.nan_to_num(values).astype(int)
         for side in SIDES.values():
@@ -223,7 +223,9 @@ def logged_alarms(drive: Drive) -> Columns:
         # A signal that is logged only while it is on says nothing of when it was being logged. It
         # counts as logged throughout.
         is_logged_only_when_on = (values > 0).any() and not (values == 0).any()
-        spans += _spans(model, LOGGING, time, during=~np.isnan(values) | is_logged_only_when_on)
+        spans += _spans(
+            model, LOGGING_SIDE, time, during=~np.isnan(values) | is_logged_only_when_on
+        )
     return as_columns(spans, _Span)
 
 
@@ -236,7 +238,7 @@ def _spans(model: str, side: int, time: Floats, during: Mask) -> list[_Span]:
     return [_Span(model, side, start, end) for start, end in zip(starts, ends, strict=True)]
 
 
-def gather(
+def gather_shards(
     shards: Mapping[str, Sequence[pd.DataFrame]], drives: pd.DataFrame, split_by: str
 ) -> Tables:
     """Return the tables of all drives together, with copied driving left out.
@@ -290,7 +292,7 @@ def require_departures(gathered: Mapping[str, pd.DataFrame], folds: int, width: 
     """Raise `InputError` unless the test rows and every fold can each get a vehicle that departs.
 
     Args:
-        gathered: The tables `frames` and `excursions`, as `gather` returns them.
+        gathered: The tables `frames` and `excursions`, as `gather_shards` returns them.
         folds: The number of folds in the cross-validation.
         width: The setting `vehicle_width` in m, which the message quotes.
     """

@@ -6,7 +6,7 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import TableSettings
-from lane_departure.inputs.account import account
+from lane_departure.inputs.account import checked_tables
 from lane_departure.inputs.columns import Role
 from lane_departure.inputs.grouping import Grouping
 from lane_departure.inputs.labels import Label
@@ -36,7 +36,9 @@ def frames_as_rows(frames: pd.DataFrame, settings: TableSettings) -> Tables:
 
     roles |= {"departure": "label", "vehicle": "group"}
     explained_roles = {name: Role(role, "from_logs") for name, role in roles.items()}
-    tables = account(features, label, grouping, row_numbers, explained_roles, {}, settings.folds)
+    tables = checked_tables(
+        features, label, grouping, row_numbers, explained_roles, {}, settings.folds
+    )
     tables["dataset"] = tables["dataset"].assign(has_header=True, encoding="", hidden_rows=0)
     return tables
 

@@ -17,7 +17,7 @@ from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.fleet.drive_statistics import HEADING_WINDOW, MEDIANS
 from lane_departure.logs.fleet.speed_checks import INDEPENDENT_SPEED_SOURCES
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.units import UNITS
+from lane_departure.logs.units import KMH_PER_MPS, UNITS
 
 # A larger factor means another unit. A speed in mph or km/h is 2.2 or 3.6 times that in m/s, and
 # those two are 1.6 apart.
@@ -44,7 +44,6 @@ _SURE_CORRELATION = 0.8  # this is enough, however short the time
 
 # Scales of the speed and the heading
 UNUSUAL_SPEED = 37.5  # m/s, or 135 km/h
-_KMH_IN_ONE_MPS = 3.6
 _LARGEST_UNIT_FACTOR = 5  # a source that differs more from the speed is itself at fault
 _LARGEST_HEADING = 0.1  # rad; a larger typical heading is in another unit
 _LATERAL_SPEED_NOISE = 0.05  # m/s that the tracker's noise alone can show
@@ -288,7 +287,7 @@ def _scale_checks(statistics: pd.DataFrame) -> Iterator[_Check]:
     yield _Check(
         "speed_unusual",
         is_unit_guessed & (speed > UNUSUAL_SPEED),
-        {"value": speed, "speed": _KMH_IN_ONE_MPS * speed},
+        {"value": speed, "speed": KMH_PER_MPS * speed},
     )
 
 

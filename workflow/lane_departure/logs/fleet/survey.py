@@ -14,7 +14,7 @@ from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, ma
 from lane_departure.logs.fleet.drive_statistics import drive_statistics
 from lane_departure.logs.fleet.plausibility import check_logs, require_turn_signals
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.recordings.mapping import QUANTITIES, lacking, near_names
+from lane_departure.logs.recordings.mapping import QUANTITIES, missing_quantities, near_names
 from lane_departure.logs.recordings.mapping_evidence import check_findings
 from lane_departure.logs.recordings.reading import Reader, drives_in
 from lane_departure.logs.recordings.side_tables import (
@@ -25,7 +25,7 @@ from lane_departure.logs.recordings.side_tables import (
 )
 from lane_departure.logs.recordings.starts import on_one_clock
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.units import SECONDS_PER_HOUR, WARNING_PREFIX
 
 # When no row is left, the commonest fate picks the advice. Any other fate picks "too_short".
 _ADVICE_BY_FATE = {
@@ -47,7 +47,6 @@ _FATE_COLUMNS = [f"rows_{fate}" for fate in ROW_STATUSES]
 _EXCURSION_FLAGS = ["counted", "in_doubt", "signalled", "departure"]
 _DRIVES_QUOTED = 5  # as examples, when a setting names a drive that the logs lack
 _DECIMALS = 3
-_SECONDS_IN_AN_HOUR = 3600
 
 
 def read_and_survey(
@@ -96,7 +95,7 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
         changes_matched = drive.excursions["listed"].sum()
         drive_rows.append(
             _describe_drive(name, vehicle, logged, drive)
-            | drive_statistics(camera.samples, camera.track, camera.update_interval, settings)
+            | drive_statistics(camera.samples, camera.tracked, camera.update_interval, settings)
             | compare_with_reference(camera, drive.reference)
             | {"lane_changes_unmatched": changes_listed - changes_matched}
         )
@@ -178,13 +177,13 @@ def check_and_summarise_logs(
 def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
     """Raise `InputError` if no file has a needed quantity, or a system that the settings map."""
     quantities = set(columns["quantity"])
-    absent = lacking(quantities)
+    absent = missing_quantities(quantities)
     if absent:
         raise InputError("drives.error.parts_lack", absent=absent)
     # Drives may log different systems, but some drive must log each.
     for kind in settings.log_format.kinds:
         for name, sources in kind.warnings.items():
-            if WARNING + name not in quantities:
+            if WARNING_PREFIX + name not in quantities:
                 wanted = str(sources[0].column)
                 known = list(columns["column"])
                 near = near_names(wanted, known) or known
@@ -242,7 +241,7 @@ def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]
     return {
         "drives": len(drives),
         "vehicles": drives["vehicle"].nunique(),
-        "hours": drives["seconds"].sum() / _SECONDS_IN_AN_HOUR,
+        "hours": drives["seconds"].sum() / SECONDS_PER_HOUR,
         "update_interval": drives["update_interval"].median(),
         "speed": drives["speed"][was_tracked].median(),
         "drives_with_signal": has_signal_readings.sum(),

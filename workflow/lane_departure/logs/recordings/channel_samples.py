@@ -17,10 +17,10 @@ from lane_departure.logs.recordings.mapping_evidence import MappingEvidence, set
 from lane_departure.logs.recordings.starts import start_as_number
 from lane_departure.logs.recordings.switches import any_on, keys_of, meaning_of, says_no_value
 from lane_departure.logs.settings import Source
-from lane_departure.logs.units import REFERENCE
+from lane_departure.logs.units import REFERENCE_LINES
 
 _PIECE_ROWS = 2_000_000
-_NEVER_ZERO = ("left", "right", "lane_width", *REFERENCE)
+_NEVER_ZERO = ("left", "right", "lane_width", *REFERENCE_LINES)
 # Once it is scaled, or stored in 32 bits, a code is not exactly the number that the user typed.
 _CODE_RELATIVE_TOLERANCE = 2e-7
 

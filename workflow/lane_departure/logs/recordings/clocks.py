@@ -7,9 +7,9 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.inputs.sheet import Sheet
+from lane_departure.logs.units import SECONDS_PER_HOUR
 
 _MINUTE_SECONDS = 60
-_HOUR_SECONDS = 3600
 _DAY_SECONDS = 86_400
 _INSPECTED_CELLS = 1000
 _DATE_AND_TIME = re.compile(
@@ -100,14 +100,14 @@ def _whole_seconds_of_day(parts: pd.DataFrame) -> Floats:
 
     offset_of_zone = {zone: _zone_offset(zone) for zone in parts["zone"].unique()}
     offsets: Floats = parts["zone"].map(offset_of_zone).to_numpy(float)
-    local_seconds: Floats = _HOUR_SECONDS * hours + _MINUTE_SECONDS * minutes + seconds
+    local_seconds: Floats = SECONDS_PER_HOUR * hours + _MINUTE_SECONDS * minutes + seconds
     return local_seconds - offsets
 
 
 def _zone_offset(zone: str) -> float:
     """Return the seconds by which a zone such as `+08:00` is ahead of UTC; 0 for `Z` or none."""
     digits = re.sub(r"\D", "", zone) or "0000"
-    offset = _HOUR_SECONDS * int(digits[:2]) + _MINUTE_SECONDS * int(digits[2:])
+    offset = SECONDS_PER_HOUR * int(digits[:2]) + _MINUTE_SECONDS * int(digits[2:])
     return -offset if zone.startswith("-") else offset
 
 

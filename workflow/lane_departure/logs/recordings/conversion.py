@@ -31,7 +31,7 @@ def to_samples(sheet: Sheet, mapping: Mapping, evidence: MappingEvidence) -> pd.
     for quantity, sources in mapping.items():
         column = str(sources[0].column)
         if quantity == "time":
-            columns["time"], columns["time_of_day"] = seconds(sheet, sources)
+            columns["time"], columns["time_of_day"] = times_in_seconds(sheet, sources)
         elif quantity == "drive":
             columns["drive"] = identifiers(sheet, column)
         elif quantity == "vehicle":
@@ -72,7 +72,7 @@ def in_si_units(raw: Floats, quantity: str, source: Source) -> Floats:
     return raw if factor == 1 else raw * factor
 
 
-def seconds(sheet: Sheet, sources: list[Source]) -> tuple[Floats, bool]:
+def times_in_seconds(sheet: Sheet, sources: list[Source]) -> tuple[Floats, bool]:
     """Return each row's time (s), and whether these are times of day that lack a date."""
     column = str(sources[0].column)
     if len(sheet.cells) and sheet.is_text(column) and holds_clock(sheet.cells[column]):

@@ -42,7 +42,7 @@ class LogFile:
 
 
 @dataclass(frozen=True)
-class Logs:
+class LogPlan:
     """All files that a study reads, and how they are shared out between jobs."""
 
     batches: dict[str, list[LogFile]]
@@ -74,7 +74,7 @@ def plan_logs(
     generated: list[Path],
     results: Sequence[Path] = (),
     read_before: Sequence[Sequence[str]] = (),
-) -> Logs:
+) -> LogPlan:
     """Return the logs and side files that the settings name, with the logs in batches.
 
     Args:
@@ -109,7 +109,7 @@ def plan_logs(
     logs = _log_files(part_of_log, log_format)
     _require_all_parts(logs, log_format)
     side_files |= _name_lane_change_lists(lists_setting, lane_change_lists, logs)
-    return Logs(
+    return LogPlan(
         batches=_in_batches(logs, settings.batch_megabytes, read_before),
         side_files={name: path.as_posix() for name, path in side_files.items()},
         passed_over=len(found) - len(logs),

@@ -14,9 +14,9 @@ from lane_departure.logs.settings import Part, Source
 from lane_departure.logs.sides import SIDES, side_named
 from lane_departure.logs.units import (
     ONLY_FOR_CHECKS,
-    REFERENCE,
+    REFERENCE_LINES,
     UNITS,
-    WARNING,
+    WARNING_PREFIX,
     split_unit,
     unit_name,
 )
@@ -25,7 +25,7 @@ Mapping: TypeAlias = dict[str, list[Source]]
 """For each quantity that a log has, its columns under their exact names, with their units."""
 
 QUANTITIES = ("drive", "vehicle", *UNITS)
-LOGGED = f"{WARNING}logged"
+LOGGED = f"{WARNING_PREFIX}logged"
 """The quantity of the car's own warning, when it is found by the name of its column."""
 _ALSO_CALLED = {
     "time": ("timestamp",),
@@ -55,7 +55,7 @@ def find_sources(sheet: Sheet, part: Part) -> Mapping:
         mapping["offset"] = []
         mapping["lane_width"] = []
     for quantity, sources in mapping.items():
-        if quantity == "turn_signal" or quantity.startswith(WARNING):
+        if quantity == "turn_signal" or quantity.startswith(WARNING_PREFIX):
             mapping[quantity] = _with_sides(sources)
     if not mapping["time"]:
         raise unmapped_error(sheet.file, ["time"], sheet.names)
@@ -73,15 +73,15 @@ def typed_columns(part: Part) -> dict[str, list[int | str]]:
     for quantity in UNITS:
         columns[quantity] = [source.column for source in getattr(part.columns, quantity)]
     for system, sources in part.warnings.items():
-        columns[WARNING + system] = [source.column for source in sources]
+        columns[WARNING_PREFIX + system] = [source.column for source in sources]
     return columns
 
 
-def lacking(quantities: set[str]) -> list[str]:
+def missing_quantities(quantities: set[str]) -> list[str]:
     """Return the quantities that a drive needs, and that are not among these `quantities`."""
     needed = ["offset", "lane_width"] if "offset" in quantities else ["left", "right"]
-    if not quantities.isdisjoint(REFERENCE):  # One reference line calls for the other.
-        needed.extend(REFERENCE)
+    if not quantities.isdisjoint(REFERENCE_LINES):  # One reference line calls for the other.
+        needed.extend(REFERENCE_LINES)
     needed.append("speed")
     return [quantity for quantity in needed if quantity not in quantities]
 
@@ -155,7 +155,9 @@ def _mapped_by_settings(sheet: Sheet, part: Part) -> Mapping:
     for system, sources in part.warnings.items():
         # Drives may log different systems, so this file need not have this one.
         if any(_is_position_or_present(sheet, source.column) for source in sources):
-            mapping[WARNING + system] = _with_exact_names(sheet, WARNING + system, sources)
+            mapping[WARNING_PREFIX + system] = _with_exact_names(
+                sheet, WARNING_PREFIX + system, sources
+            )
     return mapping
 
 

@@ -15,7 +15,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.recordings.channels import ChannelList
 from lane_departure.logs.recordings.switches import YAML_TRUE, keys_of
 from lane_departure.logs.settings import Source
-from lane_departure.logs.units import WARNING
+from lane_departure.logs.units import WARNING_PREFIX
 
 _MOST_VALUES = 50  # that are noted for one fact, unless the file declares names for them
 _MISSPELLING_SIMILARITY = 0.75  # from 0 to 1, as difflib measures it
@@ -23,8 +23,8 @@ _MISSPELLING_SIMILARITY = 0.75  # from 0 to 1, as difflib measures it
 
 def setting_of(quantity: str) -> str:
     """Return the setting in `log_format` that maps a `quantity`, such as `columns.speed`."""
-    if quantity.startswith(WARNING):
-        return quantity.replace(WARNING, "warnings.")
+    if quantity.startswith(WARNING_PREFIX):
+        return quantity.replace(WARNING_PREFIX, "warnings.")
     return f"columns.{quantity}"
 
 

@@ -24,14 +24,14 @@ from lane_departure.logs.recordings.channels import ChannelList
 from lane_departure.logs.recordings.conversion import to_samples
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.formats.dbc import DbcFiles
-from lane_departure.logs.recordings.formats.detection import beginning, recorder_format
+from lane_departure.logs.recordings.formats.detection import read_first_bytes, recorder_format
 from lane_departure.logs.recordings.formats.recorders import Recorder
 from lane_departure.logs.recordings.formats.table_logs import Irregular, TableLog, open_table
 from lane_departure.logs.recordings.mapping import (
     LOGGED,
     Mapping,
     find_sources,
-    lacking,
+    missing_quantities,
     typed_columns,
     unmapped_error,
 )
@@ -54,7 +54,7 @@ def open_recording(path: Path, part: Part, dbc_files: DbcFiles, streamed: bool) 
 
     If `streamed`, a large table is read piece by piece, and not all at once.
     """
-    first_bytes = beginning(path)
+    first_bytes = read_first_bytes(path)
     kind = recorder_format(first_bytes)
     if kind:
         return Recorder(path, kind, part, dbc_files)
@@ -142,7 +142,7 @@ class Reader:
         if layout not in self._mapping_of_layout:
             mapping = find_sources(head, part)
             self._mapping_of_layout[layout] = mapping
-            absent = lacking(set(mapping))
+            absent = missing_quantities(set(mapping))
             if absent and not self.settings.log_format.parts:  # Another part may have them.
                 raise unmapped_error(head.file, absent, head.names)
         return self._mapping_of_layout[layout]

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from lane_departure.logs.recordings.mapping import LOGGED
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.units import UNITS, WARNING
+from lane_departure.logs.units import UNITS, WARNING_PREFIX
 
 _HASH_COUNT = 2**16
 _MOST_GROUPS_PER_PIECE = 16
@@ -48,7 +48,7 @@ def _schema(settings: DriveSettings) -> Any:
     """Return a schema with every column that a piece may have. The last one is `hash`."""
     systems = {LOGGED}
     for kind in settings.log_format.kinds:
-        systems.update(WARNING + name for name in kind.warnings)
+        systems.update(WARNING_PREFIX + name for name in kind.warnings)
     types = dict.fromkeys(_TEXT_COLUMNS, pa.dictionary(pa.int32(), pa.string()))
     types |= dict.fromkeys(_FLAG_COLUMNS, pa.bool_())
     types |= dict.fromkeys(["start", *UNITS, *sorted(systems)], pa.float64())

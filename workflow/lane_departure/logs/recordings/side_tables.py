@@ -16,7 +16,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.logs.recordings.conversion import identifiers, seconds
+from lane_departure.logs.recordings.conversion import identifiers, times_in_seconds
 from lane_departure.logs.recordings.files import LANE_CHANGES_OF
 from lane_departure.logs.recordings.mapping import find_column, stated_unit
 from lane_departure.logs.settings import DriveSettings, LaneChanges, Source, VehicleTable
@@ -104,7 +104,7 @@ def read_review(path: Path) -> dict[str, list[Mark]]:
     side_column = find_column(sheet, "side", "review")
     verdict_column = find_column(sheet, "verdict", "review")
 
-    times, _ = seconds(sheet, [Source(column=time_column)])
+    times, _ = times_in_seconds(sheet, [Source(column=time_column)])
     sheet.refuse(time_column, ~np.isfinite(times), "drives.error.not_a_time")
     sides = _review_sides(sheet, side_column)
     verdicts = _review_verdicts(sheet, verdict_column)
@@ -178,6 +178,8 @@ def _lane_change_times(sheet: Sheet, source: Source) -> Floats:
     column = find_column(sheet, source.column, "lane_changes.time")
     unit = source.unit or stated_unit(sheet, column)
     known_unit = unit if unit in UNITS["time"] else None
-    times, _ = seconds(sheet, [source.model_copy(update={"column": column, "unit": known_unit})])
+    times, _ = times_in_seconds(
+        sheet, [source.model_copy(update={"column": column, "unit": known_unit})]
+    )
     sheet.refuse(column, pd.isna(times), "drives.error.not_a_time")
     return times

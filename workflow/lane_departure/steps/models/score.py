@@ -6,7 +6,7 @@ from lane_departure.analysis.evaluation import evaluate
 from lane_departure.analysis.kinds import kind_tables
 from lane_departure.analysis.thresholds import choose_thresholds
 from lane_departure.steps.job import Job
-from lane_departure.stored.choice import choice_in
+from lane_departure.stored.choice import choice_from_tables
 
 
 def run(job: Job) -> None:
@@ -24,5 +24,5 @@ def run(job: Job) -> None:
     class_names = list(job.tables["dataset"][["negative", "positive"]].iloc[0])
     job.write(kind_tables(predictions, likeliest_kinds, thresholds, rows, class_names, seed))
 
-    choice = json.dumps(choice_in(job.tables))
+    choice = json.dumps(choice_from_tables(job.tables))
     job.output["choice"][0].write_bytes(choice.encode())

@@ -3,7 +3,7 @@
 from lane_departure.analysis.description import describe
 from lane_departure.modelling.stored_models import stored_recipes
 from lane_departure.paper.claims import read_claims
-from lane_departure.paper.reproduction import study
+from lane_departure.paper.reproduction import reproduce_paper
 from lane_departure.paper.settings import PaperSettings
 from lane_departure.steps.job import Job
 
@@ -16,4 +16,6 @@ def run(job: Job) -> None:
     main_study = describe(rows) | main_tables
     recipes = stored_recipes(job.input["models"])
     claims = read_claims(job.input["claims"][0])
-    job.write(study(rows, main_study, recipes, claims, settings, job["seed"], job["bins"]))
+    job.write(
+        reproduce_paper(rows, main_study, recipes, claims, settings, job["seed"], job["bins"])
+    )

@@ -17,7 +17,9 @@ def run(job: Job) -> None:
     predictor = predictor_of(study)
     settings = job.settings(TableSettings)
     sheet = read_sheet(job.input["new"][0], settings.read)
-    features = read_features(sheet, predictor.features, predictor.seen.categories, settings.missing)
+    features = read_features(
+        sheet, predictor.features, predictor.training_range.categories, settings.missing
+    )
     verdicts = predictor.verdicts(features, job["same_units"])
     job.notices += what_was_scored(sheet, verdicts, study.choice(), job.words)
     job.write({job.output["scores"][0].stem: scored_sheet(sheet, verdicts)})

@@ -2,14 +2,15 @@
 
 import pandas as pd
 
-from lane_departure.analysis.model_findings import judge_models
+from lane_departure.analysis.model_findings import model_findings
+from lane_departure.core.judgement import Judgement
 from lane_departure.steps.job import Job
-from lane_departure.warning.system_findings import judge_warnings
+from lane_departure.warning.system_findings import warning_findings
 
 
 def run(job: Job) -> None:
     """Write the answer to each question, such as which model is best."""
-    findings = list(judge_models(job.tables))
+    findings = list(model_findings(job.tables))
     if "warnings" in job.tables:
-        findings += judge_warnings(job.tables["warnings"])
-    job.write({"findings": pd.DataFrame(findings, columns=["question", "subject", "answer"])})
+        findings += warning_findings(job.tables["warnings"])
+    job.write({"findings": pd.DataFrame(findings, columns=list(Judgement._fields))})

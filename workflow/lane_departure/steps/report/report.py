@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lane_departure.core.presentation import Presentation
 from lane_departure.report.html import as_html
-from lane_departure.report.main import headline, main_report, unused_names
+from lane_departure.report.main import main_report, terminal_summary, unused_names_notice
 from lane_departure.report.page import Page
 from lane_departure.report.paper import paper_report
 from lane_departure.report.pdf import as_pdf
@@ -30,5 +30,5 @@ def run(job: Job) -> None:
         job.output["xlsx"][0].write_bytes(as_xlsx(blocks, page.words))
         job.output["pdf"][0].write_bytes(pdf.result())
     if not page.by_paper:
-        job.notices += unused_names(job.tables["columns"], job["own_names"], page.words)
-        job.notices += headline(page)
+        job.notices += unused_names_notice(job.tables["columns"], job["own_names"], page.words)
+        job.notices += terminal_summary(page)

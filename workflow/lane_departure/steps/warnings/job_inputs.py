@@ -3,7 +3,7 @@
 from urllib.parse import unquote
 
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.modelling.splits import with_folds
+from lane_departure.modelling.splits import tracks_with_folds
 from lane_departure.steps.job import Job
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.own import own_system_run
@@ -14,7 +14,7 @@ def read_driving(job: Job) -> Driving:
     """Return the driving among the job's inputs. Its frames have folds if the job has the split."""
     tables = {name: job.tables[name] for name in ("excursions", "logged_alarms", "dropouts")}
     has_split = "vehicle_split" in job.tables
-    tables["tracks"] = with_folds(job.tables) if has_split else job.tables["tracks"]
+    tables["tracks"] = tracks_with_folds(job.tables) if has_split else job.tables["tracks"]
     return Driving(tables, job.settings(DriveSettings), job.values.get("seed", 0))
 
 

@@ -22,7 +22,7 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.inputs.text_files import open_bytes
 from lane_departure.logs.recordings.formats.asc import AscClock
-from lane_departure.logs.recordings.formats.detection import beginning, damaged, unpacked
+from lane_departure.logs.recordings.formats.detection import damaged, read_first_bytes, unpacked
 from lane_departure.logs.recordings.starts import Start, UnparsedStart
 
 _CHUNK_FRAMES = 4_000  # So few stay in the processor's cache.
@@ -222,7 +222,7 @@ def _trc_start(path: Path) -> Start:
 
     python-can passes over that comment. It does read the `$STARTTIME` of later versions.
     """
-    header = beginning(path)[:_TRC_HEADER_BYTES].decode("latin-1")
+    header = read_first_bytes(path)[:_TRC_HEADER_BYTES].decode("latin-1")
     comment = re.search(r"Start time: *(?P<date>.*\d)", header)
     if "$STARTTIME" in header or not comment:
         return np.nan

@@ -15,7 +15,7 @@ from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.errors import InputError
 from lane_departure.logs.recordings.channels import Channel, ChannelEntry, named_samples
 from lane_departure.logs.recordings.formats.can_logs import Frames
-from lane_departure.logs.recordings.formats.dbc import Definition
+from lane_departure.logs.recordings.formats.dbc import SignalDefinition
 
 _LONGEST_FRAME_BYTES = 64  # in CAN FD
 _SIGNAL_NAME = "s"  # of the only signal in a message that is made up for cantools
@@ -27,7 +27,7 @@ _FIRST_BROADCAST_FORMAT = 240  # In a group of a lower format, the low byte is a
 _FIRST_RESERVED_BYTE = 0xFE  # J1939's "error" begins with this byte, and "not available" with 0xFF.
 
 
-def entry_of_signal(definition: Definition) -> ChannelEntry:
+def entry_of_signal(definition: SignalDefinition) -> ChannelEntry:
     """Return the names and the unit under which a signal of a DBC file is listed."""
     file_stem, _, _ = definition.file.rpartition(".")
     with_message = f"{definition.message}.{definition.name}"
@@ -48,7 +48,7 @@ def _parameter_group(ids: Any) -> Any:
     return group - destination
 
 
-def id_filter(definitions: Iterable[Definition]) -> Callable[[int], bool]:
+def id_filter(definitions: Iterable[SignalDefinition]) -> Callable[[int], bool]:
     """Return a function that tells from a frame's ID whether it may hold one of these signals.
 
     Raise `InputError` if the definition of any of them is faulty.
@@ -98,13 +98,13 @@ class Decoder:
         is_undecoded = self._was_asked_for & ~self._was_decoded
         return Counter(undecoded=int(is_undecoded.sum()))
 
-    def buses_of(self, definition: Definition) -> list[str]:
+    def buses_of(self, definition: SignalDefinition) -> list[str]:
         """Return the names of the buses that carry a signal's message, among those to read."""
         frames_per_bus = np.bincount(self._bus_of_row[self._rows_of(definition)])
         return sorted(self._buses[frames_per_bus.nonzero()])
 
     def channel(
-        self, definition: Definition, sender: int | None = None, bus: str | None = None
+        self, definition: SignalDefinition, sender: int | None = None, bus: str | None = None
     ) -> Channel:
         """Return the samples of one signal.
 
@@ -135,7 +135,7 @@ class Decoder:
         names = named_samples(distinct_names, value_of_row, declared=list(name_of_value.values()))
         return Channel(self._frames.time[rows], numbers[value_of_row], names)
 
-    def _rows_on_one_bus(self, definition: Definition, bus: str | None) -> Integers:
+    def _rows_on_one_bus(self, definition: SignalDefinition, bus: str | None) -> Integers:
         """Return the rows of a signal's message on this bus or, for None, on its only bus."""
         rows = self._rows_of(definition)
         if bus is not None:
@@ -149,14 +149,14 @@ class Decoder:
             )
         return rows
 
-    def _rows_of(self, definition: Definition) -> Integers:
+    def _rows_of(self, definition: SignalDefinition) -> Integers:
         """Return the rows of a signal's message, which are looked up once for all its signals."""
         message = (definition.frame_id, definition.is_extended, definition.bus)
         if message not in self._rows_by_message:
             self._rows_by_message[message] = self._find_rows(definition)
         return self._rows_by_message[message]
 
-    def _find_rows(self, definition: Definition) -> Integers:
+    def _find_rows(self, definition: SignalDefinition) -> Integers:
         if definition.is_j1939:
             matches = _parameter_group(self._frames.id) == _parameter_group(definition.frame_id)
         else:
@@ -192,7 +192,7 @@ class Decoder:
         return _RawValues(rows, distinct, value_of_row)
 
     def _is_from_sender(
-        self, definition: Definition, rows: Integers, numbers: Floats, sender: int | None
+        self, definition: SignalDefinition, rows: Integers, numbers: Floats, sender: int | None
     ) -> Mask:
         """Return for each of the rows, whose values are `numbers`, whether its sender is read.
 

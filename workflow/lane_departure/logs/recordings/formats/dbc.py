@@ -44,7 +44,7 @@ class Selector(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Definition:
+class SignalDefinition:
     """One signal of one message."""
 
     file: str
@@ -63,12 +63,12 @@ class Definition:
     """The bus that the settings give its file, if any."""
 
 
-def definitions(files: DbcFiles, encoding: str | None) -> list[Definition]:
+def definitions(files: DbcFiles, encoding: str | None) -> list[SignalDefinition]:
     """Return the signals of all these files. What two of them define alike counts once.
 
     The files are read in the given `encoding`. If that is None, it is worked out for each.
     """
-    distinct: dict[object, Definition] = {}
+    distinct: dict[object, SignalDefinition] = {}
     for path, bus in files:
         data, file_encoding, _ = text_bytes(path, encoding)
         text = data.decode(file_encoding).lstrip("\ufeff")
@@ -79,11 +79,11 @@ def definitions(files: DbcFiles, encoding: str | None) -> list[Definition]:
 
 
 @lru_cache(maxsize=16)  # A batch holds many logs with the same DBC.
-def _definitions_in_file(file: str, text: str) -> list[Definition]:
+def _definitions_in_file(file: str, text: str) -> list[SignalDefinition]:
     contents = read_contents(text)
     if not contents.messages:
         raise InputError("drives.error.not_a_dbc", file=file)
-    found: list[Definition] = []
+    found: list[SignalDefinition] = []
     for message in contents.messages:
         found += _definitions_in_message(file, message, contents)
     return found
@@ -91,7 +91,7 @@ def _definitions_in_file(file: str, text: str) -> list[Definition]:
 
 def _definitions_in_message(
     file: str, message: MessageStatements, contents: DbcContents
-) -> Iterator[Definition]:
+) -> Iterator[SignalDefinition]:
     """Yield the signals of one message, under their long names if they have any."""
     header = _MESSAGE.match(message.header.text)
     number = int(header["number"]) if header else 0
@@ -99,7 +99,7 @@ def _definitions_in_message(
     if message_name == _UNSENT_SIGNALS:
         return
     is_extended = number > LARGEST_STANDARD_ID  # Many files leave the flag out.
-    template = Definition(
+    template = SignalDefinition(
         file=file,
         message=contents.long_names.get((number, ""), message_name),
         name="",
@@ -130,8 +130,8 @@ def _multiplexing_of(signal: Statement) -> str:
 
 
 def _parse_what_is_sound(
-    template: Definition, message: MessageStatements, notes: dict[str, list[Statement]]
-) -> Iterator[Definition]:
+    template: SignalDefinition, message: MessageStatements, notes: dict[str, list[Statement]]
+) -> Iterator[SignalDefinition]:
     """Yield the signals of a message, with a `fault` for each that cannot be parsed.
 
     They are parsed all at once if possible, and else one by one. `template` holds what they have
@@ -157,11 +157,11 @@ def _with_multiplexers(signal: Statement, signals: list[Statement]) -> list[Stat
 
 
 def _parse(
-    template: Definition,
+    template: SignalDefinition,
     header: Statement,
     signals: list[Statement],
     notes_by_name: dict[str, list[Statement]],
-) -> dict[str, Definition]:
+) -> dict[str, SignalDefinition]:
     """Return these signals of a message by name, or raise `InputError` if any is faulty."""
     import cantools
 

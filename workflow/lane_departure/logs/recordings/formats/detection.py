@@ -27,7 +27,7 @@ _SIGNATURES = {
 _DECOMPRESSING_MODULES = ("isal", "deflate", "lz4", "zstd")  # asammdf uses these.
 
 
-def beginning(path: Path) -> bytes:
+def read_first_bytes(path: Path) -> bytes:
     """Return the first bytes of the file at `path`, unpacked if it is gzipped.
 
     Of a faulty file, return as much as can be read. Whatever reads the rest says what is wrong.

@@ -11,7 +11,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.logs.recordings.channels import Channel, ChannelEntry, list_channels
 from lane_departure.logs.recordings.formats.can_logs import CanLog, Frames
 from lane_departure.logs.recordings.formats.can_signals import Decoder, entry_of_signal, id_filter
-from lane_departure.logs.recordings.formats.dbc import DbcFiles, Definition, definitions
+from lane_departure.logs.recordings.formats.dbc import DbcFiles, SignalDefinition, definitions
 from lane_departure.logs.recordings.formats.detection import library_faults
 from lane_departure.logs.recordings.formats.mdf import MdfFile, MdfPlace
 from lane_departure.logs.recordings.starts import Start
@@ -52,9 +52,9 @@ class Recorder(ExitStack):
 
     def _all_channels(
         self, dbc_files: DbcFiles, encoding: str | None
-    ) -> list[tuple[ChannelEntry, MdfPlace | Definition]]:
+    ) -> list[tuple[ChannelEntry, MdfPlace | SignalDefinition]]:
         """Return the measured channels and, if there are CAN frames, the DBC files' signals."""
-        channels: list[tuple[ChannelEntry, MdfPlace | Definition]] = []
+        channels: list[tuple[ChannelEntry, MdfPlace | SignalDefinition]] = []
         if self._mdf:
             channels += self._mdf.entries()
         has_can_frames = not self._mdf or self._mdf.frame_groups
@@ -71,10 +71,10 @@ class Recorder(ExitStack):
         Unless they are wanted `by_time`, the `time` of an MDF channel may be a distance or a count.
         """
         measured: dict[ChannelKey, MdfPlace] = {}
-        signals: dict[ChannelKey, Definition] = {}
+        signals: dict[ChannelKey, SignalDefinition] = {}
         for name, sender in wanted:
             place = self.places[name]
-            if isinstance(place, Definition):
+            if isinstance(place, SignalDefinition):
                 signals[name, sender] = place
             else:
                 measured[name, sender] = place
@@ -92,7 +92,7 @@ class Recorder(ExitStack):
                 self.skipped += decoder.skipped
         return channels
 
-    def decoder(self, signals: list[Definition]) -> Decoder:
+    def decoder(self, signals: list[SignalDefinition]) -> Decoder:
         """Return a decoder of the frames that hold these signals."""
         return Decoder(self._path.name, self.frames(id_filter(signals)), self._buses)
 
