@@ -39,6 +39,7 @@ class Params:
     values: ValuesOfJob
 
     def __call__(self, wildcards: Any) -> Values:
+        """Return the params of the job with these wildcards."""
         # It must take no other argument, or Snakemake would ignore changes in what it gives.
         self.dispatcher.begin()  # A flag such as --allowed-rules can leave out every first rule.
         named = dict(wildcards.items())

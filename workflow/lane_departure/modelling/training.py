@@ -1,9 +1,15 @@
-"""Tunes, calibrates and fits a model so that no row is scored by anything that saw it.
+"""Tunes, calibrates and fits a model, and measures it only on rows that it has not learnt from.
 
-Three steps make a model. *Tuning* picks the parameters with the best average precision.
-*Calibration* finds the sigmoid that turns the model's raw scores into probabilities. *Fitting* then
-learns from the rows. The first two need scores of rows that a fit has not seen, so the training
-rows are divided into *folds*, and each fold is scored by a fit on the others.
+A row is one moment of driving: its features, and whether a departure followed. A fitted model gives
+each row a *raw score*, which is higher where a departure is likelier. Three steps make a model:
+
+- *Tuning* picks its *parameters*: the choices that are made before fitting, such as a tree's depth.
+  The best have the highest *average precision*, a measure of how well departures rank first.
+- *Calibration* finds the S-shaped curve, or sigmoid, that turns raw scores into probabilities.
+- *Fitting* learns from the rows.
+
+The first two need scores of rows that a fit has not seen. So `splits.py` has divided the training
+rows into *folds*, and each fold is scored by a fit on the others.
 
 The final model takes all three steps on all folds. To learn how good it is without the test rows,
 each fold also gets *validation scores*, from a model that took all three steps without that fold.
@@ -13,8 +19,12 @@ With the folds 1, 2 and 3, those of fold 1 come about like this:
 2. Pick the best parameters, and calibrate, by those scores.
 3. Fit on folds 2 and 3 with those parameters, and score fold 1.
 
-So there are fits that leave out one fold, and fits that leave out two. A fit without folds 1 and 2
-serves both of them, and `_CrossValidation` keeps its scores so that it is made only once.
+So there are fits that leave out one fold, and fits that leave out two. The fit without folds 1 and
+2 is needed in step 1 for fold 1, and again for fold 2. `_CrossValidation` makes it only once. With
+5 folds and 4 sets of parameters, that is 4 × (10 pairs + 5 single folds) fits, and the final one.
+
+On a large table, a sample of the rows saves time. Tuning both fits and scores the sample alone.
+Calibration scores the sample too, but with fits on all rows.
 """
 
 from dataclasses import dataclass
@@ -39,11 +49,12 @@ from lane_departure.modelling.pipelines import (
 )
 from lane_departure.modelling.training_range import TrainingRange
 
-# Tuning and calibration use a sample of at most this many rows.
+# The size of the sample.
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.
 TUNING_RARE_ROWS = 1_200
-# A sample needs further fits on all rows, so it pays only if they are this many times as many.
+# With a sample, the best parameters must be fitted again on all rows. So a sample is taken only
+# if all rows are more than 1.5 times its size.
 _SAMPLE_PAYS_ABOVE = 1.5
 # Average precisions that agree to so many decimals are a tie: the rest is rounding.
 _TIE_DECIMALS = 12
@@ -57,7 +68,7 @@ class Trained:
     validation_scores: Scores
     """For each training row, its probability of a departure by a model that never saw its fold."""
     validation_kinds: Integers
-    """For each training row, the kind of departure that the same model finds likeliest."""
+    """For each training row, the likeliest kind of departure, where labels say left or right."""
     other_scores: Scores
     """The probability for each of the `others` that `train_model` was given."""
     tuning: pd.DataFrame
@@ -72,16 +83,17 @@ class _ScoredFold(NamedTuple):
 class _CrossValidation:
     """The fits of one recipe, a model with one set of parameters, that leave out some folds.
 
-    Each fit learns from `rows_to_fit` outside those folds, and scores `rows_to_score` inside them.
+    Each fit learns from `learning_rows` outside those folds, and scores `scored_rows` inside them.
     It is made when it is first needed, and only once.
     """
 
-    def __init__(self, recipe: Recipe, rows_to_fit: Rows, rows_to_score: Rows) -> None:
+    def __init__(self, recipe: Recipe, learning_rows: Rows, scored_rows: Rows) -> None:
         self.recipe = recipe
-        self._rows_to_fit = rows_to_fit
-        self._rows_to_score = rows_to_score
+        self._learning_rows = learning_rows
+        self._scored_rows = scored_rows
         self._scores_by_folds: dict[frozenset[int], Scores] = {}
-        # Only the fits without a single fold are kept, because only they score further rows.
+        # A fit that leaves out one fold is kept, to score further rows. Of a fit that leaves out
+        # two, the scores are enough.
         self._fit_by_fold: dict[int, Estimator] = {}
 
     def fit_without(self, fold: int) -> Estimator:
@@ -95,9 +107,9 @@ class _CrossValidation:
         key = frozenset(folds)
         if key not in self._scores_by_folds:
             fit = self.fit_without(folds[0]) if len(folds) == 1 else self._new_fit(folds)
-            is_held_out = np.isin(self._rows_to_score.folds, folds)
-            scores = np.full(len(self._rows_to_score), np.nan)
-            scores[is_held_out] = raw_scores(fit, self._rows_to_score.values[is_held_out])
+            is_held_out = np.isin(self._scored_rows.folds, folds)
+            scores = np.full(len(self._scored_rows), np.nan)
+            scores[is_held_out] = raw_scores(fit, self._scored_rows.values[is_held_out])
             self._scores_by_folds[key] = scores
         return self._scores_by_folds[key]
 
@@ -115,7 +127,7 @@ class _CrossValidation:
 
     def _scored_folds(self, ignored_fold: int | None) -> list[_ScoredFold]:
         """Return each fold but the ignored one, scored by a fit that saw neither of the two."""
-        rows = self._rows_to_score
+        rows = self._scored_rows
         scored = []
         for fold in rows.fold_numbers:
             if fold == ignored_fold:
@@ -127,8 +139,8 @@ class _CrossValidation:
         return scored
 
     def _new_fit(self, left_out: list[int]) -> Estimator:
-        is_left_out = np.isin(self._rows_to_fit.folds, left_out)
-        return self.recipe.fit(self._rows_to_fit.take(~is_left_out))
+        is_left_out = np.isin(self._learning_rows.folds, left_out)
+        return self.recipe.fit(self._learning_rows.take(~is_left_out))
 
 
 def train_model(
@@ -156,7 +168,8 @@ def train_model(
         _fit_without_each_pair(candidates, training.fold_numbers)
 
     # A sample is enough to pick the parameters. But the scale of raw scores depends on how many
-    # rows were fitted, so calibration and validation need fits on all rows.
+    # rows were fitted, so calibration and validation need fits on all rows. `on_all_rows` has the
+    # same recipes in the same order, so a position found among `candidates` holds there too.
     if len(sample) == len(training):
         on_all_rows = candidates
     else:
@@ -193,7 +206,7 @@ def tuning_size(model: str, training: Rows) -> int:
     size = TUNING_ROWS
     if MODELS[model].slow:
         rare_rows = int(np.bincount(training.labels).min())
-        # If one row in ten is a departure, 12,000 rows hold 1,200 of them.
+        # If one row in ten is a departure, a sample of 12,000 rows holds 1,200 of them.
         size = min(size, TUNING_RARE_ROWS * len(training) // rare_rows)
     return size if size < len(training) / _SAMPLE_PAYS_ABOVE else len(training)
 
@@ -240,6 +253,7 @@ def _final_model(winner: _CrossValidation, training: Rows) -> Fitted:
 
 
 def _tuning_table(candidates: list[_CrossValidation], best: int, sample_rows: int) -> pd.DataFrame:
+    """Return a row for each candidate, with its average precision on all folds."""
     records = [
         {
             "model": candidate.recipe.model,
@@ -307,8 +321,9 @@ def _summary_table(trained: Trained, training: Rows) -> pd.DataFrame:
     fitted_rows = recipe.rows_to_fit(training)
     sample_size = tuning_size(recipe.model, training)
 
-    # The `train_` scores show overfitting, so they are taken on rows that the fit saw. But a model
-    # that weighs its classes may see extra departures, and that would inflate its precision.
+    # The `train_` scores are there to show overfitting, so they alone use rows that the fit saw.
+    # On a large table, some models fit only a sample: `fitted_rows`. If a model weighs its classes,
+    # that sample favours departures, which would inflate precision. All training rows then serve.
     train_rows = training if model.weighs_classes else fitted_rows
     train_sample = train_rows.sample(sample_size, recipe.seed)
     train_scores = trained.fitted.scores(train_sample.values)

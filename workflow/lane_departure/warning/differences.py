@@ -1,7 +1,8 @@
 """How two warning systems differ, with 95% intervals from the resamples of `uncertainty.py`.
 
-Any system raises fewer false alarms if it warns later. So systems with a threshold are compared
-where they are equally timely. Systems without one are compared as they are set.
+Any system raises fewer false alarms if it warns later. So systems whose threshold can be moved are
+compared where they are equally timely. Those with a fixed threshold, such as the car's own, are
+compared as they are. A comparison is *paired* if both systems were judged on the same driving.
 
 Where two systems never disagree, every resample gives the same difference and the standard error
 is 0. Yet the next event could still tell them apart. So each comparison has a *least error*, which
@@ -27,7 +28,7 @@ from lane_departure.warning.uncertainty import (
 
 # With fewer departures, a comparison at equal timeliness gets no interval.
 FEWEST_DEPARTURES = 10
-# Near the highest share that a system reaches, each further point costs any number of alarms.
+# Near the highest share that a system reaches, a little more timeliness costs very many alarms.
 # Comparisons stay this far below it, or they would flatter whichever system reaches further.
 _BELOW_HIGHEST_SHARE = 0.05
 
@@ -51,8 +52,11 @@ def ratio_at_equal_timeliness(
 ) -> RatioAtShare:
     """Return the false alarms of `one` over those of `other`, where both are equally timely.
 
-    The thresholds that make them so are found anew in every resample, because they are uncertain
-    too. Both tallies are of the same driving, and `target` is the timely share that is aimed for.
+    One timely share would give noisy counts. So they are read off each system's curve at five
+    shares, from ten percentage points below the target to ten above, and averaged.
+
+    The thresholds that give those shares are found anew in every resample, because they are
+    uncertain too. Both tallies are of the same driving, and `target` is the timely share aimed for.
     """
     departures = one.departures
     if not departures.any():
@@ -79,7 +83,8 @@ def ratio_at_equal_timeliness(
     if departures.sum() < FEWEST_DEPARTURES or np.isnan(spread.standard_error):
         return RatioAtShare(share, Estimate(float(np.exp(spread.value))))
 
-    # One more alarm, on top of n, raises the logarithm by about 1 / (n + 1).
+    # One more alarm, on top of n, raises the logarithm by about 1 / (n + 1). The threshold
+    # differs between resamples, so a system's mean count over its thresholds stands in for n.
     fewer_alarms = min(tally.false_alarms.sum(axis=0).mean() for tally in (one, other))
     error = max(spread.standard_error, 1 / (1 + fewer_alarms))
     return RatioAtShare(share, from_logarithm(spread._replace(standard_error=error).interval()))
@@ -99,9 +104,10 @@ def _shares_to_compare_at(first: _Curve, second: _Curve, target: float) -> Float
 
 
 def rate_ratio(resampler: Resampler, one: Tally, other: Tally, paired: bool) -> Estimate:
-    """Return the false alarms per km of `one` over those of `other`, each as it is set.
+    """Return the false alarms per km of `one` over those of `other`.
 
-    `paired` says that both tallies are of the same driving.
+    Each tally has one column, for the system's own threshold. `paired` says that both are of the
+    same driving.
     """
 
     def log_rate(tally: Tally) -> Statistic:
@@ -109,8 +115,9 @@ def rate_ratio(resampler: Resampler, one: Tally, other: Tally, paired: bool) -> 
         kilometres = tally.kilometres
         return lambda weights: np.log((weights @ alarms + HALF_AN_EVENT) / (weights @ kilometres))
 
-    one_count = one.false_alarms.sum() + 1
-    other_count = other.false_alarms.sum() + 1
+    # The least errors divide by the counts, so one alarm is added to each.
+    one_count = one.false_alarms[:, 0].sum() + 1
+    other_count = other.false_alarms[:, 0].sum() + 1
     if paired:
         spread = resampler.spread(_minus(log_rate(one), log_rate(other)), one.kilometres)
         least_error = 1 / min(one_count, other_count)
@@ -123,9 +130,10 @@ def rate_ratio(resampler: Resampler, one: Tally, other: Tally, paired: bool) -> 
 
 
 def timely_difference(resampler: Resampler, one: Tally, other: Tally, paired: bool) -> Estimate:
-    """Return the timely share of `one` less that of `other`, each as it is set.
+    """Return the timely share of `one` less that of `other`.
 
-    `paired` says that both tallies are of the same driving.
+    Each tally has one column, for the system's own threshold. `paired` says that both are of the
+    same driving.
     """
 
     def timely_share(tally: Tally) -> Statistic:
@@ -134,13 +142,13 @@ def timely_difference(resampler: Resampler, one: Tally, other: Tally, paired: bo
     def own_spread(tally: Tally) -> Spread:
         # The binomial error, with one timely and one missed departure added so that it is never 0.
         count = tally.departures.sum() + 2
-        share = (tally.timely.sum() + 1) / count
+        share = (tally.timely[:, 0].sum() + 1) / count
         binomial_error = np.sqrt(share * (1 - share) / count)
         return _at_least(resampler.spread(timely_share(tally), tally.departures), binomial_error)
 
     if paired:
         spread = resampler.spread(_minus(timely_share(one), timely_share(other)), one.departures)
-        # Two more departures could come, and only one of the systems warn of them.
+        # As in `own_spread`, two departures are added. Only one system might warn of them.
         least_error = 2 / (one.departures.sum() + 2)
         difference = _at_least(spread, least_error).interval()
     else:
@@ -159,7 +167,7 @@ def _at_least(spread: Spread, least_error: float) -> Spread:
 
 
 def _independent_difference(first: Spread, second: Spread) -> Estimate:
-    """Return the first figure less the second. Independent errors add by Pythagoras' rule."""
+    """Return the first value less the second. Independent half-widths add by Pythagoras' rule."""
     difference = first.value - second.value
     half_widths = [spread.quantile * spread.standard_error for spread in (first, second)]
     half_width = float(np.linalg.norm(half_widths))

@@ -1,18 +1,26 @@
-"""What came of each alarm and each departure. Trained and logged systems are judged alike.
+"""What came of each alarm and each departure. Every system is judged alike, the car's own too.
 
-An *excursion* is any time that the car spends over a line. A *departure* is an excursion that the
-driver did not intend, and that the log shows beyond doubt. The *horizon* is how far ahead a system
-is meant to look: 1 s by default.
+An *excursion* is any time that the lane tracker shows the car over a line. A *departure* is an
+excursion that the driver did not intend, and that the log shows beyond doubt. The *horizon* is how
+far ahead a system is meant to look: 1 s by default. The *grace* is two horizons.
 
-First each departure gets its alarm, if it has one. Its *lead* is the time from the start of that
-alarm to the crossing. The departure was warned of in time if the lead is at least `min_lead`.
+Two questions are asked, one after the other.
 
-Then every alarm is judged. Take one for the left, and the two horizons after it starts:
+**Was each departure warned of?** It is matched with the first alarm for its side that starts within
+the grace before the crossing, and is still on in the last horizon before it. An alarm that comes
+while the car is over the line will do too, but is late. The *lead* is the time from the alarm's
+start to the crossing, and the warning is *timely* if the lead is at least `min_lead`.
 
-- A departure to the left begins, or is under way: the alarm belongs to that departure.
-- Else the driver signalled left, or crossed that line on purpose: the alarm is *excused*.
-- Else the car may have crossed that line unseen: the alarm is *unverifiable*.
-- Else the log shows that the car stayed in its lane: the alarm is *false*.
+**Was each alarm called for?** Alarms are counted as a driver hears them. Beeps less than 2 s apart
+are one alarm, and a long alarm counts again every 5 s. Each moment at which an alarm counts is an
+*onset*. For an onset on the left:
+
+- A departure to the left is under way, or begins within the grace: the onset is not listed. That
+  holds even if the alarm stopped too soon to be matched, and the departure counts as missed.
+- Else the driver has just signalled left, or crosses that line on purpose within the grace: the
+  onset is *excused*.
+- Else the car may have crossed that line within the grace, unseen: the onset is *unverifiable*.
+- Else the log shows that no crossing followed: the onset is a *false* alarm.
 
 All times are seconds on one clock, on which `FrameTimeline` lays the drives end to end. They are
 compared with a tolerance of `JITTER`, a few milliseconds, because timestamps are never exact. A
@@ -52,12 +60,12 @@ _NO_ALARM = -1
 class Outcomes(NamedTuple):
     """What came of one system's alarms.
 
-    `leads` has an element for each departure. The other arrays have an element for each alarm that
-    belongs to no departure.
+    `leads` has an element for each departure. The other arrays have an element for each onset that
+    is listed: the excused, the unverifiable and the false ones.
     """
 
     leads: Floats
-    """Seconds from the alarm's start to the crossing: negative if later, NaN if none came."""
+    """Seconds from the alarm's start to the crossing: negative if later, NaN if unmatched."""
     onsets: Floats
     """The moment at which the alarm counts: its start, or a repeat."""
     sides: Integers
@@ -83,7 +91,8 @@ class _Onsets(NamedTuple):
 class AlarmJudge:
     """The judge of some drives. It is built once, and then judges any system's alarms on them.
 
-    An alarm is judged by its start, so leaving it on until a crossing comes gains nothing.
+    An alarm that starts before the grace is never matched, however long it stays on. So a system
+    gains nothing by leaving its alarm on until a crossing comes.
 
     Args:
         timeline: The frames of the drives.
@@ -97,7 +106,7 @@ class AlarmJudge:
         self, timeline: FrameTimeline, excursions: pd.DataFrame, settings: DriveSettings
     ) -> None:
         self.timeline = timeline
-        self.min_lead = settings.lead_needed
+        self.min_lead = settings.lead_needed  # the setting `min_lead`, or its default
         self.horizon = settings.horizon
         self.grace = GRACE_HORIZONS * settings.horizon
         """Seconds after an alarm's start within which a crossing is still the one it meant."""
@@ -117,21 +126,22 @@ class AlarmJudge:
         is_intended = others["intended"] | (others["reason"] == "new_lane")
         self._intended = PeriodSearch(Periods.of_excursions(others[is_intended]))
 
-        # A review found that the tracker was wrong there, and that the car stayed in its lane.
+        # The user has checked these, on video for example, and found the car in its lane.
         is_disproved = others["reason"] == "tracker_error"
         self._disproved = PeriodSearch(Periods.of_excursions(others[is_disproved]))
 
-        # A touch is too shallow to be a crossing. All that is left may have been a departure.
+        # A touch goes over the line by less than the tracker's noise, so it counts as no crossing.
+        # All that is left may have been a departure.
         is_touch = others["reason"] == "touch"
         doubtful = Periods.of_excursions(others[~is_intended & ~is_disproved & ~is_touch])
         unseen = _periods_possibly_over_unseen(timeline)
         self._possibly_over = PeriodSearch(Periods.joined([doubtful, unseen]))
 
-        # For each frame, the sides for which the driver has just used the turn signal.
+        # For each frame, the sides signalled within the last `signal_memory` seconds.
         self._signalled_sides = timeline.tracks["signalling"].to_numpy()
 
     def outcomes(self, alarms: Alarms) -> Outcomes:
-        """Return each departure's lead, and the kind of each alarm that is about no departure."""
+        """Return each departure's lead, and the kind of each onset that is listed."""
         alarm_of_departure = self._match_departures(alarms)
         is_warned = alarm_of_departure != _NO_ALARM
         matched_alarms = alarm_of_departure[is_warned]
@@ -145,7 +155,7 @@ class AlarmJudge:
 
         frames = self.timeline.frame_at(onsets.moments)
         kinds = self._kinds(onsets, frames)
-        # The start of an alarm is always listed, and a repeat only if it is false.
+        # Repeats exist so that a long false alarm is not cheap. Those of other kinds are dropped.
         is_listed = (onsets.ages == 0) | (kinds == FALSE)
         return Outcomes(
             leads=leads,
@@ -171,20 +181,20 @@ class AlarmJudge:
             starts = alarms.starts[candidates]
             ends = alarms.ends[candidates]
 
-            # A departure's alarm is the first that meets three conditions. The alarms are in
-            # order, so a search finds the first one that meets a condition, and all after it do.
-            # For a crossing at 10 s and a horizon of 1 s, take the alarms 6-6.5, 8.2-8.4 and
-            # 8.8-9.6. Condition 1 holds from the third on, and condition 2 from the second on. So
-            # the third is the departure's alarm, and the lead is 1.2 s.
-
-            # 1. It is still on one horizon before the crossing, or comes later.
+            # A departure's alarm is the first that meets three conditions.
+            # 1. It is still on one horizon before the crossing, or comes later. An alarm that has
+            # stopped by then has told the driver that the danger is over.
             first_still_on = np.searchsorted(ends, crossed - self.horizon - JITTER)
 
-            # 2. It starts within the grace, and after the previous departure to this side ended.
-            # The search allows one JITTER, so it takes two to stay clear of that end.
-            after_previous = np.append(-np.inf, returned[:-1] + 2 * JITTER)
-            earliest_start = np.maximum(crossed - self.grace, after_previous)
-            first_not_early = np.searchsorted(starts, earliest_start - JITTER)
+            # 2. It starts within the grace, and only after the previous departure has ended.
+            earliest_in_grace = crossed - self.grace - JITTER
+            previous_ends = np.append(-np.inf, returned[:-1])
+            earliest_start = np.maximum(earliest_in_grace, previous_ends + JITTER)
+            first_not_early = np.searchsorted(starts, earliest_start)
+
+            # The alarms are in order, so each of these two holds from some alarm onwards. Take a
+            # crossing at 10 s, and the alarms 6-6.5, 8.2-8.4 and 8.8-9.6. Condition 1 holds from
+            # the third, and condition 2 from the second. So the third is the first to meet both.
             first = np.maximum(first_still_on, first_not_early)
 
             # 3. It starts before the car is back. If no alarm is left, the start is infinite.
@@ -205,6 +215,7 @@ class AlarmJudge:
         is_side_signalled = (self._signalled_sides[frames] & onsets.sides) > 0
         is_excused = (is_frame_recent & is_side_signalled) | follows(self._intended)
 
+        # Where the user has seen the car in its lane, no doubt is left, even about a gap nearby.
         may_have_crossed = follows(self._possibly_over) & ~follows(self._disproved)
         # The first condition that holds decides.
         return np.select([is_excused, may_have_crossed], [EXCUSED, UNVERIFIABLE], default=FALSE)
@@ -214,7 +225,8 @@ def _join_beeps(alarms: Alarms, matched_alarms: Integers) -> Alarms:
     """Return the alarms as a driver hears them, with beeps in quick succession joined into one.
 
     Beeps to one side at 0-1, 2-3 and 7-8 s become the alarms 0-3 and 7-8. The `matched_alarms` are
-    the positions of the departures' own alarms, which are never joined to an earlier beep.
+    the positions of the departures' own alarms. Those are never joined to an earlier beep, or they
+    would prolong a false alarm and could be counted as its repeat.
     """
     if len(alarms.starts) == 0:
         return alarms
@@ -261,6 +273,7 @@ def _periods_possibly_over_unseen(timeline: FrameTimeline) -> Periods:
 
     by_side = []
     for name, side in SIDES.items():
+        # The columns `smooth_left` and `smooth_right` hold the margins, with their noise removed.
         metres_to_line = timeline.tracks[f"smooth_{name}"].to_numpy().clip(min=0)
         seconds_to_line = metres_to_line / UNSEEN_DRIFT
         earliest_over = timeline.clock[last_frames] + seconds_to_line[last_frames]

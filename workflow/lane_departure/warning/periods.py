@@ -47,9 +47,10 @@ class PeriodSearch:
         for side in SIDES.values():
             on_side = np.flatnonzero(periods.sides == side)
             in_order = on_side[np.argsort(periods.starts[on_side])]
-            # A last period that never begins answers for the moments after all real ones.
+            # A moment after all periods will find this infinite start, and so no period near it.
             self._starts[side] = np.append(periods.starts[in_order], np.inf)
-            # A search needs sorted ends. The periods 0-9, 2-4 and 12-13 get the ends 9, 9 and 13.
+            # A search needs sorted ends, so each is raised to the latest end so far. The periods
+            # 0-9, 2-4 and 12-13 get the ends 9, 9 and 13. That adds no time, since 0-9 covers 2-9.
             self._latest_ends[side] = np.maximum.accumulate(periods.ends[in_order])
 
     def any_within(self, moments: Floats, sides: Integers, seconds: float) -> Mask:

@@ -1,16 +1,18 @@
-"""95% intervals for a warning system's figures, such as its timely share or its false alarm rate.
+"""95% intervals for what is measured of a warning system.
 
-The driving is cut into *blocks*: usually one minute of one vehicle. Every figure is computed from
-totals over the blocks, such as the departures or the hours in each.
+The two main measures are the *timely share*, which is the share of departures that were warned of
+in time, and the rate of false alarms. The driving is cut into *blocks*: usually one minute of one
+vehicle. Every measure is computed from totals over the blocks, such as their departures or hours.
 
 The intervals come from a bootstrap. A *resample* draws from the driving at random and with
 replacement, and is stored as *weights*: how often each block was drawn. If three blocks hold 2, 0
 and 5 departures and have the weights 1, 0 and 2, the resample holds `weights @ departures` = 12.
-The spread of a figure over 1,000 resamples is its *standard error*.
+The spread of a measure over 1,000 resamples is its *standard error*.
 
 One driver's events are related, so whole vehicles are drawn. But a few vehicles can agree by luck,
 so single blocks are drawn too, and the larger of the two standard errors counts. The interval then
-reaches about two standard errors to each side, and further if there are few vehicles.
+reaches about two standard errors to each side, and further if there are few vehicles. Under three
+vehicles (`FEWEST_GROUPS`) say next to nothing about the next one, and give no interval at all.
 
 `differences.py` compares two systems in the same way.
 """
@@ -35,11 +37,11 @@ from lane_departure.core.resampling import (
 )
 
 Statistic = Callable[[Floats], Floats]
-"""A figure as a function of weights: a row of weights goes in, and a value comes out, for each
+"""A measure as a function of weights: a row of weights goes in, and a value comes out, for each
 resample."""
 
 HALF_AN_EVENT = 0.5
-"""It is added to a count before the logarithm is taken, because a count of 0 has none."""
+"""It is added to a count before the logarithm is taken, because log(0) is infinite."""
 
 # A 95% interval leaves out 2.5% at each end.
 _LOWER_TAIL = 0.025
@@ -53,7 +55,8 @@ class Tally:
     """One system's totals, with a row for each block of driving.
 
     `timely`, `false_alarms` and `unverifiable` also have a column for each threshold that was
-    tried. A system that cannot be tuned, such as the car's own, has just one column.
+    tried, which is the score at which the system's alarm comes on.
+    A system that cannot be tuned, such as the car's own, has just one column.
     """
 
     departures: Floats
@@ -73,7 +76,7 @@ class Blocks(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """A figure, and how much it varies. The last two are NaN if too few vehicles can tell."""
+    """A measure, and how much it varies. The last two are NaN under three vehicles."""
 
     value: float
     standard_error: float
@@ -96,8 +99,9 @@ def blocks_of(tracks: pd.DataFrame) -> Blocks:
     minute_in_drive = tracks["time"] // 60
     minute_of_frame = tracks.groupby(["drive", minute_in_drive], sort=False).ngroup().to_numpy()
     blocks_per_vehicle = max(1, MAX_UNITS // len(vehicles))
-    # With 100 blocks for each vehicle, the minutes 5, 6 and 105 of vehicle 2 get the keys 205, 206
-    # and 205. The keys that occur are then numbered without gaps.
+    # The minutes are numbered through the whole fleet, and dealt out in turn to their vehicle's
+    # blocks. With 100 blocks for each vehicle, if vehicle 2 drove the minutes 505, 506 and 605,
+    # they get the keys 205, 206 and 205. The keys that occur are then numbered without gaps.
     key_of_frame = vehicle_of_frame * blocks_per_vehicle + minute_of_frame % blocks_per_vehicle
     key_of_block, block_of_frame = np.unique(key_of_frame, return_inverse=True)
     return Blocks(block_of_frame, key_of_block // blocks_per_vehicle)
@@ -131,16 +135,15 @@ def exact_rate(count: float, exposure: float) -> Estimate:
 
 
 def from_logarithm(estimate: Estimate) -> Estimate:
-    """Return a figure and its interval, given the `estimate` of its logarithm.
+    """Return a measure and its interval, given the `estimate` of its logarithm.
 
     Rates and ratios are resampled as logarithms, so that their intervals never reach below 0.
     """
-    value, low, high = np.exp(estimate)
-    return Estimate(value, low, high)
+    return Estimate(np.exp(estimate.value), np.exp(estimate.low), np.exp(estimate.high))
 
 
 class Resampler:
-    """The resamples of some driving. Every system gets the same ones, so comparisons are paired.
+    """The resamples of some driving. Every system gets the same ones, which makes comparing fair.
 
     Args:
         vehicles: The vehicle of each block.
@@ -157,11 +160,11 @@ class Resampler:
         self._weights_by_block = resample_groups(len(vehicles), RESAMPLES, rng)
 
     def spread(self, statistic: Statistic, evidence: Floats) -> Spread:
-        """Return the value of a figure on the driving as it was, and its spread over the resamples.
+        """Return a measure of the driving as it was, and its spread over the resamples.
 
         Args:
-            statistic: The figure.
-            evidence: How much each block holds of what the figure rests on: the departures for a
+            statistic: The measure.
+            evidence: How much each block holds of what the measure rests on: the departures for a
                 timely share, or the hours for a rate. A vehicle that holds none does not count.
         """
         evidence_by_vehicle = np.bincount(self._vehicle_of_block, evidence)
@@ -175,9 +178,11 @@ class Resampler:
             values_by_vehicle = statistic(self._weights_by_vehicle)
             values_by_block = statistic(self._weights_by_block)
 
-        # This is the number of vehicles less 1, or fewer if some hold most of the evidence.
+        # For n vehicles, this is n - 1. A vehicle with little evidence counts as less than one:
+        # three that hold 13, 1 and 1 departures are hardly better than the first alone.
         freedom = degrees_of_freedom(evidence_by_vehicle)
-        # A bootstrap of n vehicles finds a variance that is too small by the factor (n - 1) / n.
+        # A bootstrap understates the variance. The cure is the factor n / (n - 1), as for any
+        # sample variance, and that equals 1 + 1 / freedom.
         error_by_vehicle = _finite_deviation(values_by_vehicle) * np.sqrt(1 + 1 / freedom)
         error_by_block = _finite_deviation(values_by_block)
         return Spread(value, max(error_by_vehicle, error_by_block), t_quantile(freedom))
@@ -197,10 +202,12 @@ class Resampler:
         exact = exact_share(hits.sum(), departures.sum())
         if error <= _NO_SPREAD:
             return exact
-        # So many independent departures would give this standard error, by error² = p (1 - p) / n.
-        # Wilson's interval for that count stays within 0 and 1, which value ± 2 errors may not.
+        # The share ± 2 errors could reach beyond 0 or 1. Wilson's formula gives an interval that
+        # cannot, but it takes a count of independent departures. For a share p of n of them,
+        # error² = p (1 - p) / n. Solving for n gives the count that matches our error.
         effective_count = share * (1 - share) / error**2
-        return exact.spanning(wilson(share, effective_count, quantile))
+        resampled = wilson(share, effective_count, quantile)
+        return exact.spanning(resampled)  # from the lower of the low ends to the higher high end
 
     def rate(self, events: Floats, exposure: Floats) -> Estimate:
         """Return the `events` per unit of `exposure`, such as hours. Both are given for each block.
