@@ -1,6 +1,7 @@
 """Paired comparisons of models."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from statsmodels.stats.multitest import multipletests
 
@@ -10,8 +11,12 @@ from lane_departure.analysis.model_comparisons import (
     holm,
     paired_difference,
 )
-from lane_departure.core.metrics import auc
+from lane_departure.analysis.model_findings import model_findings
+from lane_departure.core.metrics import all_metrics, auc
 from lane_departure.core.resampling import Bootstrap
+
+LABELS = np.arange(1000) % 2
+SCORES = LABELS + np.random.default_rng(0).normal(size=1000)
 
 
 def test_equally_good_models_are_seldom_told_apart_in_grouped_data():
@@ -64,3 +69,29 @@ def test_a_difference_that_only_the_unadjusted_test_finds_is_not_called_distinct
     resampled = {"one": dict.fromkeys(COMPARED, noise), "other": dict.fromkeys(COMPARED, 0 * noise)}
     table = compare_models(bootstrap, values, resampled)
     assert table["p"].between(0.025, 0.05).all() and not table["distinct"].any()
+
+
+def compared(**scores):
+    bootstrap = Bootstrap(LABELS, np.arange(len(LABELS)), 0)
+    values = {name: all_metrics(LABELS, own, 0.5) for name, own in scores.items()}
+    resampled = {name: bootstrap.ranking(own) for name, own in scores.items()}
+    return compare_models(bootstrap, values, resampled)
+
+
+def test_a_small_gain_shows_because_both_models_scored_the_same_rows():
+    """The gain is below the standard error of either AUC, so an unpaired test would miss it."""
+    row = compared(better=SCORES + 0.02 * LABELS, plain=SCORES).iloc[0]
+    assert row["metric"] == "auc" and 0 < row["difference"] < 0.01
+    assert row["low"] > 0 and row["distinct"]
+
+
+@pytest.mark.parametrize("order", [["good", "poor"], ["poor", "good"]])
+@pytest.mark.parametrize(("chosen", "answer"), [("good", "better"), ("poor", "worse")])
+def test_the_report_is_told_which_way_two_models_differ(order, chosen, answer):
+    scores = {"good": SCORES + LABELS, "poor": SCORES}
+    tables = {
+        "comparisons": compared(**{name: scores[name] for name in order}),
+        "models": pd.DataFrame({"model": order, "chosen": [name == chosen for name in order]}),
+    }
+    (rival,) = set(order) - {chosen}
+    assert next(model_findings(tables)) == ("standing", rival, answer)

@@ -13,7 +13,12 @@ from lane_departure.analysis.model_comparisons import (
     paired_difference,
 )
 from lane_departure.core import resampling
-from lane_departure.core.intervals import auc_interval, scored_with_intervals, wilson
+from lane_departure.core.intervals import (
+    auc_interval,
+    scored_with_intervals,
+    share_with_interval,
+    wilson,
+)
 from lane_departure.core.metrics import all_metrics, auc, thinned, threshold_sweep
 from lane_departure.core.resampling import Bootstrap
 from support.scores import scored
@@ -127,3 +132,48 @@ def test_the_reliability_curve_equals_scikit_learns():
         curve[["observed", "predicted"]].T,
         calibration_curve(labels, scores, n_bins=10, strategy="uniform"),
     )
+
+
+def test_an_interval_on_few_groups_reaches_as_far_as_students_t():
+    """With groups of one size, the accuracy is the mean of the groups' own accuracies."""
+    accuracies = np.array([0.46, 0.48, 0.52, 0.54])
+    groups = np.repeat(np.arange(4), 5000)
+    labels = np.arange(len(groups)) % 2
+    is_right = np.tile(np.arange(5000), 4) < 5000 * accuracies[groups]
+    found = intervals(labels, np.where(is_right, labels, 1.0 - labels), groups)["accuracy"]
+    textbook = stats.ttest_1samp(accuracies, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(textbook, abs=0.005)
+
+
+def test_a_share_that_differs_between_groups_gets_the_interval_of_the_groups():
+    groups = np.repeat(np.arange(8), 100)
+    bootstrap = Bootstrap(np.arange(800) % 2, groups, 0)
+    found = share_with_interval(bootstrap, hits=groups < 4, among=np.ones(800, dtype=bool))
+    # Eight groups are like eight tosses of a coin. As 800 rows, they would give ±0.035.
+    assert found.value == 0.5 and found.low < 0.25 and found.high > 0.75
+
+
+def test_the_interval_of_f1_holds_the_true_f1_nineteen_times_in_twenty():
+    chances = {"tp": 0.3, "fp": 0.1, "fn": 0.1, "tn": 0.5}
+    true_f1 = 0.75
+    held = 0
+    for seed in range(200):
+        cells = np.random.default_rng(seed).choice(list(chances), 80, p=list(chances.values()))
+        labels = np.isin(cells, ["tp", "fn"]).astype(int)
+        found = intervals(labels, np.isin(cells, ["tp", "fp"]).astype(float))["f1"]
+        held += found.low <= true_f1 <= found.high
+    assert 182 <= held <= 198
+
+
+def test_a_perfect_score_on_five_groups_is_as_sure_as_five_of_five():
+    labels = np.arange(1000) % 2
+    found = intervals(labels, labels.astype(float), np.repeat(np.arange(5), 200))["accuracy"]
+    assert found.low == pytest.approx(stats.binomtest(5, 5).proportion_ci(method="wilson").low)
+
+
+@pytest.mark.parametrize(("groups_with_departures", "has_interval"), [(2, False), (3, True)])
+def test_departures_in_under_three_groups_give_no_interval(groups_with_departures, has_interval):
+    labels, scores = scored(1000)
+    groups = np.repeat(np.arange(10), 100)
+    labels[groups >= groups_with_departures] = 0
+    assert np.isfinite(intervals(labels, scores, groups)["auc"].low) == has_interval

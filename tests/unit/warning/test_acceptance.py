@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, chi2
 
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.simulation.sensor import Sensor
@@ -84,3 +84,48 @@ def test_an_alarm_that_cannot_be_verified_counts_against_the_limit_on_false_alar
     log.loc[is_first & log["time"].between(1.1, 1.5), "warning:car"] = 1
     row = gate(log, false_alarms_per_100km=5).iloc[0]
     assert (row["value"], row["unjudged"], row["verdict"]) == (0, 1, "not_judged")
+
+
+def test_a_limit_on_false_alarms_can_be_demanded_of_the_whole_interval():
+    """No alarm in so many km allows 3.7 of them, by Poisson."""
+    log = runs()
+    hundreds_of_km = driven(log).hours.sum() * 19.5 * 3.6 / 100
+    highest_rate = chi2.ppf(0.975, 2) / 2 / hundreds_of_km
+    for factor, verdict in ((1.02, "met"), (0.98, "not_judged")):
+        table = gate(log, false_alarms_per_100km=factor * highest_rate, whole_interval=True)
+        assert table["verdict"].item() == verdict
+
+
+def test_a_system_that_fails_in_some_vehicles_is_less_sure_than_its_count_says():
+    logs = [
+        runs(warning=warning).assign(vehicle=str(number))
+        for number, warning in enumerate([0.3, 0.3, 0.3, -0.1])
+    ]
+    log = pd.concat(logs).assign(drive=lambda log: log["vehicle"] + log["drive"])
+    row = gate(log, timely=0.5, whole_interval=True).iloc[0]
+    assert row["value"] == 0.75 and binomtest(18, 24).proportion_ci().low > 0.5
+    assert row["verdict"] == "not_judged"
+
+
+def test_driving_in_which_the_warning_was_not_logged_does_not_dilute_its_false_alarms():
+    log = runs()
+    log.loc[(log["drive"] == "1") & log["time"].between(2, 2.5), "warning:car"] = 1
+    unlogged = runs(sides=[1]).assign(drive="unlogged", **{"warning:car": np.nan})
+    alone = gate(log, false_alarms_per_100km=5)["value"].item()
+    diluted = gate(pd.concat([log, unlogged]), false_alarms_per_100km=5)["value"].item()
+    assert diluted == pytest.approx(alone) and alone > 5
+
+
+@pytest.mark.parametrize(("speed", "verdict"), [(np.nan, "not_judged"), (3.0, "met")])
+def test_a_dropout_is_excused_by_a_low_speed_and_not_by_an_unknown_one(speed, verdict):
+    log = runs()
+    is_lost = (log["drive"] == "1") & log["time"].between(17.5, 31)
+    log.loc[is_lost, ["left", "right"]] = np.nan
+    log.loc[(log["drive"] == "1") & log["time"].between(16.5, 32), "speed"] = speed
+    assert gate(log, standard=True, timely=0.9)["verdict"].tolist() == [verdict] * 2
+
+
+def test_a_drive_that_logs_no_warning_at_all_leaves_its_departures_unjudged():
+    unlogged = runs(sides=[1]).assign(drive="unlogged", **{"warning:car": np.nan})
+    row = gate(pd.concat([runs(), unlogged]), timely=0.9).iloc[0]
+    assert (row["value"], row["unjudged"], row["verdict"]) == (1, 3, "not_judged")
