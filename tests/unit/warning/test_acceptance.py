@@ -121,7 +121,7 @@ def test_a_dropout_is_excused_by_a_low_speed_and_not_by_an_unknown_one(speed, ve
     log = runs()
     is_lost = (log["drive"] == "1") & log["time"].between(17.5, 31)
     log.loc[is_lost, ["left", "right"]] = np.nan
-    log.loc[(log["drive"] == "1") & log["time"].between(16.5, 32), "speed"] = speed
+    log.loc[(log["drive"] == "1") & log["time"].between(15.5, 32), "speed"] = speed
     assert gate(log, standard=True, timely=0.9)["verdict"].tolist() == [verdict] * 2
 
 

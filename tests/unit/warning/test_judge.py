@@ -8,17 +8,17 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import LEFT
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, Scores
-from lane_departure.warning.judge import FALSE, KIND_NAMES
+from lane_departure.warning.judge import FALSE, KIND_NAMES, AlarmJudge
 
 SETTINGS = DriveSettings()
 TIME = np.arange(600) / 10
 
 
-def road(departures=(), intended=(), drives=("a",), lost=(99, 99), signalled_from=99):
+def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     """A minute of frames for each drive. The crossings are in the last, and take a second."""
     time = TIME[(lost[0] > TIME) | (lost[1] < TIME)]
     calm = {"smooth_left": 0.9, "smooth_right": 0.9, "speed": 20}
-    live = {"duration": 0.1, "on_duty": True, "judged": True, "vehicle": "v"}
+    live = {"duration": 0.1, "on_duty": True, "judged": True, "signalling": 0, "vehicle": "v"}
     since = np.where(time > lost[1], lost[1], 0.0)
     frames = pd.concat(
         pd.DataFrame(
@@ -26,7 +26,6 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99), signalled_fro
         )
         for name in drives
     )
-    frames["signalling"] = np.where(frames["time"] >= signalled_from, LEFT, 0)
     times = np.array([*departures, *intended], dtype=float)
     departs = np.isin(times, departures)
     excursions = pd.DataFrame(
@@ -104,9 +103,13 @@ def test_hysteresis_holds_an_alarm_but_never_starts_one():
     assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6, 0.5))).tolist() == [1, 2]
 
 
-@pytest.mark.parametrize(("moment", "kind"), [(21.0, "excused"), (30.0, "unverifiable")])
-def test_a_turn_signal_before_a_gap_excuses_only_the_alarms_right_after_it(moment, kind):
-    driving = road(lost=(20, 40), signalled_from=19)
-    on_clock = driving.timeline.clock[:1] + moment
-    outcomes = driving.judge.outcomes(Alarms(on_clock, on_clock, np.array([LEFT])))
+@pytest.mark.parametrize(
+    ("reason", "kind"), [("jump", "unverifiable"), ("tracker_error", "false_alarm")]
+)
+def test_a_review_that_found_the_car_in_its_lane_removes_the_doubt_of_a_gap_too(reason, kind):
+    driving = road(intended=[19.5], lost=(20, 40))
+    excursions = driving.excursions.assign(intended=False, reason=reason)
+    judge = AlarmJudge(driving.timeline, excursions, SETTINGS)
+    onset = driving.timeline.clock[:1] + 19.5
+    outcomes = judge.outcomes(Alarms(onset, onset, np.array([LEFT])))
     assert [KIND_NAMES[each] for each in outcomes.kinds] == [kind]
