@@ -41,8 +41,8 @@ def speed_factors(samples: Columns) -> dict[str, float]:
 
 def _places_in_metres(latitude: Floats, longitude: Floats) -> Floats:
     """Return a row of metres north and metres east for each position in degrees."""
-    # A degree of longitude gets shorter towards the pole.
-    shortening = np.cos(np.radians(np.nanmax(latitude, initial=0)))
+    # A degree of longitude gets shorter towards either pole.
+    shortening = np.cos(np.radians(np.nanmax(np.abs(latitude), initial=0)))
     return np.column_stack([latitude, longitude * shortening]) * _METRES_IN_A_DEGREE
 
 

@@ -54,7 +54,7 @@ def channel_samples(
     channels = recorder.read(_mapped_channels(mapping), by_time=time_source.column == CLOCK)
     readings: dict[str, _Readings] = {}
     name_channels: dict[str, Channel] = {}
-    for quantity in mapping.keys() - {"time"}:
+    for quantity in sorted(mapping.keys() - {"time"}):
         sources = mapping[quantity]
         if quantity in ("drive", "vehicle"):
             name_channels[quantity] = channels[_key_of(sources[-1])]

@@ -116,7 +116,7 @@ class MappingEvidence:
         if len(identities) > 1 and is_picked_by_number:
             chosen_identity = identity_of_namesake[chosen]
             self._note(quantity, typed, "chosen", [chosen_identity])
-            self._note(quantity, typed, "passed_over", identities - {chosen_identity})
+            self._note(quantity, typed, "passed_over", sorted(identities - {chosen_identity}))
             self._note(quantity, typed, "called", identity_of_namesake.keys())
 
 
