@@ -110,7 +110,7 @@ standard.margin: 最迟必须报警时的余量（m）。
 standard.speeds: 适用的车速范围（km/h）。
 standard.drifts: 适用的横向速度范围（m/s）。
 cleaning: 采信车道线跟踪结果的条件。
-cleaning.min_confidence: 至少一条车道线须达到的置信度。
+cleaning.min_confidence: 置信度低于此值的车道线不予采信。
 cleaning.lane_width: 可信的最小和最大车道宽度（m）。
 cleaning.max_jump: 车道线在 0.1 s 内移动超过该距离即为跳变（m）。
 cleaning.frozen_after: 车道线保持不变达到该时长即为冻结（s）。
@@ -147,6 +147,7 @@ require.system: "车载系统、`systems` 中的系统或训练得到的系统�
 require.standard: "为 true 时，所有适用试次都必须符合法规。"
 require.timely: "及时预警率的下限。"
 require.false_alarms_per_100km: "每百公里误报次数的上限。"
+require.coverage: 适用范围内的行驶至少须判定的比例。不设置时，凡未判定的部分都按对系统不利处理。
 require.whole_interval: "为 true 时，后两项要求须在整个 95% 区间内成立。"
 review: "含 `drive`、`time`、`side`、`verdict` 的复核表，可由 events.html 导出。"
 systems: "自定义算法，如 `{mine: my_ldw.py}`。"

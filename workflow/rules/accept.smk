@@ -31,7 +31,7 @@ rule check_requirements:
 rule accept:
     """Publish the verdict, and fail unless every requirement is met."""
     input:
-        shown=[*tables("acceptance"), rules.check_requirements.output.page],
+        shown=[*tables("acceptance", "coverage"), rules.check_requirements.output.page],
         verdict=rules.check_requirements.output.verdict,
     log:
         log_file("accept"),

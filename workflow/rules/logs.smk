@@ -25,6 +25,7 @@ VEHICLE_SPLIT = work("vehicle_split")
 LIVE_FRAMES = work("tracks") + VEHICLE_SPLIT
 WARNINGS = tables("warnings")
 PAGES = [f"{BUILD}/events.html"]
+COVERAGE = tables("coverage")
 UNAVAILABLE = {"paper": "error.paper_needs_table"}
 
 
@@ -132,7 +133,8 @@ rule label_drives:
         frames=work("shards/{shard}/frames"),
         excursions=work("shards/{shard}/excursions"),
         logged_alarms=work("shards/{shard}/logged_alarms"),
-        dropouts=work("shards/{shard}/dropouts"),
+        account=work("shards/{shard}/account"),
+        readings=work("shards/{shard}/readings"),
     log:
         log_file("label_drives_{shard}"),
     wildcard_constraints:
@@ -154,9 +156,12 @@ rule frames:
         frames=expand(rules.label_drives.output.frames, shard=SHARDS),
         excursions=expand(rules.label_drives.output.excursions, shard=SHARDS),
         logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=SHARDS),
-        dropouts=expand(rules.label_drives.output.dropouts, shard=SHARDS),
+        account=expand(rules.label_drives.output.account, shard=SHARDS),
+        readings=expand(rules.label_drives.output.readings, shard=SHARDS),
     output:
-        gathered=work("frames", "tracks", "excursions", "logged_alarms", "dropouts", "vehicles"),
+        gathered=work(
+            "frames", "tracks", "excursions", "logged_alarms", "account", "readings", "vehicles"
+        ),
     log:
         log_file("frames"),
     conda:

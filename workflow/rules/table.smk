@@ -6,6 +6,7 @@ VEHICLE_SPLIT = []
 LIVE_FRAMES = []
 WARNINGS = []
 PAGES = []
+COVERAGE = []
 UNAVAILABLE = dict.fromkeys(TARGETS_OF_LOGS, "error.needs_logs")
 
 

@@ -4,6 +4,29 @@ JUDGING_SETTINGS = ["horizon", "min_lead", "min_speed", "cleaning", "standard"]
 EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
 
 
+rule coverage:
+    """Account for every second of each drive: judged, not judged or out of scope, and why."""
+    input:
+        drives=rules.frames.output.gathered,
+    output:
+        tables=tables("coverage"),
+    log:
+        log_file("coverage"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step(
+            "warnings.coverage",
+            settings=["horizon", "cleaning"],
+            own_names=list(SETTINGS.systems),
+            model_names=MODELS,
+        ),
+    run:
+        call(locals())
+
+
 rule fit_system:
     """Fit one learnt warning system, and score every live frame."""
     input:

@@ -8,7 +8,6 @@ from scipy.stats import binomtest, chi2
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.acceptance import acceptance
-from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import logged_system_runs
 from support.logs import driven
 from support.true_drives import seen, there_and_back
@@ -25,10 +24,8 @@ def runs(sides=(1, -1), warning=0.3):
 
 def gate(log, **required):
     settings = DriveSettings(require={"system": "car", **required})
-    (system_run,) = logged_system_runs(driving := driven(log, settings))
-    table = acceptance(
-        system_run, against_standard([system_run], driving, settings.standard), settings
-    )
+    (system_run,) = logged_system_runs(driven(log, settings))
+    table = acceptance(system_run, settings)
     return table.set_index("requirement")
 
 

@@ -72,11 +72,21 @@ IN_DOUBT = (
     "no_reference",
 )
 
+# Every second of a drive gets one reason for each system and side, which decides its status.
+LINE_GAPS = ("no_rows", "line_lost", "low_confidence", "frozen", "lane_width")
+"""The reasons for which a line was not seen for long enough to hide a crossing."""
+COVERAGE_STATUSES = {
+    **dict.fromkeys(("tracked", "other_line", "brief_gap", "standing_still", "reviewed"), "judged"),
+    **dict.fromkeys((*LINE_GAPS, "coarse", "no_speed", "in_doubt", "no_warning"), "not_judged"),
+    **dict.fromkeys(("slow", "signalled", "copy", "skipped"), "out_of_scope"),
+}
+
 # An approach to a line gets a reason, and the reason decides its verdict under the regulation.
 VERDICTS = {
     "in_time": "passed",
     "late": "failed",
     "wrong_side": "failed",
+    "already_on": "failed",
     "silent": "failed",
     **dict.fromkeys(IN_DOUBT, "not_judged"),
     "never_seen": "not_judged",
@@ -266,8 +276,13 @@ CONTRACTS = {
         "line_confidence closest reason reason_seconds",
     ),
     "acceptance": Contract(
-        "Each requirement of `require`. `at_worst` counts every `unjudged` case against the system",
-        "system requirement limit value low high unjudged at_worst verdict met",
+        "Each requirement of `require`. `at_worst` counts every `unjudged` case against the "
+        "system. `chance` is the share that its alarms in mid-lane would reach by luck",
+        "system requirement limit value low high unjudged at_worst chance verdict reason met",
+    ),
+    "coverage": Contract(
+        "The seconds of each drive that were judged, not judged or out of scope, by `reason`",
+        "system drive vehicle side status reason seconds",
     ),
     "warning_breakdown": Contract(
         "Misses and false alarms by circumstance; speeds in km/h",

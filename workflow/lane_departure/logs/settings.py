@@ -250,7 +250,7 @@ class Cleaning(Strict):
     """The limits within which the lane tracker is believed."""
 
     min_confidence: float = Field(
-        default=0.5, ge=0, le=1, description="At least one line must have this confidence."
+        default=0.5, ge=0, le=1, description="A line with less confidence is not believed."
     )
     lane_width: tuple[float, float] = Field(
         default=(2.3, 5.0), description="The narrowest and the widest believable lane (m)."
@@ -299,6 +299,13 @@ class Requirements(Strict):
     )
     whole_interval: bool = Field(
         default=False, description="True: the last two must hold over their whole 95% interval."
+    )
+    coverage: float | None = Field(
+        default=None,
+        gt=0,
+        le=1,
+        description="The least share of the driving in scope to be judged. Unset: whatever was "
+        "not judged counts against the system.",
     )
 
     @model_validator(mode="after")

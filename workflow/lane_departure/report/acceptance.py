@@ -3,27 +3,57 @@
 import pandas as pd
 
 from lane_departure.core.wording.words import Words
+from lane_departure.logs.sides import SIDES
 from lane_departure.report.page import MISSING_DASH, Record, with_interval
 from lane_departure.warning.system_names import predictor_name
 
 # This requirement is a rate with an upper limit. The others are shares with a lower limit.
 _FALSE_ALARM_RATE = "false_alarms_per_100km"
+_REASONS_NAMED = 3
+_SECONDS_PER_MINUTE = 60
 
 
-def acceptance_in_brief(table: pd.DataFrame, words: Words) -> list[str]:
-    """Return a line with the overall verdict, and an indented line for each requirement.
+def acceptance_in_brief(table: pd.DataFrame, coverage: pd.DataFrame, words: Words) -> list[str]:
+    """Return the share that was judged, the verdict, and an indented line for each requirement.
 
-    `table` is the table `acceptance`, with a row for each requirement on one system.
+    `table` is the table `acceptance`, and `coverage` holds that system's rows of its table.
     """
     rows: list[Record] = list(table.itertuples())
     system = predictor_name(rows[0].system, words)
-    outcome = "passed" if table["met"].all() else "failed"
-    lines = [words(f"drives.gate.{outcome}", system=system)]
-    lines += [f"  {_describe_requirement(row, words)}" for row in rows]
+    has_waiver = "coverage" in set(table["requirement"])
+    if_met = "passed_on_part" if has_waiver else "passed"
+    outcome = if_met if table["met"].all() else "failed"
+    lines = [_what_was_judged(coverage, words), words(f"drives.gate.{outcome}", system=system)]
+    lines += [f"  {_describe_requirement(row, has_waiver, words)}" for row in rows]
     return lines
 
 
-def _describe_requirement(row: Record, words: Words) -> str:
+def _what_was_judged(coverage: pd.DataFrame, words: Words) -> str:
+    """Return the judged share of the driving in scope, and what became of the rest."""
+    # Each second of driving is in the table once for each side.
+    seconds = coverage.groupby(["status", "reason"])["seconds"].sum() / len(SIDES)
+    by_status = seconds.groupby("status").sum()
+    judged = by_status.get("judged", 0.0)
+    in_scope = judged + by_status.get("not_judged", 0.0)
+    # The share is rounded down, so that 100.0 means all of it.
+    percent = (1000 * judged // in_scope) / 10 if in_scope else 0.0
+    percent = 100.0 if in_scope and judged == in_scope else percent
+    sentences = [words("drives.gate.judged", share=percent, minutes=in_scope / _SECONDS_PER_MINUTE)]
+    for status in ("not_judged", "out_of_scope"):
+        if status in by_status:
+            largest = seconds[status].nlargest(_REASONS_NAMED)
+            parts = [
+                words("drives.gate.seconds", seconds=each, why=words(f"drives.gate.why.{reason}"))
+                for reason, each in largest.items()
+            ]
+            rest = words(
+                f"drives.gate.{status}", seconds=by_status[status], parts=words.series(parts)
+            )
+            sentences.append(rest)
+    return words.sentences(*sentences)
+
+
+def _describe_requirement(row: Record, has_waiver: bool, words: Words) -> str:
     scale = 1 if row.requirement == _FALSE_ALARM_RATE else 100  # Shares are shown in per cent.
     if pd.isna(row.value):
         value = MISSING_DASH
@@ -33,28 +63,37 @@ def _describe_requirement(row: Record, words: Words) -> str:
     sentence = words(
         f"drives.gate.{row.requirement}", value=value, limit=scale * row.limit, verdict=verdict
     )
-    return words.sentences(sentence, _remark(row, words))
+    if row.requirement == "coverage":
+        return sentence
+    return words.sentences(sentence, _why_not(row, words), _caution(row, has_waiver, words))
 
 
-def _remark(row: Record, words: Words) -> str:
-    """Return what the reader should know besides the verdict on a requirement, if anything."""
-    if pd.isna(row.value):
+def _why_not(row: Record, words: Words) -> str:
+    """Return why a requirement is not met, where its value does not say so."""
+    if row.reason == "no_cases":
         return words(f"drives.gate.nothing.{row.requirement}")
+    if row.reason == "gaps":
+        left_open = words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
+        return words.sentences(left_open, words("drives.gate.accept_gaps"))
+    if row.reason == "value":
+        return words("drives.gate.failed_runs") if row.requirement == "standard" else ""
+    if row.reason == "luck" and pd.isna(row.chance):
+        return words("drives.gate.no_calm")
+    if row.reason in ("chance", "luck", "test_not_covered"):
+        return words(f"drives.gate.{row.reason}", chance=row.chance)
+    return ""
 
-    # The value `at_worst` counts every case that could not be judged against the system.
+
+def _caution(row: Record, has_waiver: bool, words: Words) -> str:
+    """Return what remains open about a requirement whose value reaches the limit."""
+    if not row.met and row.reason != "interval":
+        return ""
+    left_open = ""
+    if row.met and row.unjudged:
+        key = f"left_open.{row.requirement}" if has_waiver else "despite"
+        left_open = words(f"drives.gate.{key}", count=row.unjudged)
     if row.requirement == _FALSE_ALARM_RATE:
-        whole_interval_passes = row.high <= row.limit
-        fails_at_worst = row.at_worst > row.limit
+        is_sure = row.high <= row.limit
     else:
-        whole_interval_passes = row.low >= row.limit
-        fails_at_worst = row.at_worst < row.limit
-    if row.verdict == "not_judged" and fails_at_worst:
-        return words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
-    if row.verdict == "not_met" and row.requirement == "standard":
-        return words("drives.gate.failed_runs")
-
-    is_settled = whole_interval_passes or row.verdict == "not_met" or row.requirement == "standard"
-    return words.sentences(
-        words("drives.gate.despite", count=row.unjudged) if row.met and row.unjudged else "",
-        "" if is_settled else words("drives.gate.unsure"),
-    )
+        is_sure = row.low >= row.limit or row.requirement == "standard"
+    return words.sentences(left_open, "" if is_sure else words("drives.gate.unsure"))

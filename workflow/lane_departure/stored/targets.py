@@ -23,6 +23,7 @@ _TABLES_BY_TARGET = {
     "crossings": "crossings excursions log_summary log_rows log_columns log_drives reviewed",
     "warnings": "warnings warning_comparisons warnings_by_vehicle warning_tradeoff events "
     "warning_breakdown lead_demand lead_times warning_examples warning_folds",
+    "coverage": "coverage",
     "standard": "standard standard_coverage",
     "drift_test": "drift_test",
     "forecast": "forecast",

@@ -1,14 +1,14 @@
 """The gate: decides whether one system meets each requirement of the setting `require`.
 
 There are three requirements: passing every run under the standard, a least share of timely
-warnings, and a highest rate of false alarms. Each is measured twice. Its *value* comes from the
-cases that could be judged. Its value *at worst* also counts every other case against the system.
+warnings, and a highest rate of false alarms. A requirement is `met` only on evidence:
 
-- `met`: both reach the limit. With `whole_interval`, so must both ends of the 95% interval.
-- `not_met`: the value does not reach the limit.
-- `not_judged`: there is no value, or it reaches the limit but is not sure to.
+1. Its *value*, from what was judged, reaches the limit. With `whole_interval`, both ends do.
+2. So does its value *at worst*, in which all that was not judged goes against the system. Only
+   `coverage` waives this, and then demands that a stated share of the driving was judged.
+3. A share of warned departures is well above *chance*: what the alarms in mid-lane would reach.
 
-So what cannot be judged is never a pass.
+It is `not_met` if the evidence speaks against it, and else `not_judged`.
 """
 
 from collections.abc import Iterator
@@ -16,15 +16,35 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtrc
 
+from lane_departure.core.arrays import Floats, Integers
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.estimates import Estimate
-from lane_departure.logs.settings import DriveSettings, Requirements
+from lane_departure.logs.drives.crossings import MIN_TIME_OVER
+from lane_departure.logs.settings import DriveSettings, Requirements, Standard
 from lane_departure.logs.sides import SIDES
+from lane_departure.warning.chance import chance_of_warning
+from lane_departure.warning.coverage import most_hidden
+from lane_departure.warning.standard import covered_sides, runs_with_verdicts
+from lane_departure.warning.standard_runs import gaps_in_scope, standard_runs
 from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import exact_rate, exact_share
 
 _TOLERANCE = 1e-9  # A value that misses its limit by a mere rounding error still reaches it.
+TIMES_CHANCE = 2
+"""A warning tells something only if it comes more than this many times as often as by chance."""
+_MOST_LUCK = 0.001  # the probability that chance alone gives so many warned departures
+
+
+class _Chance(NamedTuple):
+    """What luck would have reached, beside what the system did."""
+
+    share: float
+    share_at_worst: float
+    """The same if every gap in the system's readings held alarms."""
+    warned: int
+    cases: int
 
 
 class _Measured(NamedTuple):
@@ -32,10 +52,20 @@ class _Measured(NamedTuple):
 
     estimate: Estimate
     """The value from the cases that could be judged, with its 95% interval."""
-    unjudged: float
-    """How many cases could not be judged."""
-    at_worst: float
+    unjudged: float = 0
+    """How many cases the log leaves open, at most."""
+    at_worst: float = np.nan
     """The value if all of those went against the system."""
+    chance: _Chance | None = None
+    is_tested: bool = True
+    """Whether the log holds the kinds of case that the requirement is about."""
+
+
+class _Verdict(NamedTuple):
+    """Whether a requirement is `met`, `not_met` or `not_judged`, and why not."""
+
+    verdict: str
+    reason: str
 
 
 class _Limit(NamedTuple):
@@ -50,106 +80,154 @@ class _Limit(NamedTuple):
         return to_spare >= -_TOLERANCE
 
 
-def acceptance(system_run: SystemRun, runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
-    """Return the table `acceptance`, which has a row with a verdict for each requirement.
-
-    `runs` holds the system's rows of the table `standard`: one for each approach to a line.
-    """
+def acceptance(system_run: SystemRun, settings: DriveSettings) -> pd.DataFrame:
+    """Return the table `acceptance`, which has a row with a verdict for each requirement."""
     assert settings.require
-    table = pd.DataFrame(_rows(system_run, runs, settings.require))
+    table = pd.DataFrame(_rows(system_run, settings.require, settings.standard))
     table = table.assign(system=system_run.name, met=(table["verdict"] == "met").astype(int))
     return table[CONTRACTS["acceptance"].names()]
 
 
 def _rows(
-    system_run: SystemRun, runs: pd.DataFrame, required: Requirements
+    system_run: SystemRun, required: Requirements, standard: Standard
 ) -> Iterator[dict[str, object]]:
     """Yield a row for each requirement that is set."""
+    if required.coverage is not None:
+        share = system_run.coverage.judged_share
+        is_enough = _Limit(required.coverage).is_reached_by(share)
+        verdict = _Verdict("met", "") if is_enough else _Verdict("not_judged", "gaps")
+        yield _row("coverage", required.coverage, _Measured(Estimate(share), 0, share), verdict)
+
+    measures = []
     if required.standard:
-        yield _row("standard", _Limit(1.0), _share_passed(runs), whole_interval=False)
+        measures.append(("standard", _Limit(1.0), _share_passed(system_run, standard)))
     if required.timely is not None:
-        limit = _Limit(required.timely)
-        yield _row("timely", limit, _timely_share(system_run), required.whole_interval)
+        measures.append(("timely", _Limit(required.timely), _timely_share(system_run)))
     if required.false_alarms_per_100km is not None:
         limit = _Limit(required.false_alarms_per_100km, is_upper=True)
-        measured = _false_alarms_per_100km(system_run)
-        yield _row("false_alarms_per_100km", limit, measured, required.whole_interval)
+        measures.append(("false_alarms_per_100km", limit, _false_alarms_per_100km(system_run)))
+    for name, limit, measured in measures:
+        # No number of runs brings the interval of the standard's share up to 1.
+        whole_interval = required.whole_interval and name != "standard"
+        verdict = _verdict(limit, measured, whole_interval, gaps_count=required.coverage is None)
+        yield _row(name, limit.value, measured, verdict)
 
 
-def _share_passed(runs: pd.DataFrame) -> _Measured:
+def _share_passed(system_run: SystemRun, standard: Standard) -> _Measured:
     """Return the share of the runs that passed under the standard."""
-    verdicts = runs["verdict"]
-    passed = (verdicts == "passed").sum()
-    failed = (verdicts == "failed").sum()
-    # Both sides must be tested, so a side without a judged run counts as one unjudged run.
-    judged_sides = set(runs["side"][verdicts.isin(["passed", "failed"])])
-    untested_sides = SIDES.keys() - judged_sides
-    unjudged = (verdicts == "not_judged").sum() + len(untested_sides)
-    at_worst = passed / (passed + failed + unjudged)
-    return _Measured(exact_share(passed, passed + failed), unjudged, at_worst)
+    runs = runs_with_verdicts(system_run, standard_runs(system_run.driving, standard))
+    runs = runs[runs["side"] != ""]  # The gaps are counted from the account instead.
+    judged = runs[runs["verdict"].isin(["passed", "failed"])]
+    passed = int((judged["verdict"] == "passed").sum())
+    unjudged = int((runs["verdict"] == "not_judged").sum())
+    unjudged += most_hidden(gaps_in_scope(system_run.driving, standard))
+
+    latest_alarm = np.minimum(judged["beyond_at"], judged["end_clock"])
+    seconds_to_warn = latest_alarm - judged["earliest_alarm"]
+    chance = _chance(system_run, seconds_to_warn.to_numpy(float), _sides(judged), passed)
+    return _Measured(
+        estimate=exact_share(passed, len(judged)),
+        unjudged=unjudged,
+        at_worst=exact_share(passed, len(judged) + unjudged).value,
+        chance=chance,
+        is_tested=covered_sides(judged) == set(SIDES),
+    )
 
 
 def _timely_share(system_run: SystemRun) -> _Measured:
     """Return the share of the departures that the system warned of in time."""
+    driving = system_run.driving
+    judge = driving.judge
     timely = system_run.tally.timely[:, 0]
     departures = system_run.tally.departures
-    resampled = system_run.driving.resampler.share(timely, departures)
+    resampled = driving.resampler.share(timely, departures)
     # Resampling gives no interval for very few vehicles, but the exact interval is there even then.
     estimate = exact_share(timely.sum(), departures.sum()).spanning(resampled)
-    unjudged = _unjudged_departures(system_run)
-    at_worst = exact_share(timely.sum(), departures.sum() + unjudged).value
-    return _Measured(estimate, unjudged, at_worst)
+
+    in_scope = system_run.departures_in_scope
+    judged = judge.departures[in_scope]
+    # A gap that is too brief to hide a crossing can still move one, by up to MIN_TIME_OVER.
+    blur = judged["gap"].clip(upper=MIN_TIME_OVER).to_numpy(float)
+    surely_timely = judge.timely(system_run.outcomes.leads[in_scope] - blur).sum()
+    unseen = driving.excursions["may_be_departure"].sum() + most_hidden(driving.account.line_gaps)
+    unjudged = unseen + (~in_scope).sum()
+
+    seconds_to_warn = judged["start_clock"] - judge.min_lead - judged["earliest_alarm"]
+    return _Measured(
+        estimate=estimate,
+        unjudged=unjudged + timely.sum() - surely_timely,
+        at_worst=exact_share(surely_timely, len(judged) + unjudged).value,
+        chance=_chance(system_run, seconds_to_warn.to_numpy(float), _sides(judged), timely.sum()),
+    )
 
 
 def _false_alarms_per_100km(system_run: SystemRun) -> _Measured:
-    """Return the rate of false alarms. The unjudged cases are the unverifiable alarms."""
+    """Return the rate of false alarms. Unjudged are unverifiable ones, and any in a gap."""
     tally = system_run.tally
     false_alarms = tally.false_alarms[:, 0]
     hundreds_of_km = tally.kilometres / 100
     resampled = system_run.driving.resampler.rate(false_alarms, hundreds_of_km)
     estimate = exact_rate(false_alarms.sum(), hundreds_of_km.sum()).spanning(resampled)
-    unjudged = tally.unverifiable.sum()
+    unjudged = system_run.outcomes.open_count + most_hidden(system_run.coverage.unread)
     at_worst = exact_rate(false_alarms.sum() + unjudged, hundreds_of_km.sum()).value
     return _Measured(estimate, unjudged, at_worst)
 
 
-def _unjudged_departures(system_run: SystemRun) -> int:
-    """Return how many departures there may have been on which the system could not be judged.
+def _sides(excursions: pd.DataFrame) -> Integers:
+    return excursions["side_bit"].to_numpy(np.int64)
 
-    They are those at which it was not logged, and all that the tracker may have missed.
-    """
-    driving = system_run.driving
-    excursions = driving.excursions
-    may_be_departure = (
-        excursions["in_doubt"] & ~excursions["intended"] & (excursions["reason"] != "touch")
+
+def _chance(system_run: SystemRun, lengths: Floats, sides: Integers, warned: float) -> _Chance:
+    """Return the chance on approaches of these lengths, beside how many of them were `warned`."""
+    hidden_alarms = most_hidden(system_run.coverage.unread)
+    return _Chance(
+        share=chance_of_warning(system_run, lengths, sides),
+        share_at_worst=chance_of_warning(system_run, lengths, sides, hidden_alarms),
+        warned=int(warned),
+        cases=len(lengths),
     )
-    out_of_scope = driving.judge.departures[~system_run.departures_in_scope]
-
-    not_logged = system_run.rows_of_its_drives(out_of_scope)
-    in_doubt = system_run.rows_of_its_drives(excursions[may_be_departure])
-    dropouts = system_run.rows_of_its_drives(driving.unresolved_dropouts)
-    return len(not_logged) + len(in_doubt) + int(dropouts["hidden"].sum())
 
 
-def _row(name: str, limit: _Limit, measured: _Measured, whole_interval: bool) -> dict[str, object]:
+def _row(name: str, limit: float, measured: _Measured, verdict: _Verdict) -> dict[str, object]:
     return {
         "requirement": name,
-        "limit": limit.value,
+        "limit": limit,
         **measured.estimate._asdict(),
         "unjudged": int(measured.unjudged),
         "at_worst": measured.at_worst,
-        "verdict": _verdict(limit, measured, whole_interval),
+        "chance": measured.chance.share if measured.chance else np.nan,
+        **verdict._asdict(),
     }
 
 
-def _verdict(limit: _Limit, measured: _Measured, whole_interval: bool) -> str:
-    """Return "met", "not_met" or "not_judged", by the rule at the top of this file."""
+def _verdict(
+    limit: _Limit, measured: _Measured, whole_interval: bool, gaps_count: bool
+) -> _Verdict:
+    """Return the verdict, by the rule at the top of this file."""
     estimate = measured.estimate
-    must_reach = [estimate.value, measured.at_worst]
-    if whole_interval:
-        must_reach += [estimate.low, estimate.high]
-    if all(limit.is_reached_by(value) for value in must_reach):
-        return "met"
-    if np.isnan(estimate.value) or limit.is_reached_by(estimate.value):
-        return "not_judged"
-    return "not_met"
+    chance = measured.chance
+    if np.isnan(estimate.value):
+        return _Verdict("not_judged", "no_cases")
+    if not limit.is_reached_by(estimate.value):
+        return _Verdict("not_met", "value")
+    if chance and estimate.value <= TIMES_CHANCE * chance.share:
+        return _Verdict("not_met", "chance")
+
+    if not measured.is_tested:
+        return _Verdict("not_judged", "test_not_covered")
+    if gaps_count and not limit.is_reached_by(measured.at_worst):
+        return _Verdict("not_judged", "gaps")
+    if chance and not _beats_luck(chance, gaps_count):
+        return _Verdict("not_judged", "luck")
+    is_sure = limit.is_reached_by(estimate.low) and limit.is_reached_by(estimate.high)
+    if whole_interval and not is_sure:
+        return _Verdict("not_judged", "interval")
+    return _Verdict("met", "")
+
+
+def _beats_luck(chance: _Chance, gaps_count: bool) -> bool:
+    """Return whether chance could hardly have warned so often. An unknown chance could have."""
+    share = chance.share_at_worst if gaps_count else chance.share
+    # `bdtrc` is the binomial probability of more than so many successes.
+    luck = bdtrc(chance.warned - 1, chance.cases, share)
+    return bool(luck <= _MOST_LUCK and chance.warned > TIMES_CHANCE * share * chance.cases)

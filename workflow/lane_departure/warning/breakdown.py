@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
+from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.units import KMH_PER_MPS
 from lane_departure.warning.curves import false_alarms_at
 from lane_departure.warning.driving import Driving
@@ -83,7 +84,7 @@ def lead_demand(system_run: SystemRun, target: float, latest_margin: float) -> p
         latest_margin: The margin in m by which the standard demands a warning.
     """
     driving = system_run.driving
-    tally = driving.tally(system_run.curve, system_run.scope)
+    tally = system_run.tally_within(system_run.scope, system_run.curve)
     kilometres = max(tally.kilometres.sum(), _LEAST_KILOMETRES)
     rates = tally.false_alarms.sum(axis=0) * 100 / kilometres  # for each threshold
 
@@ -101,7 +102,7 @@ def lead_demand(system_run: SystemRun, target: float, latest_margin: float) -> p
         if not leads.size:
             continue
         for lead in _leads_to_demand(system_run, leads, target):
-            timely_shares = (leads >= lead).mean(axis=1)
+            timely_shares = (leads >= lead - JITTER).mean(axis=1)
             # `false_alarms_at` takes a row for each curve, and here is just one.
             rate = false_alarms_at(timely_shares[None], rates[None], np.array([[target]]))[0, 0]
             rows.append((margin, lead, leads.shape[1], rate))

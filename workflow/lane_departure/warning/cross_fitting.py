@@ -83,7 +83,7 @@ def tune_systems(
     # The scope for a held-out fold is the frames of all other folds.
     folds = _fold_of_each_frame(driving)
     held_out_folds = [NO_FOLD, *np.unique(folds).tolist()]
-    scopes = {fold: folds != fold for fold in held_out_folds}
+    scopes = {fold: driving.computed_scope & (folds != fold) for fold in held_out_folds}
 
     tuning = Tuning(tuned={fold: {} for fold in scopes}, choices={}, predicted=predicted)
     for variants in progress(_variants_of_each_system(models)):
@@ -151,9 +151,9 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
     recommended = best_rule
     if tuned[best_model].cost < tuned[best_rule].cost:
         model_curve = _run_on_all_vehicles(driving, tuning, tuned[best_model]).curve
-        model_tally = driving.tally(model_curve, scope)
+        model_tally = driving.tally(model_curve, scope, driving.computed)
         rule_curve = _run_on_all_vehicles(driving, tuning, tuned[best_rule]).curve
-        rule_tally = driving.tally(rule_curve, scope)
+        rule_tally = driving.tally(rule_curve, scope, driving.computed)
         _, false_alarm_ratio = ratio_at_equal_timeliness(
             driving.resampler, model_tally, rule_tally, target
         )
@@ -165,7 +165,7 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
 
 def _run_on_all_vehicles(driving: Driving, tuning: Tuning, tuned: Tuned) -> SystemRun:
     """Return the run in which one tuned system serves every frame, as if all were in one fold."""
-    folds = np.zeros(len(driving.everywhere), dtype=np.int64)
+    folds = np.zeros(len(driving.timeline.clock), dtype=np.int64)
     return _run_by_fold(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
 
 
@@ -213,7 +213,6 @@ def _run_by_fold(
         name=name,
         driving=driving,
         alarms=alarms_at(tuned_thresholds),
-        scope=driving.everywhere,
         system=stored,
         scores=scores,
         fold_systems=systems,

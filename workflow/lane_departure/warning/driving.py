@@ -1,6 +1,6 @@
 """The driving that systems are judged on, and how their successes and mistakes are counted.
 
-`Driving` holds all that is the same for every system: the frames, the excursions, the dropouts and
+`Driving` holds all that is the same for every system: the frames, the excursions, the account and
 the judge. It counts by *block*, which is a minute of one vehicle's driving, or several minutes in a
 large fleet. A confidence interval can then resample blocks, or whole vehicles, without judging any
 alarm again.
@@ -13,15 +13,25 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.drives.dropouts import MIN_SECONDS_BETWEEN_TEST_RUNS
+from lane_departure.core.contracts import LINE_GAPS
+from lane_departure.logs.drives.account import CAMERA
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import KMH_PER_MPS, SECONDS_PER_HOUR
+from lane_departure.warning.coverage import Account, Coverage, spans_of
 from lane_departure.warning.frame_timeline import FrameTimeline
-from lane_departure.warning.judge import FALSE, UNVERIFIABLE, AlarmJudge, Outcomes
+from lane_departure.warning.judge import (
+    FALSE,
+    GRACE_HORIZONS,
+    SAME_ALARM_WITHIN,
+    UNVERIFIABLE,
+    AlarmJudge,
+    Outcomes,
+)
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
-_MEETS_WITHIN = 1  # s; an excursion this close to a dropout counts as meeting it
+# Seconds. The start of an approach shows only once the car has moved, so it is found a little late.
+_NOTICED_AFTER = 0.5
 
 
 class Driving:
@@ -29,15 +39,16 @@ class Driving:
 
     Attributes:
         timeline: The frames of all drives.
-        excursions: A row for each excursion, in order. `start_clock` and `end_clock` are its times
-            on the common clock, and `side_bit` is its side as `LEFT` or `RIGHT`.
-        logged: A row for each span in which a car's own warning was on, or was being logged. Its
-            `start` and `end` are on the common clock.
+        excursions: A row for each excursion, in order, with the columns of `_on_clock`.
+        logged: A row for each span in which a car's own warning was on. Its `start` and `end` are
+            on the common clock.
+        logged_systems: The names of the cars' own warnings that have any reading.
+        account: Says which seconds of the drives can be judged.
         judge: Decides what came of each alarm and each departure.
         blocks: For each frame, the number of its block.
         resampler: Gives confidence intervals from counts by block.
-        everywhere: The scope in which every frame counts.
-        hours: For each frame, the hours of judged driving that it stands for.
+        computed: The evidence on any system that is computed from the camera's frames.
+        computed_scope: The frames at which such a system is judged.
     """
 
     def __init__(
@@ -45,85 +56,77 @@ class Driving:
     ) -> None:
         """Put the drives on one clock.
 
-        `tables` holds their `tracks`, `excursions`, `logged_alarms` and `dropouts`. The `seed`
-        fixes the resamples behind every confidence interval.
+        `tables` holds their `tracks`, `excursions`, `logged_alarms`, `account` and `readings`. The
+        `seed` fixes the resamples behind every confidence interval.
         """
-        self._dropouts = tables["dropouts"]
-        self._min_speed = settings.min_speed
         excursions = tables["excursions"]
         logged = tables["logged_alarms"]
+        account = tables["account"]
+        readings = tables["readings"]
 
-        other_moments = [
+        events = [
             excursions,
             logged.assign(time=logged["start"]),
             logged.assign(time=logged["end"]),
         ]
-        tracks = _with_untracked_drives(tables["tracks"], other_moments)
-        timeline = FrameTimeline(tracks, settings.cleaning.max_gap, other_moments)
+        tracks = _with_untracked_drives(tables["tracks"], events)
+        drive_ends = [account.assign(time=account["start"]), account.assign(time=account["end"])]
+        timeline = FrameTimeline(tracks, settings.cleaning.max_gap, events + drive_ends)
         self.timeline = timeline
-        self.excursions = excursions.assign(
-            start_clock=timeline.on_clock(excursions["drive"], excursions["time"]),
-            end_clock=timeline.on_clock(excursions["drive"], excursions["end"]),
-            side_bit=excursions["side"].map(SIDES),
-        ).sort_values("start_clock", ignore_index=True)
+        self.excursions = _on_clock(excursions, timeline, GRACE_HORIZONS * settings.horizon)
         self.logged = logged.assign(
             start=timeline.on_clock(logged["drive"], logged["start"]),
             end=timeline.on_clock(logged["drive"], logged["end"]),
         )
-        self.judge = AlarmJudge(timeline, self.excursions, settings)
+        self._readings = readings.assign(
+            start_clock=timeline.on_clock(readings["drive"], readings["start"]),
+            end_clock=timeline.on_clock(readings["drive"], readings["end"]),
+        )
+        self.logged_systems = sorted({*readings["model"], *logged["model"]} - {CAMERA})
+        self.account = Account(account, timeline)
+        self.judge = AlarmJudge(timeline, self.excursions, self.account, settings)
 
         self.blocks, vehicle_of_block = blocks_of(timeline.tracks)
         self.resampler = Resampler(vehicle_of_block, seed)
-        self.everywhere: Mask = np.ones(len(timeline.tracks), dtype=bool)
+        self._speeds = timeline.tracks["speed"].fillna(0).to_numpy()
+        self.computed = self.coverage_of(CAMERA)
+        self.computed_scope = self.computed.frames_in_scope(self.judge.departures)
 
-        # Multiplying by a mask leaves 0 for the frames that it does not select.
-        judged_seconds = timeline.tracks["duration"] * timeline.judged
-        self.hours: Floats = (judged_seconds / SECONDS_PER_HOUR).to_numpy()
-        speeds = timeline.tracks["speed"].fillna(0).to_numpy()
-        self._kilometres = self.hours * KMH_PER_MPS * speeds
+    def coverage_of(self, system: str) -> Coverage:
+        """Return the evidence on the logged `system` of that name, or on any computed one."""
+        known = spans_of(self._readings[self._readings["model"] == system])
+        lead_in = 0.0 if system == CAMERA else SAME_ALARM_WITHIN
+        return Coverage(self.account, self.timeline, known, lead_in)
 
     @cached_property
     def dropouts(self) -> pd.DataFrame:
-        """Return a row for each dropout that is long enough to hide a departure.
+        """Return a row for each time, from `time` to `end`, in which a line may hide a departure.
 
-        `excursions` counts the excursions that it meets, and `reviewed` says whether the user's
-        review changed any of those.
+        `slowest` and `fastest` bound its speed, and `speed` is halfway between them, all in m/s.
         """
-        dropouts = self._dropouts
-        excursions = self.excursions.query("reason != 'new_lane'")
-        # A row for each dropout and excursion of one drive. The column `index` names the dropout.
-        pairs = dropouts.reset_index().merge(excursions, on="drive", suffixes=("", "_excursion"))
-        starts_before_end = pairs["time_excursion"] <= pairs["end"] + _MEETS_WITHIN
-        ends_after_start = pairs["end_excursion"] >= pairs["time"] - _MEETS_WITHIN
-        meetings = pairs[starts_before_end & ends_after_start]
-        changed_by_review = meetings[meetings["reason"] != meetings["found_as"]]
-        return dropouts.assign(
-            excursions=meetings["index"].value_counts().reindex(dropouts.index, fill_value=0),
-            reviewed=dropouts.index.isin(changed_by_review["index"]),
-        )
+        table = self.account.table
+        gaps = table[table["reason"].isin(LINE_GAPS)].sort_values("start_clock")
+        # The gaps of both sides are one dropout if they touch.
+        joined = spans_of(gaps)
+        numbers = np.searchsorted(joined.starts, gaps["start_clock"], side="right")
+        grouped = gaps.groupby(numbers)
+        dropouts = grouped[["drive", "vehicle", "start", "start_clock"]].first()
+        dropouts[["end", "end_clock"]] = grouped[["end", "end_clock"]].max()
+        dropouts["slowest"] = grouped["slowest"].min(skipna=False)
+        dropouts["fastest"] = grouped["fastest"].max(skipna=False)
+        dropouts["speed"] = (dropouts["slowest"] + dropouts["fastest"]) / 2
+        return dropouts.rename(columns={"start": "time"}).reset_index(drop=True)
 
-    @cached_property
-    def unresolved_dropouts(self) -> pd.DataFrame:
-        """Return the dropouts that may still hide a departure, and as `hidden` how many.
-
-        A dropout has room for one departure in every 15 s, and for at least one. Each excursion
-        that it meets takes up one of those places. A review, or a speed below `min_speed`, settles
-        the whole dropout.
-        """
-        dropouts = self.dropouts
-        seconds = dropouts["end"] - dropouts["time"]
-        room = (seconds // MIN_SECONDS_BETWEEN_TEST_RUNS).clip(lower=1)
-        dropouts = dropouts.assign(hidden=room - dropouts["excursions"])
-        is_slow = dropouts["speed"] < self._min_speed  # An unknown speed is not slow.
-        return dropouts[(dropouts["hidden"] > 0) & ~dropouts["reviewed"] & ~is_slow]
-
-    def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
+    def tally(self, curve: Sequence[Outcomes], scope: Mask, coverage: Coverage) -> Tally:
         """Return the departures, the driving and the alarms in each block.
 
         Args:
             curve: A system's outcomes at one or more thresholds. Each gives a column of counts.
             scope: For each frame, whether what happens there is counted.
+            coverage: The evidence on the system, which gives its hours and kilometres.
         """
+        hours = coverage.seconds * scope / SECONDS_PER_HOUR
+        kilometres = hours * KMH_PER_MPS * self._speeds
         block_count = self.blocks.max() + 1
 
         def count_by_block(frames: Integers) -> Floats:
@@ -144,12 +147,45 @@ class Driving:
             unverifiable.append(count_by_block(outcomes.frames[is_unverifiable]))
         return Tally(
             departures=count_by_block(departure_frames),
-            hours=np.bincount(self.blocks, weights=self.hours * scope).astype(float),
-            kilometres=np.bincount(self.blocks, weights=self._kilometres * scope).astype(float),
+            hours=np.bincount(self.blocks, weights=hours).astype(float),
+            kilometres=np.bincount(self.blocks, weights=kilometres).astype(float),
             timely=np.column_stack(timely),
             false_alarms=np.column_stack(false_alarms),
             unverifiable=np.column_stack(unverifiable),
         )
+
+
+def _on_clock(excursions: pd.DataFrame, timeline: FrameTimeline, grace: float) -> pd.DataFrame:
+    """Return the excursions in order, with `side_bit` as LEFT or RIGHT, and times on the clock.
+
+    - `start_clock`, `end_clock`: when the car went over the line, and was last over it.
+    - `set_out`: when it began to move towards the line.
+    - `earliest_alarm`: that, or the `grace` before the crossing if it is earlier.
+    - `held_since`: from when an alarm counts that stays on. That is when the car left mid-lane.
+    - `recovered_clock`: when its move back ended.
+    """
+
+    def on_clock(column: str) -> Floats:
+        return timeline.on_clock(excursions["drive"], excursions[column])
+
+    set_out = on_clock("approach") - _NOTICED_AFTER
+    earliest_alarm = np.minimum(set_out, on_clock("time") - grace)
+    table = excursions.assign(
+        side_bit=excursions["side"].map(SIDES),
+        start_clock=on_clock("time"),
+        end_clock=on_clock("end"),
+        set_out=set_out,
+        earliest_alarm=earliest_alarm,
+        held_since=np.minimum(earliest_alarm, on_clock("off_centre")),
+        recovered_clock=np.maximum(on_clock("recovered"), on_clock("end")),
+    ).sort_values("start_clock", ignore_index=True)
+
+    # Excursions share one time off-centre if the car never came back to mid-lane between them.
+    previous_ends = table.groupby("side")["end_clock"].shift(fill_value=-np.inf)
+    was_in_mid_lane = previous_ends < timeline.on_clock(table["drive"], table["off_centre"])
+    time_off_centre = was_in_mid_lane.groupby(table["side"]).cumsum()
+    shared = table["held_since"].groupby([table["side"], time_off_centre]).cummin()
+    return table.assign(held_since=shared)
 
 
 def _with_untracked_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
@@ -164,11 +200,9 @@ def _with_untracked_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> 
         return tracks
     empty_frames = untracked.assign(
         on_duty=False,
-        judged=False,
         seen_left=False,
         seen_right=False,
         signalling=0,
-        duration=0.0,
         frame=-1,
     )
     return pd.concat([tracks, empty_frames], ignore_index=True)

@@ -42,7 +42,7 @@ def event_tables(runs_by_part: Mapping[str, Sequence[SystemRun]]) -> Tables:
         "alarms": table_of_system_runs(runs_by_part, _alarm_spans),
         "levels": table_of_system_runs(runs_by_part, _levels_by_drive),
         "traces": pd.DataFrame(traces),
-        "unresolved_dropouts": driving.unresolved_dropouts,
+        "unresolved_dropouts": driving.dropouts,
     }
 
 

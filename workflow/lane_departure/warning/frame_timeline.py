@@ -56,8 +56,6 @@ class FrameTimeline:
         active: For each frame, whether a trained system may warn at it.
         active_frames: The active rows of `tracks`. Only these get a score.
         active_clock: For each active frame, its time on the common clock.
-        judged: For each frame, whether it counts towards the hours and kilometres behind a rate.
-            Without a reference, these are the active frames.
         begins_camera_segment: For each frame, whether a segment of the camera begins at it.
         begins_segment: The same for the lines that a system is judged by. Those are the
             reference's if there is one, and else the camera's.
@@ -93,7 +91,6 @@ class FrameTimeline:
         self.active: Mask = self.tracks["on_duty"].to_numpy(bool)
         self.active_frames = self.tracks[self.active]
         self.active_clock = self.clock[self.active]
-        self.judged: Mask = self.tracks["judged"].to_numpy(bool)
         self.begins_camera_segment = self._differs_from_previous("since")
         self.begins_segment = self._differs_from_previous("truth_since")
         self.has_lines: Mask = self.tracks["truth_since"].notna().to_numpy()
@@ -103,6 +100,16 @@ class FrameTimeline:
         follows_inactive = ~np.roll(self.active, 1)
         self._starts_afresh = (follows_inactive | self.begins_camera_segment)[self.active]
         self._continues_to_next = ~np.append(self._starts_afresh[1:], True)
+
+    @property
+    def frame_edges(self) -> Floats:
+        """Return the times that part the clock among the frames: one more than there are frames."""
+        halfway = (self.clock[:-1] + self.clock[1:]) / 2
+        # Between two drives, the edge is their border, so that no time goes to another drive.
+        next_drives = self._drive_numbers[1:]
+        is_same_drive = next_drives == self._drive_numbers[:-1]
+        inner = np.where(is_same_drive, halfway, self._drive_borders[next_drives])
+        return np.concatenate([[-np.inf], inner, [np.inf]])
 
     def _differs_from_previous(self, column: str) -> Mask:
         """Return for each frame whether its drive or its `column` is not the previous frame's."""

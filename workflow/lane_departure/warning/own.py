@@ -95,7 +95,7 @@ def own_system_run(name: str, driving: Driving, sides: Integers) -> SystemRun:
     lasts = np.append(firsts[1:], len(sides)) - 1
     spans = Alarms(timeline.clock[firsts], timeline.clock[lasts], sides[firsts])
     alarms = spans.take(spans.sides > _NO_WARNING)
-    return SystemRun(name, driving, alarms, driving.everywhere)
+    return SystemRun(name, driving, alarms)
 
 
 def _as_frames(columns: list[np.ndarray], rows: Any) -> Iterator[Any]:

@@ -12,10 +12,20 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
+from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.sides import BOTH, SIDES
+from lane_departure.warning.coverage import meets_on_side
 from lane_departure.warning.frame_timeline import Alarms
-from lane_departure.warning.judge import EXCUSED, FALSE, UNVERIFIABLE, AlarmJudge
+from lane_departure.warning.judge import (
+    EXCUSED,
+    FALSE,
+    UNVERIFIABLE,
+    AlarmJudge,
+    is_doubtful,
+    is_intended,
+    time_around,
+)
 from lane_departure.warning.system_runs import SystemRun
 
 # These two are in multiples of the judge's `grace`, which is two horizons.
@@ -87,8 +97,6 @@ def alarm_reasons(system_run: SystemRun) -> Columns:
 
     excursions = system_run.driving.excursions
     reason = excursions["reason"]
-    is_meant = excursions["intended"] | (reason == "new_lane")
-    is_in_doubt = ~is_meant & ~reason.isin(["departure", "touch", "tracker_error"])
     departures = excursions[excursions["departure"]]
 
     def is_followed_by(candidates: pd.DataFrame, on_sides: Integers) -> Mask:
@@ -96,8 +104,12 @@ def alarm_reasons(system_run: SystemRun) -> Columns:
         following = _next_excursion(candidates, onsets, on_sides, grace)
         return following["start_clock"].notna().to_numpy()
 
-    meant_follows = is_followed_by(excursions[is_meant], sides)
-    doubt_follows = is_followed_by(excursions[is_in_doubt], sides)
+    def lies_in(spans: dict[int, Spans]) -> Mask:
+        return meets_on_side(spans, onsets - JITTER, onsets + JITTER, sides)
+
+    meant_follows = lies_in(time_around(excursions[is_intended(excursions)]))
+    doubt_follows = lies_in(time_around(excursions[is_doubtful(excursions)]))
+    is_signalled = lies_in(system_run.driving.account.signalled)
     tracker_error_follows = is_followed_by(excursions[reason == "tracker_error"], sides)
     opposite_departure_follows = is_followed_by(departures, opposite_sides)
 
@@ -111,7 +123,8 @@ def alarm_reasons(system_run: SystemRun) -> Columns:
     return _first_that_applies(
         {
             "intended": _Reason(is_excused & meant_follows),
-            "signalled": _Reason(is_excused),
+            "signalled": _Reason(is_excused & is_signalled),
+            "out_of_scope": _Reason(is_excused),
             "in_doubt": _Reason(is_unverifiable & doubt_follows),
             "lines_lost": _Reason(is_unverifiable),
             # Only false alarms are left.
@@ -137,7 +150,7 @@ def _first_that_applies(reasons: dict[str, _Reason]) -> Columns:
 
 def _horizon_start(judge: AlarmJudge) -> Floats:
     """Return for each departure the moment one horizon before its crossing."""
-    return judge.crossed - judge.horizon - JITTER
+    return np.asarray(judge.crossed - judge.horizon - JITTER)
 
 
 def _any_in_horizon(judge: AlarmJudge, is_chosen: Mask) -> Mask:

@@ -77,8 +77,7 @@ def replay(
     system_runs = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
     events = pd.concat([events_of(system_run) for system_run in system_runs]).assign(part="new")
     figure_rows = [
-        {"model": system_run.name} | summary_row(system_run, tables["vehicles"])
-        for system_run in system_runs
+        {"model": system_run.name} | summary_row(system_run) for system_run in system_runs
     ]
     return Replay(
         scores=_scores_by_line(replayed),
@@ -99,7 +98,8 @@ def _labelled_tables(
     annotations = read_annotations(settings, side_files)
     labelled = label_drives(samples.reset_index(drop=True), settings, annotations)
     frames = labelled["frames"]
-    if frames.empty or not frames[["on_duty", "judged"]].any(axis=None):
+    # A frame without `since` is one that only a reference saw.
+    if frames.empty or not (frames["on_duty"] | frames["since"].isna()).any():
         raise InputError("drives.error.nothing_to_score", file=settings.logs)
     frames["line"] = lines[frames.index]
     # `gather` takes each table in shards, and here there is just one.

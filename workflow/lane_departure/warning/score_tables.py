@@ -14,6 +14,7 @@ import pandas as pd
 from lane_departure.core.arrays import Floats, Integers, Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.units import SECONDS_PER_HOUR
 from lane_departure.warning.alarms import System
 from lane_departure.warning.breakdown import breakdown, lead_demand
 from lane_departure.warning.cross_fitting import NO_FOLD, Tuning
@@ -29,7 +30,6 @@ from lane_departure.warning.system_runs import SystemRun, table_of_system_runs
 def warning_tables(
     tuning: Tuning,
     runs_by_part: dict[str, list[SystemRun]],
-    vehicles: pd.DataFrame,
     settings: DriveSettings,
 ) -> Tables:
     """Return every table about the warning systems, by name. `docs/tables.md` describes them.
@@ -37,7 +37,6 @@ def warning_tables(
     Args:
         tuning: What was chosen for each fold.
         runs_by_part: The runs of all systems, for the parts "validation" and "test".
-        vehicles: A row for each `vehicle`, with the `seconds` that it was driven, tracked or not.
         settings: Gives the target share, the lead that is needed and the standard.
     """
     target = settings.timely_share
@@ -46,7 +45,7 @@ def warning_tables(
     compared = _comparisons_table(tuning, runs_by_part, target)
     headline_run = next(run for run in runs_by_part["test"] if run.name == tuning.headline)
 
-    warnings = table_of_system_runs(runs_by_part, lambda run: _row_of_figures(run, vehicles))
+    warnings = table_of_system_runs(runs_by_part, _row_of_figures)
     warnings = _with_ratio_to_tlc(warnings, compared)
     warnings = _with_best_marked(warnings, tuning)
     warnings = warnings.assign(
@@ -72,11 +71,8 @@ def warning_tables(
     return published | page_tables
 
 
-def summary_row(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, float]:
-    """Return a system's figures at its own threshold, by their columns in the table `warnings`.
-
-    `vehicles` has a row for each `vehicle`, with the `seconds` that it was driven, tracked or not.
-    """
+def summary_row(system_run: SystemRun) -> dict[str, float]:
+    """Return a system's figures at its own threshold, by their columns in the table `warnings`."""
     driving = system_run.driving
     timeline = driving.timeline
     outcomes = system_run.outcomes
@@ -91,9 +87,7 @@ def summary_row(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, floa
 
     hours = tally.hours.sum()
     hundreds_of_km = tally.kilometres.sum() / 100
-    judged_vehicles = timeline.tracks["vehicle"][system_run.scope & timeline.judged].unique()
-    seconds_active = timeline.tracks["duration"][system_run.scope & timeline.active].sum()
-    seconds_driven = vehicles["seconds"][vehicles["vehicle"].isin(judged_vehicles)].sum()
+    judged_vehicles = timeline.tracks["vehicle"][system_run.coverage.seconds > 0].unique()
     # A system may have no judged driving at all. Its rates are then NaN or infinite.
     with np.errstate(divide="ignore", invalid="ignore"):
         rates = {
@@ -103,7 +97,6 @@ def summary_row(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, floa
             "alarms_per_100km": alarm_count / hundreds_of_km,
         }
         alarm_share = _alarm_hours(system_run).sum() / hours
-        active_share = seconds_active / seconds_driven
     return {
         **_figures_with_intervals(system_run),
         "departures": departure_count,
@@ -115,7 +108,7 @@ def summary_row(system_run: SystemRun, vehicles: pd.DataFrame) -> dict[str, floa
         "excused": int((other_alarm_kinds == EXCUSED).sum()),
         "unverifiable": int(tally.unverifiable.sum()),
         "alarm_share": alarm_share,
-        "duty_share": min(active_share, 1.0),
+        "duty_share": system_run.coverage.duty_share,
         "vehicles": len(judged_vehicles),
         "hours": hours,
         "kilometres": 100 * hundreds_of_km,
@@ -144,12 +137,12 @@ def _alarm_hours(system_run: SystemRun) -> Floats:
     """Return for each frame its hours of judged driving if it is in scope and an alarm is on."""
     driving = system_run.driving
     is_counted = system_run.scope & driving.timeline.is_on(system_run.alarms)
-    return np.asarray(driving.hours * is_counted)
+    return np.asarray(system_run.coverage.seconds * is_counted / SECONDS_PER_HOUR)
 
 
-def _row_of_figures(system_run: SystemRun, vehicles: pd.DataFrame) -> pd.DataFrame:
+def _row_of_figures(system_run: SystemRun) -> pd.DataFrame:
     """Return a system's row of the table `warnings`, without what depends on other systems."""
-    return pd.DataFrame([summary_row(system_run, vehicles) | _description(system_run)])
+    return pd.DataFrame([summary_row(system_run) | _description(system_run)])
 
 
 def _description(system_run: SystemRun) -> dict[str, object]:
@@ -248,7 +241,7 @@ def _by_vehicle(system_run: SystemRun) -> pd.DataFrame:
         return np.bincount(event_frames, minlength=len(system_run.scope))
 
     by_frame = driving.timeline.tracks[["vehicle", "fold"]].assign(
-        hours=driving.hours,
+        hours=system_run.coverage.seconds / SECONDS_PER_HOUR,
         alarm_hours=_alarm_hours(system_run),
         false_alarms=count_at_each_frame(outcomes.frames[outcomes.kinds == FALSE]),
         departures=count_at_each_frame(departure_frames),
@@ -261,7 +254,7 @@ def _by_vehicle(system_run: SystemRun) -> pd.DataFrame:
 
 def _tradeoff(system_run: SystemRun) -> pd.DataFrame:
     """Return the timely share and the false alarms per hour at each threshold of the curve."""
-    tally = system_run.driving.tally(system_run.curve, system_run.scope)
+    tally = system_run.tally_within(system_run.scope, system_run.curve)
     with np.errstate(divide="ignore", invalid="ignore"):
         timely = tally.timely.sum(axis=0) / tally.departures.sum()
         rates = tally.false_alarms.sum(axis=0) / tally.hours.sum()

@@ -5,9 +5,10 @@ line, which is the *latest margin*. The module `standard_runs` finds the approac
 and excludes those on which no system can be judged. On each of the others, a system has:
 
 - `passed` if a warning for that side was on at some time from when the car set out until it reached
-  the latest margin. The regulation sets no earliest moment, so any warning of the approach counts.
+  the latest margin. The regulation sets no earliest moment, but an alarm that was on in mid-lane
+  already is no warning of this approach.
 - `not_judged` if the logs cannot show whether it did, since its signal or the lines were missing.
-- `failed` otherwise: it warned late, only for the other side, or not at all.
+- `failed` otherwise: it warned late, only for the other side, ever since mid-lane, or not at all.
 
 This is no type approval, which takes a test track, reference instruments and a technical service.
 """
@@ -17,8 +18,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask
+from lane_departure.core.arrays import Floats, Integers
 from lane_departure.core.contracts import CONTRACTS, VERDICTS
+from lane_departure.logs.drives.crossings import MIN_TIME_OVER
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import BOTH, SIDES
@@ -33,7 +35,6 @@ _TEST_SPEED = 70  # km/h
 _TEST_SPEED_TOLERANCE = 3  # km/h
 _TEST_DRIFT_COUNT = 2
 _LEAST_DRIFT_DIFFERENCE = 0.05  # m/s; drifts that differ by less are the same
-_ALREADY_ON = 1  # s; an alarm that began longer than this before an approach was on already
 
 
 def against_standard(
@@ -46,16 +47,15 @@ def against_standard(
     runs = standard_runs(driving, standard)
     tables = []
     for system_run in system_runs:
-        judged = _with_reasons(system_run, system_run.rows_of_its_drives(runs))
+        judged = runs_with_verdicts(system_run, runs)
         tables.append(judged.assign(model=system_run.name).sort_values(["drive", "time"]))
     columns = CONTRACTS["standard"].names()
     if not tables:
         return pd.DataFrame(columns=columns)
 
     table = pd.concat(tables, ignore_index=True)
-    verdicts = table["reason"].map(VERDICTS)
+    verdicts = table["verdict"]
     table = table.assign(
-        verdict=verdicts,
         in_scope=(verdicts != "out_of_scope").astype(int),
         passed=(verdicts == "passed").astype(int),
         latest_margin=standard.margin,
@@ -76,6 +76,12 @@ def coverage(table: pd.DataFrame) -> pd.DataFrame:
             on_side = judged[judged["side"] == side]
             rows.append({"model": model, "side": side} | _coverage_of(on_side))
     return pd.DataFrame(rows, columns=CONTRACTS["standard_coverage"].names()).round(3)
+
+
+def covered_sides(judged_runs: pd.DataFrame) -> set[str]:
+    """Return the sides on which one system's `judged_runs` make up the regulation's own test."""
+    sides = judged_runs["side"]
+    return {side for side in SIDES if _coverage_of(judged_runs[sides == side])["covered"]}
 
 
 def _coverage_of(runs: pd.DataFrame) -> dict[str, float]:
@@ -108,73 +114,80 @@ def _count_distinct(drifts: Iterable[float]) -> int:
     return count
 
 
-def _with_reasons(system_run: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
-    """Return the runs, each with the `reason` for this system's verdict and `margin_at_onset`."""
-    approaches = runs[runs["side"] != ""]  # The other runs are dropouts.
-    sides = approaches["side_bit"].to_numpy(float)
-    set_out = approaches["set_out"].to_numpy(float)
-    safe_until = approaches["safe_until"].to_numpy(float)
-    beyond_at = approaches["beyond_at"].to_numpy(float)
-    excursion_ends = approaches["end_clock"].to_numpy(float)
+def runs_with_verdicts(system_run: SystemRun, runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the `runs` of `standard_runs`, with this system's `verdict` and its `reason` on each.
 
-    alarm_starts = _first_alarm_start(system_run.alarms, sides, set_out)
-    opposite_starts = _first_alarm_start(system_run.alarms, BOTH - sides, set_out)
-    is_logged = _is_logged_throughout(system_run, set_out, np.minimum(beyond_at, excursion_ends))
+    `margin_at_onset` is the margin in m at which its alarm began.
+    """
+    approaches = runs[runs["side"] != ""]  # The other runs are dropouts.
+    sides = approaches["side_bit"].to_numpy(np.int64)
+    set_out = approaches["set_out"].to_numpy(float)
+    held_since = approaches["held_since"].to_numpy(float)
+    excursion_ends = approaches["end_clock"].to_numpy(float)
+    beyond_at = approaches["beyond_at"].to_numpy(float)
+    # A passage within a gap was interpolated, and may have come earlier.
+    safe_until = approaches["safe_until"].to_numpy(float)
+    blur = np.where(safe_until == beyond_at, approaches["gap"].clip(upper=MIN_TIME_OVER), 0)
+    due_by = np.minimum(safe_until - blur, excursion_ends)
+
+    alarms = system_run.alarms
+    alarm_starts = _first_alarm_start(alarms, sides, set_out, held_since)
+    any_starts = _first_alarm_start(alarms, sides, set_out, np.full(len(sides), -np.inf))
+    opposite_starts = _first_alarm_start(alarms, BOTH - sides, set_out, held_since)
+    decided_at = np.minimum(np.minimum(beyond_at, excursion_ends), alarm_starts)
+    earliest = np.minimum(approaches["earliest_alarm"].to_numpy(float), alarm_starts)
+    is_read = system_run.coverage.is_read(earliest, decided_at, sides)
     # The first of these that applies is the reason.
     conditions = {
-        "in_time": alarm_starts <= safe_until + JITTER,
-        "not_logged": ~is_logged,
+        "not_logged": ~is_read & system_run.is_logged,
+        "never_seen": ~is_read,
+        "in_time": alarm_starts <= due_by + JITTER,
         # The car was never seen beyond the latest margin, or not until the alarm had come.
         "lines_lost": ~np.isfinite(beyond_at) | (alarm_starts <= beyond_at),
         "late": alarm_starts <= excursion_ends,
+        "already_on": any_starts <= excursion_ends,
         "wrong_side": opposite_starts <= excursion_ends,
     }
-    reasons = np.select(list(conditions.values()), list(conditions), default="silent")
+    own_reasons = np.select(list(conditions.values()), list(conditions), default="silent")
+    reasons = pd.Series(own_reasons, approaches.index).reindex(runs.index)
     margins = _margins_at_onset(system_run.driving.timeline, approaches, alarm_starts)
 
     # A run that is excluded for all systems keeps that as its reason.
-    can_be_judged = runs["excluded"] == ""
+    can_be_judged = (runs["excluded"] == "") | (runs["may_pass"] & (reasons == "in_time"))
+    reasons = runs["excluded"].mask(can_be_judged, reasons)
     return runs.assign(
-        reason=runs["excluded"].mask(can_be_judged, pd.Series(reasons, approaches.index)),
+        reason=reasons,
+        verdict=reasons.map(VERDICTS),
         margin_at_onset=pd.Series(margins, approaches.index),
     )
 
 
-def _first_alarm_start(alarms: Alarms, sides: Floats, moments: Floats) -> Floats:
-    """Return for each moment the start of the first alarm for its side that is on then or later."""
+def _first_alarm_start(
+    alarms: Alarms, sides: Integers, moments: Floats, earliest: Floats
+) -> Floats:
+    """Return for each moment the start of the first alarm for its side that is on then or later.
+
+    An alarm that began before the moment's element of `earliest` is passed over.
+    """
     starts = np.full(len(moments), np.inf)
     for side in SIDES.values():
         own = alarms.for_side(side)
         on_side = sides == side
         # With alarms at 2-4 s and 10-12 s, the moments 3, 5 and 13 s get 2, 10 and infinity.
         first_not_ended = np.searchsorted(own.ends, moments[on_side])
-        starts[on_side] = np.append(own.starts, np.inf)[first_not_ended]
+        first_not_early = np.searchsorted(own.starts, earliest[on_side] - JITTER)
+        first = np.maximum(first_not_ended, first_not_early)
+        starts[on_side] = np.append(own.starts, np.inf)[first]
     return starts
-
-
-def _is_logged_throughout(system_run: SystemRun, starts: Floats, ends: Floats) -> Mask:
-    """Return for each span on the common clock whether all its frames are in the run's scope."""
-    timeline = system_run.driving.timeline
-    # For frames that are logged, not logged and logged, this is 0 0 1 1. The count is the same
-    # before a span's first frame and after its last only if none between them is unlogged.
-    unlogged_before = np.append(0, np.cumsum(~system_run.scope))
-    firsts = timeline.frame_at(starts)
-    lasts = timeline.frame_at(ends)
-    return np.asarray(unlogged_before[lasts + 1] == unlogged_before[firsts])
 
 
 def _margins_at_onset(
     timeline: FrameTimeline, approaches: pd.DataFrame, alarm_starts: Floats
 ) -> Floats:
     """Return the margin in m as each approach's alarm began, or NaN if none came by its end."""
-    set_out = approaches["set_out"].to_numpy(float)
-    earlier_ends = approaches["earlier_end"].to_numpy(float)
     excursion_ends = approaches["end_clock"].to_numpy(float)
     is_left = (approaches["side"] == "left").to_numpy()
-
-    # An alarm that was on already is placed where this approach began. None is placed within an
-    # earlier excursion.
-    was_already_on = alarm_starts < set_out - _ALREADY_ON
-    onsets = np.where(was_already_on, set_out, np.maximum(alarm_starts, earlier_ends))
+    # An alarm that has been on since an earlier excursion is placed where that one ended.
+    onsets = np.maximum(alarm_starts, approaches["earlier_end"].to_numpy(float))
     margins = timeline.margin_at(np.minimum(onsets, excursion_ends), is_left)
     return np.where(alarm_starts <= excursion_ends, margins, np.nan)

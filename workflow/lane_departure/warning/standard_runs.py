@@ -18,15 +18,20 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.contracts import IN_DOUBT
+from lane_departure.logs.drives.crossings import UNSEEN_DRIFT
 from lane_departure.logs.drives.review import ADDED
+from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
+from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import KMH_PER_MPS
+from lane_departure.warning.coverage import spans_of
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import FrameTimeline
-from lane_departure.warning.judge import UNSEEN_DRIFT
 
-_STRAIGHT = 1.0  # 1/km; a road that bends less counts as straight
+_STRAIGHT = 0.001  # 1/m; a road that bends less counts as straight
+_LONGEST_GAP_IN_DRIFT = 0.3  # s; across a longer gap, the measured drift excuses nothing
+_MEETS_WITHIN = 1  # s; an excursion this close to a dropout stands for it in the table
 # A drift may lie outside the standard's range by its own error, which is kept within these limits.
 _LEAST_DRIFT_TOLERANCE = 0.005  # m/s
 _MOST_DRIFT_TOLERANCE = 0.08  # m/s
@@ -54,12 +59,15 @@ def standard_runs(driving: Driving, standard: Standard) -> pd.DataFrame:
     `excluded` says why no system can be judged on the run, or is "". A dropout has the `side` "".
     An approach has the columns of its excursion, and these times on the common clock:
 
-    - `set_out`: when the car began to move towards the line.
+    - `set_out`: when the car began to move towards the line, and no earlier than the next.
     - `earlier_end`: just after the end of the earlier excursions on that side.
     - `safe_until` and `beyond_at`: the two times between which it passed the latest margin.
+
+    `may_pass` marks a crossing that is out of scope only because the car turned back in time. The
+    regulation's test need only cross the marking, so such a run passes if it was warned of.
     """
     approaches = _approaches(driving, standard)
-    hidden = _runs_hidden_in(driving.dropouts, standard)
+    hidden = _runs_hidden_in(driving, standard)
     return pd.concat([approaches, hidden], ignore_index=True)
 
 
@@ -74,8 +82,9 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
         safe_until=np.array([passage.safe_until for passage in passages], dtype=float),
         beyond_at=np.array([passage.beyond_at for passage in passages], dtype=float),
     )
-    curvatures = np.array([_mean_curvature(timeline, run) for run in runs.itertuples()])
-    return runs.assign(excluded=_exclusions(runs, curvatures, standard))
+    excluded = _exclusions(runs, standard)
+    may_pass = (excluded == "turned_back") & runs["departure"] & ~_is_other_drift(runs, standard)
+    return runs.assign(excluded=excluded, may_pass=may_pass)
 
 
 def _with_trackers_doubts(runs: pd.DataFrame) -> pd.DataFrame:
@@ -99,28 +108,29 @@ def _with_set_out(runs: pd.DataFrame) -> pd.DataFrame:
     latest_end_so_far = ends.groupby(runs["side"]).cummax()
     earlier_end = latest_end_so_far.groupby(runs["side"]).shift(fill_value=-np.inf) + 2 * JITTER
 
-    seconds_approaching = runs["time"] - runs["approach"]
-    set_out = np.maximum(runs["start_clock"] - seconds_approaching, earlier_end)
-    return runs.assign(set_out=set_out, earlier_end=earlier_end)
+    return runs.assign(set_out=np.maximum(runs["set_out"], earlier_end), earlier_end=earlier_end)
 
 
-def _exclusions(runs: pd.DataFrame, curvatures: Floats, standard: Standard) -> np.ndarray:
-    """Return for each run the first reason why no system can be judged on it, or else ""."""
-    gentlest, steepest = standard.drifts
-    tolerance = runs["drift_error"].clip(_LEAST_DRIFT_TOLERANCE, _MOST_DRIFT_TOLERANCE)
-    # A car that was lost on its way may have sped up unseen, so its drift is never too gentle.
-    is_too_gentle = (runs["drift"] < gentlest - tolerance) & (runs["reason"] != "lines_lost")
-    is_too_steep = runs["drift"] > steepest + tolerance
+def _exclusions(runs: pd.DataFrame, standard: Standard) -> np.ndarray:
+    """Return for each run the first reason why no system can be judged on it, or else "".
 
+    An excuse needs evidence. A bend must be in the logged curvature, since a gyro's bias looks just
+    like one. And a gap in the line's readings may hide a faster drift, or a deeper crossing.
+    """
     is_followed = runs["reason"].isin(_FOLLOWED_REASONS)
+    is_other_drift = is_followed & _is_other_drift(runs, standard)
+    has_turned_back = is_followed & np.isinf(runs["safe_until"])
+    may_have_gone_on = runs["closest"] - UNSEEN_DRIFT * runs["gap"] / 2 <= standard.margin
+    is_drift_known = runs["gap"] <= _LONGEST_GAP_IN_DRIFT
     conditions = {
         "intended": runs["intended"],
         "tracker_error": runs["reason"] == "tracker_error",
-        "speed": _is_other_speed(runs["speed"], standard) | (runs["reason"] == "slow"),
-        "bend": np.abs(curvatures) > _STRAIGHT,
-        "turned_back": is_followed & np.isinf(runs["safe_until"]),
-        "drift": is_followed & (is_too_gentle | is_too_steep),
-        "lines_lost": is_followed & runs["drift"].isna(),
+        "speed": _is_other_speed(runs["speed"], runs["speed"], standard)
+        | (runs["reason"] == "slow"),
+        "bend": runs["curvature"].abs() > _STRAIGHT,
+        "turned_back": has_turned_back & ~may_have_gone_on,
+        "drift": is_other_drift & is_drift_known,
+        "lines_lost": is_other_drift | (is_followed & runs["drift"].isna()),
         "": is_followed,
     }
     # Any other excursion is in doubt, and is excluded for the reason that it is in doubt.
@@ -128,14 +138,13 @@ def _exclusions(runs: pd.DataFrame, curvatures: Floats, standard: Standard) -> n
     return np.select(list(conditions.values()), list(conditions), default=own_reasons)
 
 
-def _mean_curvature(timeline: FrameTimeline, run: Any) -> float:
-    """Return how the road bends on the way to the line, in 1/km to the left; NaN if unknown."""
-    first, crossing = timeline.frame_at(np.array([run.set_out, run.start_clock]))
-    approach = slice(first, crossing + 1)
-    # `curvature` points to the near line, and `side` is 1 if that is the left one, else -1.
-    sides = timeline.tracks["side"].to_numpy()[approach]
-    curvatures = sides * timeline.tracks["curvature"].to_numpy()[approach]
-    return float(np.nanmean(curvatures)) if np.isfinite(curvatures).any() else np.nan
+def _is_other_drift(runs: pd.DataFrame, standard: Standard) -> "pd.Series[bool]":
+    """Return whether each run's drift lies outside the standard's range, by more than its error."""
+    gentlest, steepest = standard.drifts
+    tolerance = runs["drift_error"].clip(_LEAST_DRIFT_TOLERANCE, _MOST_DRIFT_TOLERANCE)
+    # A car that was lost on its way may have sped up unseen, so its drift is never too gentle.
+    is_too_gentle = (runs["drift"] < gentlest - tolerance) & (runs["reason"] != "lines_lost")
+    return is_too_gentle | (runs["drift"] > steepest + tolerance)
 
 
 def _passage(timeline: FrameTimeline, run: Any, latest_margin: float) -> _Passage:
@@ -208,15 +217,32 @@ def _possible_passage(
     return _Passage(safe_until=np.inf, beyond_at=np.inf)
 
 
-def _runs_hidden_in(dropouts: pd.DataFrame, standard: Standard) -> pd.DataFrame:
-    """Return an excluded run for each dropout that no excursion accounts for."""
-    unexplained = dropouts[dropouts["excursions"] == 0]
-    excluded = np.where(_is_other_speed(unexplained["speed"], standard), "speed", "never_seen")
-    return unexplained[["drive", "time", "speed"]].assign(side="", excluded=excluded)
+def gaps_in_scope(driving: Driving, standard: Standard) -> dict[int, Spans]:
+    """Return by side the time in which a run at the standard's speeds may have gone unseen."""
+    table = driving.account.table
+    at_other_speed = table[_is_other_speed(table["slowest"], table["fastest"], standard)]
+    return {
+        bit: driving.account.line_gaps[bit]
+        - spans_of(at_other_speed[at_other_speed["side"] == side])
+        for side, bit in SIDES.items()
+    }
 
 
-def _is_other_speed(speeds: "pd.Series[float]", standard: Standard) -> "pd.Series[bool]":
-    """Return whether each speed, in m/s, is known to lie outside the standard's range."""
-    slowest, fastest = standard.speeds
-    whole_kmh = (KMH_PER_MPS * speeds).round()
-    return speeds.notna() & ~whole_kmh.between(slowest, fastest)
+def _runs_hidden_in(driving: Driving, standard: Standard) -> pd.DataFrame:
+    """Return an excluded run for each dropout that no excursion stands for."""
+    dropouts = driving.dropouts
+    excursions = spans_of(driving.excursions.query("reason != 'new_lane'"))
+    starts = dropouts["start_clock"].to_numpy(float) - _MEETS_WITHIN
+    ends = dropouts["end_clock"].to_numpy(float) + _MEETS_WITHIN
+    alone = dropouts[~excursions.meets(starts, ends)]
+    is_other_speed = _is_other_speed(alone["slowest"], alone["fastest"], standard)
+    excluded = np.where(is_other_speed, "speed", "never_seen")
+    return alone[["drive", "time", "speed"]].assign(side="", excluded=excluded, may_pass=False)
+
+
+def _is_other_speed(
+    slowest: "pd.Series[float]", fastest: "pd.Series[float]", standard: Standard
+) -> "pd.Series[bool]":
+    """Return whether each range of speeds, in m/s, is known to lie outside the standard's."""
+    lowest, highest = standard.speeds
+    return ((KMH_PER_MPS * fastest).round() < lowest) | ((KMH_PER_MPS * slowest).round() > highest)

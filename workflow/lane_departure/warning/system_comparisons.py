@@ -94,13 +94,13 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
 
     # A paired comparison is on the driving that both share. Otherwise each keeps its own.
     shared = one.scope & other.scope
-    one_tally = driving.tally([one.outcomes], shared if paired else one.scope)
-    other_tally = driving.tally([other.outcomes], shared if paired else other.scope)
+    one_tally = one.tally_within(shared if paired else one.scope, [one.outcomes])
+    other_tally = other.tally_within(shared if paired else other.scope, [other.outcomes])
     timely = timely_difference(resampler, one_tally, other_tally, paired)
 
     if either_is_trained:
-        one_curve = driving.tally(one.curve, shared)
-        other_curve = driving.tally(other.curve, shared)
+        one_curve = one.tally_within(shared, one.curve)
+        other_curve = other.tally_within(shared, other.curve)
         share, ratio = ratio_at_equal_timeliness(resampler, one_curve, other_curve, target)
         _, ratio_with_unverifiable = ratio_at_equal_timeliness(
             resampler,
@@ -133,7 +133,7 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
 def _can_be_paired(one: SystemRun, other: SystemRun) -> bool:
     """Return whether enough vehicles have both systems, or both have just the same driving."""
     timeline = one.driving.timeline
-    is_shared = one.scope & other.scope & timeline.judged
+    is_shared = (one.coverage.seconds > 0) & (other.coverage.seconds > 0)
     shared_vehicles = timeline.tracks["vehicle"][is_shared].nunique()
     return shared_vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
 

@@ -2,7 +2,7 @@
 
 Trained, logged and own systems get their alarms in different ways, but all end as a `SystemRun`.
 So the same code judges them and makes their tables. This module also reads a logged system's alarms
-from the car's warning signal, and decides at which frames that system can be judged.
+from the car's warning signal.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.fleet.frames import LOGGING_SIDE
 from lane_departure.warning.alarms import System
+from lane_departure.warning.coverage import Coverage
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
+from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.judge import Outcomes
 from lane_departure.warning.uncertainty import Tally
 
@@ -39,8 +39,6 @@ class SystemRun:
     name: str
     driving: Driving
     alarms: Alarms
-    scope: Mask
-    """The frames at which it is judged: all, or for a logged system those where it was logged."""
     system: System | None = None
     """The system as it is stored for use on new logs."""
     scores: Scores | None = None
@@ -61,11 +59,22 @@ class SystemRun:
             name=system.name,
             driving=driving,
             alarms=system.alarms(driving.timeline, scores),
-            scope=driving.everywhere,
             system=system,
             scores=scores,
             fold_systems=[system],
         )
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        """Return the evidence on this system: where it can be judged, and where not."""
+        return self.driving.coverage_of(self.name) if self.is_logged else self.driving.computed
+
+    @cached_property
+    def scope(self) -> Mask:
+        """Return for each frame whether the alarms and the departures at it count."""
+        if self.is_logged:
+            return self.coverage.frames_in_scope(self.driving.judge.departures)
+        return self.driving.computed_scope
 
     @property
     def threshold(self) -> Floats:
@@ -85,20 +94,6 @@ class SystemRun:
         """Return what came of each departure and each alarm, also outside the scope."""
         return self.driving.judge.outcomes(self.alarms_as_judged)
 
-    def rows_of_its_drives(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Return the rows of `table` whose `drive` this system answers for.
-
-        That is every drive, except that a logged system does not answer for a drive that logs only
-        other systems.
-        """
-        if not self.is_logged:
-            return table
-        logged = self.driving.logged
-        own_drives = logged["drive"][logged["model"] == self.name]
-        logs_this_system = table["drive"].isin(own_drives)
-        logs_any_system = table["drive"].isin(logged["drive"])
-        return table[logs_this_system | ~logs_any_system]
-
     @property
     def curve(self) -> list[Outcomes]:
         """Return the outcomes at each threshold of the sweep, or without a sweep just its own."""
@@ -114,7 +109,11 @@ class SystemRun:
     @cached_property
     def tally(self) -> Tally:
         """Return the counts in each block of driving, at the system's own threshold."""
-        return self.driving.tally([self.outcomes], self.scope)
+        return self.tally_within(self.scope, [self.outcomes])
+
+    def tally_within(self, scope: Mask, curve: Sequence[Outcomes]) -> Tally:
+        """Return the counts of a `curve` of its outcomes, at the frames that `scope` picks."""
+        return self.driving.tally(curve, scope, self.coverage)
 
 
 def table_of_system_runs(
@@ -144,20 +143,10 @@ def concat_non_empty(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 def logged_system_runs(driving: Driving) -> Iterator[SystemRun]:
     """Yield a run for each of the cars' own warning signals in the logs."""
-    for name, spans in driving.logged.sort_values("start").groupby("model"):
-        # A span with the side `LOGGING_SIDE` is no alarm. It says when the signal was being logged.
-        is_logging = spans["side"] == LOGGING_SIDE
-        scope = _frames_within(spans[is_logging], driving.timeline)
-        alarms = _alarms_from(spans[~is_logging])
-        yield SystemRun(str(name), driving, alarms, scope, is_logged=True)
-
-
-def _frames_within(spans: pd.DataFrame, timeline: FrameTimeline) -> Mask:
-    """Return for each frame whether it lies in a span, or at most `max_gap` before one."""
-    # With spans at 0-10 s and 20-30 s, frames at 5, 15 and 35 s find the starts 0, 20 and infinity.
-    first_not_ended = np.searchsorted(spans["end"], timeline.clock)
-    starts = np.append(spans["start"], np.inf)[first_not_ended]
-    return np.asarray(starts <= timeline.clock + timeline.max_gap)
+    spans = driving.logged.sort_values("start")
+    for name in driving.logged_systems:
+        alarms = _alarms_from(spans[spans["model"] == name])
+        yield SystemRun(name, driving, alarms, is_logged=True)
 
 
 def _alarms_from(spans: pd.DataFrame) -> Alarms:

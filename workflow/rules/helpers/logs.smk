@@ -79,7 +79,7 @@ def systems_to_judge(wildcards):
     but agrees: the trained systems exist if and only if it needs them.
     """
     SESSION.begin()
-    need_no_training = ("standard", "crossings")
+    need_no_training = ("standard", "crossings", "coverage")
     if not RUN.requires_training:
         need_no_training += ("accept",)
     targets = SESSION.command.targets
@@ -87,7 +87,7 @@ def systems_to_judge(wildcards):
     is_alone = SESSION.command.is_single_job or no_target_trains
     with plain_errors(SETTINGS.language):
         if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
-            drives = work("tracks", "excursions", "logged_alarms", "dropouts")
+            drives = work("tracks", "excursions", "logged_alarms", "account", "readings")
             return {"drives": drives, "own": sides_of(*SETTINGS.systems)}
     return {"judged": work("trained_standard") + tables("drift_test")}
 

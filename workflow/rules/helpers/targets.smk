@@ -3,7 +3,7 @@
 from lane_departure.core.errors import InputError
 from lane_departure.engine.workspace import restyled_files
 
-TARGETS_OF_LOGS = ("crossings", "warnings", "standard", "forecast", "accept")
+TARGETS_OF_LOGS = ("crossings", "coverage", "warnings", "standard", "forecast", "accept")
 
 
 def everything(wildcards):
@@ -16,6 +16,7 @@ def everything(wildcards):
         *rules.train.output,
         *MODEL_FILES,
         *PAGES,
+        *COVERAGE,
         *restyled_files(RUN),
         *(rules.predict.output if SETTINGS.new else []),
     ]

@@ -1,6 +1,7 @@
-"""Works on one drive at a time: its cleaning, lines, dropouts, excursions, review and features.
+"""Works on one drive at a time: its cleaning, lines, excursions, review, account and features.
 
-Start with `preparation.py`, which calls the other modules in order. They share these words:
+Start with `preparation.py`, which calls the other modules in order. `account.py` then says
+which of its seconds can be judged. They share these words:
 
 - The *logged* rows are a drive's rows as they were read, in SI units.
 - The *samples* are those rows in time order, each with the latest reading of every signal.

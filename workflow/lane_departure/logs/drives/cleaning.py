@@ -12,6 +12,7 @@ USED = ROW_STATUSES.index("used")
 JUMP_WINDOW = 0.1  # s
 FASTEST_SWERVE = 2.5  # m/s sideways; over a long time step, only a faster move is a jump
 ONE_STEP_LIMIT = 1.5  # steps; anything shorter counts as one step, and not as two
+_LINE_COLUMNS = ("time", "left", "right", "curvature")
 _TRACKED_COLUMNS = (
     "row",
     "time",
@@ -54,7 +55,7 @@ def sample_fates(samples: Columns, settings: DriveSettings, resolution: float) -
     """Return each sample's fate: the first reason not to believe it, or else `USED`.
 
     Args:
-        samples: The drive's rows, as `align_signals` returns them.
+        samples: The drive's rows, as `complete_lines` returns them.
         settings: They give the limits of the cleaning, and the least speed.
         resolution: The step in m by which the tracker's readings change if it is coarse, else 0.
     """
@@ -73,7 +74,7 @@ def sample_fates(samples: Columns, settings: DriveSettings, resolution: float) -
         "repeated_time": repeats_time,
         "line_lost": ~lane_row | np.isnan(width),
         "frozen": _is_frozen(samples, limits.frozen_after, resolution),
-        "low_confidence": best_confidence(samples) < limits.min_confidence,
+        "low_confidence": ~(samples["measured_left"] | samples["measured_right"]),
         "lane_width": (width < narrowest) | (width > widest),
         "no_speed": np.isnan(speed),
         "slow": speed < settings.min_speed,
@@ -82,24 +83,31 @@ def sample_fates(samples: Columns, settings: DriveSettings, resolution: float) -
     return np.select(list(reasons.values()), fates, default=np.int8(USED))
 
 
-def tracked_samples(samples: Columns, believed: Mask, settings: DriveSettings) -> Columns:
+def tracked_samples(
+    samples: Columns, believed: Mask, settings: DriveSettings, side: str | None = None
+) -> Columns:
     """Return the `believed` ones of the `samples`, cut into segments of smoothly moving lines.
 
-    A segment ends at a jump, or at a dropout longer than `max_gap`. These columns are added:
+    A segment ends at a jump, or at a dropout longer than `max_gap`. If a `side` is given, only that
+    line's jumps count, and the signals that a line does not need are left out.
+
+    These columns are added:
 
     - `jumped` says that a line has just jumped.
     - `since` is the time at which the sample's segment began.
     - `margin_left` and `margin_right` are the distances in m from the tyres to the markings.
     """
-    tracked = {name: samples[name][believed] for name in _TRACKED_COLUMNS}
+    names = (*_LINE_COLUMNS, f"measured_{side}") if side else _TRACKED_COLUMNS
+    tracked = {name: samples[name][believed] for name in names}
     time = tracked["time"]
     # The first step is NaN, which fails the comparison. So the first sample follows a gap too.
     follows_gap = ~(np.diff(time, prepend=np.nan) <= settings.cleaning.max_gap + JITTER)
-    jumped = ~follows_gap & _has_jumped(time, tracked["left"], tracked["right"], settings.cleaning)
+    lines = [tracked[name] for name in ([side] if side else SIDES)]
+    jumped = ~follows_gap & _has_jumped(time, lines, settings.cleaning)
     tracked["jumped"] = jumped
     tracked["since"] = last_time(time, follows_gap | jumped)
-    for side in SIDES:
-        tracked[f"margin_{side}"] = tracked[side] - settings.clearance
+    for name in SIDES:
+        tracked[f"margin_{name}"] = tracked[name] - settings.clearance
     return tracked
 
 
@@ -157,13 +165,13 @@ def _next_move_is_one_step(left: Floats, right: Floats, resolution: float) -> Ma
     return is_one_step
 
 
-def _has_jumped(time: Floats, left: Floats, right: Floats, limits: Cleaning) -> Mask:
+def _has_jumped(time: Floats, lines: list[Floats], limits: Cleaning) -> Mask:
     """Return, for each sample, whether a line has just moved further than a car could."""
     # Compare with 0.1 s ago, and not with the row before: a fast log may spread a jump over several
     # rows. Samples at 0, 0.05, 0.1 and 0.15 s are compared with those number 0, 0, 0 and 1.
     before = (np.searchsorted(time, time - JUMP_WINDOW + JITTER) - 1).clip(min=0)
     allowed = np.maximum(limits.max_jump, FASTEST_SWERVE * (time - time[before]))
-    left_moves = np.abs(left - left[before])
-    right_moves = np.abs(right - right[before])
-    jumped: Mask = np.maximum(left_moves, right_moves) > allowed
+    jumped = np.zeros(len(time), dtype=bool)
+    for line in lines:
+        jumped |= np.abs(line - line[before]) > allowed
     return jumped

@@ -11,15 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
+from lane_departure.logs.drives.approach import LONGEST_APPROACH, approach_start, off_centre_since
 from lane_departure.logs.drives.cleaning import FASTEST_SWERVE
 from lane_departure.logs.drives.drift import (
     Drift,
-    approach_start,
     drift_around,
     drift_before,
     look_back,
 )
 from lane_departure.logs.drives.records import as_columns
+from lane_departure.logs.drives.spans import Spans, longest_usual_step
 from lane_departure.logs.drives.timeline import JITTER, centred_mean, last_time
 
 SMOOTHING = 0.2  # s; enough to halve white noise at 10 Hz, and too little to flatten a swerve
@@ -35,6 +36,18 @@ RIDING_TIME = 1.0  # s
 WELL_INSIDE = 0.15  # m
 CLEAR = 0.05  # m
 CLEAR_TIME = 2.0  # s
+
+# However close the car rode, it departs again if it comes inside and then goes DEEP over the line.
+# Noise alone must not do that. So it must have come back by more than the noise, or RIDDEN_FOR
+# must have passed since it first crossed.
+DEEP = 0.15  # m
+_LEAST_RETURN = 0.05  # m
+_RETURN_IN_DEVIATIONS = 5
+RIDDEN_FOR = 10.0  # s
+
+# While a line is lost, the car is taken to move sideways no faster than this.
+UNSEEN_DRIFT = 1.0  # m/s
+_GAP_BEFORE = 1.0  # s before a crossing, from which a missed reading blurs it
 
 # A car that would reach the line within this time, as the lines are lost, may have crossed it.
 LOST_APPROACH = 5.0  # s
@@ -69,8 +82,16 @@ class Excursion(NamedTuple):
     """By how many m/s the tracker's noise may have changed the drift."""
     approach: float
     """When the car began to move towards the line."""
+    off_centre: float
+    """When it was last in mid-lane before."""
+    recovered: float
+    """When its move back from the line ended."""
     seconds_over: float
     """How long the tracker showed it over the line."""
+    gap: float
+    """The seconds of the longest brief loss of the line meanwhile, or 0 if there was none."""
+    curvature: float
+    """The road's mean logged curvature on the approach, in 1/m, or NaN if there is none."""
 
 
 def find_excursions(lines: list["Line"]) -> Columns:
@@ -103,6 +124,8 @@ class Line:
         raw_margin: The margin in m, as the tracker gave it.
         margin: The same, smoothed.
         steps: The seconds until the next sample, which are infinite for the last.
+        is_missed: Whether a reading was missed after the sample.
+        is_measured: Whether the line was read, and not placed by the other.
         ends_segment: Whether the sample is the last of its segment.
         lost_approaching: Whether the lines are lost after the sample, and the car would reach this
             line during that loss.
@@ -119,6 +142,10 @@ class Line:
         self.right = tracked["right"]
         self.jumped = tracked["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
+        self.is_missed: Mask = self.steps > longest_usual_step(self.steps)
+        self.is_missed[-1:] = False
+        self.is_measured = tracked[f"measured_{side}"]
+        self.curvature = tracked["curvature"]
         self.ends_segment: Mask = np.diff(self.segment_start, append=np.inf) != 0
         self.lost_approaching = self._find_lost_approaches()
 
@@ -135,6 +162,28 @@ class Line:
         seen = (latest >= 0) & (is_at_sample | ~self.ends_segment[latest])
         return np.where(seen, np.interp(time, self.time, self.margin), otherwise), seen
 
+    @property
+    def gaps(self) -> Spans:
+        """Return the time in which readings of the line were missed."""
+        return Spans.of_steps(self.time, self.is_missed[:-1])
+
+    def hiding_gaps(self, drive: Spans) -> Spans:
+        """Return the losses of the line that leave the car time to cross it unseen.
+
+        It must get from where it was lost to the line, stay over for MIN_TIME_OVER, and get to
+        where it was found. From 0.5 m inside and back, that takes 1.15 s. If it was over the line,
+        the same time would let it come inside and cross again.
+
+        `drive` is the time from the first row to the last. At both, the car may be on the line.
+        """
+        time = np.concatenate([drive.starts, self.time, drive.ends])
+        if not len(self.time):
+            return drive
+        seconds_to_line = np.pad(np.abs(self.margin), 1) / UNSEEN_DRIFT
+        seconds_needed = seconds_to_line[:-1] + MIN_TIME_OVER + seconds_to_line[1:]
+        is_gap = np.concatenate([[True], self.is_missed[:-1], [True]])
+        return Spans.of_steps(time, is_gap & (np.diff(time) >= seconds_needed))
+
     def excursions(self) -> Iterator[Excursion]:
         """Yield each excursion over this line, in time order."""
         is_near = (self.raw_margin < _ON_THE_LINE) | (self.margin < 0) | self.lost_approaching
@@ -148,7 +197,33 @@ class Line:
         separations_so_far = separates.cumsum()[near_samples]
         cuts = np.flatnonzero(np.diff(separations_so_far)) + 1
         for samples in np.split(near_samples, cuts):
-            yield self._excursion(samples)
+            for part in self._split_at_returns(samples):
+                yield self._excursion(part)
+
+    def _split_at_returns(self, near_samples: Integers) -> Iterator[Integers]:
+        """Yield the samples in parts, with a new one wherever the car goes deep from inside."""
+        stretch = np.arange(near_samples[0], near_samples[-1] + 1)
+        inside = stretch[self.margin[stretch] > 0]
+        deep = stretch[self.margin[stretch] <= -DEEP]
+        # If the samples 3, 4 and 9 are inside, and 6, 7 and 12 deep, the car set out from 4 and 9.
+        inside_before = np.unique(np.searchsorted(inside, deep))
+        for last_inside in inside[inside_before[inside_before > 0] - 1]:
+            earlier = near_samples[near_samples <= last_inside]
+            if self._has_crossed_and_returned(earlier, last_inside):
+                yield earlier
+                near_samples = near_samples[near_samples > last_inside]
+        yield near_samples
+
+    def _has_crossed_and_returned(self, near_samples: Integers, last_inside: int) -> bool:
+        """Return whether these samples hold a crossing, from which the car came back inside."""
+        crossing = self._crossing_start(near_samples[self.margin[near_samples] < 0])
+        if crossing is None:
+            return False
+        margin = self.margin[crossing : last_inside + 1]
+        came_back_by = (margin - np.minimum.accumulate(margin))[margin > 0].max()
+        noise = self._noise_around(self.time[last_inside])
+        is_beyond_noise = came_back_by >= max(_LEAST_RETURN, _RETURN_IN_DEVIATIONS * noise)
+        return bool(is_beyond_noise or self.time[last_inside] - self.time[crossing] >= RIDDEN_FOR)
 
     def _find_lost_approaches(self) -> Mask:
         """Return which samples precede a loss of the lines in which the car would cross."""
@@ -185,11 +260,19 @@ class Line:
             drift = self._drift(time, start, deepest)
 
         reason = self._reason(first, last, crossing, is_entry_seen, drift.speed)
+        gap = self._longest_brief_gap(time - _GAP_BEFORE, last)
+        if reason == "touch" and gap >= MIN_TIME_OVER:
+            reason = "lines_lost"
         if reason == "lines_lost":
             # What followed is unknown, so describe how the car first came to the line.
             start = first
             time = min(time, float(self.time[first]))
             drift = self._drift(time, first, first)
+
+        before = slice(look_back(self.time, self.jumped, start, LONGEST_APPROACH), start + 1)
+        central_margin = self._central_margin(before)
+        approach = approach_start(self.time[before], self.margin[before], central_margin)
+        curvatures = self.curvature[before][self.time[before] >= approach]
         return Excursion(
             time=time,
             end=max(time, float(self.time[last])),
@@ -198,9 +281,33 @@ class Line:
             closest=float(self.margin[deepest]),
             drift=drift.speed,
             drift_error=drift.error,
-            approach=approach_start(self.time, self.margin, self.jumped, start),
+            approach=approach,
+            off_centre=off_centre_since(self.time[before], self.margin[before], central_margin),
+            recovered=self._recovered(last, central_margin),
             seconds_over=self._seconds_over(near_samples),
+            gap=gap,
+            curvature=float(curvatures.mean()),
         )
+
+    def _central_margin(self, samples: slice) -> float:
+        """Return the margin in m that the car would have in the lane's centre."""
+        own = self.left if self.side == "left" else self.right
+        half_widths = (self.left[samples] + self.right[samples]) / 2
+        return float(np.median(self.raw_margin[samples] - own[samples] + half_widths))
+
+    def _recovered(self, last: int, central_margin: float) -> float:
+        """Return when the car's move back ended, given its last sample at the line."""
+        after = np.searchsorted(self.time, self.time[last] + LONGEST_APPROACH)
+        breaks = np.flatnonzero(self.ends_segment[last:after])
+        way_back = slice(last, last + 1 + int(breaks.min(initial=after - last - 1)))
+        reversed_time = -self.time[way_back][::-1]
+        return -approach_start(reversed_time, self.margin[way_back][::-1], central_margin)
+
+    def _longest_brief_gap(self, since: float, last: int) -> float:
+        """Return the seconds of the longest bridged loss from a time up to just after a sample."""
+        first = max(int(np.searchsorted(self.time, since)) - 1, 0)
+        steps = self.steps[first : last + 1][self.is_missed[first : last + 1]]
+        return float(steps[steps <= LONGEST_BRIDGE].max(initial=0))
 
     def _reason(
         self, first: int, last: int, crossing: int | None, is_entry_seen: bool, drift: float

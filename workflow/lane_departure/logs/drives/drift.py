@@ -1,4 +1,4 @@
-"""Measures how the car moved towards a line: how fast, and since when.
+"""Measures how fast the car moved towards a line.
 
 The drift is the car's lateral speed towards the line, which is the rate at which the margin falls.
 """
@@ -19,11 +19,6 @@ _LONGEST_HALF_WINDOW = 2.5  # s
 _SLOWEST_DRIFT = 0.01  # m/s; this keeps the window's length from a division by 0
 _ROUNDING = 1e-6  # s; this keeps a sample at the very end of the window inside it
 _ERROR_IN_DEVIATIONS = 4  # how far noise may shift one end of the window against the other
-
-# A car that gains less than _LEAST_PROGRESS on the line within _PAUSE is not approaching it.
-_PAUSE = 2.0  # s
-_LEAST_PROGRESS = 0.06  # m
-_LONGEST_APPROACH = 60.0  # s
 
 
 class Drift(NamedTuple):
@@ -81,27 +76,6 @@ def drift_around(
     rough = fit_within(_SHORTEST_HALF_WINDOW)
     seconds_needed = _REACH / np.fmax(rough.speed, _SLOWEST_DRIFT)
     return fit_within(float(np.clip(seconds_needed, _SHORTEST_HALF_WINDOW, _LONGEST_HALF_WINDOW)))
-
-
-def approach_start(time: Floats, margin: Floats, jumped: Mask, sample: int) -> float:
-    """Return the time at which the car set out on the unbroken move that took it to a sample.
-
-    Args:
-        time: The time of each tracked sample in s.
-        margin: The margin at each in m.
-        jumped: Whether a line jumped at each.
-        sample: The position of the sample at which the move ends.
-    """
-    first = look_back(time, jumped, sample, _LONGEST_APPROACH)
-    time = time[first : sample + 1]
-    margin = margin[first : sample + 1]
-    progress = np.interp(time - _PAUSE, time, margin) - margin
-    last_paused = np.flatnonzero(progress < _LEAST_PROGRESS)[-1]
-    # The end of a pause is noticed late, so go back to where the car was furthest from the line.
-    in_pause = np.flatnonzero(time[: last_paused + 1] >= time[last_paused] - _PAUSE)
-    is_furthest = margin[in_pause] >= margin[in_pause].max() - _LEAST_PROGRESS / 2
-    last_furthest = in_pause[is_furthest][-1]
-    return float(time[last_furthest])
 
 
 def look_back(time: Floats, jumped: Mask, sample: int, seconds: float) -> int:

@@ -3,8 +3,12 @@
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
+from lane_departure.logs.drives.readings import switch_known, whole_drive
+from lane_departure.logs.drives.spans import Spans
+from lane_departure.logs.drives.switches import READ, seconds_held
 from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import difference_modulo_day
+from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 
 
@@ -26,20 +30,31 @@ def sides_signalled(samples: Columns, time: Floats, memory: float) -> Integers:
     return signalled
 
 
-def signal_unknown(samples: Columns, time: Floats, memory: float) -> Mask:
-    """Return, for each time, whether a turn signal that was being logged has fallen silent.
+def signalled_spans(samples: Columns, side: str, settings: DriveSettings) -> Spans:
+    """Return the time in which a turn signal in the `samples` excuses a crossing to one `side`."""
+    if settings.signalled != "intended":
+        return Spans.nothing()
+    is_on = (np.nan_to_num(samples["turn_signal"]).astype(np.int64) & SIDES[side]) > 0
+    blink_times = samples["time"][is_on & ~np.isnan(samples["time"])]
+    return Spans.merging(blink_times, blink_times + settings.signal_memory + JITTER)
 
-    Args:
-        samples: All the drive's samples.
-        time: The times to ask about, in s.
-        memory: How many seconds without a reading make the signal unknown.
+
+def signal_unknown(samples: Columns, time: Floats, settings: DriveSettings) -> Mask:
+    """Return, for each `time` in s, whether a turn signal may have gone unrecorded before it.
+
+    That needs a signal that the `samples` hold again and again, and a gap in its readings.
     """
+    limits = settings.cleaning
     signal = samples["turn_signal"]
-    if not (signal == 0).any():  # It is not logged, or only while it is on.
+    if not len(time) or not (signal == 0).any():  # It is not logged, or only while it is on.
         return np.zeros(len(time), dtype=bool)
-    reading_times = samples["time"][~np.isnan(signal)]
-    has_been_read = time > reading_times[0]
-    return np.asarray(has_been_read & ~_happened_recently(reading_times, time, memory))
+    is_read = samples[READ + "turn_signal"]
+    if np.isinf(seconds_held(samples["time"], signal, is_read, limits.max_gap)):
+        return np.zeros(len(time), dtype=bool)
+    gaps = whole_drive(samples) - switch_known(samples, "turn_signal", limits)
+    # A lamp blinks for longer than a brief gap lasts.
+    long_gaps = gaps.take(gaps.lengths > limits.max_gap + JITTER)
+    return long_gaps.meets(time - settings.signal_memory, time)
 
 
 def match_lane_changes(time: Floats, candidates: Mask, changes: Floats, within: float) -> Mask:

@@ -14,8 +14,11 @@ from lane_departure.logs.drives.cleaning import (
 )
 from lane_departure.logs.drives.coarseness import coarse_resolution, update_interval
 from lane_departure.logs.drives.crossings import Line
-from lane_departure.logs.drives.dropouts import is_stale
+from lane_departure.logs.drives.frozen_lines import is_stale, standing_still
 from lane_departure.logs.drives.intent import sides_signalled
+from lane_departure.logs.drives.readings import whole_drive
+from lane_departure.logs.drives.single_lines import complete_lines
+from lane_departure.logs.drives.spans import Spans, longest_usual_step
 from lane_departure.logs.drives.timeline import JITTER, last_time
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
@@ -23,6 +26,8 @@ from lane_departure.logs.sides import BOTH, SIDES
 SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is active
 # With these fates the lines are still believed, so an excursion is listed, though not counted.
 SEEN_BUT_UNUSABLE = ("no_speed", "slow", "coarse")
+# Metres. A placed line may be wrong by this much, so it shows only that the car is further inside.
+_WIDTH_ERROR = 0.25
 _FATES_WITH_LINES = [ROW_STATUSES.index(fate) for fate in (*SEEN_BUT_UNUSABLE, "used")]
 
 
@@ -31,6 +36,7 @@ class LaneTrack:
 
     Attributes:
         samples: All the drive's rows, as `align_signals` returns them.
+        completed: The same with a missing line placed by the other, as `complete_lines` does.
         update_interval: The typical seconds between new readings of the lines.
         fates: For each sample, its index in ROW_STATUSES.
         seen: For each sample, whether its lines are believed.
@@ -38,6 +44,9 @@ class LaneTrack:
         tracked: The usable samples at their own rate, as `tracked_samples` returns them. Each
             property of this class has a value for each of these.
         lines: The left and the right line as they are known afterwards, for judging.
+        believed: For each side, which samples show where the car is relative to that line.
+        standing_still: For each side, when its readings repeat because the car kept its place.
+        hiding_gaps: For each side, the losses of that line that could hide a crossing.
     """
 
     def __init__(
@@ -59,25 +68,50 @@ class LaneTrack:
             samples, resolution, may_be_interpolated=not is_exact
         )
         cleaning_settings = _never_frozen(settings) if is_exact else settings
-        self.fates = sample_fates(samples, cleaning_settings, resolution)
+        self.completed = complete_lines(samples, settings.cleaning)
+        self.fates = sample_fates(self.completed, cleaning_settings, resolution)
         if self.update_interval > longest_update_interval(settings) + JITTER:
             self.fates[self.fates == USED] = ROW_STATUSES.index("coarse")
         if is_skipped:
             self.fates[:] = ROW_STATUSES.index("skipped")
         self.seen: Mask = np.isin(self.fates, _FATES_WITH_LINES)
         self.usable: Mask = self.fates == USED
-        self.tracked = tracked_samples(samples, self.usable, cleaning_settings)
-        self.lines = [self._line(side, resolution, cleaning_settings) for side in SIDES]
+        self.tracked = tracked_samples(self.completed, self.usable, cleaning_settings)
 
-    def _line(self, side: str, resolution: float, settings: DriveSettings) -> Line:
-        """Return the line on one side, from the samples that saw it and were not stale."""
-        time = self.samples["time"][self.seen]
-        distance = self.samples[side][self.seen]
-        is_fresh = self.seen.copy()
-        is_fresh[self.seen] = ~is_stale(time, distance, resolution, settings.cleaning)
-        if (is_fresh == self.usable).all():  # This is the usual case, and it needs no new arrays.
-            return Line(self.tracked, side)
-        return Line(tracked_samples(self.samples, is_fresh, settings), side)
+        self.lines = []
+        self.believed = {}
+        self.standing_still = {}
+        self.hiding_gaps = {}
+        for side in SIDES:
+            self.standing_still[side] = self._standing_still(side)
+            self.believed[side] = self._believed(side, resolution, cleaning_settings)
+            tracked = tracked_samples(self.completed, self.believed[side], settings, side)
+            line = Line(tracked, side)
+            self.lines.append(line)
+            self.hiding_gaps[side] = line.hiding_gaps(whole_drive(samples))
+
+    def _believed(self, side: str, resolution: float, settings: DriveSettings) -> Mask:
+        """Return which samples have a fresh reading of the line, or show the car far from it."""
+        line = self.completed[side]
+        is_far = self.completed["has_recent_width"] & (line - settings.clearance >= _WIDTH_ERROR)
+        believed = self.seen & (self.completed[f"measured_{side}"] | is_far)
+        time = self.samples["time"][believed]
+        believed[believed] = ~is_stale(time, line[believed], resolution, settings.cleaning)
+        if len(self.standing_still[side]):
+            is_read = self.seen | (self.fates == ROW_STATUSES.index("frozen"))
+            believed |= is_read & self.standing_still[side].covers(self.samples["time"])
+        return np.asarray(believed)
+
+    def _standing_still(self, side: str) -> Spans:
+        """Return the time in which the line's readings repeat because the car kept its place."""
+        is_frozen = self.fates == ROW_STATUSES.index("frozen")
+        if not is_frozen.any():
+            return Spans.nothing()
+        is_read = (self.seen | is_frozen) & self.completed[f"measured_{side}"]
+        time = self.samples["time"][is_read]
+        longest_step = longest_usual_step(np.diff(time))
+        line = self.samples[side][is_read]
+        return standing_still(time, line, longest_step, self._settings.cleaning)
 
     @cached_property
     def signalling(self) -> Integers:

@@ -9,7 +9,6 @@ from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import IN_DOUBT, ROW_STATUSES
 from lane_departure.logs.drives.cleaning import USED
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
-from lane_departure.logs.drives.dropouts import find_dropouts
 from lane_departure.logs.drives.intent import match_lane_changes, sides_signalled, signal_unknown
 from lane_departure.logs.drives.lane_track import SEEN_BUT_UNUSABLE, LaneTrack
 from lane_departure.logs.drives.reference import reference_track
@@ -41,8 +40,6 @@ class Drive:
     """Each sample's index in ROW_STATUSES: `used` as an example to learn from, or why not."""
     excursions: Columns
     """A row for each excursion, with its `reason` and the flags that follow from it."""
-    dropouts: Columns
-    """A row for each time without lines that could hide an excursion."""
     applied_marks: Columns
     """A row for each line of the review, with what it did."""
     is_frame: Mask
@@ -60,7 +57,7 @@ def prepare_drive(
     changes: Floats | None = None,
     review: Sequence[Mark] = (),
 ) -> Drive:
-    """Return one drive cleaned and labelled, with its excursions and dropouts.
+    """Return one drive cleaned and labelled, with its excursions.
 
     Args:
         name: The drive's name.
@@ -88,10 +85,6 @@ def prepare_drive(
     excursions, applied_marks = apply_review(name, excursions, marks, samples)
     excursions = _with_flags(excursions)
 
-    is_frozen = truth.fates == ROW_STATUSES.index("frozen")
-    has_excursion = len(excursions["time"]) > 0
-    dropouts = find_dropouts(truth.samples, truth.seen, is_frozen, has_excursion or is_skipped)
-
     time = camera.tracked["time"]
     is_frame = pick_spaced(time, FRAME_INTERVAL)
     departure_ahead = _is_ahead(time, excursions["time"][excursions["departure"]], settings.horizon)
@@ -105,7 +98,6 @@ def prepare_drive(
         reference=reference,
         fates=fates,
         excursions=excursions,
-        dropouts=dropouts,
         applied_marks=applied_marks,
         is_frame=is_frame,
         departure_ahead=departure_ahead,
@@ -130,7 +122,7 @@ def _classified_excursions(track: LaneTrack, changes: Floats, settings: DriveSet
     may_be_listed = ~np.isin(reason, ("touch", "new_lane"))
     is_listed = match_lane_changes(time, may_be_listed, changes, memory)
     is_intended = is_listed | (follows_signal & signal_excuses)
-    is_intent_unknown = signal_unknown(track.samples, time, memory) & signal_excuses
+    is_intent_unknown = signal_unknown(track.samples, time, settings) & signal_excuses
 
     # The first of these reasons that applies replaces the one that the lines gave.
     new_reasons = {}
@@ -201,10 +193,13 @@ def _with_flags(excursions: Columns) -> Columns:
     is_overruled = reason != found_as
     # One that the review calls intended is counted only if it was found to be a crossing.
     reason_for_counting = np.where(reason == "intended", found_as, reason)
+    in_doubt = np.isin(reason, IN_DOUBT)
+    intended = np.where(is_overruled, reason == "intended", excursions["intended"])
     return excursions | {
         "counted": np.isin(reason_for_counting, ("departure", "signalled", "listed")),
-        "in_doubt": np.isin(reason, IN_DOUBT),
-        "intended": np.where(is_overruled, reason == "intended", excursions["intended"]),
+        "in_doubt": in_doubt,
+        "intended": intended,
+        "may_be_departure": in_doubt & ~intended & (reason != "touch"),
         "departure": reason == "departure",
     }
 
@@ -230,6 +225,8 @@ def _learning_fates(
         is_over = is_over | reference.values_at(time, reference.is_over, otherwise=False)
         tracked_until = reference.values_at(time, reference.segment_end)
     is_tracked_ahead = tracked_until >= time + horizon - JITTER
+    for gaps in (reference or camera).hiding_gaps.values():
+        is_tracked_ahead &= ~gaps.meets(time, time + horizon - JITTER)
 
     starts = excursions["time"]
     may_be_crossing = ~np.isin(excursions["reason"], ("touch", "tracker_error"))

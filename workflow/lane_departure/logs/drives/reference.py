@@ -4,8 +4,8 @@ import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.drives.cleaning import lines_moved, rows_with_lines
-from lane_departure.logs.drives.dropouts import HOLD_TIME, LEAP
 from lane_departure.logs.drives.features import lane_offset
+from lane_departure.logs.drives.frozen_lines import HOLD_TIME, LEAP
 from lane_departure.logs.drives.lane_track import LaneTrack
 from lane_departure.logs.drives.signals import align_signals
 from lane_departure.logs.settings import DriveSettings

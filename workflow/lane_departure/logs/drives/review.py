@@ -91,7 +91,10 @@ def _with_added_excursion(drive: str, excursions: Columns, mark: Mark, samples: 
     added = {
         "time": mark.time,
         "approach": mark.time,
+        "off_centre": mark.time,
         "end": mark.time + WITHIN,
+        "recovered": mark.time + WITHIN,
+        "gap": 0.0,
         "speed": samples["speed"][sample],
         "side": mark.side,
         "reason": ADDED,

@@ -6,6 +6,7 @@ A log may hold the speed in one row and the lane lines in the next, with NaN for
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
+from lane_departure.logs.drives.switches import READ, is_logged_only_while_on, seconds_held
 from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
@@ -13,8 +14,6 @@ from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import UNITS, WARNING_PREFIX
 
 _MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
-_PERIODIC_AFTER = 10  # repeated readings, after which a switch is taken to be logged regularly
-_SWITCH_LASTS = 2  # periods for which the reading of such a switch holds
 _EARLIER_LINE_LASTS = 1.5  # time steps for which one line's reading waits for the other's
 
 
@@ -32,16 +31,19 @@ def align_signals(logged: Columns, limits: Cleaning) -> Columns:
     - `row` is its label in the table that it came from.
     - `lane_row` says that it holds a reading of the lane signal. Those rows set the frames.
     - `of_other_signal` says that it belongs to another signal, so lacking lines is no fault.
+
+    Each switch also gets a column, such as `read:turn_signal`, of the rows in which it was read.
     """
     columns = _columns_to_align(logged)
     absent = np.full(len(columns["time"]), np.nan)
     left = columns.get("left", absent)
     right = columns.get("right", absent)
-    is_by_offset = np.isnan(left).all()
+    offset = columns.get("offset", absent)
+    is_by_offset = np.isnan(left).all() and (np.isnan(right).all() or not np.isnan(offset).all())
 
     earlier_side = None
     if is_by_offset:
-        lane_row = _has_either(columns.get("offset", absent), right)
+        lane_row = _has_either(offset, right)
     elif _are_sent_separately(left, right):
         # The line that comes last sets the frames.
         earlier_side = _side_sent_first(columns["time"], left, right)
@@ -56,23 +58,23 @@ def align_signals(logged: Columns, limits: Cleaning) -> Columns:
         columns = {name: values[order] for name, values in columns.items()}
         lane_row = lane_row[order]
 
-    _carry_signals_forward(columns, limits.max_age)
+    _carry_signals_forward(columns, limits)
     if is_by_offset:
         _replace_offset_with_lines(columns, absent)
     elif earlier_side:
         _carry_line_forward(columns, earlier_side, absent, limits.max_gap)
     _blank_untracked_lines(columns)
-    defaults = dict.fromkeys((*_MEASURED, "right", "turn_signal"), absent)
+    defaults = dict.fromkeys((*_MEASURED, "left", "right", "turn_signal"), absent)
     return defaults | columns | {"lane_row": lane_row}
 
 
-def forward_fill(time: Floats, values: Floats, max_age: float | Floats) -> Floats:
+def forward_fill(time: Floats, values: Floats, max_age: float) -> Floats:
     """Return a signal with each NaN replaced by the last known value, unless that is too old.
 
     Args:
         time: The time of each sample in s.
         values: The signal at each sample, or NaN where it was not read.
-        max_age: For how many seconds a reading holds: one limit, or one for each sample.
+        max_age: For how many seconds a reading holds.
     """
     missing: Mask = np.isnan(values)
     if missing.all() or not missing.any():
@@ -100,8 +102,8 @@ def _has_either(first: Floats, second: Floats) -> Mask:
 def _are_sent_separately(left: Floats, right: Floats) -> bool:
     """Return whether each line comes in a message of its own, so that few rows have both."""
     rows_with_both = np.count_nonzero(~np.isnan(left + right))
-    rows_with_left = np.count_nonzero(~np.isnan(left))
-    return bool(rows_with_both < rows_with_left / 10)
+    rows_with_rarer = min(np.count_nonzero(~np.isnan(line)) for line in (left, right))
+    return bool(rows_with_both < rows_with_rarer / 10)
 
 
 def _side_sent_first(time: Floats, left: Floats, right: Floats) -> str:
@@ -120,37 +122,19 @@ def _typical_age(read_at: Floats, needed_at: Floats) -> float:
     return float(np.median(time_since(needed_at, read_at)))
 
 
-def _carry_signals_forward(columns: Columns, max_age: float) -> None:
+def _carry_signals_forward(columns: Columns, limits: Cleaning) -> None:
     """Replace each measurement and switch in `columns` with its latest reading at every row."""
     time = columns["time"]
-    for name, values in columns.items():
+    for name, values in list(columns.items()):
         is_switch = name.startswith(WARNING_PREFIX) or UNITS.get(name) == {}
         if name in (*_MEASURED, "lane_width"):
-            columns[name] = forward_fill(time, values, max_age)
+            columns[name] = forward_fill(time, values, limits.max_age)
         elif is_switch:
-            columns[name] = _fill_switch(time, values, max_age)
-
-
-def _fill_switch(time: Floats, values: Floats, max_age: float) -> Floats:
-    """Return a switch's state at each row, or NaN where it is unknown.
-
-    A switch that is logged only when it changes keeps its state until its next reading. One that is
-    logged again and again becomes unknown when its readings stop. One that is never logged as off
-    is on only in the rows that say so.
-    """
-    read_rows = np.flatnonzero(~np.isnan(values))
-    if len(read_rows) == len(values) or not (values == 0).any():
-        return values
-    # The period is the longest wait so far for a repeated reading. The readings 0, 0, 1, 1 at
-    # 0, 2, 5, 6 s repeat after 2 s and after 1 s, and so have the periods 0, 2, 2, 2.
-    is_repeat = np.diff(values[read_rows], prepend=np.nan) == 0
-    waits = np.diff(time[read_rows], prepend=np.nan)
-    period = np.maximum.accumulate(np.where(is_repeat, waits, 0))
-    is_periodic = is_repeat.cumsum() >= _PERIODIC_AFTER
-    lifetimes = np.where(is_periodic, np.maximum(max_age, _SWITCH_LASTS * period), np.inf)
-    # With readings in rows 0 and 2, the rows 0, 1, 2, 3 follow the readings number 0, 0, 1, 1.
-    latest_reading = np.searchsorted(read_rows, np.arange(len(values)), side="right") - 1
-    return forward_fill(time, values, lifetimes[latest_reading.clip(min=0)])
+            is_read = ~np.isnan(values)
+            columns[READ + name] = is_read
+            if not is_read.all() and not is_logged_only_while_on(values):
+                held = seconds_held(time, values, is_read, limits.max_gap)
+                columns[name] = forward_fill(time, values, held)
 
 
 def _replace_offset_with_lines(columns: Columns, absent: Floats) -> None:
@@ -180,7 +164,10 @@ def _blank_untracked_lines(columns: Columns) -> None:
     """Remove the switch `tracking` from `columns`, and set the lines to NaN wherever it is off."""
     if "tracking" not in columns:
         return
-    is_lost = columns.pop("tracking") == 0
+    tracking = columns.pop("tracking")
+    # A switch that has fallen silent vouches for nothing.
+    has_been_read = np.logical_or.accumulate(~np.isnan(tracking))
+    is_lost = (tracking == 0) | (np.isnan(tracking) & has_been_read)
     if is_lost.any():
         for side in SIDES:
             columns[side] = np.where(is_lost, np.nan, columns[side])

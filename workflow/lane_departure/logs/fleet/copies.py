@@ -128,6 +128,25 @@ def is_copied(table: pd.DataFrame, drives: pd.DataFrame, time: str = "time") -> 
     return is_in_overlap | (by_row["copy_of"] != "")
 
 
+def without_copied_spans(account: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
+    """Return the `account`, with the reason `copy` for the driving that another drive holds.
+
+    `drives` has a row for each drive, with the columns that `mark_copies` adds.
+    """
+    by_span = drives.set_index("drive").loc[account["drive"]].set_axis(account.index)
+    is_whole_copy = by_span["copy_of"] != ""
+    # The copied part of each span is empty, at the span's end, if its drive has no overlap.
+    first = by_span["overlap_start"].mask(is_whole_copy, -np.inf).fillna(np.inf)
+    last = by_span["overlap_end"].mask(is_whole_copy, np.inf).fillna(np.inf)
+    first = first.clip(account["start"], account["end"])
+    last = last.clip(account["start"], account["end"])
+    before = account.assign(end=first)
+    copied = account.assign(start=first, end=last, reason="copy")
+    after = account.assign(start=last)
+    parts = pd.concat([before, copied, after])
+    return parts[parts["end"] > parts["start"]]
+
+
 def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
     """Return a 64-bit hash of the lines, the speed and the switches in each of these rows."""
     warnings = sorted(name for name in samples if name.startswith(WARNING_PREFIX))

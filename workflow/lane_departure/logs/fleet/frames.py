@@ -8,27 +8,27 @@ import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Mask, Tables, stacked
 from lane_departure.core.errors import InputError
+from lane_departure.logs.drives.account import drive_account, readings_by_system
 from lane_departure.logs.drives.features import features, lane_offset
 from lane_departure.logs.drives.lane_track import SETTLING_TIME, LaneTrack
 from lane_departure.logs.drives.preparation import FRAME_INTERVAL, Drive, prepare_drive
 from lane_departure.logs.drives.records import as_columns
+from lane_departure.logs.drives.switches import is_logged_only_while_on
 from lane_departure.logs.drives.timeline import JITTER, pick_spaced
-from lane_departure.logs.fleet.copies import is_copied
+from lane_departure.logs.fleet.copies import is_copied, without_copied_spans
 from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.recordings.side_tables import Annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import WARNING_PREFIX
 
-LOGGING_SIDE = 0
-"""The `side` of a span in which a warning's signal was being logged, whether it was on or off."""
 _POSITION_COLUMNS = ("time", "since", "margin_left", "margin_right")
 # These are the values of a frame in which no system is active.
 _INACTIVE = {"on_duty": False, "used": False, "departure": 0}
 
 
 class _Span(NamedTuple):
-    """A time in which a logged warning system was on for one side, or was being logged."""
+    """A time in which a logged warning system was on for one side."""
 
     model: str
     side: int
@@ -39,29 +39,32 @@ class _Span(NamedTuple):
 def label_drives(
     samples: pd.DataFrame, settings: DriveSettings, notes: Annotations | None = None
 ) -> Tables:
-    """Return the tables `frames`, `excursions`, `logged_alarms` and `dropouts` of some drives.
+    """Return the tables `frames`, `excursions`, `logged_alarms`, `account` and `readings`.
 
-    `samples` holds all the rows of those drives as they were read, each with its `drive` and
+    `samples` holds all the rows of some drives as they were read, each with its `drive` and
     `vehicle`. `notes` holds their listed lane changes and their review.
     """
     notes = notes or Annotations()
     frames = []
     excursions = {}
     alarms = {}
-    dropouts = {}
+    accounts = {}
+    readings = {}
     for name, vehicle, logged in drives_in(samples):
         changes, review = notes.of(name)
         drive = prepare_drive(name, logged, settings, changes, review)
         excursions[name] = drive.excursions
         alarms[name] = logged_alarms(drive)
-        dropouts[name] = drive.dropouts
+        accounts[name] = drive_account(drive, settings, name in settings.skip_drives)
+        readings[name] = readings_by_system(drive, settings)
         if _has_usable_samples(drive.camera) or _has_usable_samples(drive.reference):
             frames.append(frames_of(drive, settings).assign(drive=name, vehicle=vehicle))
     return {
         "frames": pd.concat(frames) if frames else pd.DataFrame(),
         "excursions": stacked(excursions, "drive"),
         "logged_alarms": stacked(alarms, "drive"),
-        "dropouts": stacked(dropouts, "drive"),
+        "account": stacked(accounts, "drive"),
+        "readings": stacked(readings, "drive"),
     }
 
 
@@ -89,13 +92,12 @@ def frames_of(drive: Drive, settings: DriveSettings) -> pd.DataFrame:
     - `truth_since` is the start of the segment.
     - `smooth_left` and `smooth_right` are the smoothed margins.
     - `seen_left` and `seen_right` say that the line was seen.
-    - `judged` marks the frames that a system's rates are over, each for its `duration` in s.
     """
     frames = _camera_frames(drive, settings)
     if drive.reference:
         frames = _merge_frames(frames, _reference_only_frames(drive.reference, drive.camera))
     truth = drive.reference or drive.camera
-    for_judging = _truth_columns(truth, frames["time"].to_numpy(), settings.cleaning.max_gap)
+    for_judging = _truth_columns(truth, frames["time"].to_numpy())
     return pd.concat([frames, pd.DataFrame(for_judging, frames.index)], axis="columns")
 
 
@@ -188,7 +190,7 @@ def _merge_frames(by_camera: pd.DataFrame, by_reference: pd.DataFrame) -> pd.Dat
     return merged.reindex(columns=by_camera.columns).sort_values("time", kind="stable")
 
 
-def _truth_columns(truth: LaneTrack, time: Floats, max_gap: float) -> Columns:
+def _truth_columns(truth: LaneTrack, time: Floats) -> Columns:
     """Return the columns that serve to judge a system, for frames at these times."""
     columns = {"truth_since": truth.values_at(time, truth.tracked["since"])}
     for line in truth.lines:
@@ -196,36 +198,27 @@ def _truth_columns(truth: LaneTrack, time: Floats, max_gap: float) -> Columns:
         smooth_margin, seen = line.margin_at(time, otherwise=raw_margin)
         columns[f"smooth_{line.side}"] = smooth_margin
         columns[f"seen_{line.side}"] = seen
-    # A frame stands for the driving time of the step that led to it, unless that was a gap.
-    steps = np.diff(time, prepend=-np.inf)
-    columns["duration"] = np.where(steps <= max_gap + JITTER, steps, 0)
-    columns["judged"] = truth.values_at(time, truth.system_active, otherwise=False)
     return columns
 
 
 def logged_alarms(drive: Drive) -> Columns:
     """Return the `start` and `end` of each span in which a logged `model` was on for a `side`.
 
-    Rows with the side LOGGING give the spans in which its signal was being logged at all.
+    A span goes on across rows without a reading, so that no gap gives an alarm a fresh start.
     """
     samples = drive.camera.samples
-    has_time = ~np.isnan(samples["time"])
-    time = samples["time"][has_time]
     spans = []
-    for name in samples:
+    for name, values in samples.items():
         if not name.startswith(WARNING_PREFIX):
             continue
-        model = name.removeprefix(WARNING_PREFIX)
-        values = samples[name][has_time]
-        sides_warned = np.nan_to_num(values).astype(int)
+        if is_logged_only_while_on(values):
+            values = np.nan_to_num(values)
+        is_known = ~np.isnan(samples["time"] + values)
+        time = samples["time"][is_known]
+        sides_warned = values[is_known].astype(int)
         for side in SIDES.values():
-            spans += _spans(model, side, time, during=(sides_warned & side) > 0)
-        # A signal that is logged only while it is on says nothing of when it was being logged. It
-        # counts as logged throughout.
-        is_logged_only_when_on = (values > 0).any() and not (values == 0).any()
-        spans += _spans(
-            model, LOGGING_SIDE, time, during=~np.isnan(values) | is_logged_only_when_on
-        )
+            during = (sides_warned & side) > 0
+            spans += _spans(name.removeprefix(WARNING_PREFIX), side, time, during)
     return as_columns(spans, _Span)
 
 
@@ -254,11 +247,10 @@ def gather_shards(
     """
     tables = {name: _join_without_copies(name, parts, drives) for name, parts in shards.items()}
     tracks = tables.pop("frames")
-    originals = drives[drives["copy_of"] == ""]
     if split_by == "drive" or tracks["vehicle"].nunique() == 1:
         tracks = tracks.assign(vehicle=tracks["drive"])
-        originals = originals.assign(vehicle=originals["drive"])
-    vehicle_of_drive = originals.set_index("drive")["vehicle"]
+        drives = drives.assign(vehicle=drives["drive"])
+    vehicle_of_drive = drives.set_index("drive")["vehicle"]
     for table in tables.values():
         table["vehicle"] = table["drive"].map(vehicle_of_drive)
 
@@ -268,7 +260,6 @@ def gather_shards(
     # Neither count depends on the horizon, and so the split does not.
     vehicles = tracks.groupby("vehicle")["on_duty"].sum().to_frame("frames")
     vehicles["departures"] = tables["excursions"].groupby("vehicle")["departure"].sum()
-    vehicles["seconds"] = originals.groupby("vehicle")["seconds"].sum()
     return tables | {
         "tracks": tracks,
         "frames": frames,
@@ -281,7 +272,12 @@ def _join_without_copies(
 ) -> pd.DataFrame:
     """Return the parts of the table `name` as one, in order of the drives, without copied rows."""
     table = pd.concat([part for part in parts if len(part.columns)], ignore_index=True)
-    if name == "logged_alarms":
+    if name == "account":
+        table = without_copied_spans(table, drives)
+        return table.sort_values(["drive", "side", "start"], ignore_index=True)
+    if name == "readings":  # Only the account says what counts, so only whole copies need go.
+        copied = table["drive"].isin(drives["drive"][drives["copy_of"] != ""])
+    elif name == "logged_alarms":
         copied = is_copied(table, drives, "start") & is_copied(table, drives, "end")
     else:
         copied = is_copied(table, drives)

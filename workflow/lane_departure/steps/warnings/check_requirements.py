@@ -12,7 +12,6 @@ from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.cross_fitting import held_out_system_run
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import event_tables
-from lane_departure.warning.standard import against_standard
 from lane_departure.warning.stored_systems import read_models, read_tuning
 from lane_departure.warning.system_runs import SystemRun
 
@@ -23,11 +22,10 @@ def run(job: Job) -> None:
     driving = read_driving(job)
     name = job["require"]["system"]
     system_run = _system_run_named(name, job, driving)
-    approaches = against_standard([system_run], driving, settings.standard)
-    requirements = acceptance(system_run, approaches, settings)
+    requirements = acceptance(system_run, settings)
     job.write({"acceptance": requirements})
 
-    sentences = acceptance_in_brief(requirements, job.words)
+    sentences = acceptance_in_brief(requirements, system_run.coverage.table(), job.words)
     shown = {key: job.tables[key] for key in ("tracks", "excursions", "log_summary", "reviewed")}
     shown |= event_tables({"test": [system_run]})
     page = events_page(shown, settings, job.words, name, sentences)

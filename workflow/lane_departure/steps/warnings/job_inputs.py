@@ -12,7 +12,8 @@ from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
 def read_driving(job: Job) -> Driving:
     """Return the driving among the job's inputs. Its frames have folds if the job has the split."""
-    tables = {name: job.tables[name] for name in ("excursions", "logged_alarms", "dropouts")}
+    names = ("excursions", "logged_alarms", "account", "readings")
+    tables = {name: job.tables[name] for name in names}
     has_split = "vehicle_split" in job.tables
     tables["tracks"] = tracks_with_folds(job.tables) if has_split else job.tables["tracks"]
     return Driving(tables, job.settings(DriveSettings), job.values.get("seed", 0))

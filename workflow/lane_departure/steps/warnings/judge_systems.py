@@ -19,4 +19,4 @@ def run(job: Job) -> None:
     # `SELECTED` stands for each fold's own choice, and is no system that could be approved.
     held_out = [system_run for system_run in runs_by_part["test"] if system_run.name != SELECTED]
     job.write({"trained_standard": against_standard(held_out, driving, settings.standard)})
-    job.write(warning_tables(tuning, runs_by_part, job.tables["vehicles"], settings))
+    job.write(warning_tables(tuning, runs_by_part, settings))

@@ -1,0 +1,182 @@
+"""Accounts for every second of a drive, for each side: judged, not judged or out of scope, and why.
+
+A second is *judged* if the log shows whether the car crossed that side's line in it. That needs
+evidence, so whatever is missing from a log can only move time to *not judged*. Time is *out of
+scope* only if a reading says so: the car was slow, or the driver had signalled to that side.
+
+This account holds for every warning system. A system is then judged only where its own state is
+known too, which `readings_by_system` gives. `COVERAGE_STATUSES` lists all the reasons.
+"""
+
+import numpy as np
+
+from lane_departure.core.arrays import Columns, Floats
+from lane_departure.core.contracts import ROW_STATUSES
+from lane_departure.logs.drives.crossings import Line
+from lane_departure.logs.drives.intent import signalled_spans
+from lane_departure.logs.drives.lane_track import LaneTrack
+from lane_departure.logs.drives.preparation import Drive
+from lane_departure.logs.drives.readings import (
+    logger_running,
+    regularly_read,
+    switch_known,
+    whole_drive,
+)
+from lane_departure.logs.drives.review import WITHIN
+from lane_departure.logs.drives.spans import Spans, first_that_covers, longest_usual_step
+from lane_departure.logs.drives.timeline import JITTER
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.sides import SIDES
+from lane_departure.logs.units import WARNING_PREFIX
+
+CAMERA = ""
+"""In the table `readings`, this stands for every system that is computed from the camera."""
+_SHORTEST_DOUBT = 0.1  # s that an excursion in doubt takes up, even if it has a single sample
+
+
+def drive_account(drive: Drive, settings: DriveSettings, is_skipped: bool) -> Columns:
+    """Return a row for each `side` and span of a drive, from `start` to `end`, with a `reason`.
+
+    `slowest` and `fastest` bound the speed in the span, in m/s. They are NaN if it is unknown at
+    any time. `is_skipped` says that the drive is under `skip_drives`.
+    """
+    truth = drive.reference or drive.camera
+    whole = whole_drive(truth.samples)
+    if is_skipped or not len(whole):
+        layers_by_side = {side: {"skipped": whole} for side in SIDES}
+    else:
+        layers_by_side = _reasons_by_side(drive, truth, settings)
+
+    start = float(whole.starts[0]) if len(whole) else 0.0
+    end = float(whole.ends[0]) if len(whole) else 0.0
+    parts = []
+    for side, layers in layers_by_side.items():
+        starts, ends, reasons = first_that_covers(layers, start, end, otherwise="tracked")
+        slowest, fastest = _speed_range(truth.samples, starts, settings.cleaning.max_age)
+        sides = np.full(len(starts), side, dtype=object)
+        spans = {"side": sides, "start": starts, "end": ends, "reason": reasons}
+        parts.append(spans | {"slowest": slowest, "fastest": fastest})
+    return _joined(parts)
+
+
+def _reasons_by_side(
+    drive: Drive, truth: LaneTrack, settings: DriveSettings
+) -> dict[str, dict[str, Spans]]:
+    """Return for each side the time to which each reason applies. The first of them decides."""
+    samples = truth.samples
+    has_time = ~np.isnan(samples["time"])
+    time = samples["time"][has_time]
+    speed = samples["speed"][has_time]
+    is_short_step = np.diff(time) <= settings.cleaning.max_age + JITTER
+    is_slow_step = np.maximum(speed[:-1], speed[1:]) < settings.min_speed
+    slow = Spans.of_steps(time, is_short_step & is_slow_step)
+    no_speed = Spans.of_steps(time, np.isnan(speed[:-1] + speed[1:]))
+    no_rows = whole_drive(samples) - logger_running(samples, settings.cleaning)
+    reviewed = _settled_by_review(drive, truth)
+
+    def having(fate: str) -> Spans:
+        return _around(time, truth.fates[has_time] == ROW_STATUSES.index(fate))
+
+    layers_by_side = {}
+    for line in truth.lines:
+        side = line.side
+        gaps = truth.hiding_gaps[side]
+        has_reading = ~np.isnan(samples[side][has_time])
+        is_measured = truth.completed[f"measured_{side}"][has_time]
+        is_repeat = is_measured & ~truth.believed[side][has_time]
+        layers_by_side[side] = {
+            "slow": slow,
+            "signalled": signalled_spans(samples, side, settings),
+            "reviewed": reviewed & gaps,
+            "no_rows": gaps & no_rows,
+            "coarse": having("coarse"),
+            "low_confidence": gaps & _around(time, has_reading & ~is_measured),
+            "lane_width": gaps & having("lane_width"),
+            "frozen": gaps & _around(time, is_repeat),
+            "line_lost": gaps,
+            "no_speed": no_speed,
+            "in_doubt": _in_doubt(drive.excursions, side),
+            "standing_still": truth.standing_still[side],
+            "brief_gap": line.gaps,
+            "other_line": _placed(line),
+        }
+    return layers_by_side
+
+
+def _around(time: Floats, chosen: np.ndarray) -> Spans:
+    """Return the steps that lead to a chosen sample, or away from one."""
+    return Spans.of_steps(time, chosen[:-1] | chosen[1:])
+
+
+def _placed(line: Line) -> Spans:
+    """Return the time in which the other line and the lane's width showed the car in mid-lane."""
+    return _around(line.time, ~line.is_measured)
+
+
+def _in_doubt(excursions: Columns, side: str) -> Spans:
+    """Return the time of the excursions on one side that may have been departures."""
+    is_open = excursions["may_be_departure"] & (excursions["side"] == side)
+    starts = excursions["time"][is_open]
+    return Spans.merging(starts, np.maximum(excursions["end"][is_open], starts + _SHORTEST_DOUBT))
+
+
+def _settled_by_review(drive: Drive, truth: LaneTrack) -> Spans:
+    """Return the losses of a line that the user has looked at. One mark settles a whole loss."""
+    excursions = drive.excursions
+    is_marked = excursions["reason"] != excursions["found_as"]
+    marks = Spans.merging(excursions["time"][is_marked], excursions["end"][is_marked])
+    losses = truth.hiding_gaps["left"] | truth.hiding_gaps["right"]
+    return losses.take(marks.meets(losses.starts - WITHIN, losses.ends + WITHIN))
+
+
+def _speed_range(samples: Columns, starts: Floats, max_age: float) -> tuple[Floats, Floats]:
+    """Return the lowest and the highest speed in each span, or NaN if any of it is unknown."""
+    if not len(starts):
+        return np.empty(0), np.empty(0)
+    has_time = ~np.isnan(samples["time"])
+    time = samples["time"][has_time]
+    speed = samples["speed"][has_time]
+    speed = np.where(np.diff(time, append=time[-1]) <= max_age + JITTER, speed, np.nan)
+    # `reduceat` takes the samples from each first one up to the next. The spans are consecutive.
+    firsts = np.searchsorted(time, starts, side="right") - 1
+    return np.minimum.reduceat(speed, firsts), np.maximum.reduceat(speed, firsts)
+
+
+def readings_by_system(drive: Drive, settings: DriveSettings) -> Columns:
+    """Return a row for each span, from `start` to `end`, in which the state of a `model` is known.
+
+    That is a logged system's name, or `CAMERA`.
+    """
+    samples = drive.camera.samples
+    known = {CAMERA: _computed_systems_known(drive, settings)}
+    for name in samples:
+        if name.startswith(WARNING_PREFIX):
+            model = name.removeprefix(WARNING_PREFIX)
+            known[model] = switch_known(samples, name, settings.cleaning)
+    parts = []
+    for model, spans in known.items():
+        models = np.full(len(spans), model, dtype=object)
+        parts.append({"model": models, "start": spans.starts, "end": spans.ends})
+    return _joined(parts)
+
+
+def _computed_systems_known(drive: Drive, settings: DriveSettings) -> Spans:
+    """Return the time in which it is known what a rule, a model or the user's algorithm does.
+
+    They run while the camera has the lines. Where it has none, they might have warned if the log
+    were whole. But where a reference or a review shows the road, the camera really was blind, and
+    they really were silent.
+    """
+    truth = drive.reference or drive.camera
+    known = _settled_by_review(drive, truth) | truth.standing_still["left"]
+    for track in (drive.camera, drive.reference):
+        if track is not None:
+            time = track.tracked["time"]
+            longest_step = longest_usual_step(np.diff(time))
+            longest_step = min(longest_step, settings.cleaning.max_gap + JITTER)
+            known |= regularly_read(time, longest_step, track.samples, settings.cleaning)
+    return known
+
+
+def _joined(parts: list[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
