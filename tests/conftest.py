@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from playwright.sync_api import sync_playwright
 
 from lane_departure.core.schema import TableSettings
@@ -23,6 +23,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a simulated drive takes minutes.
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Floats, Mask
 from lane_departure.logs.drives.cleaning import ONE_STEP_LIMIT
-from lane_departure.logs.drives.spans import Spans
+from lane_departure.logs.drives.spans import Spans, longest_usual_step
 from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Cleaning
 
@@ -46,16 +46,16 @@ def is_stale(time: Floats, line: Floats, resolution: float, limits: Cleaning) ->
     return np.asarray(is_repeat & np.repeat(is_frozen, hold_lengths))
 
 
-def standing_still(time: Floats, line: Floats, longest_step: float, limits: Cleaning) -> Spans:
+def standing_still(time: Floats, line: Floats, resolution: float, limits: Cleaning) -> Spans:
     """Return the time in which a line repeats one value because the car kept its place.
 
-    That happens only to a line without noise, as a simulator gives. It must move on from just
-    where it stood. A hold at the end of the drive counts only if an earlier one did.
+    That happens only to coarse readings, or to a line without noise, as a simulator gives. It must
+    move on from just where it stood. A hold at the end of the drive counts only if an earlier does.
 
     Args:
         time: The time of each reading in s.
         line: The distance to the line at each reading in m.
-        longest_step: The longest time in s between two readings that shows no missed one.
+        resolution: The step in m by which the readings change if they are coarse, else 0.
         limits: They say how long a value may stay before it seems frozen.
     """
     moves = np.diff(line)
@@ -63,15 +63,18 @@ def standing_still(time: Floats, line: Floats, longest_step: float, limits: Clea
     directions = np.sign(moves[~is_repeat])
     if not is_repeat.any() or len(directions) < 2:
         return Spans.nothing()
-    if (np.diff(directions) != 0).mean() > _MOST_REVERSALS:
+    is_noisy = (np.diff(directions) != 0).mean() > _MOST_REVERSALS
+    if is_noisy and not resolution:
         return Spans.nothing()
 
+    longest_step = longest_usual_step(np.diff(time))
     holds = Spans.of_steps(time, is_repeat & (np.diff(time) <= longest_step))
     holds = holds.take(holds.lengths >= limits.frozen_after - longest_step)
     last = np.searchsorted(time, holds.ends)
+    same_place = max(_SAME_PLACE, ONE_STEP_LIMIT * resolution)
     sizes = np.append(np.abs(moves), [0, 0])
     # The car is moving again at the step that ends a hold, so that may be twice the next.
-    resumes_in_place = sizes[last] < _SAME_PLACE + 2 * sizes[last + 1]
+    resumes_in_place = sizes[last] < same_place + 2 * sizes[last + 1]
     ends_drive = last == len(time) - 1
     if (resumes_in_place & ~ends_drive).any():
         is_still = resumes_in_place

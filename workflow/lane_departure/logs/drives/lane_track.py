@@ -18,7 +18,7 @@ from lane_departure.logs.drives.frozen_lines import is_stale, standing_still
 from lane_departure.logs.drives.intent import sides_signalled
 from lane_departure.logs.drives.readings import whole_drive
 from lane_departure.logs.drives.single_lines import complete_lines
-from lane_departure.logs.drives.spans import Spans, longest_usual_step
+from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.drives.timeline import JITTER, last_time
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
@@ -83,7 +83,7 @@ class LaneTrack:
         self.standing_still = {}
         self.hiding_gaps = {}
         for side in SIDES:
-            self.standing_still[side] = self._standing_still(side)
+            self.standing_still[side] = self._standing_still(side, resolution)
             self.believed[side] = self._believed(side, resolution, cleaning_settings)
             tracked = tracked_samples(self.completed, self.believed[side], settings, side)
             line = Line(tracked, side)
@@ -102,16 +102,15 @@ class LaneTrack:
             believed |= is_read & self.standing_still[side].covers(self.samples["time"])
         return np.asarray(believed)
 
-    def _standing_still(self, side: str) -> Spans:
+    def _standing_still(self, side: str, resolution: float) -> Spans:
         """Return the time in which the line's readings repeat because the car kept its place."""
         is_frozen = self.fates == ROW_STATUSES.index("frozen")
         if not is_frozen.any():
             return Spans.nothing()
         is_read = (self.seen | is_frozen) & self.completed[f"measured_{side}"]
         time = self.samples["time"][is_read]
-        longest_step = longest_usual_step(np.diff(time))
         line = self.samples[side][is_read]
-        return standing_still(time, line, longest_step, self._settings.cleaning)
+        return standing_still(time, line, resolution, self._settings.cleaning)
 
     @cached_property
     def signalling(self) -> Integers:
