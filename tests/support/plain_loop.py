@@ -1,7 +1,7 @@
 """How alarms are raised and judged, in plain loops over one drive.
 
 Written from docs/warnings.md, not from the product's code, and meant to stay that way.
-Frames and excursions are rows of the product's tables, in order of time. Times are in seconds.
+Frames, excursions and spans are rows of the product's tables, in order. Times are in seconds.
 """
 
 from collections import namedtuple
@@ -12,7 +12,9 @@ SIDE = {"left": LEFT, "right": RIGHT}
 JITTER = 0.004  # a time this close to a limit is at the limit
 PAUSE = 2.0  # alarms closer than this are heard as one
 REPEAT = 5.0  # a long alarm counts again this often
-DRIFT = 1.0  # m/s, the fastest that an unseen car moves sideways
+NOTICED = 0.5  # an approach began this long before it shows
+JUDGED = ("tracked", "other_line", "brief_gap", "standing_still", "reviewed")
+OUT_OF_SCOPE = ("slow", "signalled", "copy", "skipped")
 
 Alarm = namedtuple("Alarm", "start end side")
 
@@ -46,20 +48,32 @@ def raise_alarms(frames, threshold, release):
     return alarms
 
 
+def earliest_alarm(excursion, horizon):
+    return min(excursion.approach - NOTICED, excursion.time - 2 * horizon)
+
+
+def held_since(excursion, excursions, horizon):
+    """From when an alarm counts if it stays on: also from any excursion of this time off-centre."""
+    since = min(earliest_alarm(excursion, horizon), excursion.off_centre)
+    earlier = [e for e in excursions if e.side == excursion.side and e.time < excursion.time]
+    if earlier and excursion.off_centre <= earlier[-1].end:
+        return min(since, held_since(earlier[-1], excursions, horizon))
+    return since
+
+
 def alarm_of(departure, alarms, excursions, horizon):
     """The departure's alarm, or None."""
     last_ended = -inf
     for other in excursions:
         if other.departure and other.side == departure.side and other.time < departure.time:
             last_ended = other.end
+    since = held_since(departure, excursions, horizon)
     for alarm in alarms:
-        if (
-            alarm.side & SIDE[departure.side]
-            and at_most(departure.time - horizon, alarm.end)
-            and at_most(departure.time - 2 * horizon, alarm.start)
-            and under(last_ended, alarm.start)
-            and at_most(alarm.start, departure.end)
-        ):
+        on_the_way = at_most(departure.approach - NOTICED, alarm.start)
+        on_the_way = on_the_way and under(last_ended, alarm.start)
+        held = at_most(since, alarm.start) and at_most(departure.time - horizon, alarm.end)
+        is_for_it = alarm.side & SIDE[departure.side] and at_most(alarm.start, departure.end)
+        if is_for_it and (on_the_way or held):
             return alarm
     return None
 
@@ -79,80 +93,59 @@ def judge_departures(alarms, excursions, horizon, min_lead):
 
 
 def as_heard(alarms, departures_alarms):
-    """The alarms, each joined with its parts."""
+    """The alarms, each joined with its parts, and whether each is a departure's."""
     heard = []
-    for alarm in alarms:
-        if (
-            heard
-            and alarm.side == heard[-1].side
-            and under(alarm.start - heard[-1].end, PAUSE)
-            and alarm not in departures_alarms
-        ):
-            heard[-1] = heard[-1]._replace(end=alarm.end)
-        else:
-            heard.append(alarm)
+    for side in (LEFT, RIGHT, BOTH):
+        last = None
+        for alarm in (each for each in alarms if each.side == side):
+            is_own = alarm in departures_alarms
+            if last and under(alarm.start - last.end, PAUSE) and not is_own:
+                heard[-1][0] = heard[-1][0]._replace(end=alarm.end)
+            else:
+                heard.append([alarm, is_own])
+            last = alarm
     return heard
 
 
-def time_to_line(frame, side):
-    margin = frame.smooth_left if side == LEFT else frame.smooth_right
-    return max(margin, 0) / DRIFT
-
-
-def unseen_spells(frames):
-    """(start, end, side) of each spell in which the car could have been over a line unseen."""
-    spells = []
-    for side in (LEFT, RIGHT):
-        could_reach = -inf
-        stretch = None
-        for frame in frames:
-            must_leave = frame.time - time_to_line(frame, side)
-            if frame.since != stretch and could_reach <= must_leave:
-                spells.append((could_reach, must_leave, side))
-            could_reach = frame.time + time_to_line(frame, side)
-            stretch = frame.since
-        spells.append((could_reach, inf, side))
-    return spells
-
-
-def judge_moment(moment, side, frames, excursions, unseen, horizon):
+def judge_moment(moment, side, is_repeat, account, excursions, horizon):
     """The outcome of an alarm that counts at this moment; None if a departure stands for it."""
 
-    def under_way_or_soon(start, end):
-        return at_most(start, moment + 2 * horizon) and at_most(moment, end)
+    def within(start, end):
+        return under(start, moment + 2 * JITTER) and under(moment - 2 * JITTER, end)
 
-    near = [e for e in excursions if SIDE[e.side] & side and under_way_or_soon(e.time, e.end)]
-    latest = None
-    for frame in frames:
-        if under(moment, frame.time):
-            break
-        latest = frame
-
+    mine = [e for e in excursions if SIDE[e.side] & side]
+    near = [e for e in mine if within(earliest_alarm(e, horizon), e.end)]
+    spans = [span for span in account if SIDE[span.side] & side]
     if any(e.departure for e in near):
         return None
+    for e in mine:
+        if is_repeat and e.departure and within(e.end, max(e.recovered, e.end) + 2 * horizon):
+            return None
     if any(e.intended or e.reason == "new_lane" for e in near):
         return "excused"
-    if latest and at_most(moment - latest.time, 2 * horizon) and latest.signalling & side:
+    if any(span.reason in OUT_OF_SCOPE and within(span.start, span.end) for span in spans):
         return "excused"
     if any(e.reason != "touch" for e in near):
         return "unverifiable"
-    if any(line & side and under_way_or_soon(start, end) for start, end, line in unseen):
+    drive_end = max(span.end for span in account)
+    unknown = [(span.start, span.end) for span in spans if span.reason not in JUDGED + OUT_OF_SCOPE]
+    if any(within(start - 2 * horizon, end) for start, end in [*unknown, (drive_end, inf)]):
         return "unverifiable"
     return "false_alarm"
 
 
-def judge_other_alarms(alarms, frames, excursions, horizon):
-    """(moment, side, outcome) for each listed alarm."""
+def judge_other_alarms(alarms, account, excursions, horizon):
+    """(moment, side, outcome) for each listed alarm, in order."""
     departures_alarms = [
         alarm_of(e, alarms, excursions, horizon) for e in excursions if e.departure
     ]
-    unseen = unseen_spells(frames)
     rows = []
-    for alarm in as_heard(alarms, departures_alarms):
-        moment = alarm.start
+    for alarm, is_own in as_heard(alarms, departures_alarms):
+        moment = alarm.start + (REPEAT if is_own else 0)
         while at_most(moment, alarm.end):
-            outcome = judge_moment(moment, alarm.side, frames, excursions, unseen, horizon)
-            if outcome == "false_alarm" or (outcome and moment == alarm.start):
+            is_repeat = moment > alarm.start
+            outcome = judge_moment(moment, alarm.side, is_repeat, account, excursions, horizon)
+            if outcome == "false_alarm" or (outcome and not is_repeat):
                 rows.append((moment, alarm.side, outcome))
             moment += REPEAT
-    return rows
+    return sorted(rows, key=lambda row: (round(row[0], 5), row[1]))

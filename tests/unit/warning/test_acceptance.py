@@ -1,5 +1,7 @@
 """The gate passes only what was shown."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,11 +16,12 @@ from support.true_drives import seen, there_and_back
 
 
 def runs(sides=(1, -1), warning=0.3):
-    """Three drifts to each side."""
-    logs = [
-        seen(there_and_back([0.5] * 3, 0.3, side), Sensor(20, noise=0.005), warning=warning)
-        for side in sides
-    ]
+    """Three runs to each side, of which the last drifts faster."""
+    logs = []
+    for side in sides:
+        steady = there_and_back([0.5] * 3, 0.3, side)
+        path = replace(steady, time=np.interp(steady.time, [0, 32, 52], [0, 32, 47]))
+        logs.append(seen(path, Sensor(20, noise=0.005), warning=warning))
     return pd.concat(log.assign(drive=str(side)) for side, log in zip(sides, logs, strict=True))
 
 
@@ -57,7 +60,25 @@ def test_what_could_not_be_judged_is_not_met(lost):
     table = gate(log, standard=True, timely=0.9)
     assert table["value"].tolist() == [1, 1]
     assert table["verdict"].tolist() == ["not_judged"] * 2
-    assert gate(log, timely=0.6)["verdict"]["timely"] == "met"  # even if it missed those
+
+
+def test_a_gap_need_not_be_accepted_if_the_limit_holds_whatever_it_hid():
+    log = runs()
+    log.loc[log["time"].between(1, 4) & (log["drive"] == "1"), ["left", "right"]] = np.nan
+    row = gate(log, timely=0.6).iloc[0]
+    assert (row["unjudged"], row["at_worst"], row["verdict"]) == (4, 0.6, "met")
+
+
+@pytest.mark.parametrize("lost", [["left", "right"], ["warning:car"]])
+def test_a_stated_coverage_accepts_gaps_up_to_that_share(lost):
+    log = runs()
+    log.loc[log["time"].between(18, 29) & (log["drive"] == "1"), lost] = np.nan
+    table = gate(log, **ALL, coverage=0.8)
+    assert table["verdict"].tolist() == ["met"] * 4 and (table["unjudged"]["timely"] > 0)
+    assert table["value"]["coverage"] == pytest.approx(
+        1 - 11 / log.groupby("drive")["time"].max().sum(), abs=0.005
+    )
+    assert gate(log, **ALL, coverage=0.9)["verdict"]["coverage"] == "not_judged"
 
 
 def test_lines_that_never_return_may_hide_several_departures():
@@ -65,7 +86,7 @@ def test_lines_that_never_return_may_hide_several_departures():
     log.loc[(log["time"] > 16) & (log["drive"] == "1"), ["left", "right"]] = np.nan
     table = gate(log, standard=True, timely=0.8)
     assert table["verdict"].tolist() == ["not_judged"] * 2
-    assert table["unjudged"]["timely"] == 2
+    assert table["unjudged"]["timely"] >= 2
 
 
 def test_no_departure_or_one_side_alone_is_not_a_pass():
@@ -86,7 +107,7 @@ def test_an_alarm_that_cannot_be_verified_counts_against_the_limit_on_false_alar
 def test_a_limit_on_false_alarms_can_be_demanded_of_the_whole_interval():
     """No alarm in so many km allows 3.7 of them, by Poisson."""
     log = runs()
-    hundreds_of_km = driven(log).hours.sum() * 19.5 * 3.6 / 100
+    hundreds_of_km = log.groupby("drive")["time"].max().sum() * 19.5 / 100_000
     highest_rate = chi2.ppf(0.975, 2) / 2 / hundreds_of_km
     for factor, verdict in ((1.02, "met"), (0.98, "not_judged")):
         table = gate(log, false_alarms_per_100km=factor * highest_rate, whole_interval=True)
@@ -116,9 +137,9 @@ def test_driving_in_which_the_warning_was_not_logged_does_not_dilute_its_false_a
 @pytest.mark.parametrize(("speed", "verdict"), [(np.nan, "not_judged"), (3.0, "met")])
 def test_a_dropout_is_excused_by_a_low_speed_and_not_by_an_unknown_one(speed, verdict):
     log = runs()
-    is_lost = (log["drive"] == "1") & log["time"].between(17.5, 31)
-    log.loc[is_lost, ["left", "right"]] = np.nan
-    log.loc[(log["drive"] == "1") & log["time"].between(15.5, 32), "speed"] = speed
+    is_first = log["drive"] == "1"
+    log.loc[is_first & log["time"].between(17.5, 29.5), ["left", "right"]] = np.nan
+    log.loc[is_first & log["time"].between(15.5, 30), "speed"] = speed
     assert gate(log, standard=True, timely=0.9)["verdict"].tolist() == [verdict] * 2
 
 

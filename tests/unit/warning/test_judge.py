@@ -4,21 +4,25 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lane_departure.logs.drives.account import CAMERA
 from lane_departure.logs.settings import DriveSettings
-from lane_departure.logs.sides import LEFT
+from lane_departure.logs.sides import LEFT, RIGHT, SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, Scores
-from lane_departure.warning.judge import FALSE, KIND_NAMES, AlarmJudge
+from lane_departure.warning.judge import FALSE, KIND_NAMES
 
 SETTINGS = DriveSettings()
 TIME = np.arange(600) / 10
 
 
-def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
-    """A minute of frames for each drive. The crossings are in the last, and take a second."""
+def road(departures=(), intended=(), drives=("a",), lost=(99, 99), approach=1.0):
+    """A minute of frames for each drive. The crossings are in the last, and take a second.
+
+    The car leaves mid-lane `approach` seconds before each, and takes as long to come back.
+    """
     time = TIME[(lost[0] > TIME) | (lost[1] < TIME)]
     calm = {"smooth_left": 0.9, "smooth_right": 0.9, "speed": 20}
-    live = {"duration": 0.1, "on_duty": True, "judged": True, "signalling": 0, "vehicle": "v"}
+    live = {"on_duty": True, "signalling": 0, "vehicle": "v"}
     since = np.where(time > lost[1], lost[1], 0.0)
     frames = pd.concat(
         pd.DataFrame(
@@ -31,9 +35,18 @@ def road(departures=(), intended=(), drives=("a",), lost=(99, 99)):
     excursions = pd.DataFrame(
         {"time": times, "end": times + 1, "departure": departs, "intended": ~departs}
     ).assign(drive=drives[-1], vehicle="v", side="left", reason="", found_as="")
-    none = excursions.head(0).assign(start=0.0)
-    tables = {"excursions": excursions, "logged_alarms": none, "dropouts": none}
-    return Driving(tables | {"tracks": frames}, SETTINGS)
+    excursions = excursions.assign(
+        approach=times - approach, off_centre=times - approach, recovered=times + 1 + approach
+    )
+    spans = [(0, lost[0], "tracked"), (*lost, "line_lost"), (lost[1], 100, "tracked")]
+    account = pd.DataFrame(
+        [(name, "v", side, *span) for name in drives for side in SIDES for span in spans],
+        columns=["drive", "vehicle", "side", "start", "end", "reason"],
+    )
+    readings = pd.DataFrame({"drive": drives, "model": CAMERA, "start": 0.0, "end": 100.0})
+    none = excursions.head(0).assign(start=0.0, model="")
+    tables = {"excursions": excursions, "logged_alarms": none, "readings": readings}
+    return Driving(tables | {"tracks": frames, "account": account}, SETTINGS)
 
 
 def alarms(timeline, scores, threshold=0.5, release=1):
@@ -103,13 +116,19 @@ def test_hysteresis_holds_an_alarm_but_never_starts_one():
     assert np.flatnonzero(timeline.is_on(alarms(timeline, scores, 0.6, 0.5))).tolist() == [1, 2]
 
 
-@pytest.mark.parametrize(
-    ("reason", "kind"), [("jump", "unverifiable"), ("tracker_error", "false_alarm")]
-)
-def test_a_review_that_found_the_car_in_its_lane_removes_the_doubt_of_a_gap_too(reason, kind):
-    driving = road(intended=[19.5], lost=(20, 40))
-    excursions = driving.excursions.assign(intended=False, reason=reason)
-    judge = AlarmJudge(driving.timeline, excursions, SETTINGS)
-    onset = driving.timeline.clock[:1] + 19.5
-    outcomes = judge.outcomes(Alarms(onset, onset, np.array([LEFT])))
-    assert [KIND_NAMES[each] for each in outcomes.kinds] == [kind]
+@pytest.mark.parametrize("span", [(12.0, 12.3), (12.0, 29.0)])
+def test_an_alarm_on_a_slow_approach_is_the_departures_and_never_false(span):
+    outcomes = judged(road(departures=[20.0], approach=9), span)
+    assert outcomes.leads.tolist() == pytest.approx([8]) and not len(outcomes.onsets)
+
+
+def test_an_alarm_that_stays_on_after_the_car_is_back_turns_false():
+    outcomes = judged(road(departures=[20.0], approach=3), (18, 40))
+    assert outcomes.ages.tolist() == [10, 15, 20]
+
+
+def test_beeps_to_alternating_sides_are_two_endless_alarms():
+    driving = road()
+    starts = driving.timeline.clock[:400]
+    outcomes = driving.judge.outcomes(Alarms(starts, starts, np.tile([LEFT, RIGHT], 200)))
+    assert np.bincount(outcomes.sides[outcomes.kinds == FALSE]).tolist() == [0, 8, 8]

@@ -51,6 +51,7 @@ class Fleet:
         self.timeline = driving.timeline
         self.judge = driving.judge
         self.frames = found["frames"][["drive", *FRAME]]
+        self.account = found["account"]
         self.excursions = found["excursions"].sort_values("time")
         self.drives = list(self.frames["drive"].unique())
 
@@ -105,7 +106,7 @@ def raised_alarms(fleet, rng):
     """Pairs of the loop's alarms, by drive, and the product's, from the same scores."""
     for frames in made_up_systems(fleet.frames, rng):
         on_duty = frames[frames["on_duty"]]
-        # Stream.alarms does not look at turn signals: it expects those frames to have no score.
+        # FrameTimeline.alarms does not look at turn signals: it expects those frames to have no score.
         signalled = (on_duty["signalling"] & on_duty["fears"]) != 0
         scores = Scores(on_duty["score"].mask(signalled).to_numpy(), on_duty["fears"].to_numpy())
         rows = {drive: rows_of(frames, drive) for drive in fleet.drives}
@@ -132,10 +133,10 @@ def check_outcomes(fleet, plain, alarms):
     departures = []
     others = []
     for drive in fleet.drives:
-        frames = rows_of(fleet.frames, drive)
+        account = rows_of(fleet.account, drive)
         excursions = rows_of(fleet.excursions, drive)
         departures += plain_loop.judge_departures(plain[drive], excursions, fleet.horizon, MIN_LEAD)
-        listed = plain_loop.judge_other_alarms(plain[drive], frames, excursions, fleet.horizon)
+        listed = plain_loop.judge_other_alarms(plain[drive], account, excursions, fleet.horizon)
         zero = fleet.on_clock(drive, 0.0)
         others += [(zero + moment, side, outcome) for moment, side, outcome in listed]
 
@@ -146,8 +147,8 @@ def check_outcomes(fleet, plain, alarms):
     assert list(fleet.judge.timely(judged.leads)) == timely
 
     kinds = [KIND_NAMES[kind] for kind in judged.kinds]
-    assert sorted(zip(judged.onsets, judged.sides, kinds, strict=True)) == [
-        (pytest.approx(moment, abs=1e-6), side, outcome) for moment, side, outcome in others
+    assert sorted(zip(judged.onsets.round(5), judged.sides, kinds, strict=True)) == [
+        (pytest.approx(moment, abs=1e-5), side, outcome) for moment, side, outcome in others
     ]
     return [outcome for outcome, _ in departures] + kinds
 

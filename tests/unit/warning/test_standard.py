@@ -60,7 +60,8 @@ def test_a_run_on_which_the_lines_are_lost_has_one_row_and_passes_only_if_warned
     [
         ("wrong_side", 0.6, 0.3, {"sides": (RIGHT, LEFT)}),
         ("in_time", 0.6, 0.3, {"sides": (3, 3)}),
-        ("turned_back", 0.2, 0.3, {}),
+        ("in_time", 0.2, 0.3, {}),
+        ("turned_back", 0.2, 0.3, {"sides": (0, 0)}),
         ("drift", 0.6, 0.7, {}),
         ("drift", 0.6, 0.06, {}),
         ("speed", 0.6, 0.3, {"speed": 15}),

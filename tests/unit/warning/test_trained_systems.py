@@ -77,9 +77,7 @@ def systems(fit):
 
 @pytest.fixture(scope="module")
 def scored(fleet, fit):
-    return warning_tables(
-        fit, all_system_runs(driving_of(fleet), fit, []), fleet["vehicles"], SETTINGS
-    )
+    return warning_tables(fit, all_system_runs(driving_of(fleet), fit, []), SETTINGS)
 
 
 def test_every_system_is_scored_and_one_is_recommended(scored):

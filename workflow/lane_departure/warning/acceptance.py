@@ -18,14 +18,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from lane_departure.core.arrays import Floats, Integers
+from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.drives.crossings import MIN_TIME_OVER
 from lane_departure.logs.settings import DriveSettings, Requirements, Standard
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.chance import chance_of_warning
-from lane_departure.warning.coverage import most_hidden
+from lane_departure.warning.coverage import meets_on_side, most_hidden
 from lane_departure.warning.standard import covered_sides, runs_with_verdicts
 from lane_departure.warning.standard_runs import gaps_in_scope, standard_runs
 from lane_departure.warning.system_runs import SystemRun
@@ -146,9 +146,7 @@ def _timely_share(system_run: SystemRun) -> _Measured:
 
     in_scope = system_run.departures_in_scope
     judged = judge.departures[in_scope]
-    # A gap that is too brief to hide a crossing can still move one, by up to MIN_TIME_OVER.
-    blur = judged["gap"].clip(upper=MIN_TIME_OVER).to_numpy(float)
-    surely_timely = judge.timely(system_run.outcomes.leads[in_scope] - blur).sum()
+    surely_timely = _is_surely_timely(system_run)[in_scope].sum()
     unseen = driving.excursions["may_be_departure"].sum() + most_hidden(driving.account.line_gaps)
     unjudged = unseen + (~in_scope).sum()
 
@@ -159,6 +157,20 @@ def _timely_share(system_run: SystemRun) -> _Measured:
         at_worst=exact_share(surely_timely, len(judged) + unjudged).value,
         chance=_chance(system_run, seconds_to_warn.to_numpy(float), _sides(judged), timely.sum()),
     )
+
+
+def _is_surely_timely(system_run: SystemRun) -> Mask:
+    """Return for each departure whether it was timely, whatever the car did in any gap."""
+    driving = system_run.driving
+    judge = driving.judge
+    leads = system_run.outcomes.leads
+    # A gap that is too brief to hide a crossing can still move one, by up to MIN_TIME_OVER.
+    blur = judge.departures["gap"].clip(upper=MIN_TIME_OVER).to_numpy(float)
+    # In a longer one, the car may have crossed sooner, or turned back and set out again.
+    alarm_starts = judge.crossed - np.nan_to_num(leads)
+    gaps = driving.account.line_gaps
+    has_gap = meets_on_side(gaps, alarm_starts, judge.crossed, _sides(judge.departures))
+    return judge.timely(leads - blur) & ~has_gap
 
 
 def _false_alarms_per_100km(system_run: SystemRun) -> _Measured:

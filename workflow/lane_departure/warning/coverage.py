@@ -115,8 +115,8 @@ class Coverage:
     def frames_in_scope(self, departures: pd.DataFrame) -> Mask:
         """Return for each frame whether the alarms and the departures at it count.
 
-        An alarm counts wherever the system was read. A departure counts only if the line and the
-        system are known all the way from `earliest_alarm` to the crossing.
+        An alarm counts wherever the system was read. A departure counts only if the system
+        was read all the way from `earliest_alarm` to the crossing.
 
         Args:
             departures: The departures among the excursions of a `Driving`.
@@ -131,10 +131,7 @@ class Coverage:
         starts = departures["earliest_alarm"].to_numpy(float)
         crossed = departures["start_clock"].to_numpy(float)
         sides = departures["side_bit"].to_numpy(np.int64)
-        is_seen = ~meets_on_side(self._account.not_judged, starts, crossed, sides)
-        # The user has confirmed a departure that the review changed, whatever the tracker saw.
-        is_seen |= (departures["reason"] != departures["found_as"]).to_numpy()
-        scope[self._timeline.frame_at(crossed)] = is_seen & self.is_read(starts, crossed, sides)
+        scope[self._timeline.frame_at(crossed)] = self.is_read(starts, crossed, sides)
         return scope
 
     def table(self) -> pd.DataFrame:

@@ -145,15 +145,15 @@ def test_frames_before_a_late_signal_are_not_called_safe():
     ("fate", "fault"),
     [
         ("no_time", {"time": np.nan}),
-        ("line_lost", {"left": np.nan}),
+        ("line_lost", {"left": np.nan, "right": np.nan}),
         ("low_confidence", {"confidence_left": 0.2, "confidence_right": 0.3}),
-        ("lane_width", {"right": 8.3}),
+        ("lane_width", {"right": 0.1}),
         ("no_speed", {"speed": np.nan}),
         ("slow", {"speed": 4.0}),
     ],
 )
 def test_each_fault_is_named_and_the_second_before_it_is_not_called_safe(fate, fault):
-    samples = drive()
+    samples = drive().assign(confidence_left=1.0, confidence_right=1.0)
     faulty = during(samples, 4, 6)
     before = during(samples, 3, 4)
     after = during(samples, 6, 6.5)

@@ -176,7 +176,7 @@ def test_logged_systems_are_judged_on_their_own_drives_and_compared(run, plain, 
     tables = run(logs, log_format={"warnings": {"A": "A", "B": "B"}})
     driving = Driving(tables, DriveSettings())
     a, b = logged_system_runs(driving)
-    departures = [summary_row(each, tables["vehicles"])["departures"] for each in (a, b)]
+    departures = [summary_row(each)["departures"] for each in (a, b)]
     assert sum(departures) == (1 + paired) * plain["crossings"]["departure"].sum()
     compared = compare(a, b, 0.6)
     assert compared["paired"] == paired and compared["ratio"] < 0.4
@@ -187,7 +187,12 @@ def test_logged_systems_are_judged_on_their_own_drives_and_compared(run, plain, 
 
 def test_a_run_that_was_never_seen_or_never_logged_is_not_judged(run):
     log = LOGS[ODD].assign(speed=20)
-    tables = run({"blind": log.assign(left=np.nan), ODD: log.assign(warning=np.nan)})
+    tables = run(
+        {
+            "blind": log.assign(left=np.nan, right=np.nan, turn_signal="off"),
+            ODD: log.assign(warning=np.nan),
+        }
+    )
     driving = Driving(tables, DriveSettings())
     standard = DriveSettings().standard
     table = against_standard(logged_system_runs(driving), driving, standard)

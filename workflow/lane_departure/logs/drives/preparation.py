@@ -89,7 +89,7 @@ def prepare_drive(
     is_frame = pick_spaced(time, FRAME_INTERVAL)
     departure_ahead = _is_ahead(time, excursions["time"][excursions["departure"]], settings.horizon)
     learning_fates = _learning_fates(
-        camera, reference, excursions, is_frame, departure_ahead, settings.horizon
+        camera, reference, excursions, is_frame, departure_ahead, settings
     )
     fates = camera.fates.copy()
     fates[camera.usable] = learning_fates
@@ -215,9 +215,10 @@ def _learning_fates(
     excursions: Columns,
     is_frame: Mask,
     departure_ahead: Mask,
-    horizon: float,
+    settings: DriveSettings,
 ) -> np.ndarray:
     """Return, for each tracked sample of the camera, `USED` or why no model learns from it."""
+    horizon = settings.horizon
     time = camera.tracked["time"]
     is_over = camera.is_over
     tracked_until = camera.segment_end
@@ -232,7 +233,11 @@ def _learning_fates(
     may_be_crossing = ~np.isin(excursions["reason"], ("touch", "tracker_error"))
     may_cross_ahead = _is_ahead(time, starts[may_be_crossing], horizon)
     intended_ahead = _is_ahead(time, starts[excursions["intended"]], horizon)
+    # A line that is missing, or has left the lane, is placed by the other. That is a guess.
+    read_width = (camera.samples["left"] + camera.samples["right"])[camera.usable]
     reasons = {
+        "line_lost": np.isnan(read_width),
+        "lane_width": read_width > max(settings.cleaning.lane_width),
         "jump": camera.tracked["jumped"],
         "over_line": is_over,
         "signalled": (camera.signalling > 0) | (intended_ahead & ~departure_ahead),

@@ -6,6 +6,7 @@ A log may hold the speed in one row and the lane lines in the next, with NaN for
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
+from lane_departure.logs.drives.spans import longest_usual_step
 from lane_departure.logs.drives.switches import READ, is_logged_only_while_on, seconds_held
 from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import across_midnight
@@ -13,7 +14,9 @@ from lane_departure.logs.settings import Cleaning
 from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import UNITS, WARNING_PREFIX
 
-_MEASURED = ("speed", "confidence_left", "confidence_right", "yaw_rate", "curvature", "heading")
+_CONFIDENCES = ("confidence_left", "confidence_right")
+_LEAST_REGULAR_SHARE = 0.8  # of the steps of a signal that is sent at a fixed rate
+_MEASURED = ("speed", *_CONFIDENCES, "yaw_rate", "curvature", "heading")
 _EARLIER_LINE_LASTS = 1.5  # time steps for which one line's reading waits for the other's
 
 
@@ -127,7 +130,9 @@ def _carry_signals_forward(columns: Columns, limits: Cleaning) -> None:
     time = columns["time"]
     for name, values in list(columns.items()):
         is_switch = name.startswith(WARNING_PREFIX) or UNITS.get(name) == {}
-        if name in (*_MEASURED, "lane_width"):
+        if name in _CONFIDENCES:
+            columns[name] = forward_fill(time, values, _confidence_holds_for(time, values, limits))
+        elif name in (*_MEASURED, "lane_width"):
             columns[name] = forward_fill(time, values, limits.max_age)
         elif is_switch:
             is_read = ~np.isnan(values)
@@ -135,6 +140,22 @@ def _carry_signals_forward(columns: Columns, limits: Cleaning) -> None:
             if not is_read.all() and not is_logged_only_while_on(values):
                 held = seconds_held(time, values, is_read, limits.max_gap)
                 columns[name] = forward_fill(time, values, held)
+
+
+def _confidence_holds_for(time: Floats, values: Floats, limits: Cleaning) -> float:
+    """Return the seconds for which a confidence holds: infinity if it is logged only on change.
+
+    A line without a confidence is not believed, so a quiet signal must not pass for a lost one.
+    """
+    is_read = ~np.isnan(values)
+    if is_read.all():
+        return limits.max_age
+    steps = np.diff(time[is_read])
+    usual_step = longest_usual_step(steps)
+    is_regular = len(steps) and (steps <= usual_step).mean() >= _LEAST_REGULAR_SHARE
+    if not is_regular:
+        return np.inf
+    return max(limits.max_age, usual_step) if len(steps) > 1 else limits.max_age
 
 
 def _replace_offset_with_lines(columns: Columns, absent: Floats) -> None:
