@@ -105,7 +105,7 @@ class LaneTrack:
     def _standing_still(self, side: str, resolution: float) -> Spans:
         """Return the time in which the line's readings repeat because the car kept its place."""
         is_frozen = self.fates == ROW_STATUSES.index("frozen")
-        if not is_frozen.any():
+        if not is_frozen.any() and not resolution:
             return Spans.nothing()
         is_read = (self.seen | is_frozen) & self.completed[f"measured_{side}"]
         time = self.samples["time"][is_read]
