@@ -2,6 +2,13 @@
 #   snakemake --cores all --configfile config/hundredcar.yaml --config logs=FOLDER
 logs: data/hundredcar
 
+note:
+  en: >-
+    These are short clips around crashes and near-crashes, from the 100-Car Naturalistic Driving
+    Study. They are not ordinary driving, so the rates here do not say how often a car departs, or a
+    system sounds, on an ordinary trip.
+  zh: 这些数据是 100-Car 自然驾驶研究中碰撞和险些碰撞前后的短片段，并非日常驾驶。因此，这里的频率不代表日常行驶中车道偏离或系统报警的频率。
+
 log_format:
   files: HundredCar_*
   # The compiled files have a header row and the single clips have none, so columns go by position.

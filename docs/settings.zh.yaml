@@ -27,6 +27,7 @@ paper.k: kNN 的近邻数。
 paper.splits: 判定论断所用的随机划分次数；数据量大时会减少。
 language: "`en` 或 `zh`。"
 title: 报告标题。
+note: "报告首页上的提示：一段文字，或 `{en: …, zh: …}`。"
 names: "各列的显示名称，如 `{f2: 横向偏移 (m)}`。"
 classes: 两个类别的显示名称，负类在前，如 `[正常, 偏离]`。
 figure_style: "`colour`（彩色）、`grey`（灰度），或 matplotlib 样式文件的路径。"
@@ -71,6 +72,7 @@ log_format.columns.left: 车辆中心到左车道线的距离（m），在车道
 log_format.columns.right: 车辆中心到右车道线的距离（m）。
 log_format.columns.offset: 相对车道中心的横向偏移（m），向左为正。
 log_format.columns.lane_width: 车道宽度（m），与 `offset` 一起代替 `left` 和 `right`。
+log_format.columns.vehicle_width: 车宽（m），优先于 `vehicle_table` 和同名设置。
 log_format.columns.tracking: 车道线是否有效。
 log_format.columns.heading: 相对车道的航向角（rad），向左为正。
 log_format.columns.speed: 车速（m/s）。
@@ -99,6 +101,7 @@ vehicle_table.file: 路径，相对于工作目录或日志目录。
 vehicle_table.read: 表头、分隔符等。
 vehicle_table.drive: 行程列。
 vehicle_table.vehicle: 车辆列。
+vehicle_table.vehicle_width: 车宽列（m）。默认为同名的列（如果有）。
 lane_changes: 有意变道的行程及时刻表。
 lane_changes.file: "路径，相对于工作目录或日志目录。文件夹或通配符表示每个行程一个文件。"
 lane_changes.read: 表头、分隔符等。
@@ -117,7 +120,7 @@ cleaning.frozen_after: 车道线保持不变达到该时长即为冻结（s）�
 cleaning.max_gap: 时间间隔超过该值即为中断（s）。
 cleaning.max_age: 其他信号的读数最多沿用多久（s）。
 horizon: 预测时域：在此时间内越线即为偏离（s）。
-vehicle_width: "两侧轮胎外缘之间的宽度（m）。"
+vehicle_width: "两侧轮胎外缘之间的宽度（m），用于没有车宽列的行程。`accept` 不采用默认值。"
 min_speed: 低于该车速的数据不使用（m/s）。
 signalled: 打转向灯后的越线算作 `intended`（有意）还是 `departure`（偏离）。
 signal_memory: 转向灯的有效时长（s）。

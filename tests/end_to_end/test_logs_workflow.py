@@ -18,6 +18,7 @@ from support.project import Project
 from support.tables import text_of
 
 SETTINGS = {"logs": "行车 logs", "models": ["logistic"], "folds": 3, "new": "new.csv"}
+SETTINGS["note"] = {"en": "Only wet roads.", "zh": "仅含湿滑路面。"}
 COUNTS = ["departures", "alarms", "late", "missed", "false_alarms", "excused", "unverifiable"]
 
 
@@ -43,6 +44,40 @@ def test_the_report_opens_with_the_recommended_system_on_test_vehicles(finished)
     assert {"logistic", "least_margin", "tlc", "future_offset", "logged"} < set(table.index)
     report = text_of(finished.results / "report.html")
     assert report.index(f"{table['timely'][table['headline'].idxmax()]:.0%}") < report.index("AUC")
+
+
+def test_the_report_opens_with_the_note_the_assumptions_and_what_its_rates_are_over(finished):
+    report = text_of(finished.results / "report.html")
+    for text in ("Only wet roads.", "Assumed: the vehicle is 1.8 m wide", "not over all driving"):
+        assert report.index(text) < report.index("Keywords")
+    for name, part in (
+        ("report.docx", "word/document.xml"),
+        ("tables.xlsx", "xl/sharedStrings.xml"),
+    ):
+        with zipfile.ZipFile(finished.results / name) as archive:
+            content = archive.read(part).decode()
+        assert "Only wet roads." in content and "Assumed: the vehicle" in content
+
+
+def test_a_later_command_names_the_assumptions_again(finished):
+    assert finished.run("crossings").count("Assumed: the vehicle is 1.8 m wide") == 1
+
+
+def test_a_stored_study_without_a_width_takes_that_of_the_new_logs(finished, tmp_path):
+    project = finished.copy(tmp_path / "copy")
+    (project.folder / "config/config.yaml").write_text("new: new.csv")
+    assert "Assumed: the vehicle" in project.run("predict")
+    assert "Assumed" not in project.run("predict", "--config", "vehicle_width=2.2")
+
+
+def test_the_gate_asks_for_the_width_before_it_trains(finished, tmp_path):
+    project = Project.fresh(tmp_path / "project")
+    logs = finished.folder / SETTINGS["logs"]
+    said = project.refusal(
+        "accept", "--config", f"logs={logs}", "require={system: tlc, timely: 0.1}"
+    )
+    assert "vehicle_width: 1.8" in said
+    assert not list(project.results.rglob("*.npz"))
 
 
 def test_each_figure_plots_its_tables_and_each_caption_cites_its_numbers(finished):

@@ -17,7 +17,7 @@ from support.project import ROOT
 
 def preset(name):
     options = yaml.safe_load((ROOT / f"config/{name}.yaml").read_bytes())
-    return {key: value for key, value in options.items() if key != "logs"}
+    return {key: value for key, value in options.items() if key not in ("logs", "note")}
 
 
 def by_name(steps):

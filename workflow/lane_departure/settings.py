@@ -153,8 +153,12 @@ class Settings(DriveSettings, TableSettings, Presentation, RunSettings):
         return grid
 
     def pick(self, *keys: str) -> dict[str, Any]:
-        """Return just the settings `keys`, as plain data that Snakemake can compare across runs."""
-        return self.model_dump(mode="json", include=set(keys))
+        """Return just the settings `keys`, as plain data that Snakemake can compare across runs.
+
+        A `vehicle_width` that the user did not give is left out, so that a job can tell.
+        """
+        unstated = {"vehicle_width"} - self.model_fields_set
+        return self.model_dump(mode="json", include=set(keys) - unstated)
 
 
 def _logged_systems(log_format: LogFormat) -> list[str]:

@@ -1,10 +1,30 @@
 # The gate. The verdicts are a rule's own output, so that they stay when the gate fails.
 
 
+rule check_assumptions:
+    """Ask for a vehicle's width or a speed's unit that is not known. It goes before any training."""
+    input:
+        about=tables("log_drives", "log_columns"),
+    output:
+        checked=f"{BUILD}/work/nothing_assumed",
+    log:
+        log_file("check_assumptions"),
+    priority: 10
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=step("warnings.check_assumptions"),
+    run:
+        call(locals())
+
+
 rule check_requirements:
     """Judge the system of `require`. Only a trained one needs any training."""
     input:
         unpack(system_required),
+        checked=rules.check_assumptions.output.checked,
         drives=rules.frames.output.gathered,
         about=tables("log_summary", "reviewed"),
     output:

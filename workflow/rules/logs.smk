@@ -1,5 +1,7 @@
 # From drive logs to rows. Files are read in batches, and drives are labelled in shards.
 
+from lane_departure.engine.messages import ASSUMED
+
 BATCHES = list(RUN.logs.batches)
 SHARDS = [str(shard) for shard in range(RUN.logs.shards)]
 
@@ -17,6 +19,7 @@ LABELLING_SETTINGS = [
     "lane_changes",
     "skip_drives",
     "review",
+    "simulate",
 ]
 
 # What the shared rules get from a run on logs. table.smk gives the same names.
@@ -103,6 +106,7 @@ rule crossings:
     output:
         found=tables("crossings", "excursions"),
         account=tables("log_summary", "log_rows", "log_columns", "log_drives", "reviewed"),
+        assumed=f"{BUILD}/{ASSUMED}",
     log:
         log_file("crossings"),
     conda:
@@ -174,6 +178,7 @@ rule load:
     input:
         frames=work("frames"),
         excursions=work("excursions"),
+        about=tables("log_summary"),
     output:
         rows=work("rows"),
         tables=tables("dataset", "columns", "left_out", "missing_cells"),
@@ -186,7 +191,7 @@ rule load:
     params:
         job=step(
             "data.load_frames",
-            settings=[*TABLE_SETTINGS, "vehicle_width"],
+            settings=TABLE_SETTINGS,
             source=RUN.source,
         ),
     run:

@@ -32,6 +32,7 @@ _NAME_PATTERNS = {
     "right": rf"^{_ONLY_POSITION}{_RIGHT}(right|.*(line|lane|\bln\b|dist|mark|pos|线))",
     "offset": r"offse?t|lat(eral)? ?pos|偏移",
     "lane_width": r"lane ?width|^width\b|车道宽",
+    "vehicle_width": r"\b(vehicle|veh|car) ?width|车宽",
     "speed": r"^(?!.*(lat|eng|motor|set|limit|steer)).*(speed|spd|velocity|v ?ego|车速)",
     "heading": r"^(?!.*gps).*heading|航向",
     "confidence_left": rf"^{_CONFIDENCE}({_LEFT}|ql)",
@@ -46,7 +47,7 @@ _AT_REST = r"off|idle|ready|standby|none|\bno\b|inactive|available|无|关|待�
 # Words are parted by marks, and by the changes of case in `laneWidth` and `LDWState`.
 _WORD_BOUNDARY = r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
 
-_TYPICAL_LENGTHS = {"left": 1.8, "right": 1.8, "lane_width": 3.6}  # m
+_TYPICAL_LENGTHS = {"left": 1.8, "right": 1.8, "lane_width": 3.6, "vehicle_width": 1.8}  # m
 _TYPICAL_TIME_STEP = 0.05  # s
 _LONGEST_TIME_STEP = 1e9  # In the file's own unit. From there on, no unit is proposed.
 _HIGHEST_MEDIAN_SPEED = 37.5  # m/s. A higher median is taken to be in km/h.

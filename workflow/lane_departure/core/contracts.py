@@ -240,7 +240,8 @@ CONTRACTS = {
     "log_drives": Contract(
         "Each drive, and what became of its rows",
         "drive vehicle copy_of overlaps overlap_start overlap_end rows seconds update_interval "
-        f"speed {_STATUS_COLUMNS} {_CAMERA_COLUMNS}",
+        "speed speed_unit_from vehicle_width vehicle_width_from "
+        f"{_STATUS_COLUMNS} {_CAMERA_COLUMNS}",
     ),
     "warnings": Contract(
         "Each warning system at its threshold. `ratio` is to `tlc`, at equal timely share",

@@ -30,6 +30,10 @@ class Presentation(Strict):
 
     language: Literal["en", "zh"] = Field(default="en", description="`en` or `zh`.")
     title: Text | None = Field(default=None, description="The report's title.")
+    note: dict[Literal["en", "zh"], Text] | Text | None = Field(
+        default=None,
+        description="A notice on the report's first page: a text, or `{en: …, zh: …}`.",
+    )
     names: dict[Text, Text] = Field(
         default={}, description="What to call columns, as `{f2: Lateral offset (m)}`."
     )
@@ -43,6 +47,13 @@ class Presentation(Strict):
     figure_style: Annotated[Text, BeforeValidator(_british_spelling)] = Field(
         default="colour", description="`colour`, `grey`, or the path of a matplotlib style file."
     )
+
+    @property
+    def note_text(self) -> str:
+        """Return the note in the report's language, or else in the other, or else ""."""
+        if not isinstance(self.note, dict):
+            return self.note or ""
+        return self.note.get(self.language) or next(filter(None, self.note.values()), "")
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

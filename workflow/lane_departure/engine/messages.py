@@ -8,6 +8,8 @@ NOTICE = "Notice: "
 """The start of a line with something that the user should know."""
 REFUSAL = "Refused: "
 """The start of a line that says why the job refused its input."""
+ASSUMED = "work/assumed.json"
+"""The file in the build that says, by language, what had to be assumed of the logs."""
 
 
 def write_messages(log: Path, kind: str, sentences: list[str]) -> None:

@@ -226,7 +226,7 @@ class Run(ABC):
         Args:
             paper: Whether the report is on the paper's own method, and so lists its settings too.
         """
-        hidden = PER_COMMAND_SETTINGS | {"synthetic"}
+        hidden = PER_COMMAND_SETTINGS | {"synthetic", "note"}
         if paper:
             hidden.remove("paper")
         shown = {

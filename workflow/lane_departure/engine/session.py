@@ -135,6 +135,7 @@ class Session:
         if self.run.uses_stored_study:
             terminal.report_stored_study(systems_left_out(self.run))
         workspace.clear_build(self._steps, self._forced_names())
+        terminal.report_assumptions()
         self.command.forget_files()
         terminal.watch_logs()
         self._is_building = True

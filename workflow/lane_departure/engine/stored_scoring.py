@@ -36,7 +36,11 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
         return None
     stored = settings_of(study)
     given = {*run.recorded, *run.named}
-    differing = {key for key in given - _FROM_COMMAND if run.recorded.get(key) != stored.get(key)}
+    commanded = given & _FROM_COMMAND
+    # A study that recorded no width leaves the command free to state that of the new logs.
+    if "vehicle_width" in config and "vehicle_width" not in stored:
+        commanded.add("vehicle_width")
+    differing = {key for key in given - commanded if run.recorded.get(key) != stored.get(key)}
     names_data = bool(given & DATA_SETTINGS)
     names_other_data = bool(differing & DATA_SETTINGS)
     if names_other_data or (names_data and run.has_data()):
@@ -54,7 +58,7 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
     from_study = {
         key: value for key, value in stored.items() if key not in _FROM_COMMAND or key == "language"
     }
-    from_command = {key: config[key] for key in given & _FROM_COMMAND}
+    from_command = {key: config[key] for key in commanded}
     return from_study | from_command
 
 

@@ -1,5 +1,6 @@
 """What the user sees of a run: what was read, the progress, the finding and the file to open."""
 
+import json
 import logging
 import sys
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.wording.words import LANGUAGES, Words
 from lane_departure.engine.exchange import Changes
-from lane_departure.engine.messages import NOTICE, REFUSAL, read_messages
+from lane_departure.engine.messages import ASSUMED, NOTICE, REFUSAL, read_messages
 
 _PROGRESS_LINES = 5
 """About how many lines of progress a long run prints."""
@@ -89,6 +90,12 @@ class Terminal(logging.Filter):
             if sentences:
                 self._reported_logs.add(log)
                 self.say(*sentences)
+
+    def report_assumptions(self) -> None:
+        """Print what an earlier run assumed of the logs, if this run builds on its reading."""
+        with suppress(FileNotFoundError):
+            by_language = json.loads((self._build / ASSUMED).read_bytes())
+            self.say(*by_language[self._words.language])
 
     def report_changes(self, changes: Changes) -> None:
         """Print how many results were removed, and which files were moved to `earlier/`."""

@@ -101,6 +101,10 @@ class LogColumns(Strict):
     lane_width: Sources = Field(
         default=[], description="With `offset`, in place of `left` and `right` (m)."
     )
+    vehicle_width: Sources = Field(
+        default=[],
+        description="The vehicle's width (m). It overrides `vehicle_table` and the setting.",
+    )
     tracking: Sources = Field(default=[], description="Whether the lines are valid.")
     heading: Sources = Field(
         default=[], description="Angle to the lane (rad), positive to the left."
@@ -238,12 +242,17 @@ def _as_side_table(value: Any) -> Any:
 
 
 class VehicleTable(Strict):
-    """A side table that says which vehicle made each drive."""
+    """A side table that says which vehicle made each drive, and perhaps how wide it is."""
 
     file: str = Field(description="Its path, from the working folder or from that of the logs.")
     read: ReadOptions = Field(default=ReadOptions(), description="Header, separator and the like.")
     drive: int | str = Field(default="drive", description="The column of drives.")
     vehicle: int | str = Field(default="vehicle", description="The column of vehicles.")
+    vehicle_width: Sources = Field(
+        default=[],
+        max_length=1,
+        description="The column of widths (m). Unset: the one of this name, if there is one.",
+    )
 
 
 class Cleaning(Strict):
@@ -354,7 +363,11 @@ class DriveSettings(Strict):
         default=1.0, gt=0, le=10, description="A departure is a crossing within this time (s)."
     )
     vehicle_width: float = Field(
-        default=1.8, gt=0, le=3, description="Between the outer edges of the tyres (m)."
+        default=1.8,
+        gt=0,
+        le=3,
+        description="Between the outer edges of the tyres (m), where no column gives it. "
+        "`accept` does not take the default.",
     )
     line_offset: float = Field(
         default=0.0,
@@ -399,6 +412,14 @@ class DriveSettings(Strict):
         if self.min_lead is not None:
             return self.min_lead
         return min(_DEFAULT_LEAD, self.horizon / 2)
+
+    @property
+    def states_width(self) -> bool:
+        """Return whether `vehicle_width` is known, and not just left at its default.
+
+        A simulated vehicle is as wide as the setting says.
+        """
+        return "vehicle_width" in self.model_fields_set or self.simulate is not None
 
     @property
     def clearance(self) -> float:

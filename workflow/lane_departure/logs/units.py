@@ -26,6 +26,7 @@ UNITS: dict[str, dict[str, float]] = {
     "reference_right": _LENGTH,
     "offset": _LENGTH,
     "lane_width": _LENGTH,
+    "vehicle_width": _LENGTH,
     "tracking": {},
     "heading": {"rad": 1.0, "mrad": 1e-3, "deg": math.pi / 180},
     "speed": {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704},
@@ -43,6 +44,8 @@ UNITS: dict[str, dict[str, float]] = {
 ONLY_FOR_CHECKS = ("latitude", "longitude", "distance", "lateral_acceleration")
 # These are the lane lines as reference instruments measure them.
 REFERENCE_LINES = ("reference_left", "reference_right")
+TABLE_WIDTH = "table_width"
+"""The column of the samples that holds the width from `vehicle_table`, in m."""
 WARNING_PREFIX = "warning:"
 """The prefix that makes a quantity of a logged warning system, as in `warning:stock`."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lane_departure.report.logs_in_brief import vehicle_widths
 from lane_departure.report.opening import failed_check_names
 from lane_departure.report.page import Block, Page, format_interval, format_number
 from lane_departure.stored.choice import chosen_model
@@ -55,7 +56,7 @@ def _assumptions(page: Page) -> Iterator[str]:
     dataset = page.record("dataset")
     if dataset.from_logs:
         summary = page.record("log_summary")
-        yield words("article.assume.tracker", width=summary.vehicle_width)
+        yield words("article.assume.tracker", width=vehicle_widths(page.tables))
         yield words(f"article.assume.signal_{summary.signalled}")
     else:
         yield words("article.assume.labels")

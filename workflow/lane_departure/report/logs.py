@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lane_departure.logs.units import KMH_PER_MPS
-from lane_departure.report.logs_in_brief import set_aside_in_brief
+from lane_departure.report.logs_in_brief import set_aside_in_brief, vehicle_widths
 from lane_departure.report.page import (
     MISSING_DASH,
     Block,
@@ -78,7 +78,7 @@ def appendix(page: Page) -> Iterator[Block]:
     yield page.heading("drives.heading.logs")
     yield page.paragraph(
         words("drives.text.sanity", rate=hertz, speed=KMH_PER_MPS * summary.speed),
-        words("drives.text.crossings", width=summary.vehicle_width),
+        words("drives.text.crossings", width=vehicle_widths(page.tables)),
         *set_aside_in_brief(page.tables, words),
     )
     yield _excursions_table(page)

@@ -7,6 +7,11 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.wording.words import Words
 from lane_departure.logs.drives.review import ADDED
+from lane_departure.logs.fleet.assumptions import (
+    judged_drives,
+    with_assumed_speed_unit,
+    with_assumed_width,
+)
 from lane_departure.logs.units import KMH_PER_MPS, SECONDS_PER_HOUR
 
 
@@ -33,6 +38,30 @@ def what_the_logs_hold(tables: Tables, words: Words) -> list[str]:
         *set_aside_in_brief(tables, words),
     ]
     return [line for line in lines if line]
+
+
+def assumptions_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> list[str]:
+    """Return a line for each thing that was assumed of any drive of `log_drives` in `tables`."""
+    drives = tables["log_drives"]
+    total = len(judged_drives(drives))
+    lines = []
+    without_width = with_assumed_width(drives)
+    if len(without_width):
+        width = without_width["vehicle_width"].iloc[0]
+        lines.append(
+            words("drives.assumed.width", width=width, count=len(without_width), total=total)
+        )
+    without_unit = with_assumed_speed_unit(drives)
+    if len(without_unit):
+        lines.append(words("drives.assumed.speed_unit", count=len(without_unit), total=total))
+    return lines
+
+
+def vehicle_widths(tables: Mapping[str, pd.DataFrame]) -> str:
+    """Return the width in m of the judged vehicles in `tables`, or a range such as `1.8–2.55`."""
+    widths = judged_drives(tables["log_drives"])["vehicle_width"]
+    ends = dict.fromkeys(f"{width:.3g}" for width in (widths.min(), widths.max()))
+    return "–".join(ends)
 
 
 def doubts_in_brief(tables: Mapping[str, pd.DataFrame], words: Words) -> str:

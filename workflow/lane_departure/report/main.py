@@ -9,6 +9,7 @@ from lane_departure.inputs.sheet import name_key
 from lane_departure.report import framing, logs, warnings
 from lane_departure.report.body import results
 from lane_departure.report.data_appendix import data_appendix
+from lane_departure.report.logs_in_brief import assumptions_in_brief
 from lane_departure.report.method import method
 from lane_departure.report.model_appendix import model_appendix
 from lane_departure.report.opening import (
@@ -34,6 +35,9 @@ def main_report(page: Page, figures: list[str]) -> Iterator[Block]:
     """
     from_logs = page.record("dataset").from_logs
     yield from title_blocks(page, "report.title")
+    assumed = assumptions_in_brief(page.tables, page.words) if from_logs else []
+    if assumed:
+        yield page.notice(*assumed)
     yield page.heading("heading.abstract", numbered=False)
     if from_logs:
         yield from _summary_of_warnings(page)
@@ -67,7 +71,10 @@ def main_report(page: Page, figures: list[str]) -> Iterator[Block]:
 
 def _summary_of_warnings(page: Page) -> Iterator[Block]:
     """Yield the abstract of a report on logs."""
-    for finding in warnings.findings(page):
+    main_finding, *other_findings = warnings.findings(page)
+    yield page.paragraph(main_finding)
+    yield page.paragraph(page.words("drives.finding.how_to_read"))
+    for finding in other_findings:
         yield page.paragraph(finding)
     yield page.paragraph(page.words("article.keywords_of_logs"))
     yield page.bullets(warnings.limits(page))

@@ -124,6 +124,8 @@ class Page:
     tables: Mapping[str, pd.DataFrame]
     words: Words
     settings: dict[str, Any]
+    note: str = ""
+    """The user's own notice for the first page."""
     placed_figures: set[str] = field(default_factory=set)
     """The names of the figures that the outline holds so far."""
     _records: dict[str, list[Record]] = field(default_factory=dict)
@@ -150,7 +152,9 @@ class Page:
             settings: The run's settings, which the report lists at its end.
         """
         named_tables = RenamedTables(tables, presentation.names)
-        return cls(named_tables, words_for(named_tables, presentation), settings)
+        return cls(
+            named_tables, words_for(named_tables, presentation), settings, presentation.note_text
+        )
 
     @property
     def by_paper(self) -> bool:

@@ -13,9 +13,10 @@ PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "typst")
 
 
 def title_blocks(page: Page, title_key: str) -> Iterator[Block]:
-    """Yield the title that has the wording key `title_key`, and a notice if the data is synthetic.
+    """Yield the title that has the wording key `title_key`, and the notices below it.
 
-    The subtitle names the data's file and gives its size.
+    The subtitle names the data's file and gives its size. One notice says that the data is
+    synthetic, and one is the user's own note.
     """
     words = page.words
     dataset = page.record("dataset")
@@ -31,6 +32,8 @@ def title_blocks(page: Page, title_key: str) -> Iterator[Block]:
         yield page.notice(
             words("report.synthetic"), "" if dataset.from_logs else words("report.bring_table")
         )
+    if page.note:
+        yield page.notice(page.note)
 
 
 def provenance(page: Page) -> Iterator[Block]:

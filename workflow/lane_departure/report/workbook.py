@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import xlsxwriter
@@ -55,8 +56,9 @@ def as_xlsx(blocks: list[Block], words: Words) -> bytes:
     def style(**options: object) -> Any:
         return book.add_format(options)
 
-    # A notice right below the title, such as that the data is synthetic, goes on every sheet.
-    notices = [block["text"] for block in blocks[:2] if block["kind"] == "notice"]
+    # The notices right below the title, such as that the data is synthetic, go on every sheet.
+    below_title = takewhile(lambda block: block["kind"] == "notice", blocks[1:])
+    notices = [block["text"] for block in below_title]
     tables = [block for block in blocks if block["kind"] == "table"]
     for table in tables:
         sheet = book.add_worksheet(table["label"].rstrip("."))

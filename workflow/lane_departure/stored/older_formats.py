@@ -155,6 +155,7 @@ _LATER_COLUMNS: dict[str, dict[str, Any]] = {
     "pca_scores": {"kind": ""},
     "tree_nodes": {"category": ""},
     "subset_choice": {"screen": "logistic", "at_chance": None},
+    "log_drives": dict.fromkeys(["speed_unit_from", "vehicle_width", "vehicle_width_from"]),
     "log_summary": dict.fromkeys([*_REFERENCE_COLUMNS, *_UNRECORDED_COLUMNS]),
 }
 
@@ -172,6 +173,8 @@ def migrated_table(
     later = dict(_LATER_COLUMNS.get(name, {}))
     if name == "log_summary" and "synthetic" not in table and "dataset" in tables:
         later["synthetic"] = tables["dataset"]["synthetic"].iloc[0]
+    if name == "log_drives" and "log_summary" in tables:  # All drives had one width.
+        later["vehicle_width"] = tables["log_summary"]["vehicle_width"].iloc[0]
     if name == "warnings":
         later["kind"] = ["rule" if model.startswith("tlc") else "model" for model in table["model"]]
     return table.assign(**{column: later[column] for column in later if column not in table})

@@ -21,6 +21,7 @@ from lane_departure.logs.drives.time_checks import (
     check_one_recording,
 )
 from lane_departure.logs.drives.timeline import JITTER, next_time, pick_spaced
+from lane_departure.logs.drives.vehicle_width import with_own_width
 from lane_departure.logs.recordings.side_tables import Mark
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
@@ -69,6 +70,7 @@ def prepare_drive(
         changes: The times in s of lane changes, which no turn signal need announce.
         review: The review's lines for this drive.
     """
+    settings = with_own_width(name, logged, settings)
     check_one_recording(name, logged, settings.cleaning)
     check_one_clock(name, logged)
     samples = align_signals(logged, settings.cleaning)

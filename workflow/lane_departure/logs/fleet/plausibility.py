@@ -127,6 +127,18 @@ def require_turn_signals(drives: pd.DataFrame, settings: DriveSettings) -> None:
         raise InputError("drives.error.signal_lacking", drives=list(drives["drive"][is_lacking]))
 
 
+def is_speed_borne_out(drives: pd.DataFrame) -> "pd.Series[bool]":
+    """Return whether another signal of each drive agrees with its speed, and so with its unit.
+
+    `drives` has a row of statistics for each drive.
+    """
+    heading = _compare_heading(drives)
+    agrees = heading.is_related & heading.factor.between(1 / _OTHER_SCALE, _OTHER_SCALE)
+    for source in INDEPENDENT_SPEED_SOURCES:
+        agrees |= drives[f"by_{source}"].between(1 / _OTHER_SCALE, _OTHER_SCALE)
+    return agrees
+
+
 def _overall_statistics(by_drive: pd.DataFrame) -> pd.DataFrame:
     """Return one row of statistics for all drives. In a median, a longer drive weighs more."""
     overall = by_drive.sum().to_frame().T.astype(float)

@@ -10,9 +10,15 @@ from lane_departure.core.contracts import CONTRACTS, ROW_STATUSES
 from lane_departure.core.errors import InputError
 from lane_departure.logs.drives.camera_accuracy import camera_figures, compare_with_reference
 from lane_departure.logs.drives.preparation import Drive, prepare_drive
+from lane_departure.logs.drives.vehicle_width import width_of_drive, with_own_width
+from lane_departure.logs.fleet.assumptions import judged_drives
 from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, mark_copies
 from lane_departure.logs.fleet.drive_statistics import drive_statistics
-from lane_departure.logs.fleet.plausibility import check_logs, require_turn_signals
+from lane_departure.logs.fleet.plausibility import (
+    check_logs,
+    is_speed_borne_out,
+    require_turn_signals,
+)
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.mapping import QUANTITIES, missing_quantities, near_names
 from lane_departure.logs.recordings.mapping_evidence import check_findings
@@ -88,6 +94,8 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
         changes, review = notes.of(name)
         drive = prepare_drive(name, logged, settings, changes, review)
         camera = drive.camera
+        width = width_of_drive(name, logged, settings)
+        own_settings = with_own_width(name, logged, settings)
         marks[name] = drive.applied_marks
         excursions[name] = drive.excursions
         prints[name] = fingerprints(camera.samples)
@@ -95,7 +103,8 @@ def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotat
         changes_matched = drive.excursions["listed"].sum()
         drive_rows.append(
             _describe_drive(name, vehicle, logged, drive)
-            | drive_statistics(camera.samples, camera.tracked, camera.update_interval, settings)
+            | drive_statistics(camera.samples, camera.tracked, camera.update_interval, own_settings)
+            | {"vehicle_width": width.metres, "vehicle_width_from": width.source}
             | compare_with_reference(camera, drive.reference)
             | {"lane_changes_unmatched": changes_listed - changes_matched}
         )
@@ -151,7 +160,8 @@ def check_and_summarise_logs(
     drives["rows_copy"] = drives["rows"].where(is_copy, 0)
     _require_named_drives(list(drives["drive"]), settings, notes)
 
-    kept = drives[~is_copy & (drives["rows_skipped"] == 0)]
+    drives["speed_unit_from"] = _speed_unit_sources(drives, settings)
+    kept = judged_drives(drives)
     check_logs(kept, settings)
     require_turn_signals(kept, settings)
     rows_by_fate = drives[_FATE_COLUMNS].sum().set_axis(ROW_STATUSES)
@@ -172,6 +182,12 @@ def check_and_summarise_logs(
         "log_drives": drives.assign(**_camera_figures(drives))[CONTRACTS["log_drives"].names()],
         "reviewed": _review_table(_join(parts["marks"]), notes),
     }
+
+
+def _speed_unit_sources(drives: pd.DataFrame, settings: DriveSettings) -> np.ndarray:
+    """Return for each drive whether its speed's unit is `stated`, `borne_out` or `assumed`."""
+    is_stated = ~drives["unit_unstated"].astype(bool) | (settings.simulate is not None)
+    return np.select([is_stated, is_speed_borne_out(drives)], ["stated", "borne_out"], "assumed")
 
 
 def _require_columns(columns: pd.DataFrame, settings: DriveSettings) -> None:
@@ -246,7 +262,10 @@ def _summary(drives: pd.DataFrame, settings: DriveSettings) -> dict[str, object]
         "speed": drives["speed"][was_tracked].median(),
         "drives_with_signal": has_signal_readings.sum(),
         "lane_changes_unmatched": drives["lane_changes_unmatched"].sum(),
-        **settings.model_dump(include={"horizon", "vehicle_width", "line_offset", "signalled"}),
+        "horizon": settings.horizon,
+        "vehicle_width": drives["vehicle_width"].median(),
+        "line_offset": settings.line_offset,
+        "signalled": settings.signalled,
         **{name: values[0] for name, values in _camera_figures(totals).items()},
         "camera_lag": drives["camera_lag"].dropna().median(),
     }

@@ -20,7 +20,7 @@ from lane_departure.logs.settings import Source
 from lane_departure.logs.units import REFERENCE_LINES
 
 _PIECE_ROWS = 2_000_000
-_NEVER_ZERO = ("left", "right", "lane_width", *REFERENCE_LINES)
+_NEVER_ZERO = ("left", "right", "lane_width", "vehicle_width", *REFERENCE_LINES)
 # Once it is scaled, or stored in 32 bits, a code is not exactly the number that the user typed.
 _CODE_RELATIVE_TOLERANCE = 2e-7
 

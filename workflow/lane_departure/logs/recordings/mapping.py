@@ -202,7 +202,7 @@ def _columns_named_for(quantity: str, sheet: Sheet, free_columns: list[str]) -> 
     if quantity == "turn_signal":
         return [column for column in free_columns if name_says(sheet.own_name(column), quantity)]
 
-    columns = _columns_called([quantity.replace("_", "")], sheet, free_columns)
+    columns = columns_with_name_of(quantity, sheet, free_columns)
     if not columns:
         columns = _columns_called(_ALSO_CALLED.get(quantity, ()), sheet, free_columns)
     if not columns and quantity == LOGGED:
@@ -214,6 +214,11 @@ def _columns_named_for(quantity: str, sheet: Sheet, free_columns: list[str]) -> 
     if len(columns) > 1:
         raise InputError("drives.error.two_columns", file=sheet.file, name=quantity, found=columns)
     return columns
+
+
+def columns_with_name_of(quantity: str, sheet: Sheet, columns: list[str]) -> list[str]:
+    """Return those of a sheet's `columns` that bear the quantity's own name, in any unit."""
+    return _columns_called([quantity.replace("_", "")], sheet, columns)
 
 
 def _columns_called(plain_names: Sequence[str], sheet: Sheet, columns: list[str]) -> list[str]:

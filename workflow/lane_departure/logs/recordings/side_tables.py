@@ -6,7 +6,7 @@ They say which vehicle made each drive, which crossings were intended, and what 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,12 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions
 from lane_departure.inputs.reader import read_sheet
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.logs.recordings.conversion import identifiers, times_in_seconds
+from lane_departure.logs.recordings.conversion import identifiers, in_si_units, times_in_seconds
 from lane_departure.logs.recordings.files import LANE_CHANGES_OF
-from lane_departure.logs.recordings.mapping import find_column, stated_unit
+from lane_departure.logs.recordings.mapping import columns_with_name_of, find_column, stated_unit
 from lane_departure.logs.settings import DriveSettings, LaneChanges, Source, VehicleTable
 from lane_departure.logs.sides import SIDES, side_named
-from lane_departure.logs.units import UNITS
+from lane_departure.logs.units import TABLE_WIDTH, UNITS, unit_name
 
 VERDICTS = ("departure", "intended", "tracker_error")
 # The review page puts an apostrophe before a name that a spreadsheet would run as a formula.
@@ -64,6 +64,7 @@ def with_vehicles(
     """Return the samples with the `vehicle` that `vehicle_table` gives, if that is set.
 
     The table must list every drive, since a guess could put a vehicle on both sides of the split.
+    If it has widths, they become the column `TABLE_WIDTH`.
 
     Args:
         samples: A row for each sample, with the column `drive`.
@@ -84,7 +85,48 @@ def with_vehicles(
         raise InputError("drives.error.unknown_drives", file=sheet.file, drives=sorted(unlisted))
 
     vehicles = pairs.set_index("drive")["vehicle"][list(drives)]
-    return samples.assign(vehicle=pd.Categorical(vehicles).take(drive_of_row))
+    columns: dict[str, Any] = {"vehicle": pd.Categorical(vehicles).take(drive_of_row)}
+    widths = _widths_by_drive(sheet, table)
+    if widths:
+        width_of_drive = np.array([widths.get(drive, np.nan) for drive in drives])
+        columns[TABLE_WIDTH] = width_of_drive[drive_of_row]
+    return samples.assign(**columns)
+
+
+def _widths_by_drive(sheet: Sheet, table: VehicleTable) -> dict[str, float]:
+    """Return the vehicle's width in m for each drive that has one in the sheet."""
+    source = _width_source(sheet, table)
+    if source is None:
+        return {}
+    drives = identifiers(sheet, find_column(sheet, table.drive, "vehicle_table.drive"))
+    raw = sheet.numbers(str(source.column), source.missing)
+    widths = in_si_units(raw, "vehicle_width", source)
+    rows = pd.DataFrame({"drive": drives.astype("str"), "width": widths}).dropna().drop_duplicates()
+    listed_twice = set(rows["drive"][rows["drive"].duplicated()])
+    if listed_twice:
+        raise InputError("drives.error.two_widths", file=sheet.file, drives=sorted(listed_twice))
+    return dict(zip(rows["drive"], rows["width"], strict=True))
+
+
+def _width_source(sheet: Sheet, table: VehicleTable) -> Source | None:
+    """Return the sheet's column of widths with its exact name and unit, or None if it has none."""
+    named = columns_with_name_of("vehicle_width", sheet, sheet.names)
+    sources = table.vehicle_width or [Source(column=column) for column in named]
+    if not sources:
+        return None
+    if len(sources) > 1:
+        raise InputError("drives.error.two_width_columns", file=sheet.file, found=named)
+    source = sources[0]
+    column = find_column(sheet, source.column, "vehicle_table.vehicle_width")
+    unit = unit_name(source.unit or "")
+    if not unit and source.full_scale == 1:
+        unit = stated_unit(sheet, column)
+    units = list(UNITS["vehicle_width"])
+    if unit and unit not in units:
+        raise InputError(
+            "drives.error.width_unit", file=sheet.file, column=column, unit=unit, units=units
+        )
+    return source.model_copy(update={"column": column, "unit": unit or None})
 
 
 def _drives_and_vehicles(sheet: Sheet, table: VehicleTable) -> pd.DataFrame:

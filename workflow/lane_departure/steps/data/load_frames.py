@@ -10,7 +10,8 @@ from lane_departure.steps.job import Job
 
 def run(job: Job) -> None:
     """Write the labelled frames as rows, in the same form as those of a table."""
-    require_departures(job.tables, job["folds"], job["vehicle_width"])
+    width = job.tables["log_summary"]["vehicle_width"].iloc[0]
+    require_departures(job.tables, job["folds"], width)
     tables = frames_as_rows(job.tables["frames"], job.settings(TableSettings))
     source = job["source"] | {"sha256": checksum(job.input["frames"][0])}
     tables["dataset"] = tables["dataset"].assign(**source, method="sound")

@@ -10,7 +10,12 @@ from lane_departure.logs.recordings.formats.table_logs import TableLog
 from lane_departure.logs.recordings.reading import Reader
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.modelling.prediction import scored_sheet
-from lane_departure.report.logs_in_brief import camera_in_brief, doubts_in_brief, set_aside_in_brief
+from lane_departure.report.logs_in_brief import (
+    assumptions_in_brief,
+    camera_in_brief,
+    doubts_in_brief,
+    set_aside_in_brief,
+)
 from lane_departure.report.warnings import replay_in_brief
 from lane_departure.steps.job import Job
 from lane_departure.stored.study import Study
@@ -54,7 +59,8 @@ def _beside_own_cells(scores: pd.DataFrame, log: LogFile, reader: Reader) -> pd.
 
 def _notices(replayed: Replay, words: Words) -> list[str]:
     remarks = [doubts_in_brief(replayed.survey, words), camera_in_brief(replayed.survey, words)]
-    notices = [remark for remark in remarks if remark]
+    notices = assumptions_in_brief(replayed.survey, words)
+    notices += [remark for remark in remarks if remark]
     notices += set_aside_in_brief(replayed.survey, words)
     notices += replay_in_brief(replayed.warnings, words)
     return notices

@@ -7,7 +7,7 @@ article:
   problem_of_logs: "A warning should sound before the car drifts over a line, and else stay quiet. From the logs we ask which system, looking {horizon:g} s ahead, warns in time with the fewest false alarms, where it fails, and whether it meets the regulation’s limit."
   assume:
     labels: "The labels are right, and every feature is known before the label is."
-    tracker: "The recorded distances to the lines are right where the tracker is believed, and the car is {width:g} m wide."
+    tracker: "The recorded distances to the lines are right where the tracker is believed, and the vehicle is {width} m wide."
     signal_intended: "A crossing after a turn signal to that side was meant."
     signal_departure: "Every crossing is a departure, even after a turn signal."
     rows: "The rows are independent of each other."

@@ -61,6 +61,9 @@ drives:
     alarms: How the alarms were set
     events: "Where does it fail?"
     standard: "Does it warn by the regulation's line?"
+  assumed:
+    width: "Assumed: the vehicle is {width:g} m wide, in {count:,} of {total:,} drives. Set vehicle_width, or log a column of that name."
+    speed_unit: "Assumed: the speed is in m/s, in {count:,} of {total:,} drives. Set its unit in the mapping, or in the column's name, as in speed (km/h)."
   unit:
     vehicle: "{count:,} vehicles, each judged by a system that the others made,"
     drive: "{count:,} drives, each judged by a system that the others made,"
@@ -87,6 +90,7 @@ drives:
     false: "Its false alarms were {count:,}: {hourly} per hour, or {by_distance} per 100 km. Another {unverifiable:,} alarms could not be verified."
     sounds: "In all it would sound {hourly} times per hour, or {by_distance} times per 100 km, against {departures} departures per 100 km. It could act during {duty:.0%} of the driving."
     logged: "{other!c} was in time for {count:,} of {departures:,} departures."
+    how_to_read: "Rates per hour and per km are over the time on duty that could be judged, not over all driving. On duty means that the system could warn. A trained system's ratio of false alarms to another's is taken where both are equally timely."
     few_vehicles: "Fewer than three vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
     selected: "With one of {folds} folds held out at a time, the others made that choice {count} times, so the figures here are those of each fold's choice."
     compared:
@@ -118,7 +122,7 @@ drives:
       {horizon:g} s later. Persistence assumes that the offset stays as it is, and constant velocity
       that the filtered lateral speed does. The others learn from the features.
     sanity: "As a check on the units: the lines are typically updated at {rate:.3g} Hz, and the typical speed is {speed:.0f} km/h."
-    crossings: "Crossings are those of a vehicle {width:g} m wide."
+    crossings: "Crossings are those of a vehicle {width} m wide."
     ignored: "Columns not read: {columns}."
     passed_over: "Files passed over as no logs, such as pictures and notes: {count:,}."
     copies: "Drives that are copies of others, and count only once: {count:,}."
@@ -239,6 +243,20 @@ drives:
     no_position: "{setting} asks for column {position}, but {file} has columns 1 to {count}. Correct the position."
     no_identifier: "{file}, line {line}: column {column} is empty. Name the drive and the vehicle on every row."
     not_a_time: "{file}, line {line}: \"{value}\" in column {column} is not a time. Write every time as a number, or with its seconds, like 08:30:00.1 or 2024-05-01 08:30:00.1."
+    odd_width: "In the drive {drive} the vehicle would be {width:g} m wide, and a road vehicle is {narrowest:g} to {widest:g} m. Correct the value. Or, under {setting}, name the column and give its unit, or list its codes for “unknown” under missing."
+    width_changes: "Within the drive {drive}, vehicle_width runs from {least:g} to {most:g} m. Give each drive one width. If these are several drives, set log_format.columns.drive. If the column is something else, list it under log_format.ignore."
+    two_widths: "{file} gives more than one width for drive {drives}. Keep one row for each drive."
+    two_width_columns: "{file} has several columns that could be the vehicle's width: {found}. Give the position of the right one as vehicle_table.vehicle_width."
+    width_unit: "The column “{column}” of {file} would be in {unit}, which is no known unit of length. Under vehicle_table.vehicle_width, name the column and set its unit to one of {units}."
+    gate_assumes_nothing: "Nothing was judged, because a verdict must not rest on a guess. Settle this, and run accept again:\n{questions}"
+    ask_width: |-
+      Nothing states the vehicle's width in the drive {drives}. Add this line to the settings, with your own width between the outer edges of the tyres, in m:
+          vehicle_width: 1.8
+        If the vehicles differ, give the logs or vehicle_table a column vehicle_width.
+    ask_speed_unit: |-
+      Nothing states or bears out the speed's unit in the drive {drives}. Put the right one of these lines under log_format.columns, or under the columns of its part. Each ends with the typical speed that it would mean:
+      {lines}
+        If the speed is mapped already, add the unit to each of its columns. If the files differ, state it in the column's name, as in speed (km/h).
     two_vehicles: "{file} gives more than one vehicle for drive {drives}. Keep one row for each drive."
     unknown_drives: >-
       {file} gives no vehicle for drive {drives}. Add the missing rows, or check that
@@ -561,6 +579,7 @@ drives:
     right: "right line"
     offset: "offset"
     lane_width: "lane width"
+    vehicle_width: "vehicle width"
     tracking: "lines valid"
     heading: "heading"
     speed: "speed"

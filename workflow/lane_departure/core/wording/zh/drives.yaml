@@ -59,6 +59,9 @@ drives:
     alarms: 报警规则的确定
     events: "失误出现在哪里？"
     standard: "是否在法规要求的界线前报警？"
+  assumed:
+    width: "假定：{total:,} 个行程中有 {count:,} 个的车宽按 {width:g} m 计。请设置 vehicle_width，或在日志中加入同名的列。"
+    speed_unit: "假定：{total:,} 个行程中有 {count:,} 个的车速单位按 m/s 计。请在列映射中设置 unit，或在列名中写明单位，如 speed (km/h)。"
   unit:
     vehicle: "全部 {count:,} 辆车（每辆车都由其他车辆确定的系统评价）"
     drive: "全部 {count:,} 个行程（每个行程都由其他行程确定的系统评价）"
@@ -69,6 +72,7 @@ drives:
     logs: "日志共含 {drives:,} 个行程、{hours:,.1f} h。共检出越线 {crossings:,} 次，其中 {intended:,} 次打了转向灯，或经名单、复核认定为有意越线，{departures:,} 次计为车道偏离。"
     no_signal: "日志中没有转向灯信号，因此主动变道也计为车道偏离。"
     by_drive: 数据按行程划分，结果未必适用于其他车辆。
+    how_to_read: "每小时和每公里的次数只按可判定的工作时间（即系统能够报警的时间）计算，而非全部行驶时间。训练得到的系统与其他系统的误报之比，取自两者及时预警率相同之处。"
     limits: "评价共涵盖 {hours:,.2f} h。"
     recommended:
       rule: "推荐使用“{model}”：没有任何模型显著优于这条规则。"
@@ -109,7 +113,7 @@ drives:
     out_of_reach: "{models}在任何阈值下都达不到该比例。"
     forecast: 测试涵盖 {horizon:g} s 后仍在跟踪同一车道的 {frames:,} 帧，不论是否打了转向灯。“保持不变”假设偏移不变，“匀速外推”假设滤波后的横向速度不变，其余方法由特征学习得到。
     sanity: 供核对单位：车道线的典型更新频率为 {rate:.3g} Hz，典型车速为 {speed:.0f} km/h。
-    crossings: "越线按车宽 {width:g} m 判定。"
+    crossings: "越线按车宽 {width} m 判定。"
     ignored: 未读取的列：{columns}。
     passed_over: "有 {count:,} 个文件（图片、说明等）不是日志，已略过。"
     copies: "有 {count:,} 个行程是其他行程的副本，只计一次。"
@@ -227,6 +231,20 @@ drives:
     no_position: "{setting} 指定了第 {position} 列，但 {file} 只有第 1 至 {count} 列。请更正列号。"
     no_identifier: "{file} 第 {line} 行：列 {column} 为空。请在每一行写明行程和车辆。"
     not_a_time: "{file} 第 {line} 行：列 {column} 中的“{value}”不是时间。请把时间全部写成数字，或写到秒，如 08:30:00.1 或 2024-05-01 08:30:00.1。"
+    odd_width: "行程 {drive} 的车宽将是 {width:g} m，而道路车辆的宽度为 {narrowest:g} 至 {widest:g} m。请改正该值；或在 {setting} 下指明该列并设置 unit，或把表示“未知”的代码列入 missing。"
+    width_changes: "在行程 {drive} 中，vehicle_width 从 {least:g} m 到 {most:g} m 不等。每个行程只能有一个车宽。若这其实是多个行程，请设置 log_format.columns.drive；若该列另有含义，请把它列入 log_format.ignore。"
+    two_widths: "{file} 为行程 {drives} 给出了多个车宽。每个行程请只保留一行。"
+    two_width_columns: "{file} 中有多列可能是车宽：{found}。请用 vehicle_table.vehicle_width 给出正确一列的位置。"
+    width_unit: "{file} 中“{column}”列的单位将是 {unit}，这不是已知的长度单位。请在 vehicle_table.vehicle_width 下指明该列，并把 unit 设为 {units} 之一。"
+    gate_assumes_nothing: "未作判定，因为结论不能建立在猜测之上。请先明确以下内容，再运行 accept：\n{questions}"
+    ask_width: |-
+      行程 {drives} 的车宽没有给出。请把下面一行加入设置，并改为实际的两侧轮胎外缘之间的宽度（m）：
+          vehicle_width: 1.8
+        若各车宽度不同，请在日志或 vehicle_table 中加入 vehicle_width 列。
+    ask_speed_unit: |-
+      行程 {drives} 的车速单位既没有给出，也没有其他信号可以印证。请把下面正确的一行放在 log_format.columns 下（使用 parts 时放在相应部分的 columns 下）。行末是该单位对应的典型车速：
+      {lines}
+        若已映射车速，请给其中每一列加上 unit。若各文件单位不同，请在列名中写明，如 speed (km/h)。
     two_vehicles: "{file} 为行程 {drives} 给出了不止一辆车。每个行程请只保留一行。"
     unknown_drives: "{file} 没有给出行程 {drives} 的车辆。请补上缺少的行，或检查 vehicle_table.drive 是否指向正确的列。"
     several_recordings: 行程 {drive} 的同一段时间出现了多次，且车道线位置不同，说明它包含多段记录。请把 log_format.columns.drive 设为能区分它们的列。若每个文件都重新为行程编号，请把 log_format.drives_span_files 设为 false。
@@ -510,6 +528,7 @@ drives:
     right: "右车道线"
     offset: "横向偏移"
     lane_width: "车道宽度"
+    vehicle_width: "车宽"
     tracking: "车道线有效"
     heading: "航向角"
     speed: "车速"
