@@ -1,8 +1,9 @@
 # The gate. The verdicts are a rule's own output, so that they stay when the gate fails.
 
 
+# With the highest priority and every core, it runs alone, and so before any training.
 rule check_assumptions:
-    """Ask for a vehicle's width or a speed's unit that is not known. It goes before any training."""
+    """Ask for a vehicle's width or a speed's unit that is not known."""
     input:
         about=tables("log_drives", "log_columns"),
     output:
@@ -10,8 +11,10 @@ rule check_assumptions:
     log:
         log_file("check_assumptions"),
     priority: 10
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: EVERY_CORE
     resources:
         mem_mb=memory,
     params:

@@ -37,6 +37,8 @@ def stored_config(run: Run, config: Mapping[str, Any]) -> dict[str, Any] | None:
     stored = settings_of(study)
     given = {*run.recorded, *run.named}
     commanded = given & _FROM_COMMAND
+    # No run records these, so those in the settings file are not among the given ones.
+    commanded |= config.keys() & (PER_COMMAND_SETTINGS - {"require"})
     # A study that recorded no width leaves the command free to state that of the new logs.
     if "vehicle_width" in config and "vehicle_width" not in stored:
         commanded.add("vehicle_width")
