@@ -11,7 +11,7 @@ class LaneWarning:
         self.warning = None
 
     def update(self, frame):
-        """Called about ten times a second. Returns "left", "right" or None."""
+        """Called for every lane reading. Returns "left", "right" or None."""
         to_the_left = AHEAD * frame.side * frame.lateral_speed
         left, right = frame.margin_left - to_the_left, frame.margin_right + to_the_left
         side, margin = ("left", left) if left < right else ("right", right)

@@ -88,12 +88,106 @@ def test_the_report_accounts_for_reviewed_crossings_and_tells_the_named_systems_
         assert len({styles[name][key] for name in ("stock", "mine", "tlc")}) == 3
 
 
-def test_editing_the_algorithm_fits_and_tunes_nothing(project):
-    assert project.planned(*SETTINGS) == set()
+def test_the_algorithm_runs_every_time_and_nothing_is_fitted_or_tuned(project):
+    expected = set("run_system judge_systems warnings drift_test standard findings report".split())
+    assert project.planned(*SETTINGS) == expected
     with (project.folder / "my_ldw.py").open("a") as file:
         file.write("ON_AT = 0.1\n")
-    expected = "run_system judge_systems warnings drift_test standard findings report"
-    assert project.planned(*SETTINGS) == set(expected.split())
+    assert project.planned(*SETTINGS) == expected
+    assert project.planned("pca", *SETTINGS) == set()
+
+
+RESTING_ON_IT = {"report.html", "events.html", "tables/drift_test.csv", "tables/warnings.csv"}
+
+
+def calibrate(project, condition):
+    """Silences the algorithm where `condition` holds, by a file whose date never changes."""
+    calibration = project.folder / "calibration.txt"
+    if not calibration.exists():
+        with (project.folder / "my_ldw.py").open("a") as file:
+            file.write(
+                "import os, pathlib\n"
+                "text = os.environ.get('SILENT') or pathlib.Path('calibration.txt').read_text()\n"
+                "is_silent, update = eval('lambda frame: ' + text), LaneWarning.update\n"
+                "LaneWarning.update = lambda self, f: None if is_silent(f) else update(self, f)\n"
+            )
+    calibration.write_text(condition)
+    os.utime(calibration, (1e9, 1e9))
+
+
+def test_other_results_stay_while_the_answers_are_the_same_and_then_go(project):
+    before = project.contents()
+    calibrate(project, "False")
+    project.run("accept", *SETTINGS)
+    assert project.contents() == before
+    project.run(*SETTINGS)
+    assert project.contents() == before
+
+    calibrate(project, "True")
+    project.run("pca", *SETTINGS)
+    assert project.contents() == before
+    shutil.rmtree(project.folder / ".snakemake")
+    assert "Not accepted" in project.refusal("accept", "--rerun-triggers", "mtime", *SETTINGS)
+    assert RESTING_ON_IT.isdisjoint(project.contents())
+    assert project.contents()["tables/metrics.csv"] == before["tables/metrics.csv"]
+
+
+def test_a_full_run_with_other_answers_removes_the_verdict(project):
+    calibrate(project, "False")
+    project.run(*SETTINGS, SILENT="True")
+    assert "acceptance" not in open_study(project.results).tables
+    assert not project.table("drift_test").query("model == 'mine'")["passed"].any()
+
+
+def test_an_edit_that_shows_only_in_the_drift_test_removes_that_test(project):
+    calibrate(project, "frame.speed > 36")
+    project.run("accept", *SETTINGS)
+    assert "tables/drift_test.csv" not in project.contents()
+
+
+def test_other_answers_remove_results_that_the_build_has_lost(project):
+    calibrate(project, "1 / 0")
+    project.refusal("accept", *SETTINGS)
+    project.run("pca", *SETTINGS)
+    calibrate(project, "True")
+    project.refusal("accept", *SETTINGS)
+    assert RESTING_ON_IT.isdisjoint(project.contents())
+
+
+def test_a_verdict_that_is_asked_for_by_its_path_is_made_again(project):
+    calibrate(project, "False")
+    for silent, is_met in (("False", True), ("True", False)):
+        project.run("results/tables/acceptance.csv", *SETTINGS, SILENT=silent)
+        assert project.table("acceptance")["met"].all() == is_met
+
+
+@pytest.mark.parametrize("settings", [SETTINGS, ("--config", "systems={mine: my_ldw.py}")])
+def test_every_replay_runs_the_algorithm(project, settings):
+    calibrate(project, "False")
+    for silent in (False, True):
+        project.run("predict", *settings, "new=data/next_day", SILENT=str(silent))
+        replayed = pd.read_csv(project.results / "predictions/next_day_warnings.csv")
+        assert (replayed.set_index("model").loc["mine", "timely"] == 0) == silent
+
+
+def test_a_module_whose_jobs_each_read_the_snakefile_runs_the_algorithm_again(project):
+    calibrate(project, "False")
+    (project.folder / "host.smk").write_text(
+        "module lane:\n    snakefile: 'Snakefile'\n    config: config\n"
+        "use rule * from lane as lane_*\n"
+    )
+    host = ("lane_accept", "-s", "host.smk", "--cores", "1", "--workflow-profile", "none")
+    project.run(*host, *SETTINGS)
+    calibrate(project, "True")
+    assert project.attempt(*host, *SETTINGS).returncode
+    assert not project.table("acceptance")["met"].all()
+
+
+@pytest.mark.parametrize(
+    "flag", [("--allowed-rules", "check_requirements"), ("--consider-ancient", "report=tables")]
+)
+def test_a_flag_that_could_keep_the_algorithm_from_running_is_refused(project, flag):
+    assert f"without {flag[0]}" in project.refusal("check_requirements", *flag, *SETTINGS)
 
 
 def test_an_exception_names_its_place_and_leaves_no_old_pass(project):

@@ -40,19 +40,22 @@ def memory(wildcards, input, attempt):
     """Return the megabytes that a job reserves on a cluster. Every rule takes them from here."""
     for_imports = 1000
     for_data = 25 * input.size_mb  # The files may be compressed.
-    if "shard" in wildcards.keys():  # It is given all drives, and loads only its share.
+    # A job that is given the samples of all drives holds only one shard of them at a time.
+    if "shard" in wildcards.keys() or {"samples", "code"} <= set(input.keys()):
         for_data /= RUN.logs.shards
     return attempt * int(for_imports + for_data)
 
 
-def step(name, settings=(), per_job=None, reads=(), **values):
+def step(name, settings=(), per_job=None, reads=(), always=False, **values):
     """Return the params of a rule that runs a module of workflow/lane_departure/steps/.
 
     The step sees only the `settings` that are named, and runs again when one of them changes. It
     also gets the `values`, and whatever `per_job` returns for a job's wildcards. `reads` names the
-    files of the library that it uses without importing them.
+    files of the library that it uses without importing them. With `always`, it runs in every
+    command that needs its outputs.
     """
-    return SESSION.dispatcher.params(name, SETTINGS.pick(*settings) | values, per_job, reads)
+    values = SETTINGS.pick(*settings) | values
+    return SESSION.dispatcher.params(name, values, per_job, reads, always=always)
 
 
 # `call(locals())` runs a rule's step on the rule's files, in a process that has done its imports.

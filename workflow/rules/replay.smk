@@ -7,6 +7,7 @@ rule predict:
     """Replay the logs under `new`: their scores, their events, and the figures of those."""
     input:
         study=[] if RUN.uses_stored_study else [SYSTEMS, *MODEL_FILES, *LEARNT_FILES],
+        answers=[] if RUN.uses_stored_study else answers_of(*SETTINGS.systems),
         new=new_files,
     output:
         scores=RUN.prediction_file.as_posix(),
@@ -20,6 +21,6 @@ rule predict:
     resources:
         mem_mb=memory,
     params:
-        job=step("predict.replay_logs", per_job=logs_to_replay),
+        job=step("predict.replay_logs", per_job=logs_to_replay, always=bool(SETTINGS.systems)),
     run:
         call(locals())

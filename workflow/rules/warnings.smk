@@ -28,12 +28,14 @@ rule fit_system:
 
 
 rule run_system:
-    """Give one of the user's own algorithms every frame of every drive."""
+    """Give one of the user's own algorithms the lane readings of every drive."""
     input:
-        tracks=work("tracks"),
+        drives=tables("log_drives"),
+        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
         code=code_of_own_system,
     output:
-        sides=work("own/{system}/sides"),
+        alarms=work("own/{system}/alarms"),
+        answers=f"{BUILD}/models/systems/{{system}}/answers.json",
     log:
         log_file("run_system_{system}"),
     priority: 3
@@ -42,7 +44,12 @@ rule run_system:
     resources:
         mem_mb=memory,
     params:
-        job=step("warnings.run_system", per_job=own_systems),
+        job=step(
+            "warnings.run_system",
+            settings=[*LABELLING_SETTINGS, "standard"],
+            per_job=system_to_run,
+            always=True,
+        ),
     run:
         call(locals())
 
@@ -83,7 +90,7 @@ rule judge_systems:
         split=VEHICLE_SPLIT,
         tuning=TUNING,
         models=MODEL_FILES + LEARNT_FILES,
-        own=sides_of(*SETTINGS.systems),
+        own=alarms_of(*SETTINGS.systems),
     output:
         tables=tables(
             "warnings",
@@ -140,6 +147,7 @@ rule drift_test:
     input:
         systems=SYSTEMS,
         models=MODEL_FILES + LEARNT_FILES,
+        answers=answers_of(*SETTINGS.systems),  # So it runs whenever `run_system` does.
     output:
         tables=tables("drift_test"),
     log:

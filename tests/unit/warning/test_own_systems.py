@@ -1,44 +1,128 @@
 """A user's algorithm is judged as written."""
 
+import os
+import py_compile
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
 from lane_departure.engine.fingerprint import with_neighbours
-from lane_departure.logs.settings import Simulation
+from lane_departure.logs.settings import DriveSettings, OwnSystem, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
+from lane_departure.settings import parse_settings
 from lane_departure.warning.alarms import AlarmLogic, System
 from lane_departure.warning.events import events_of
-from lane_departure.warning.own import own_system_runs
+from lane_departure.warning.own import own_alarms, own_system_runs
 from lane_departure.warning.system_runs import SystemRun
 from support.logs import driven
 from support.messages import message
 from support.project import ROOT
 
 
+SETTINGS = DriveSettings()
+
+
 @pytest.fixture(scope="module")
-def driving():
-    return driven(simulate_fleet(Simulation(vehicles=4, duration=200)))
+def samples():
+    fleet = simulate_fleet(Simulation(vehicles=4, duration=200)).reset_index(drop=True)
+    switches = [name for name in fleet if name.startswith(("turn_signal", "warning"))]
+    return fleet.astype(dict.fromkeys(switches, float))
+
+
+@pytest.fixture(scope="module")
+def driving(samples):
+    return driven(samples)
 
 
 @pytest.fixture
-def tried(driving, tmp_path):
-    def tried(body, head=""):
+def written(tmp_path):
+    def written(body, head="", hertz=None):
         lines = "".join(f"        {line}\n" for line in body.splitlines())
         (path := tmp_path / "mine.py").write_text(
             f"{head}\nclass LaneWarning:\n    def update(self, frame):\n{lines}"
         )
-        return own_system_runs({"mine": path}, driving)[0]
+        return OwnSystem(file=str(path), hertz=hertz)
+
+    return written
+
+
+@pytest.fixture
+def tried(samples, driving, written):
+    def tried(body, head=""):
+        return own_system_runs({"mine": written(body, head)}, samples, driving, SETTINGS)[0]
 
     return tried
 
 
-def test_the_example_equals_the_future_offset_rule(driving):
+def weaving(drive="a", seconds=120):
+    """A synthetic drive at 100 Hz, which stays in its lane."""
+    time = np.arange(100 * seconds) / 100
+    offset = 0.3 * np.sin(time)
+    lines = {"left": 1.8 - offset, "right": 1.8 + offset}
+    return pd.DataFrame({"drive": drive, "vehicle": "v", "time": time, "speed": 25.0, **lines})
+
+
+ALTERNATING = "self.is_left = not getattr(self, 'is_left', False)\n"
+ALTERNATING += "return 'left' if self.is_left else 'right'"
+
+
+@pytest.mark.parametrize(
+    ("hertz", "calls"), [(None, 12_000), (10, 1200), (25, 3000), (500, 12_000)]
+)
+def test_it_gets_every_reading_unless_its_hertz_says_otherwise(written, hertz, calls):
+    assert len(own_alarms(written(ALTERNATING, hertz=hertz), [weaving()], SETTINGS)) == calls
+
+
+def test_an_alarm_goes_on_across_a_gap_and_a_jump_but_not_into_the_next_drive(written):
+    cut = weaving().query("not 20 < time < 50")
+    cut.loc[cut["time"] > 80, ["left", "right"]] += [0.9, -0.9]
+    alarms = own_alarms(written("return 'left'"), [weaving("b"), cut], SETTINGS)
+    assert alarms.to_numpy().tolist() == [["a", 0, 119.99, 1], ["b", 0, 119.99, 1]]
+
+
+def test_copied_and_skipped_driving_is_left_out(written):
+    names = ["copy", "original", "overlapping", "skipped"]
+    drives = pd.DataFrame({"drive": names, "copy_of": ["original", "", "", ""]})
+    drives["overlap_start"] = [np.nan, np.nan, 0, np.nan]
+    drives["overlap_end"] = [np.nan, np.nan, 30, np.nan]
+    settings = DriveSettings(skip_drives=["skipped"])
+    alarms = own_alarms(written("return 'left'"), map(weaving, names), settings, drives)
+    assert alarms.set_index("drive")["start"].to_dict() == {"original": 0, "overlapping": 30.01}
+
+
+def test_the_plain_form_is_stored_plainly():
+    systems = {"a": "a.py", "b": {"file": "b.py"}, "c": {"file": "c.py", "hertz": 10}}
+    stored = parse_settings({"logs": "logs", "systems": systems}).pick("systems")
+    assert stored["systems"] == systems | {"b": "b.py"}
+
+
+@pytest.mark.parametrize(
+    ("system", "said"),
+    [({"file": "a.py", "hertz": 0}, "hertz"), ({"file": "a.py", "herz": 5}, "hertz"), ({}, "file")],
+)
+def test_a_wrong_setting_is_named(system, said):
+    assert said in message(lambda: parse_settings({"logs": "logs", "systems": {"a": system}}))
+
+
+def test_a_module_from_another_folder_is_read_anew_whatever_its_date(written, tmp_path_factory):
+    helper = tmp_path_factory.mktemp("elsewhere") / "far_away.py"
+    head = f"import sys\nsys.path.append({str(helper.parent)!r})\nimport far_away\nsys.path.pop()"
+    for side, bit in (("'left' ", 1), ("'right'", 2)):
+        helper.write_text(f"SIDE = {side}")
+        os.utime(helper, (1e9, 1e9))
+        alarms = own_alarms(written("return far_away.SIDE", head), [weaving()], SETTINGS)
+        assert alarms["side"].tolist() == [bit]
+        py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+
+
+def test_the_example_equals_the_future_offset_rule(samples, driving):
     on, off = expit(-np.array([0.05, 0.25]) / 0.15)
     rule = System("future_offset", "m", None, 0.7, AlarmLogic(release=off / on), on)
     assert list(rule.levels.values()) == pytest.approx([0.05, 0.25])
-    (own,) = own_system_runs({"future_offset": ROOT / "examples/future_offset.py"}, driving)
+    example = OwnSystem(file=str(ROOT / "examples/future_offset.py"), hertz=10)
+    (own,) = own_system_runs({"future_offset": example}, samples, driving, SETTINGS)
     built_in = SystemRun.of(rule, driving)
     assert len(own.alarms.starts) > 50
     np.testing.assert_array_equal(own.alarms, built_in.alarms)

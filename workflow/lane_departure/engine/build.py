@@ -47,9 +47,6 @@ class Record(BaseModel):
     """The checksum of each output, and of the job's log."""
     sizes: dict[Name, int]
     """The size of each of `outputs`, in bytes."""
-    also_read: dict[str, str]
-    """The checksums of further files of the user's that the job read, such as modules imported by
-    name, by their paths."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +106,6 @@ class Build:
             inputs={name: checksums.get(name, _UNRECORDED) for name in inputs},
             outputs={name: checksum(self.folder / name) for name in outputs},
             sizes={name: (self.folder / name).stat().st_size for name in outputs},
-            also_read=job.also_read,
         )
         _write_record(record, self._record_path(job))
 
@@ -172,7 +168,7 @@ class Build:
                 _write_record(record.model_copy(update={"code": code_hash}), path)
 
     def _is_intact(self, record: Record, strict: bool) -> bool:
-        """Return whether a job's outputs, and the further files that it read, are as recorded.
+        """Return whether a job's outputs are as recorded.
 
         Scratch files are large and nobody opens them, so only their size is ever checked.
         """
@@ -181,10 +177,6 @@ class Build:
             if not path.is_file() or path.stat().st_size != record.sizes.get(name):
                 return False
             if strict and is_for_users(name) and checksum(path) != expected:
-                return False
-        also_read = {Path(path): expected for path, expected in record.also_read.items()}
-        for path, expected in also_read.items():
-            if not path.is_file() or checksum(path) != expected:
                 return False
         return True
 

@@ -90,6 +90,26 @@ class Command:
             files = [Path(str(file)) for file in rule.input if not callable(file)]
             yield rule.params.get("job"), files
 
+    def force(self, is_chosen: Callable[[object], bool]) -> None:
+        """Make the jobs of some rules run if the targets need them, and all jobs that follow.
+
+        Unlike `-R`, this makes no target of a rule. It must be called from an input function.
+
+        Args:
+            is_chosen: It takes a rule's param `job`, and returns whether to force that rule.
+
+        Raises:
+            InputError: A flag would keep those jobs, or the ones that follow, from running.
+        """
+        rules = [rule for rule in self.workflow.rules if is_chosen(rule.params.get("job"))]
+        if not rules:
+            return
+        if self.workflow.dag_settings.allowed_rules:
+            raise InputError("error.flag_with_own", flag="--allowed-rules")
+        if self.workflow.workflow_settings.consider_ancient:
+            raise InputError("error.flag_with_own", flag="--consider-ancient")
+        self.workflow.dag.forcerules.update(rules)
+
     def refuse_flags(self) -> None:
         """Raise `InputError` if the command has a flag under which publishing cannot work."""
         if self.workflow.storage_settings.default_storage_provider:

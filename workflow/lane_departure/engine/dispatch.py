@@ -37,6 +37,9 @@ class Params:
     dispatcher: "Dispatcher"
     step: str
     values: ValuesOfJob
+    always: bool = False
+    """Whether the step runs code of the user's, which may read anything. No params can then tell
+    that its outputs still hold, so it runs in every command that needs them."""
 
     def __call__(self, wildcards: Any) -> Values:
         """Return the params of the job with these wildcards."""
@@ -84,6 +87,7 @@ class Dispatcher:
         per_job: ValuesOfJob | None = None,
         reads: Iterable[str] = (),
         variant: str = "",
+        always: bool = False,
     ) -> Params:
         """Return a rule's params.
 
@@ -94,6 +98,7 @@ class Dispatcher:
             reads: Modules or data files of the library that the step uses without importing them.
                 The rule runs again when one of them changes.
             variant: A word that tells apart the rules that run the same step.
+            always: Whether the rule runs in every command that needs its outputs.
         """
         name = f"{step} {variant}".strip()
         sources = (f"steps.{step}", *reads)
@@ -102,7 +107,7 @@ class Dispatcher:
             own_values = per_job(wildcards) if per_job else {}
             return {"step": name} | values | own_values | {"code": code_hash(*sources)}
 
-        return Params(self, name, values_of_job)
+        return Params(self, name, values_of_job, always)
 
     def call(self, rule: Values) -> None:
         """Run the step that the rule's params name. `rule` has the variables of its `run:`."""

@@ -243,8 +243,11 @@ def _drop_folders(settings: dict[str, Any]) -> None:
     """Replace each path in `settings`, at any depth, by just its last part."""
     for key in ("table", "logs", "review", "figure_style"):
         _drop_folder(settings, key)
-    for system in settings.get("systems", ()):
-        _drop_folder(settings["systems"], system)
+    for name, system in settings.get("systems", {}).items():
+        if isinstance(system, dict):
+            _drop_folder(system, "file")
+        else:
+            _drop_folder(settings["systems"], name)
     _drop_folder(settings.get("vehicle_table"), "file")
     _drop_folder(settings.get("lane_changes"), "file")
     log_format = settings.get("log_format", {})

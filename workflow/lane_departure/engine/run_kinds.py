@@ -10,7 +10,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.locations import refuse_braces, refuse_generated
 from lane_departure.engine.fingerprint import with_neighbours
 from lane_departure.engine.run import Run
-from lane_departure.engine.stored_scoring import stored_config, stored_copy
+from lane_departure.engine.stored_scoring import setting_for_copy, stored_config, stored_copy
 from lane_departure.figures.catalogue import FIGURES, FigureEntry
 from lane_departure.logs.recordings.files import (
     LogFile,
@@ -191,13 +191,14 @@ class LogRun(Run):
                 take its place, because code from a study runs only if the user names it.
         """
         files_by_system = {}
-        for name, file in self.settings.systems.items():
-            path = Path(file).expanduser()
+        for name, system in self.settings.systems.items():
+            path = Path(system.file).expanduser()
             if not path.is_file():
-                copy = stored_copy(self.results, name, file)
+                copy = stored_copy(self.results, name, system.file)
                 if self.uses_stored_study and copy.is_file():
-                    raise InputError("error.own_gone", path=file, name=name, copy=copy.as_posix())
-                raise InputError("error.no_file", path=file)
+                    setting = setting_for_copy(self.results, name, system)
+                    raise InputError("error.own_gone", path=system.file, name=name, copy=setting)
+                raise InputError("error.no_file", path=system.file)
             refuse_braces(path)
             if not self.uses_stored_study:  # Scoring replaces no file that is read.
                 refuse_generated(path, self.generated)
@@ -283,14 +284,13 @@ class LogRun(Run):
 
     @property
     def files_read(self) -> list[Path]:
-        """Return any recorded logs, the side files, and the code of the user's own systems."""
+        """Return any recorded logs, and the side files.
+
+        The user's own systems are not among them. Their answers tell whether they have changed.
+        """
         if self.settings.logs:
-            files = list(self.logs.paths())
-        else:
-            files = [Path(path) for path in self.logs.side_files.values()]
-        for system_files in self.own_systems.values():
-            files.extend(system_files)
-        return files
+            return list(self.logs.paths())
+        return [Path(path) for path in self.logs.side_files.values()]
 
     @property
     def feature_names_key(self) -> str:

@@ -111,6 +111,8 @@ class Session:
             self._terminal.brief = False
         with plain_errors(self.run.settings.language):
             command.refuse_flags()
+            if command.plans_jobs and not command.only_touches:
+                command.force(self._runs_always)
             if not command.plans_jobs:
                 self._watch_for_deletions()
             elif command.is_dry:
@@ -119,6 +121,10 @@ class Session:
                 self._vouch_for_code()
             else:
                 self._start_building()
+
+    def _runs_always(self, params: object) -> bool:
+        """Return whether a rule with this param `job` runs whenever its outputs are needed."""
+        return isinstance(params, Params) and params.dispatcher is self.dispatcher and params.always
 
     def _start_building(self) -> None:
         """Take the lock, clear the build of all that is outdated, and arrange to publish."""

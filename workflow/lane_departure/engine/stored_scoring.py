@@ -9,6 +9,7 @@ from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import Presentation
 from lane_departure.engine.forgotten import settings_of
 from lane_departure.engine.run import DATA_SETTINGS, PER_COMMAND_SETTINGS, Run
+from lane_departure.logs.settings import OwnSystem
 from lane_departure.stored.study import Study
 
 # A study must not choose code to run, nor a place to write to. So these come from the command
@@ -69,11 +70,17 @@ def stored_copy(results: Path, system: str, file: str) -> Path:
     return results / "models" / "systems" / quote(system, safe="") / Path(file).name
 
 
+def setting_for_copy(results: Path, name: str, system: OwnSystem) -> str:
+    """Return what to type under `systems` to run a study's copy of an algorithm, as it ran then."""
+    copy = stored_copy(results, name, system.file).as_posix()
+    return f"{{file: {copy}, hertz: {system.hertz:g}}}" if system.hertz else copy
+
+
 def systems_left_out(run: Run) -> dict[str, str]:
-    """Return, by name, the path of each algorithm that the study stores and the run leaves out."""
+    """Return, by name, the setting for each algorithm that the study has and the run leaves out."""
     systems = Study(run.results).manifest.settings.get("systems", {})
     return {
-        name: stored_copy(run.results, name, file).as_posix()
-        for name, file in systems.items()
+        name: setting_for_copy(run.results, name, OwnSystem.model_validate(system))
+        for name, system in systems.items()
         if name not in run.settings.systems
     }

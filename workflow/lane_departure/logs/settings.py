@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, model_serializer, model_validator
 
 from lane_departure.core.errors import InputError
 from lane_departure.core.schema import ReadOptions, Strict, Text, Texts
@@ -286,6 +286,26 @@ class Simulation(Strict):
     seed: int = Field(default=0, ge=0, description="Chooses the fleet, not the split.")
 
 
+class OwnSystem(Strict):
+    """One of the user's own algorithms. The name of its file alone may stand for it."""
+
+    file: Text = Field(description="A Python file with a class `LaneWarning`.")
+    hertz: float | None = Field(
+        default=None, gt=0, description="Calls in a second. Unset: one for every lane reading."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_plain_form(cls, value: object) -> object:
+        """Return the settings that the name of a file stands for."""
+        return value if isinstance(value, dict | cls) else {"file": value}
+
+    @model_serializer
+    def _in_shortest_form(self) -> str | dict[str, Any]:
+        """Return just the name of the file, unless there is more to say."""
+        return self.file if self.hertz is None else dict(self)
+
+
 class Requirements(Strict):
     """The demands that the target `accept` makes of one warning system."""
 
@@ -339,8 +359,9 @@ class DriveSettings(Strict):
         min_length=1,
         description="A table of `drive`, `time`, `side` and `verdict`, as events.html exports it.",
     )
-    systems: dict[Text, Text] = Field(
-        default={}, description="Your own algorithms, as `{mine: my_ldw.py}`."
+    systems: dict[Text, OwnSystem] = Field(
+        default={},
+        description="Your own algorithms, as `{mine: my_ldw.py}` or `{mine: {file: my_ldw.py}}`.",
     )
     require: Requirements | None = Field(
         default=None, description="What the target `accept` demands of a system."

@@ -41,8 +41,6 @@ class Job:
     language: str = "en"
     notices: list[str] = field(default_factory=list)
     """Sentences for the terminal."""
-    also_read: dict[str, str] = field(default_factory=dict)
-    """The checksums of files of the user's that the rule could not foresee, by their paths."""
 
     def as_json(self) -> str:
         """Return the job as one line of JSON, to be sent to a worker."""

@@ -7,7 +7,6 @@ tracker sees. Those drives then go through the same code as real ones.
 
 from collections.abc import Iterable, Mapping
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,12 @@ import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.fleet.frames import label_drives
-from lane_departure.logs.settings import DriveSettings, Standard
+from lane_departure.logs.settings import DriveSettings, OwnSystem, Standard
 from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.logs.units import KMH_PER_MPS
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
-from lane_departure.warning.own import Imported, own_system_runs
+from lane_departure.warning.own import own_alarms, own_system_runs
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import SystemRun
 
@@ -39,24 +38,30 @@ _WANDER_FREQUENCY = 3  # rad/s
 def drift_test(
     systems: Iterable[System],
     settings: DriveSettings,
-    own: Mapping[str, Path],
-    imported: Imported | None = None,
+    own: Mapping[str, OwnSystem],
 ) -> pd.DataFrame:
     """Return a row for each system and synthetic drift, which says whether the system `passed`.
 
     Args:
         systems: The trained systems.
         settings: The study's settings, which give the standard and the size of the car.
-        own: The file of each of the user's own algorithms, by name.
-        imported: If given, it is filled with the modules that those algorithms import.
+        own: The user's own algorithms, by name.
     """
     runs = _planned_runs(settings.standard)
-    driving = _synthetic_driving(runs, settings)
+    plain_settings = _plain_settings(settings)
+    samples = _samples(runs, settings)
+    driving = _synthetic_driving(samples, plain_settings)
     system_runs = [SystemRun.of(system, driving) for system in systems]
-    system_runs += own_system_runs(own, driving, imported)
+    system_runs += own_system_runs(own, samples, driving, plain_settings)
     verdicts = against_standard(system_runs, driving, settings.standard)
     table = verdicts[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
+
+
+def alarms_on_drifts(system: OwnSystem, settings: DriveSettings) -> pd.DataFrame:
+    """Return the alarms that one of the user's own algorithms sounds in the drift test."""
+    samples = _samples(_planned_runs(settings.standard), settings)
+    return own_alarms(system, [samples], _plain_settings(settings))
 
 
 def _planned_runs(standard: Standard) -> pd.DataFrame:
@@ -69,22 +74,31 @@ def _planned_runs(standard: Standard) -> pd.DataFrame:
     return runs
 
 
-def _synthetic_driving(runs: pd.DataFrame, settings: DriveSettings) -> Driving:
-    """Return the driving of the planned runs, in which each drive is a vehicle of its own."""
+def _plain_settings(settings: DriveSettings) -> DriveSettings:
+    """Return the settings by which the synthetic drives are cleaned and judged."""
     # The limits of the user's tracker, and the user's notion of an intended crossing, do not apply.
-    plain_settings = DriveSettings(
+    return DriveSettings(
         horizon=max(1, settings.horizon),
         vehicle_width=settings.vehicle_width,
         line_offset=settings.line_offset,
         min_speed=0,
         cleaning={"lane_width": (0, 10)},  # type: ignore[arg-type]
     )
-    lane_width = 2 * (plain_settings.clearance + _CENTRE_MARGIN)
+
+
+def _samples(runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
+    """Return the logs of all planned runs as one table."""
+    lane_width = 2 * (settings.clearance + _CENTRE_MARGIN)
     samples = [
         _samples_of(run, lane_width, settings.standard.margin)
         for run in runs.itertuples(index=False)
     ]
-    labelled = label_drives(pd.concat(samples, ignore_index=True), plain_settings)
+    return pd.concat(samples, ignore_index=True)
+
+
+def _synthetic_driving(samples: pd.DataFrame, plain_settings: DriveSettings) -> Driving:
+    """Return the driving of the planned runs, in which each drive is a vehicle of its own."""
+    labelled = label_drives(samples, plain_settings)
     tables = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
     return Driving(tables | {"tracks": tables["frames"]}, plain_settings)
 

@@ -1,31 +1,38 @@
 """Runs a user's own warning algorithm over the drives, and turns its answers into alarms.
 
 The user's file has a class `LaneWarning`. One instance is made for each drive. Its method `update`
-gets one frame after another, and answers "left", "right" or None. An alarm lasts while it names the
-same side, and the camera keeps the lines. The algorithm is judged as written: nothing tunes, mutes
-or prolongs it.
+gets one lane reading after another, and answers "left", "right" or None. An alarm runs from the
+first to the last of consecutive calls that name the same side. It goes on across a gap in the
+readings, or cutting rows from a log would give an endless alarm a fresh start. The algorithm is
+judged as written: nothing tunes, mutes or prolongs it.
 
 If the user's code fails, the error names its line, the drive and the time.
 """
 
 import sys
+import sysconfig
 import traceback
 from collections import namedtuple
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import invalidate_caches
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Integers
+from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.errors import InputError
-from lane_departure.core.progress import progress
-from lane_departure.logs.drives.features import FEATURES
+from lane_departure.logs.drives.features import FEATURES, features
+from lane_departure.logs.drives.lane_track import LaneTrack
+from lane_departure.logs.drives.preparation import prepare_drive
+from lane_departure.logs.drives.timeline import pick_spaced
+from lane_departure.logs.fleet.copies import is_copied
+from lane_departure.logs.recordings.reading import drives_in
+from lane_departure.logs.settings import DriveSettings, OwnSystem
 from lane_departure.logs.sides import LEFT, RIGHT, SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms
@@ -35,74 +42,129 @@ from lane_departure.warning.system_runs import SystemRun
 _CLASS_NAME = "LaneWarning"
 _NO_WARNING = 0  # in place of a side's bit
 _LONGEST_QUOTE = 60  # characters of a wrong answer that the error repeats
+_FRAMES_AT_ONCE = 10_000  # As Python's numbers, they take four times the memory of an array.
+_ALARM_TYPES = {"drive": "str", "start": "float64", "end": "float64", "side": "int64"}
 _MEASURED = ("time", "margin_left", "margin_right", "side", *FEATURES, "on_duty")
 _FIELDS = (*_MEASURED, "signal_left", "signal_right")
 Frame = namedtuple("Frame", _FIELDS)  # type: ignore[misc]
 """What `update` gets. `docs/gate.md` describes the fields."""
-Imported = dict[str, str]
-"""The checksum of each module that an algorithm imported from its own folder, by path."""
 
 
-def warned_sides(path: Path, tracks: pd.DataFrame, imported: Imported | None = None) -> Integers:
-    """Return for each frame the side that the algorithm warns of: `LEFT`, `RIGHT`, or 0 for none.
+class _Alarm(NamedTuple):
+    """One alarm. Its times are in s on the drive's clock, and its side is `LEFT` or `RIGHT`."""
+
+    drive: str
+    start: float
+    end: float
+    side: int
+
+
+def own_alarms(
+    system: OwnSystem,
+    shards: Iterable[pd.DataFrame],
+    settings: DriveSettings,
+    drives: pd.DataFrame | None = None,
+    imported: set[Path] | None = None,
+) -> pd.DataFrame:
+    """Return the `drive`, `start`, `end` and `side` of each alarm that an algorithm sounds.
 
     Args:
-        path: The user's Python file.
-        tracks: A row for each frame. The algorithm gets only those in which the camera had the
-            lines, which are those with a value in `since`.
-        imported: If given, it is filled with the modules that the algorithm imports.
+        system: The algorithm's file, and how often it is called.
+        shards: Tables of samples as they were read, each with all the rows of some drives. They
+            are taken one at a time.
+        settings: They say which lane readings are believed, and which drives are skipped.
+        drives: The table `log_drives`. If it is given, copied driving is left out.
+        imported: If given, it gains the modules that the algorithm imports from its own folder.
     """
-    if imported is None:
-        imported = {}
-    frames = tracks.reset_index(drop=True).dropna(subset="since")
-    frames = frames.assign(
-        signal_left=(frames["signalling"] & LEFT) > 0,
-        signal_right=(frames["signalling"] & RIGHT) > 0,
-    )
-    columns = [frames[name].to_numpy() for name in _FIELDS]
-    sides = np.zeros(len(tracks), dtype=np.int64)
-    with _loaded(path, imported) as algorithm:
-        rows_by_drive = frames.groupby("drive", sort=False).indices
-        for drive, rows in progress(rows_by_drive.items()):
-            answers = _run_on_drive(algorithm, path, str(drive), _as_frames(columns, rows))
-            sides[frames.index[rows]] = answers
-    return sides
+    path = Path(system.file).expanduser()
+    alarms = []
+    with _loaded(path, set() if imported is None else imported) as algorithm:
+        for samples in shards:
+            for drive, readings in _readings_by_drive(samples, settings, system.hertz, drives):
+                sides = _run_on_drive(algorithm, path, drive, _as_frames(readings))
+                alarms += _alarms_in(drive, readings["time"], np.array(sides))
+            del samples  # Otherwise it would stay in memory while the next shard is read.
+    table = pd.DataFrame(alarms, columns=list(_ALARM_TYPES)).astype(_ALARM_TYPES)
+    return table.sort_values(["drive", "start"], ignore_index=True)
 
 
-def own_system_runs(
-    paths: Mapping[str, Path], driving: Driving, imported: Imported | None = None
-) -> list[SystemRun]:
-    """Return a run on the driving for each algorithm. `paths` gives their files by name.
-
-    If `imported` is given, it is filled with the modules that the algorithms import.
-    """
-    system_runs = []
-    for name, path in paths.items():
-        sides = warned_sides(path, driving.timeline.tracks, imported)
-        system_runs.append(own_system_run(name, driving, sides))
-    return system_runs
-
-
-def own_system_run(name: str, driving: Driving, sides: Integers) -> SystemRun:
-    """Return the run of the algorithm called `name`, from the `sides` that `warned_sides` gave."""
+def own_system_run(name: str, driving: Driving, table: pd.DataFrame) -> SystemRun:
+    """Return the run of the algorithm called `name`, from the `table` that `own_alarms` gave."""
     timeline = driving.timeline
-    # The timeline may end with further frames, one for each drive that was never tracked.
-    sides = np.pad(sides, (0, len(timeline.clock) - len(sides)))
-    # The frames are cut into spans with one answer. Within one segment, the answers 1 1 0 2 2 give
-    # spans that start at the frames 0, 2 and 3, and end at 1, 2 and 4. The second is no alarm.
-    answer_changes = np.diff(sides, prepend=_NO_WARNING) != 0
-    firsts = np.flatnonzero(timeline.begins_camera_segment | answer_changes)
-    lasts = np.append(firsts[1:], len(sides)) - 1
-    spans = Alarms(timeline.clock[firsts], timeline.clock[lasts], sides[firsts])
-    alarms = spans.take(spans.sides > _NO_WARNING)
+    # A drive that is a copy but for a few readings may have no frame, and no place on the clock.
+    table = table[table["drive"].isin(timeline.tracks["drive"].unique())]
+    starts = timeline.on_clock(table["drive"], table["start"])
+    ends = timeline.on_clock(table["drive"], table["end"])
+    alarms = Alarms(starts, ends, table["side"].to_numpy()).take(np.argsort(starts, kind="stable"))
     return SystemRun(name, driving, alarms, driving.everywhere)
 
 
-def _as_frames(columns: list[np.ndarray], rows: Any) -> Iterator[Any]:
-    """Return a `Frame` of plain Python numbers for each row. Each column holds one field."""
-    values_by_field = [column[rows].tolist() for column in columns]
-    # Like `zip`, `map` takes one value from each list for every call.
-    return map(Frame, *values_by_field)
+def own_system_runs(
+    systems: Mapping[str, OwnSystem],
+    samples: pd.DataFrame,
+    driving: Driving,
+    settings: DriveSettings,
+    drives: pd.DataFrame | None = None,
+) -> list[SystemRun]:
+    """Return a run for each of the algorithms, on a `driving` that was made of these `samples`.
+
+    `settings` and `drives` are as for `own_alarms`.
+    """
+    system_runs = []
+    for name, system in systems.items():
+        table = own_alarms(system, [samples], settings, drives)
+        system_runs.append(own_system_run(name, driving, table))
+    return system_runs
+
+
+def _readings_by_drive(
+    samples: pd.DataFrame, settings: DriveSettings, hertz: float | None, drives: pd.DataFrame | None
+) -> Iterator[tuple[str, Columns]]:
+    """Yield the name of each drive in which the algorithm is called, and the readings it gets."""
+    for name, _vehicle, logged in drives_in(samples):
+        camera = prepare_drive(name, logged, settings).camera
+        time = camera.tracked["time"]
+        is_given = pick_spaced(time, 1 / hertz) if hertz else np.ones(len(time), dtype=bool)
+        if drives is not None:
+            moments = pd.DataFrame({"drive": name, "time": time})
+            is_given &= ~is_copied(moments, drives).to_numpy(bool)
+        if is_given.any():
+            yield name, _readings(camera, is_given)
+
+
+def _readings(camera: LaneTrack, is_given: Mask) -> Columns:
+    """Return a column for each field of `Frame`, at those tracked samples that are given."""
+    tracked = camera.tracked
+    columns = {
+        "time": tracked["time"],
+        "margin_left": tracked["margin_left"],
+        "margin_right": tracked["margin_right"],
+        "on_duty": camera.system_active,
+        "signal_left": (camera.signalling & LEFT) > 0,
+        "signal_right": (camera.signalling & RIGHT) > 0,
+    }
+    given = {name: column[is_given] for name, column in columns.items()}
+    return given | features(tracked, is_given)
+
+
+def _as_frames(readings: Columns) -> Iterator[Any]:
+    """Yield a `Frame` of plain Python numbers for each of the readings."""
+    for first in range(0, len(readings["time"]), _FRAMES_AT_ONCE):
+        rows = slice(first, first + _FRAMES_AT_ONCE)
+        values_by_field = [readings[name][rows].tolist() for name in _FIELDS]
+        # Like `zip`, `map` takes one value from each list for every call.
+        yield from map(Frame, *values_by_field)
+
+
+def _alarms_in(drive: str, time: Floats, sides: Integers) -> list[_Alarm]:
+    """Return the alarms of one drive, from the `time` and the answer of each call."""
+    # The answers 1 1 0 2 2 give spans that start at the calls 0, 2 and 3, and end at 1, 2 and 4.
+    # The second is no alarm.
+    changes = np.flatnonzero(np.diff(sides)) + 1
+    firsts = np.append(0, changes)
+    lasts = np.append(changes, len(sides)) - 1
+    spans = zip(time[firsts], time[lasts], sides[firsts], strict=True)
+    return [_Alarm(drive, start, end, side) for start, end, side in spans if side != _NO_WARNING]
 
 
 def _run_on_drive(algorithm: type, path: Path, drive: str, frames: Iterator[Any]) -> list[int]:
@@ -134,11 +196,11 @@ def _run_on_drive(algorithm: type, path: Path, drive: str, frames: Iterator[Any]
 
 
 @contextmanager
-def _loaded(path: Path, imported: Imported) -> Iterator[type]:
+def _loaded(path: Path, imported: set[Path]) -> Iterator[type]:
     """Yield the class in the user's file, which may meanwhile import the modules beside it.
 
-    Those modules are noted in `imported` afterwards. They are then forgotten, so that they are read
-    anew the next time.
+    Those modules are noted in `imported` afterwards. All of the user's modules are then forgotten,
+    so that they are read anew the next time.
     """
     folder = path.resolve().parent
     module = ModuleType("own_lane_warning")
@@ -146,18 +208,20 @@ def _loaded(path: Path, imported: Imported) -> Iterator[type]:
     modules_before = set(sys.modules)
     sys.modules[module.__name__] = module  # A dataclass looks for its module there.
     sys.path.insert(0, str(folder))
-    finder = FreshFinder(lambda file: _is_users_file(file, folder))
+    finder = FreshFinder(lambda file: not _is_installed(file))
     sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     try:
         invalidate_caches()
         yield _class_in(module, path)
     finally:
         sys.meta_path.remove(finder)
-        for file, checksum in finder.checksums.items():
-            imported[_as_user_names_it(file, path, folder).as_posix()] = checksum
+        for file in finder.files:
+            if file.is_relative_to(folder):
+                imported.add(_as_user_names_it(file, path, folder))
         sys.path.remove(str(folder))
         for name in sys.modules.keys() - modules_before:
-            if _is_users_file(getattr(sys.modules[name], "__file__", None), folder):
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file in finder.files or _is_users_file(file, folder):
                 del sys.modules[name]
 
 
@@ -174,15 +238,20 @@ def _class_in(module: ModuleType, path: Path) -> type:
     return algorithm
 
 
-def _is_users_file(file: str | None, folder: Path) -> bool:
+def _is_installed(file: Path) -> bool:
+    """Return whether a file belongs to Python, to an installed library or to this package."""
+    this_package = Path(__file__).parent.parent
+    if file.is_relative_to(this_package) or file.is_relative_to(sysconfig.get_path("stdlib")):
+        return True
+    return "site-packages" in file.parts or "dist-packages" in file.parts
+
+
+def _is_users_file(file: Path, folder: Path) -> bool:
     """Return whether a file lies under the algorithm's folder, and is the user's own code.
 
     Installed libraries and this package are not, though they may lie under that folder too.
     """
-    path = Path(file or "")
-    this_package = Path(__file__).parent.parent
-    is_installed = "site-packages" in path.parts or path.is_relative_to(this_package)
-    return path.is_relative_to(folder) and not is_installed
+    return file.is_relative_to(folder) and not _is_installed(file)
 
 
 def _as_user_names_it(file: Path, path: Path, folder: Path) -> Path:
@@ -199,7 +268,7 @@ def _describe_fault(error: BaseException, path: Path) -> dict[str, object]:
         message = f"SyntaxError: {error.msg}"
 
     folder = path.resolve().parent
-    users_places = [(file, line) for file, line in places if _is_users_file(file, folder)]
+    users_places = [(file, line) for file, line in places if _is_users_file(Path(file), folder)]
     if not users_places:  # For example, `update` takes the wrong arguments and so never began.
         return {"where": str(path), "error": message}
     file, line = users_places[-1]

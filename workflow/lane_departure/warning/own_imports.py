@@ -1,11 +1,10 @@
-"""Imports the modules beside a user's algorithm from their source, and notes which they were.
+"""Imports the modules of a user's algorithm from their source, and notes which they were.
 
 Python normally runs a module's cached bytecode if the size and the date of its source are
 unchanged. After an edit that keeps both, it would run the old code. So the user's modules are
-always compiled anew. Their checksums tell a later run whether the algorithm must run again.
+always compiled anew.
 """
 
-import hashlib
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -15,11 +14,11 @@ from types import CodeType, ModuleType
 class FreshFinder:
     """An entry for `sys.meta_path` that loads the user's modules without cached bytecode."""
 
-    def __init__(self, is_own: Callable[[str | None], bool]) -> None:
-        """Start with no checksums. `is_own` says whether the file at a path is the user's."""
+    def __init__(self, is_own: Callable[[Path], bool]) -> None:
+        """Start with no files. `is_own` says whether the file at a path is the user's."""
         self._is_own = is_own
-        self.checksums: dict[Path, str] = {}
-        """The SHA-256 of each source file that was imported, as it was when it was run."""
+        self.files: set[Path] = set()
+        """The source files that were imported."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -34,20 +33,20 @@ class FreshFinder:
         spec = PathFinder.find_spec(name, path, target)
         if spec is None or not isinstance(spec.loader, SourceFileLoader):
             return None
-        if not self._is_own(spec.origin):
+        if not self._is_own(Path(spec.loader.path)):
             return None
-        spec.loader = _FreshLoader(name, spec.loader.path, self.checksums)
+        spec.loader = _FreshLoader(name, spec.loader.path, self.files)
         return spec
 
 
 class _FreshLoader(SourceFileLoader):
-    """A loader that always compiles its module's source, and notes the source's checksum."""
+    """A loader that always compiles its module's source, and notes its file."""
 
-    def __init__(self, name: str, path: str, checksums: dict[Path, str]) -> None:
+    def __init__(self, name: str, path: str, files: set[Path]) -> None:
         super().__init__(name, path)
-        self._checksums = checksums
+        self._files = files
 
     def get_code(self, fullname: str | None) -> CodeType:
-        source = Path(self.path).read_bytes()
-        self._checksums[Path(self.path)] = hashlib.sha256(source).hexdigest()
-        return compile(source, self.path, "exec")
+        file = Path(self.path)
+        self._files.add(file)
+        return compile(file.read_bytes(), self.path, "exec")

@@ -7,9 +7,7 @@ New logs are refused if they have nothing to score, if they lack a sensor that t
 or if nothing tells their lane changes from departures although the study needed that.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -25,7 +23,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.warning.alarms import System
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
-from lane_departure.warning.own import Imported, own_system_runs
+from lane_departure.warning.own import own_system_runs
 from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
@@ -50,8 +48,6 @@ def replay(
     side_files: dict[str, str],
     settings: DriveSettings,
     lane_changes: str,
-    own: Mapping[str, Path],
-    imported: Imported | None = None,
 ) -> Replay:
     """Return the scores, the events and the figures of a trained system on new logs.
 
@@ -59,12 +55,10 @@ def replay(
         system: The trained system, with its threshold.
         logs: The files to replay.
         side_files: The path of each side table, such as the list of lane changes.
-        settings: How to read and judge the logs.
+        settings: How to read and judge the logs. Its `systems` are the user's own algorithms.
         lane_changes: Whose list of lane changes the settings hold. It is "own" for that of these
             logs, and "study" for the study's. It is "needed" if there is none although the study's
             logs needed one, and these logs must then have a turn signal.
-        own: The file of each of the user's own algorithms, by name.
-        imported: If given, it is filled with the modules that those algorithms import.
     """
     samples, survey = read_and_survey(logs, side_files, settings, lane_changes == "own")
     if lane_changes == "needed" and not survey["log_summary"]["drives_with_signal"].iloc[0]:
@@ -74,7 +68,8 @@ def replay(
     _require_features(system, driving.timeline.active_frames, settings)
 
     replayed = SystemRun.of(system, driving)
-    system_runs = [replayed, *logged_system_runs(driving), *own_system_runs(own, driving, imported)]
+    own_runs = own_system_runs(settings.systems, samples, driving, settings, survey["log_drives"])
+    system_runs = [replayed, *logged_system_runs(driving), *own_runs]
     events = pd.concat([events_of(system_run) for system_run in system_runs]).assign(part="new")
     figure_rows = [
         {"model": system_run.name} | summary_row(system_run, tables["vehicles"])

@@ -1,6 +1,7 @@
 # The inputs and the params of rules that read drive logs or judge warning systems.
 
 from dataclasses import asdict
+from itertools import chain
 from urllib.parse import quote, unquote
 
 from lane_departure.logs.settings import DriveSettings
@@ -42,10 +43,16 @@ def side_files(wildcards):
     }
 
 
-def sides_of(*own_systems):
-    """Return the files in which `run_system` leaves the warnings of the user's own systems."""
+def alarms_of(*own_systems):
+    """Return the files in which `run_system` leaves the alarms of the user's own systems."""
     folders = [quote(name, safe="") for name in own_systems]
-    return work(*(f"own/{folder}/sides" for folder in folders))
+    return work(*(f"own/{folder}/alarms" for folder in folders))
+
+
+def answers_of(*own_systems):
+    """Return the files that change whenever one of the user's own systems answers otherwise."""
+    folders = [quote(name, safe="") for name in own_systems]
+    return [f"{BUILD}/models/systems/{folder}/answers.json" for folder in folders]
 
 
 def code_of_own_system(wildcards):
@@ -54,14 +61,14 @@ def code_of_own_system(wildcards):
 
 
 def own_systems(wildcards):
-    """Return the files of the user's own system that the wildcard names, or else of all."""
+    """Return the settings of the user's own system that the wildcard names, or else of all."""
     names = [unquote(wildcards["system"])] if "system" in wildcards else SETTINGS.systems
-    files_by_name = {}
-    all_files = []
-    for name in names:
-        files_by_name[name] = [path.as_posix() for path in RUN.own_systems[name]]
-        all_files += RUN.own_systems[name]
-    return {"own": files_by_name, "checksums": RUN.checksums(*all_files)}
+    return {"own": {name: SETTINGS.systems[name].model_dump() for name in names}}
+
+
+def system_to_run(wildcards):
+    """Return the values for running one of the user's own systems on all drives."""
+    return own_systems(wildcards) | side_files(wildcards)
 
 
 def system_required(wildcards):
@@ -69,7 +76,7 @@ def system_required(wildcards):
     if RUN.requires_training:
         return {"tuning": TUNING, "models": MODEL_FILES + LEARNT_FILES, "split": VEHICLE_SPLIT}
     name = SETTINGS.require.system
-    return {"own": sides_of(name) if name in SETTINGS.systems else []}
+    return {"own": alarms_of(name) if name in SETTINGS.systems else []}
 
 
 def systems_to_judge(wildcards):
@@ -88,20 +95,19 @@ def systems_to_judge(wildcards):
     with plain_errors(SETTINGS.language):
         if is_alone and not Path(SYSTEMS).exists() and RUN.has_untrained_system():
             drives = work("tracks", "excursions", "logged_alarms", "dropouts")
-            return {"drives": drives, "own": sides_of(*SETTINGS.systems)}
+            return {"drives": drives, "own": alarms_of(*SETTINGS.systems)}
     return {"judged": work("trained_standard") + tables("drift_test")}
 
 
 def logs_to_replay(wildcards):
     """Return the values for replaying the new logs: their files, and how to read them."""
     logs = RUN.new_logs
-    own = own_systems({})
+    code = chain.from_iterable(RUN.own_systems.values())
     drive_settings = DriveSettings.model_fields.keys() - {"require"}
     return study_to_score_with(wildcards) | {
         "files": [asdict(log) for log in logs.files],
         "side_files": logs.side_files,
         "lane_changes": RUN.new_lane_changes,
         "drives": RUN.new_settings.pick(*drive_settings),
-        "own": own["own"],
-        "checksums": own["checksums"] | RUN.checksums(*RUN.new_files),
+        "checksums": RUN.checksums(*code, *RUN.new_files),
     }

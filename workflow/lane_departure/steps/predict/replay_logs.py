@@ -24,10 +24,7 @@ def run(job: Job) -> None:
     logs = [LogFile(**log) for log in job["files"]]
     side_files = job["side_files"]
     system = system_of_study(Study(Path(job["study"])))
-    own_scripts = {name: Path(files[0]) for name, files in job["own"].items()}
-    replayed = replay(
-        system, logs, side_files, settings, job["lane_changes"], own_scripts, job.also_read
-    )
+    replayed = replay(system, logs, side_files, settings, job["lane_changes"])
 
     scores = replayed.scores
     if len(logs) == 1:

@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.settings import DriveSettings, OwnSystem
 from lane_departure.modelling.splits import tracks_with_folds
 from lane_departure.steps.job import Job
 from lane_departure.warning.driving import Driving
@@ -18,12 +18,17 @@ def read_driving(job: Job) -> Driving:
     return Driving(tables, job.settings(DriveSettings), job.values.get("seed", 0))
 
 
+def read_own_systems(job: Job) -> dict[str, OwnSystem]:
+    """Return, by name, the user's own algorithms that the job is to run."""
+    return {name: OwnSystem.model_validate(system) for name, system in job["own"].items()}
+
+
 def read_own_system_runs(job: Job, driving: Driving) -> list[SystemRun]:
     """Return a run for each of the user's own algorithms, from the job's input `own`."""
     system_runs = []
     for path, table in zip(job.input["own"], job.read_all("own"), strict=True):
         name = unquote(path.parent.name)
-        system_runs.append(own_system_run(name, driving, table["sides"].to_numpy()))
+        system_runs.append(own_system_run(name, driving, table))
     return system_runs
 
 

@@ -129,6 +129,7 @@ error:
   not_in_study: "The study in {path} has no {name}."
   study_replaced: "Another run has replaced the study in {path} since it was opened. Open it again."
   newer_format: "The study in {path} was made by a newer version of lane-departure. Upgrade to open it."
+  flag_with_own: "Your own algorithms under `systems` must run again, with all that rests on them, and {flag} could prevent that. Run the command without {flag}."
   own_gone: "There is no file at {path}. The study has a copy, which runs only if you name it. If you trust it, use --config \"systems={{{name}: {copy}}}\"."
   not_a_folder: "The results need a folder at {path}, but a file is in the way. Move that file, or set results to another folder. Nothing was changed."
   not_our_folder: "The workflow builds in {path}, but that folder holds files that it did not make. Move it, or set results to another folder. Nothing was changed."

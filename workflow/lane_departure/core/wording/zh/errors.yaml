@@ -129,6 +129,7 @@ error:
   not_in_study: "{path} 中的研究没有 {name}。"
   study_replaced: "{path} 中的研究在打开之后已被另一次运行替换。请重新打开。"
   newer_format: "{path} 中的研究由更新版本的 lane-departure 生成。请升级后再打开。"
+  flag_with_own: "`systems` 中的自有算法及依赖它们的步骤必须重新运行，而 {flag} 可能阻止这一点。请去掉 {flag} 后再运行。"
   own_gone: "{path} 不存在。研究中保存了一份副本，只有明确指定时才会运行。如果信任它，请使用 --config \"systems={{{name}: {copy}}}\"。"
   not_a_folder: "结果需要 {path} 是文件夹，但有文件占用了这个位置。请移走该文件，或把 results 设为其他文件夹。未作任何改动。"
   not_our_folder: "本流程要在 {path} 中生成文件，但其中已有并非本流程生成的文件。请移走该文件夹，或把 results 设为其他文件夹。未作任何改动。"
