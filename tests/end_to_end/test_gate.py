@@ -89,7 +89,8 @@ def test_the_report_accounts_for_reviewed_crossings_and_tells_the_named_systems_
 
 
 def test_the_algorithm_runs_every_time_and_nothing_is_fitted_or_tuned(project):
-    expected = set("run_system judge_systems warnings drift_test standard findings report".split())
+    rules = "run_system judge_systems warnings drift_test standard findings report"
+    expected = set(rules.split())
     assert project.planned(*SETTINGS) == expected
     with (project.folder / "my_ldw.py").open("a") as file:
         file.write("ON_AT = 0.1\n")

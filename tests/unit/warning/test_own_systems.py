@@ -20,7 +20,6 @@ from support.logs import driven
 from support.messages import message
 from support.project import ROOT
 
-
 SETTINGS = DriveSettings()
 
 
