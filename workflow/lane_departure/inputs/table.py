@@ -266,7 +266,7 @@ def _possible_keys(sheet: Sheet, roles: dict[str, Role]) -> dict[str, Integers]:
 def _starts_with_fractions(sheet: Sheet, name: str) -> bool:
     """Return whether a number in the first rows of a column is not whole."""
     first_values = sheet.parse(name).values[:FIRST_ROWS]
-    return bool(np.nan_to_num(first_values % 1).any())
+    return bool((first_values[np.isfinite(first_values)] % 1).any())
 
 
 def _are_like_recordings(sizes: Integers) -> bool:
