@@ -1,0 +1,70 @@
+"""The one way in which the tests of the gate's properties reach it."""
+
+from functools import cached_property
+
+from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.simulation.routes import VEHICLE_WIDTH
+from lane_departure.logs.simulation.simulator import sides_in_words
+from lane_departure.warning.acceptance import acceptance
+from lane_departure.warning.driving import Driving
+from lane_departure.warning.events import events_of
+from lane_departure.warning.standard import against_standard
+from lane_departure.warning.system_runs import logged_system_runs
+from support.logs import driven, process
+
+SYSTEM = "car"
+WARNING = f"warning:{SYSTEM}"
+_STATED = {"vehicle_width": VEHICLE_WIDTH}
+_FORMAT = {"columns": {"speed": {"column": "speed", "unit": "m/s"}}, "warnings": {SYSTEM: "ldw"}}
+
+
+class Gate:
+    """The system in the column `WARNING` of some driving, ready for any requirements."""
+
+    def __init__(self, driving):
+        self._driving = driving
+        (self._system_run,) = (run for run in logged_system_runs(driving) if run.name == SYSTEM)
+
+    @classmethod
+    def of(cls, log):
+        """Judge a log that is in our units and codes already."""
+        return cls(driven(log, DriveSettings(**_STATED)))
+
+    @classmethod
+    def of_files(cls, parts, folder):
+        """Write each of the logs `parts` to a file in a new `folder`, and judge those files."""
+        (folder / "logs").mkdir(parents=True)
+        for number, part in enumerate(parts):
+            in_words = sides_in_words(part.rename(columns={WARNING: "warning"}))
+            path = folder / "logs" / f"part_{number}.csv"
+            in_words.rename(columns={"warning": "ldw"}).to_csv(path, index=False)
+        options = _STATED | {"log_format": _FORMAT}
+        return cls(Driving(process(folder / "logs", folder, **options), DriveSettings(**options)))
+
+    def table(self, **required):
+        """Return the table `acceptance`, by requirement."""
+        settings = DriveSettings(require={"system": SYSTEM, **required}, **_STATED)
+        return acceptance(self._system_run, self._runs, settings).set_index("requirement")
+
+    def verdicts(self, **required):
+        return self.table(**required)["verdict"].to_dict()
+
+    def met(self, **required):
+        """Return the requirements that are met, either alone or beside the others."""
+        verdicts = list(self.verdicts(**required).items())
+        if len(required) > 1:
+            verdicts += [(name, self.verdicts(**{name: required[name]})[name]) for name in required]
+        return {name for name, verdict in verdicts if verdict == "met" and name in required}
+
+    @cached_property
+    def events(self):
+        """Return the `time`, `side` and `outcome` of each departure and each other alarm."""
+        return events_of(self._system_run)[["time", "side", "outcome"]]
+
+    @property
+    def departures(self):
+        return self.events[self.events["outcome"].isin(["timely", "late", "missed"])]
+
+    @cached_property
+    def _runs(self):
+        return against_standard([self._system_run], self._driving, DriveSettings().standard)
