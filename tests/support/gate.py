@@ -8,7 +8,6 @@ from lane_departure.logs.simulation.simulator import sides_in_words
 from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
-from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import logged_system_runs
 from support.logs import driven, process
 
@@ -22,7 +21,6 @@ class Gate:
     """The system in the column `WARNING` of some driving, ready for any requirements."""
 
     def __init__(self, driving):
-        self._driving = driving
         (self._system_run,) = (run for run in logged_system_runs(driving) if run.name == SYSTEM)
 
     @classmethod
@@ -44,7 +42,7 @@ class Gate:
     def table(self, **required):
         """Return the table `acceptance`, by requirement."""
         settings = DriveSettings(require={"system": SYSTEM, **required}, **_STATED)
-        return acceptance(self._system_run, self._runs, settings).set_index("requirement")
+        return acceptance(self._system_run, settings).set_index("requirement")
 
     def verdicts(self, **required):
         return self.table(**required)["verdict"].to_dict()
@@ -64,7 +62,3 @@ class Gate:
     @property
     def departures(self):
         return self.events[self.events["outcome"].isin(["timely", "late", "missed"])]
-
-    @cached_property
-    def _runs(self):
-        return against_standard([self._system_run], self._driving, DriveSettings().standard)

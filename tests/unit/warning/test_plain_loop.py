@@ -106,7 +106,7 @@ def raised_alarms(fleet, rng):
     """Pairs of the loop's alarms, by drive, and the product's, from the same scores."""
     for frames in made_up_systems(fleet.frames, rng):
         on_duty = frames[frames["on_duty"]]
-        # FrameTimeline.alarms does not look at turn signals: it expects those frames to have no score.
+        # The timeline does not look at turn signals: it expects those frames to have no score.
         signalled = (on_duty["signalling"] & on_duty["fears"]) != 0
         scores = Scores(on_duty["score"].mask(signalled).to_numpy(), on_duty["fears"].to_numpy())
         rows = {drive: rows_of(frames, drive) for drive in fleet.drives}
