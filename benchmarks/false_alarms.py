@@ -59,7 +59,9 @@ def main() -> None:
     shown = ["model", "timely", "false_alarms_per_hour", "ratio", "ratio_low", "ratio_high"]
     findings = {
         "The default seed": warnings.query("seed == 0")[shown],
-        "The ratio over the seeds": warnings.groupby("model")["ratio"].agg(["min", "max"]),
+        "The median over the seeds": warnings.groupby("model")[shown[1:]].median(),
+        "The ratio's range": warnings.groupby("model")["ratio"].agg(["min", "max"]),
+        "Judged": warnings.query("headline == 1")[["seed", "departures", "hours", "vehicles"]],
         "Recommended": warnings.query("chosen == 1")[["seed", "model"]],
         "The headline": warnings.query("headline == 1")[["seed", *shown]],
         "Forecast": pooled_forecasts(forecasts),

@@ -88,7 +88,7 @@ def tune_systems(
     tuning = Tuning(tuned={fold: {} for fold in scopes}, choices={}, predicted=predicted)
     for variants in progress(_variants_of_each_system(models)):
         name = variants[0].name
-        best_by_fold = tune(driving.judge, variants, predicted.get(name), scopes, target)
+        best_by_fold = tune(driving, variants, predicted.get(name), scopes, target)
         for fold, best in best_by_fold.items():
             tuning.tuned[fold][name] = best
     for fold, scope in scopes.items():

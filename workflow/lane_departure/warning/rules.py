@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats
-from lane_departure.logs.drives.features import SLOPES, time_to_crossing
+from lane_departure.logs.drives.features import time_to_crossing
 
 TLC = "tlc"
 """Time to line crossing: the classic rule, with which every other system is compared."""
@@ -31,7 +31,7 @@ class Rule:
     unit: Literal["m", "s"]
     """The unit of those quantities."""
     constants: tuple[float, ...] = (0.0,)
-    """The values of the constant that tuning tries."""
+    """The values that tuning tries. It keeps the first, unless another is clearly better."""
 
 
 def filtered_drift(frames: pd.DataFrame) -> Floats:
@@ -69,10 +69,11 @@ def _times_by_filter(frames: pd.DataFrame, _constant: float) -> tuple[Floats, Fl
 
 
 RULES = {
-    TLC: Rule(_times_by_slope, "s", tuple(SLOPES.values())),
+    # Each window needs its column among the features' `SLOPES`.
+    TLC: Rule(_times_by_slope, "s", (1.0, 0.3, 0.5, 0.75, 1.5, 2.0)),
     # The models get the same filter, so this rule shows how much of their gain is the filter's.
     "tlc_kalman": Rule(_times_by_filter, "s"),
     # This one looks 0 s ahead, so it watches the present margin.
     "margin": Rule(margins_ahead, "m"),
-    "future_offset": Rule(margins_ahead, "m", (0.3, 0.5, 0.7, 1.0, 1.4)),
+    "future_offset": Rule(margins_ahead, "m", (0.7, 0.3, 0.5, 1.0, 1.4)),
 }

@@ -5,7 +5,9 @@ The aim is to warn of a target share of the departures in time, with as few fals
 1. Each constant with each alarm logic is a *candidate*. It is tried at a few thresholds.
 2. The candidate that falls least short of the target wins. Among those that reach the target, that
    is the one with the fewest false alarms near it.
-3. The winner gets the highest threshold that reaches the target, from a finer search.
+3. The best of many candidates is often just the luckiest. So the *plain* candidate is kept unless
+   the winner is clearly better: the first constant, without smoothing or a release level.
+4. The one that is kept gets the highest threshold that reaches the target, from a finer search.
 
 All scopes are tuned in one pass, because they can share the costly part: judging the alarms.
 """
@@ -26,8 +28,11 @@ from lane_departure.warning.curves import (
     shares_around,
     thresholds_reached,
 )
+from lane_departure.warning.differences import ratio_at_equal_timeliness
+from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Scores
-from lane_departure.warning.judge import FALSE, AlarmJudge
+from lane_departure.warning.judge import FALSE, AlarmJudge, Outcomes
+from lane_departure.warning.uncertainty import Tally
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -43,6 +48,10 @@ _FINE_SHARES = np.linspace(0, 1, 81)
 _TENTHS = _FINE_SHARES[::8]  # the shares 0, 0.1, 0.2 and so on
 _FINE_SEARCH_BELOW = 0.25  # The fine search starts at a share this far below the target.
 _UNREACHABLE_THRESHOLD = 1.001  # No score is above 1.
+# A gain is clear at about three standard errors, where one test would take two. Of up to 90
+# candidates, some would pass that by luck.
+_CLEAR_IN_ERRORS = 3.0
+_CLEAR_IN_HALF_WIDTHS = 1.5
 
 
 class Cost(NamedTuple):
@@ -67,6 +76,7 @@ class Tuned:
 class _Judged(NamedTuple):
     """The outcomes of a candidate's alarms at one threshold, on all the driving."""
 
+    outcomes: Outcomes
     is_timely: Mask
     """For each departure, whether it was warned of in time."""
     false_alarm_frames: Integers
@@ -105,6 +115,12 @@ class _Candidate:
         counts *= np.where(shares > best_share, _OUT_OF_REACH_PENALTY, 1)
         shortfall = max(0.0, target - float(best_share))
         return Cost(shortfall, float(counts.mean()))
+
+    def coarse_tally(self, driving: Driving, scope: Mask, target: float) -> Tally:
+        """Return the counts in each block of the scope, from no alarm to the coarse thresholds."""
+        thresholds = [_UNREACHABLE_THRESHOLD, *self._coarse_thresholds(scope, target)]
+        curve = [self._judged_at(threshold).outcomes for threshold in thresholds]
+        return driving.tally(curve, scope, driving.computed)
 
     def tuned(self, scope: Mask, target: float) -> Tuned:
         """Return the system with its threshold for the scope, and the thresholds for its curve."""
@@ -149,6 +165,7 @@ class _Candidate:
             system = replace(self.system, threshold=threshold)
             outcomes = self.judge.outcomes(system.alarms(self.judge.timeline, self.scores))
             self._judged_by_threshold[threshold] = _Judged(
+                outcomes=outcomes,
                 is_timely=self.judge.timely(outcomes.leads),
                 false_alarm_frames=outcomes.frames[outcomes.kinds == FALSE],
             )
@@ -156,31 +173,55 @@ class _Candidate:
 
 
 def tune(
-    judge: AlarmJudge,
+    driving: Driving,
     variants: list[System],
     predicted: Floats | None,
     scopes: Mapping[Key, Mask],
     target: float,
 ) -> dict[Key, Tuned]:
-    """Return the best system for each scope. In a tie the earlier, simpler candidate wins.
+    """Return a system for each scope: the plain candidate, unless another is clearly better.
 
     Args:
-        judge: Judges alarms on all the driving.
-        variants: A rule once for each of its constants, or one model.
+        driving: The driving of all scopes.
+        variants: A rule once for each of its constants, the plain one first, or one model.
         predicted: A model's output for each active frame, from fits without that frame's vehicle.
             It is None for a rule.
         scopes: The frames that may take part in each choice. The result has the same keys.
         target: The share of the departures to warn of in time, from 0 to 1.
     """
-    best_candidates: dict[Key, _Candidate] = {}
-    lowest_costs: dict[Key, Cost] = {}
-    for candidate in _candidates(judge, variants, predicted):
+    candidates = _candidates(driving.judge, variants, predicted)
+    plain = next(candidates)
+    best_candidates = dict.fromkeys(scopes, plain)
+    lowest_costs = {key: plain.cost(scope, target) for key, scope in scopes.items()}
+    for candidate in candidates:
         for key, scope in scopes.items():
             cost = candidate.cost(scope, target)
-            if key not in lowest_costs or cost < lowest_costs[key]:
+            if cost < lowest_costs[key]:
                 best_candidates[key] = candidate
                 lowest_costs[key] = cost
-    return {key: best.tuned(scopes[key], target) for key, best in best_candidates.items()}
+
+    tuned = {}
+    for key, scope in scopes.items():
+        best = best_candidates[key]
+        is_better = best is not plain and _is_clearly_better(best, plain, driving, scope, target)
+        tuned[key] = (best if is_better else plain).tuned(scope, target)
+    return tuned
+
+
+def _is_clearly_better(
+    best: _Candidate, plain: _Candidate, driving: Driving, scope: Mask, target: float
+) -> bool:
+    """Return whether `best` comes nearer to the target, or has fewer false alarms, beyond luck."""
+    best_tally = best.coarse_tally(driving, scope, target)
+    plain_tally = plain.coarse_tally(driving, scope, target)
+    departures = max(plain_tally.departures.sum(), 1)
+    error_of_share = np.sqrt(target * (1 - target) / departures) + 1 / departures
+    gain_in_reach = plain.cost(scope, target).shortfall - best.cost(scope, target).shortfall
+    if gain_in_reach > _CLEAR_IN_ERRORS * error_of_share:
+        return True
+    _, ratio = ratio_at_equal_timeliness(driving.resampler, best_tally, plain_tally, target)
+    # The interval is even on a logarithmic scale, so it is widened by a power. NaN is not clear.
+    return bool(ratio.value * (ratio.high / ratio.value) ** _CLEAR_IN_HALF_WIDTHS < 1)
 
 
 def _candidates(
