@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lane_departure.core.rows import TEST_FOLD
-from lane_departure.logs.drives.features import FEATURES
+from lane_departure.logs.drives.features import FEATURES, SLOPES
 from lane_departure.logs.fleet.frames import gather_shards, label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
@@ -23,6 +23,7 @@ from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.score_tables import warning_tables
 from lane_departure.warning.system_runs import SystemRun
+from lane_departure.warning.tuning import tune
 from support.logs import driven
 
 SETTINGS = DriveSettings()
@@ -211,3 +212,24 @@ def test_forecasts_learn_nothing_from_the_test_vehicles(fleet):
     pd.testing.assert_frame_equal(
         *(forecasts(fleet, t).loc["validation"] for t in (tracks, fleet["tracks"]))
     )
+
+
+def tuned_window(fleet, tracks):
+    """The window that tuning picks for `tlc`, on all the vehicles."""
+    driving = Driving(fleet | {"tracks": tracks}, SETTINGS)
+    variants = [System("tlc", "s", constant=window) for window in RULES["tlc"].constants]
+    return tune(driving, variants, None, {"all": driving.computed_scope}, 0.6)["all"].system
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_tuning_keeps_the_plain_choice_among_candidates_that_differ_only_by_luck(fleet, seed):
+    rng = np.random.default_rng(seed)
+    tracks = fleet["tracks"]
+    alike = {name: tracks["slope_1s"] + rng.normal(0, 0.1, len(tracks)) for name in SLOPES}
+    assert tuned_window(fleet, tracks.assign(**alike)).constant == 1.0
+
+
+def test_tuning_leaves_the_plain_choice_if_it_is_clearly_worse(fleet):
+    tracks = fleet["tracks"]
+    useless = np.random.default_rng(0).normal(0, 1, len(tracks))
+    assert tuned_window(fleet, tracks.assign(slope_1s=useless)).constant != 1.0

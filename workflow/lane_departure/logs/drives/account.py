@@ -68,7 +68,7 @@ def _reasons_by_side(
     time = samples["time"][has_time]
     speed = samples["speed"][has_time]
     is_short_step = np.diff(time) <= settings.cleaning.max_age + JITTER
-    is_slow_step = np.maximum(speed[:-1], speed[1:]) < settings.min_speed
+    is_slow_step = np.minimum(speed[:-1], speed[1:]) < settings.min_speed
     slow = Spans.of_steps(time, is_short_step & is_slow_step)
     no_speed = Spans.of_steps(time, np.isnan(speed[:-1] + speed[1:]))
     no_rows = whole_drive(samples) - logger_running(samples, settings.cleaning)
