@@ -25,6 +25,8 @@ def acceptance_in_brief(table: pd.DataFrame, coverage: pd.DataFrame, words: Word
     outcome = if_met if table["met"].all() else "failed"
     lines = [_what_was_judged(coverage, words), words(f"drives.gate.{outcome}", system=system)]
     lines += [f"  {_describe_requirement(row, has_waiver, words)}" for row in rows]
+    if not has_waiver and "gaps" in set(table["reason"]):
+        lines.append(words("drives.gate.accept_gaps"))
     return lines
 
 
@@ -73,8 +75,7 @@ def _why_not(row: Record, words: Words) -> str:
     if row.reason == "no_cases":
         return words(f"drives.gate.nothing.{row.requirement}")
     if row.reason == "gaps":
-        left_open = words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
-        return words.sentences(left_open, words("drives.gate.accept_gaps"))
+        return words(f"drives.gate.unjudged.{row.requirement}", count=row.unjudged)
     if row.reason == "value":
         return words("drives.gate.failed_runs") if row.requirement == "standard" else ""
     if row.reason == "luck" and pd.isna(row.chance):

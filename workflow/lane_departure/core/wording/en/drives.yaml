@@ -88,7 +88,7 @@ drives:
       near: "That is short of the target of {target:.0%}, though chance could explain it."
       missed: "That is measurably short of the target of {target:.0%}."
     false: "Its false alarms were {count:,}: {hourly} per hour, or {by_distance} per 100 km. Another {unverifiable:,} alarms could not be verified."
-    sounds: "In all it would sound {hourly} times per hour, or {by_distance} times per 100 km, against {departures} departures per 100 km. It could act during {duty:.0%} of the driving."
+    sounds: "In all it would sound {hourly} times per hour, or {by_distance} times per 100 km, against {departures} departures per 100 km. It was judged on {duty:.0%} of the driving."
     logged: "{other!c} was in time for {count:,} of {departures:,} departures."
     how_to_read: "Rates per hour and per km are over the time on duty that could be judged, not over all driving. On duty means that the system could warn. A trained system's ratio of false alarms to another's is taken where both are equally timely."
     few_vehicles: "Fewer than three vehicles have a departure. That says next to nothing about other vehicles, so no interval is given."
@@ -111,7 +111,7 @@ drives:
     if_unverifiable: "Counting the unverifiable alarms as false would change that verdict to “{verdict}”."
     same_tracker: "The crossings come from the same lane tracker as the warnings, so the tracker's errors are in both."
   text:
-    timely: "Every system is run on all live frames, from the past alone. A departure's warning is the first alarm for its side that begins on the car's way to the line. An alarm that is still on {horizon:g} s before the crossing will do too, if it began at most {grace:g} s before it, or after the car left mid-lane. The warning is timely if it began at least {lead:g} s before the crossing, and else late. Any other alarm is false if the log shows that no crossing on its side follows within {grace:g} s of its start. It is excused if the crossing was intended, and unverifiable if the log leaves one possible. Alarms to one side less than 2 s apart are one, and a false one that goes on counts again every 5 s. Only driving that the log shows in full is judged; coverage.csv accounts for the rest."
+    timely: "Every system is run on all live frames, from the past alone. A departure's warning is the first alarm for its side that begins on the car's way to the line. An alarm that is still on {horizon:g} s before the crossing will do too, if it began at most {grace:g} s before it, or after the car left mid-lane. The warning is timely if it began at least {lead:g} s before the crossing, and else late. Any other alarm is false if the log shows that no crossing on its side follows within {grace:g} s of its start. It is excused if the crossing was intended, and unverifiable if the log leaves one possible. Alarms to one side less than 2 s apart are one, and a false one that goes on counts again every 5 s. Only driving that the log shows in full is judged; coverage.csv accounts for the rest. A departure is left out if the system was not running, or not logged, on the way to it."
     operating_point: "The vehicles are judged fold by fold. The other folds choose the constant, the alarm logic, the system to recommend, and the highest threshold that warns of {target:.0%} of their departures in time."
     intervals:
       vehicle: Intervals resample whole vehicles.
@@ -130,7 +130,7 @@ drives:
     comparisons: "Fewer false alarms are no gain if they are bought with fewer warnings. So each pair is compared where both are equally timely: around the target share, or at the share of a logged system. Two logged systems are compared as they are set. “Alike” means that the whole interval lies between 0.8 and 1.25."
     events: "tables/events.csv lists each departure and each alarm, with the reason for its outcome. They can be filtered, seen second by second and reviewed on this page:"
     lead_demand: "The lead that is demanded can matter more than the system. Here each is read at {target:.0%} timely, for warnings before the line and before a point beyond it."
-    standard: "A system passes an approach to a line if it warns, to that side, at a margin of {margin} m or more. An approach is in scope at {slow:g} to {fast:g} km/h and a drift of {gentle:g} to {steep:g} m/s, on a straight road, unless it was intended or the car was seen to turn back sooner. One that the log leaves open is not judged, and is no pass."
+    standard: "A system passes an approach to a line if it warns, to that side, at a margin of {margin} m or more. An approach is in scope at {slow:g} to {fast:g} km/h and a drift of {gentle:g} to {steep:g} m/s, on a straight road, unless it was intended. One on which the car was seen to turn back sooner is in scope only if it crossed the line and was warned of. One that the log leaves open is not judged, and is no pass."
     regulation: "These are the figures of Regulation (EU) 2021/646."
     no_approval: "This is no type approval: the margins are the car's own tracker's, not those of reference instruments on a test track."
     covered: "The judged runs cover the regulation's test: 70 ± 3 km/h, at two drifts, to each side."
@@ -609,8 +609,8 @@ drives:
     marks: "Marks = “Departure” counts the excursion, “intended” excuses its alarms, and “tracker error” says that the car did not cross, so an alarm there is false."
   gate:
     judged: "Judged: {share:.1f}% of the {minutes:,.1f} minutes of driving in scope."
-    not_judged: "Not judged: {seconds:,.1f} s, led by {parts}."
-    out_of_scope: "Out of scope: {seconds:,.1f} s, led by {parts}."
+    not_judged: "Not judged: {seconds:,.1f} s, mostly for {parts}."
+    out_of_scope: "Out of scope: {seconds:,.1f} s, mostly for {parts}."
     seconds: "{why} ({seconds:,.1f} s)"
     why:
       no_rows: "gaps in the log"
@@ -646,7 +646,7 @@ drives:
       standard: "The logs leave up to {count:,} more runs open."
       timely: "It would fall short if it missed the departures that the logs leave open, which are up to {count:,}."
       false_alarms_per_100km: "It would exceed that if the alarms that the logs leave open were false, which are up to {count:,}."
-    accept_gaps: "Review them on the page, or accept the gaps by setting require.coverage to the share that must be judged."
+    accept_gaps: "Review what is in doubt on the page, or accept the gaps by setting require.coverage to the share that must be judged."
     left_open:
       standard: "Left open: up to {count:,} runs."
       timely: "Left open: up to {count:,} departures."
