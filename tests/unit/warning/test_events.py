@@ -72,7 +72,7 @@ def test_a_replayed_rule_has_the_lead_that_the_true_path_gives_it(
     path = there_and_back([0.4, -0.2, 0.4], 0.3, sign)
     seen(path, Sensor(rate, 0.005), seed).to_csv(file, index=False)
     at_30_cm = System("margin", "m", threshold=expit(-0.3 / 0.15))
-    events = replay(at_30_cm, [LogFile(str(file), "new")], {}, DriveSettings(), "own", {}).events
+    events = replay(at_30_cm, [LogFile(str(file), "new")], {}, DriveSettings(), "own").events
     assert events["outcome"].tolist() == ["timely", "false_alarm", "timely"]
     assert events["time"][::2].tolist() == pytest.approx(path.excursions()["time"], abs=0.05)
     assert events["lead"][::2].tolist() == pytest.approx([0.95, 0.95], abs=0.12)

@@ -251,6 +251,80 @@ def test_empty_cells_in_a_file_never_help(flaw, what, tmp_path):
     assert not Gate.of_files([log], tmp_path).met(**system.required)
 
 
+@pytest.mark.parametrize("readings_left", [2, 3, 5, 12])
+@pytest.mark.parametrize("what", ["rows", "warning", "both_lines"])
+def test_leaving_a_few_evenly_spaced_readings_never_helps(what, readings_left, rng):
+    good, bad = track_drive(rng), track_drive(rng)
+    good_log = logged(good, systems.by_time(good), rng)
+    bad_log = logged(bad, [Alarm(2, 3, "left")], rng).assign(drive="b")
+    kept = np.linspace(0, bad_log["time"].max(), readings_left).round(1)
+    spans = list(map(Span, kept[:-1] + ROW / 2, kept[1:] - ROW / 2))
+    assert not Gate.of(pd.concat([good_log, hide(bad_log, what, spans)])).met(**ALL)
+
+
+@pytest.mark.parametrize("narrowing", [0.4, 0.5])
+def test_hiding_a_line_where_the_lane_narrows_never_helps(narrowing, rng):
+    route = route_with_the_test(rng)
+    start = route.now
+    route.drift_to("left", narrowing - 0.1, drift=0.2)
+    route.hold(2)
+    route.come_back()
+    episode = Span(start, route.now)
+    route.cruise(8)
+    drive = route.drive()
+    log = logged(drive, systems.by_time(drive), rng)
+    log["left"] -= np.interp(log["time"], np.linspace(*episode, 4), [0, narrowing, narrowing, 0])
+    assert Gate.of(log).verdicts(timely=0.9) == {"timely": "not_met"}
+    assert not Gate.of(hide(log, "near_line", [episode])).met(timely=0.9)
+
+
+@pytest.mark.parametrize("seconds", [2, 3, 4])
+@pytest.mark.parametrize("after_crossing", [0.3, 0.8])
+def test_hiding_that_the_car_went_on_into_the_next_lane_never_helps(after_crossing, seconds, rng):
+    route = route_with_the_test(rng)
+    alarms = systems.by_time(route.drive())
+    crossing = route.now + 3
+    route.drift_to("left", -2.7, drift=0.3)
+    route.hold(8)
+    log = logged(route.drive(), alarms, rng)
+    assert Gate.of(log).verdicts(standard=True) == {"standard": "not_met"}
+    lost = Span(crossing + after_crossing, crossing + after_crossing + seconds)
+    assert not Gate.of(hide(log, "both_lines", [lost])).met(standard=True)
+
+
+@pytest.mark.parametrize("flaw", ["silent_run", "false_alarms"])
+@pytest.mark.parametrize("change", range(2))
+def test_cutting_a_change_of_a_switch_that_is_logged_on_change_never_helps(flaw, change):
+    system = flawed(flaw)
+    blinks = Span(system.episode.start - 9, system.episode.start - 8)
+    log = system.log.assign(turn_signal=SIDES[system.side] * system.log["time"].between(*blinks))
+    for switch in ("turn_signal", WARNING):
+        log[switch] = log[switch].where(log[switch].diff() != 0)
+    cut = Span(blinks[change] - 2 * ROW, blinks[change] + 2 * ROW)
+    assert not Gate.of(hide(log, "rows", [cut])).met(**system.required)
+
+
+@pytest.mark.parametrize("example", range(4))
+@pytest.mark.parametrize("flaw", ["silent_run", "late_run", "short_lead"])
+def test_lines_that_freeze_never_help(flaw, example, rng):
+    system = flawed(flaw)
+    start = rng.uniform(system.events[0].start - 1.5, system.events[0].end)
+    log = system.log
+    frozen = [Span(start, start + rng.choice([0.7, 0.9, 3]))]
+    for side in SIDES:
+        log = faults.frozen_line(log, side, frozen)
+    assert not Gate.of(log).met(**system.required)
+
+
+@pytest.mark.parametrize("speed", [0, 10, 50])
+@pytest.mark.parametrize("flaw", ["silent_run", "late_run", "false_blip"])
+def test_a_stray_speed_excuses_nothing(flaw, speed):
+    system = flawed(flaw)
+    is_stray = (system.log["time"] - system.events[0].start).abs() < 0.25
+    log = system.log.assign(speed=system.log["speed"].mask(is_stray, speed))
+    assert not Gate.of(log).met(**system.required)
+
+
 # 2. What is irrelevant changes nothing
 
 
@@ -385,6 +459,23 @@ def test_a_warning_on_a_timer_does_not_pass(system, duties, period, rng):
     assert not met_by_nonsense(drive, system(drive, **timer), rng), timer
 
 
+@pytest.mark.parametrize("hysteresis", [0.06, 0.1, 0.3])
+def test_a_warning_that_is_always_on_for_the_nearer_line_does_not_pass(hysteresis, rng):
+    """It starts on every approach, and never in mid-lane. But it sounds there all the time."""
+    route = Route(rng)
+    for drift in TEST_DRIFTS:
+        for side in SIDES:
+            route.cruise(rng.uniform(6, 10))
+            route.run(side, drift)
+    route.cruise(8)
+    log = logged(route.drive(), [], rng)
+    offset = (log["right"] - log["left"]) / 2
+    nearer = np.select([offset > hysteresis, offset < -hysteresis], list(SIDES.values()), np.nan)
+    log[WARNING] = pd.Series(nearer).ffill().fillna(SIDES["right"]).to_numpy()
+    gate = Gate.of(log)
+    assert not gate.met(standard=True, timely=0.9) | gate.met(timely=0.3)
+
+
 # 4. Sound systems pass
 
 TRACKS = {
@@ -420,6 +511,33 @@ def test_a_sound_system_passes_if_one_line_shows_the_car_in_mid_lane(fault, rng)
     spans = [Span(start + 1.5, end - 1.5) for start, end in drive.cruises[1:-1]]
     log = LINE_FAULTS[fault](logged(drive, systems.by_time(drive), rng), "right", spans, rng)
     assert Gate.of(log).verdicts(**ALL) == ALL_MET
+
+
+@pytest.mark.parametrize("lines_need", [4.0, 5.0, 5.5])
+def test_a_sound_system_passes_if_the_tracker_rests_while_the_car_is_slow(lines_need, rng):
+    route = route_with_the_test(rng)
+    route.change_speed(0)
+    route.cruise(5)
+    route.change_speed(TEST_SPEED)
+    drive = route.drive()
+    log = logged(drive, systems.by_time(drive), rng)
+    log.loc[log["speed"] < lines_need, list(SIDES)] = np.nan
+    assert Gate.of(log).verdicts(**ALL) == ALL_MET
+
+
+@pytest.mark.parametrize("lane_width", [2.6, 3.0, 3.6])
+def test_a_warning_by_position_is_in_time_even_if_the_car_lingers_in_its_zone(lane_width, rng):
+    route = Route(rng, lane_width)
+    zone = (lane_width - 1.8) / 2 - 0.12
+    for side in [*SIDES] * 2:
+        route.cruise(10, sway=0.02)
+        route.drift_to(side, zone - 0.02, drift=0.2)
+        route.hold(rng.uniform(3, 20))
+        route.run(side, drift=0.3)
+    route.cruise(10, sway=0.02)
+    log = logged(route.drive(), [], rng, noise=0.002)
+    log[WARNING] = sum(bit * (log[side] - 0.9 < zone) for side, bit in SIDES.items()).astype(float)
+    assert Gate.of(log).departures["outcome"].tolist() == ["timely"] * 4
 
 
 def rough_log(system, lane_widths, rng):

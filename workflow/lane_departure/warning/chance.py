@@ -2,7 +2,7 @@
 
 A timer that beeps every second is "in time" for every departure. It gives itself away by beeping
 just as often in mid-lane. So the calm driving in mid-lane is laid end to end, and each approach is
-imagined at a random place in it. The *chance* is the share of those in which an alarm would begin.
+imagined at a random place in it. The *chance* is the share of those that would meet an alarm.
 """
 
 import numpy as np
@@ -17,6 +17,7 @@ LEAST_CALM_SECONDS = 10.0
 """With less calm driving than this, nothing shows that a system can keep quiet."""
 # Metres. The car is in mid-lane while it is at most this much further from the centre than usual.
 _NEAR_USUAL_OFFSET = 0.1
+_ROUNDING = 1e-6  # s
 
 
 def chance_of_warning(
@@ -26,28 +27,45 @@ def chance_of_warning(
 
     Args:
         system_run: The system.
-        lengths: For each approach, the seconds within which an alarm had to begin.
+        lengths: For each approach, the seconds within which an alarm had to come.
         sides: The side of each approach: LEFT or RIGHT.
-        hidden_alarms: So many further alarms may have begun in mid-lane, unrecorded.
+        hidden_alarms: So many further alarms may have sounded in mid-lane, unrecorded.
     """
-    timeline = system_run.driving.timeline
     is_calm = _is_calm(system_run.driving)
-    calm_clock = np.cumsum(system_run.coverage.seconds * is_calm)
+    calm_seconds = system_run.coverage.seconds * is_calm
+    calm_clock = np.cumsum(calm_seconds)
     total = calm_clock[-1]
     if total < LEAST_CALM_SECONDS or not len(lengths):
         return np.nan
 
     seconds_lucky = np.zeros(len(lengths))
     for side in SIDES.values():
-        frames = timeline.frame_at(system_run.alarms.for_side(side).starts)
-        starts = calm_clock[frames[is_calm[frames]]]
-        # With alarms at 1, 3 and 9 s of 10 s, the waits are 2 (around the end), 2 and 6 s. An
-        # approach of 4 s catches one if it begins in 2 + 2 + 4 of the 10 s.
-        waits = np.diff(starts, prepend=starts[-1:] - total)
+        is_on = _sounds_in_calm(system_run, side, is_calm)
+        seconds_on = calm_seconds[is_on]
+        # With alarms at 1-2 and 8-9 s of 10 s, the pauses are 2 (around the end) and 6 s. An
+        # approach of 4 s meets one if it begins in the 2 s of alarm, or 2 + 4 s of the pauses.
+        ends = calm_clock[is_on]
+        pauses = np.diff(ends, prepend=ends[-1:] - total) - seconds_on
+        pauses = pauses[pauses > _ROUNDING]
         for i in np.flatnonzero(sides == side):
-            seconds_lucky[i] = np.minimum(waits, lengths[i]).sum()
+            seconds_lucky[i] = seconds_on.sum() + np.minimum(pauses, lengths[i]).sum()
     seconds_lucky += lengths * hidden_alarms / len(SIDES)
     return float(np.minimum(seconds_lucky / total, 1).mean())
+
+
+def _sounds_in_calm(system_run: SystemRun, side: int, is_calm: Mask) -> Mask:
+    """Return for each frame whether it is calm, and an alarm for the side is on or begins at it.
+
+    An excursion's alarm may ring on for the grace after the car is back.
+    """
+    driving = system_run.driving
+    timeline = driving.timeline
+    alarms = system_run.alarms.for_side(side)
+    back = driving.excursions["recovered_clock"].to_numpy(float)
+    may_ring_on = Spans.merging(back, back + driving.judge.grace).covers(timeline.clock)
+    is_on = timeline.is_on(alarms) & ~may_ring_on
+    is_on[timeline.frame_at(alarms.starts)] = True  # A brief beep may lie between two frames.
+    return is_on & is_calm
 
 
 def _is_calm(driving: Driving) -> Mask:

@@ -25,7 +25,7 @@ from lane_departure.logs.drives.timeline import JITTER
 from lane_departure.logs.settings import Standard
 from lane_departure.logs.sides import SIDES
 from lane_departure.logs.units import KMH_PER_MPS
-from lane_departure.warning.coverage import spans_of
+from lane_departure.warning.coverage import meets_on_side, spans_of
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import FrameTimeline
 
@@ -82,7 +82,7 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
         safe_until=np.array([passage.safe_until for passage in passages], dtype=float),
         beyond_at=np.array([passage.beyond_at for passage in passages], dtype=float),
     )
-    excluded = _exclusions(runs, standard)
+    excluded = _exclusions(runs, driving, standard)
     may_pass = (excluded == "turned_back") & runs["departure"] & ~_is_other_drift(runs, standard)
     return runs.assign(excluded=excluded, may_pass=may_pass)
 
@@ -111,7 +111,7 @@ def _with_set_out(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(set_out=np.maximum(runs["set_out"], earlier_end), earlier_end=earlier_end)
 
 
-def _exclusions(runs: pd.DataFrame, standard: Standard) -> np.ndarray:
+def _exclusions(runs: pd.DataFrame, driving: Driving, standard: Standard) -> np.ndarray:
     """Return for each run the first reason why no system can be judged on it, or else "".
 
     An excuse needs evidence. A bend must be in the logged curvature, since a gyro's bias looks just
@@ -121,6 +121,12 @@ def _exclusions(runs: pd.DataFrame, standard: Standard) -> np.ndarray:
     is_other_drift = is_followed & _is_other_drift(runs, standard)
     has_turned_back = is_followed & np.isinf(runs["safe_until"])
     may_have_gone_on = runs["closest"] - UNSEEN_DRIFT * runs["gap"] / 2 <= standard.margin
+    may_have_gone_on |= meets_on_side(
+        driving.account.line_gaps,
+        runs["start_clock"].to_numpy(float),
+        runs["end_clock"].to_numpy(float) + JITTER,
+        runs["side_bit"].to_numpy(np.int64),
+    )
     is_drift_known = runs["gap"] <= _LONGEST_GAP_IN_DRIFT
     conditions = {
         "intended": runs["intended"],

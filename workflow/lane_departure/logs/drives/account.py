@@ -15,7 +15,7 @@ from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.crossings import Line
 from lane_departure.logs.drives.intent import signalled_spans
 from lane_departure.logs.drives.lane_track import LaneTrack
-from lane_departure.logs.drives.preparation import Drive
+from lane_departure.logs.drives.preparation import SPEED_WINDOW, Drive
 from lane_departure.logs.drives.readings import (
     logger_running,
     regularly_read,
@@ -70,6 +70,7 @@ def _reasons_by_side(
     is_short_step = np.diff(time) <= settings.cleaning.max_age + JITTER
     is_slow_step = np.minimum(speed[:-1], speed[1:]) < settings.min_speed
     slow = Spans.of_steps(time, is_short_step & is_slow_step)
+    slow = slow.take(slow.lengths >= SPEED_WINDOW)
     no_speed = Spans.of_steps(time, np.isnan(speed[:-1] + speed[1:]))
     no_rows = whole_drive(samples) - logger_running(samples, settings.cleaning)
     reviewed = _settled_by_review(drive, truth)
@@ -80,7 +81,7 @@ def _reasons_by_side(
     layers_by_side = {}
     for line in truth.lines:
         side = line.side
-        gaps = truth.hiding_gaps[side]
+        gaps = line.hiding_parts(truth.hiding_gaps[side], without=slow)
         has_reading = ~np.isnan(samples[side][has_time])
         is_measured = truth.completed[f"measured_{side}"][has_time]
         is_repeat = is_measured & ~truth.believed[side][has_time]
@@ -152,7 +153,9 @@ def readings_by_system(drive: Drive, settings: DriveSettings) -> Columns:
     for name in samples:
         if name.startswith(WARNING_PREFIX):
             model = name.removeprefix(WARNING_PREFIX)
-            known[model] = switch_known(samples, name, settings.cleaning)
+            # A whole alarm could pass between readings that are further apart, however regularly.
+            limits = settings.cleaning
+            known[model] = switch_known(samples, name, limits, longest_step=limits.max_age)
     parts = []
     for model, spans in known.items():
         models = np.full(len(spans), model, dtype=object)

@@ -16,6 +16,7 @@ _LEAST_PROGRESS = 0.06  # m
 _SHORT_PAUSE = 2.0  # s
 _LONG_PAUSE = 10.0  # s
 _OFF_CENTRE = 0.15  # m towards the line
+_AT_CENTRE = 0.05  # m towards the line, which noise could explain
 _TURNED_BACK = 0.15  # m away from the line
 
 
@@ -32,18 +33,19 @@ def approach_start(time: Floats, margin: Floats, central_margin: float) -> float
     # first.
     highest_later = np.maximum.accumulate(margin[::-1])[::-1]
     last_turned_back = time[margin < highest_later - _TURNED_BACK].max(initial=-np.inf)
-    is_since = time >= max(last_turned_back, off_centre_since(time, margin, central_margin))
+    is_mid_lane = margin >= central_margin - min(_OFF_CENTRE, central_margin / 3)
+    is_since = time >= time[is_mid_lane].max(initial=last_turned_back)
     slow_start = _end_of_last_pause(time[is_since], margin[is_since], _LONG_PAUSE)
     return min(brisk_start, slow_start)
 
 
-def off_centre_since(time: Floats, margin: Floats, central_margin: float) -> float:
-    """Return the last `time` at which the car was in mid-lane, or else the first.
+def last_at_centre(time: Floats, margin: Floats, central_margin: float) -> float:
+    """Return the last `time` at which the car was at the lane's centre, or else the first.
 
     `margin` and `central_margin` are as for `approach_start`.
     """
-    is_mid_lane = margin >= central_margin - min(_OFF_CENTRE, central_margin / 3)
-    return float(time[is_mid_lane].max(initial=time[0]))
+    is_at_centre = margin >= central_margin - _AT_CENTRE
+    return float(time[is_at_centre].max(initial=time[0]))
 
 
 def _end_of_last_pause(time: Floats, margin: Floats, pause: float) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
-from lane_departure.logs.drives.approach import LONGEST_APPROACH, approach_start, off_centre_since
+from lane_departure.logs.drives.approach import LONGEST_APPROACH, approach_start, last_at_centre
 from lane_departure.logs.drives.cleaning import FASTEST_SWERVE
 from lane_departure.logs.drives.drift import (
     Drift,
@@ -83,7 +83,7 @@ class Excursion(NamedTuple):
     approach: float
     """When the car began to move towards the line."""
     off_centre: float
-    """When it was last in mid-lane before."""
+    """When it was last at the lane's centre before."""
     recovered: float
     """When its move back from the line ended."""
     seconds_over: float
@@ -142,11 +142,14 @@ class Line:
         self.right = tracked["right"]
         self.jumped = tracked["jumped"]
         self.steps = np.diff(self.time, append=np.inf)
-        self.is_missed: Mask = self.steps > longest_usual_step(self.steps)
-        self.is_missed[-1:] = False
         self.is_measured = tracked[f"measured_{side}"]
         self.curvature = tracked["curvature"]
         self.ends_segment: Mask = np.diff(self.segment_start, append=np.inf) != 0
+        self._is_lost_after = (
+            self.ends_segment & ~np.append(self.jumped[1:], False)[: len(self.time)]
+        )
+        self.is_missed: Mask = self._is_lost_after | (self.steps > longest_usual_step(self.steps))
+        self.is_missed[-1:] = False
         self.lost_approaching = self._find_lost_approaches()
 
     def margin_at(self, time: Floats, otherwise: Floats) -> tuple[Floats, Mask]:
@@ -181,8 +184,28 @@ class Line:
             return drive
         seconds_to_line = np.pad(np.abs(self.margin), 1) / UNSEEN_DRIFT
         seconds_needed = seconds_to_line[:-1] + MIN_TIME_OVER + seconds_to_line[1:]
+        # Or it was found in the next lane, so that this line's margin has leapt by a lane's width.
+        leaps = np.abs(np.diff(self.margin))
+        to_next_lane = np.abs((self.left + self.right)[:-1] - leaps) / UNSEEN_DRIFT
+        seconds_needed[1:-1] = np.minimum(seconds_needed[1:-1], to_next_lane + MIN_TIME_OVER)
         is_gap = np.concatenate([[True], self.is_missed[:-1], [True]])
         return Spans.of_steps(time, is_gap & (np.diff(time) >= seconds_needed))
+
+    def hiding_parts(self, gaps: Spans, without: Spans) -> Spans:
+        """Return those parts of the `gaps` that could hide a crossing, if some time does not count.
+
+        Where that time, `without`, cuts into a gap, the car may be on the line.
+        """
+        parts = gaps - without
+        if not len(parts) or not len(self.time):
+            return parts
+        is_cut_at_start = np.isin(parts.starts, without.ends)
+        is_cut_at_end = np.isin(parts.ends, without.starts)
+        metres = np.abs(self.margin)
+        from_start = np.where(is_cut_at_start, 0, np.interp(parts.starts, self.time, metres))
+        to_end = np.where(is_cut_at_end, 0, np.interp(parts.ends, self.time, metres))
+        seconds_needed = (from_start + to_end) / UNSEEN_DRIFT + MIN_TIME_OVER
+        return parts.take(~(is_cut_at_start | is_cut_at_end) | (parts.lengths >= seconds_needed))
 
     def excursions(self) -> Iterator[Excursion]:
         """Yield each excursion over this line, in time order."""
@@ -227,8 +250,7 @@ class Line:
 
     def _find_lost_approaches(self) -> Mask:
         """Return which samples precede a loss of the lines in which the car would cross."""
-        precedes_jump = np.append(self.jumped[1:], False)
-        before_loss = np.flatnonzero(self.ends_segment & ~precedes_jump)
+        before_loss = np.flatnonzero(self._is_lost_after)
         drift = drift_before(self.time, self.margin, self.segment_start, before_loss)
         reach = drift * np.minimum(self.steps[before_loss], LOST_APPROACH)
         would_cross = np.zeros(len(self.time), dtype=bool)
@@ -282,7 +304,7 @@ class Line:
             drift=drift.speed,
             drift_error=drift.error,
             approach=approach,
-            off_centre=off_centre_since(self.time[before], self.margin[before], central_margin),
+            off_centre=last_at_centre(self.time[before], self.margin[before], central_margin),
             recovered=self._recovered(last, central_margin),
             seconds_over=self._seconds_over(near_samples),
             gap=gap,

@@ -15,6 +15,7 @@ from lane_departure.logs.settings import Cleaning
 # meanwhile.
 HOLD_TIME = 0.3  # s
 LEAP = 0.1  # m
+_USUAL_HOLDS = 6  # A noisy line that keeps its value this many times as long as usual is frozen.
 _SAME_PLACE = 0.02  # m
 _MOST_REVERSALS = 0.2  # of a line's moves. Noise reverses its direction more often.
 
@@ -41,9 +42,19 @@ def is_stale(time: Floats, line: Floats, resolution: float, limits: Cleaning) ->
 
     ends_in_leap = (hold_seconds >= HOLD_TIME) & (leaps > LEAP) & (leaps <= limits.max_jump)
     is_too_long = hold_seconds > limits.frozen_after + JITTER
+    # Noise never repeats itself. But a log may repeat each reading until the tracker's next.
+    is_longer_than_usual = hold_seconds >= max(HOLD_TIME, _USUAL_HOLDS * np.median(hold_seconds))
+    is_too_long |= is_longer_than_usual & (not resolution and _is_noisy(line))
     skips_a_step = leaps >= ONE_STEP_LIMIT * resolution
     is_frozen = (ends_in_leap | is_too_long) & skips_a_step
     return np.asarray(is_repeat & np.repeat(is_frozen, hold_lengths))
+
+
+def _is_noisy(line: Floats) -> bool:
+    """Return whether a line's readings change their direction more often than a car does."""
+    moves = np.diff(line)
+    directions = np.sign(moves[moves != 0])
+    return len(directions) > 1 and bool((np.diff(directions) != 0).mean() > _MOST_REVERSALS)
 
 
 def standing_still(time: Floats, line: Floats, resolution: float, limits: Cleaning) -> Spans:
@@ -60,11 +71,7 @@ def standing_still(time: Floats, line: Floats, resolution: float, limits: Cleani
     """
     moves = np.diff(line)
     is_repeat = moves == 0
-    directions = np.sign(moves[~is_repeat])
-    if not is_repeat.any() or len(directions) < 2:
-        return Spans.nothing()
-    is_noisy = (np.diff(directions) != 0).mean() > _MOST_REVERSALS
-    if is_noisy and not resolution:
+    if not is_repeat.any() or (not resolution and _is_noisy(line)):
         return Spans.nothing()
 
     longest_step = longest_usual_step(np.diff(time))

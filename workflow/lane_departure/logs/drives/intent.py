@@ -42,16 +42,17 @@ def signalled_spans(samples: Columns, side: str, settings: DriveSettings) -> Spa
 def signal_unknown(samples: Columns, time: Floats, settings: DriveSettings) -> Mask:
     """Return, for each `time` in s, whether a turn signal may have gone unrecorded before it.
 
-    That needs a signal that the `samples` hold again and again, and a gap in its readings.
+    That needs a signal that the `samples` hold in both states, and a gap in its readings.
     """
     limits = settings.cleaning
     signal = samples["turn_signal"]
     if not len(time) or not (signal == 0).any():  # It is not logged, or only while it is on.
         return np.zeros(len(time), dtype=bool)
+    gaps = whole_drive(samples) - switch_known(samples, "turn_signal", limits)
     is_read = samples[READ + "turn_signal"]
     if np.isinf(seconds_held(samples["time"], signal, is_read, limits.max_gap)):
-        return np.zeros(len(time), dtype=bool)
-    gaps = whole_drive(samples) - switch_known(samples, "turn_signal", limits)
+        # Such a signal is taken to be off until its first change.
+        gaps -= Spans(np.array([-np.inf]), samples["time"][is_read][:1])
     # A lamp blinks for longer than a brief gap lasts.
     long_gaps = gaps.take(gaps.lengths > limits.max_gap + JITTER)
     return long_gaps.meets(time - settings.signal_memory, time)

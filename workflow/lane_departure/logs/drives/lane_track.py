@@ -25,10 +25,12 @@ from lane_departure.logs.sides import BOTH, SIDES
 
 SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is active
 # With these fates the lines are still believed, so an excursion is listed, though not counted.
-SEEN_BUT_UNUSABLE = ("no_speed", "slow", "coarse")
-# Metres. A placed line may be wrong by this much, so it shows only that the car is further inside.
-_WIDTH_ERROR = 0.25
-_FATES_WITH_LINES = [ROW_STATUSES.index(fate) for fate in (*SEEN_BUT_UNUSABLE, "used")]
+_SEEN_BUT_UNUSABLE = ("no_speed", "slow", "coarse")
+# A lane may narrow unseen. So a placed line shows only that the car is in mid-lane: at most so far
+# from the centre towards that line, and at least so far from the line.
+_MOST_OFFSET = 0.3  # m
+_LEAST_MARGIN = 0.25  # m
+_FATES_WITH_LINES = [ROW_STATUSES.index(fate) for fate in (*_SEEN_BUT_UNUSABLE, "used")]
 
 
 class LaneTrack:
@@ -58,8 +60,8 @@ class LaneTrack:
             samples: The drive's rows, as `align_signals` returns them.
             settings: They give the limits of the cleaning.
             is_skipped: Whether the drive is under `skip_drives`. No sample is then used.
-            is_exact: Whether the sensor is a reference, which is not checked here for frozen or
-                interpolated readings.
+            is_exact: Whether the sensor is a reference, whose samples are not set aside as frozen
+                or interpolated. A frozen line still shows nothing.
         """
         self.samples = samples
         self._settings = settings
@@ -84,16 +86,21 @@ class LaneTrack:
         self.hiding_gaps = {}
         for side in SIDES:
             self.standing_still[side] = self._standing_still(side, resolution)
-            self.believed[side] = self._believed(side, resolution, cleaning_settings)
+            self.believed[side] = self._believed(side, resolution)
             tracked = tracked_samples(self.completed, self.believed[side], settings, side)
             line = Line(tracked, side)
             self.lines.append(line)
             self.hiding_gaps[side] = line.hiding_gaps(whole_drive(samples))
 
-    def _believed(self, side: str, resolution: float, settings: DriveSettings) -> Mask:
+    def _believed(self, side: str, resolution: float) -> Mask:
         """Return which samples have a fresh reading of the line, or show the car far from it."""
+        settings = self._settings
         line = self.completed[side]
-        is_far = self.completed["has_recent_width"] & (line - settings.clearance >= _WIDTH_ERROR)
+        half_width = (self.completed["left"] + self.completed["right"]) / 2
+        is_mid_lane = line >= np.maximum(
+            half_width - _MOST_OFFSET, settings.clearance + _LEAST_MARGIN
+        )
+        is_far = self.completed["has_recent_width"] & is_mid_lane
         believed = self.seen & (self.completed[f"measured_{side}"] | is_far)
         time = self.samples["time"][believed]
         believed[believed] = ~is_stale(time, line[believed], resolution, settings.cleaning)
@@ -105,8 +112,6 @@ class LaneTrack:
     def _standing_still(self, side: str, resolution: float) -> Spans:
         """Return the time in which the line's readings repeat because the car kept its place."""
         is_frozen = self.fates == ROW_STATUSES.index("frozen")
-        if not is_frozen.any() and not resolution:
-            return Spans.nothing()
         is_read = (self.seen | is_frozen) & self.completed[f"measured_{side}"]
         time = self.samples["time"][is_read]
         line = self.samples[side][is_read]

@@ -10,7 +10,7 @@ from lane_departure.core.contracts import IN_DOUBT, ROW_STATUSES
 from lane_departure.logs.drives.cleaning import USED
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
 from lane_departure.logs.drives.intent import match_lane_changes, sides_signalled, signal_unknown
-from lane_departure.logs.drives.lane_track import SEEN_BUT_UNUSABLE, LaneTrack
+from lane_departure.logs.drives.lane_track import LaneTrack
 from lane_departure.logs.drives.reference import reference_track
 from lane_departure.logs.drives.review import apply_review
 from lane_departure.logs.drives.signals import align_signals
@@ -26,6 +26,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
 
 FRAME_INTERVAL = 0.1  # s; closer frames are near copies, and would only make the models slow
+SPEED_WINDOW = 1.0  # s for which a speed must hold to excuse anything
 _SAME_EXCURSION = 1  # s between the camera's excursion and the reference's, at the most
 
 
@@ -129,9 +130,13 @@ def _classified_excursions(track: LaneTrack, changes: Floats, settings: DriveSet
     # The first of these reasons that applies replaces the one that the lines gave.
     new_reasons = {}
     start_samples = _next_seen_samples(track, time)
-    for fate in SEEN_BUT_UNUSABLE:
-        has_fate = track.fates[start_samples] == ROW_STATUSES.index(fate)
-        new_reasons[fate] = has_fate & (reason != "new_lane")
+    speeds = _speeds_around(track.samples, start_samples)
+    is_first_half = reason != "new_lane"
+    new_reasons["no_speed"] = is_first_half & np.isnan(speeds)
+    new_reasons["slow"] = is_first_half & (speeds < settings.min_speed)
+    new_reasons["coarse"] = is_first_half & (
+        track.fates[start_samples] == ROW_STATUSES.index("coarse")
+    )
     is_crossing = reason == CROSSED
     new_reasons["signalled"] = is_crossing & is_intended & follows_signal
     new_reasons["listed"] = is_crossing & is_intended
@@ -139,11 +144,25 @@ def _classified_excursions(track: LaneTrack, changes: Floats, settings: DriveSet
     new_reasons["departure"] = is_crossing
     return excursions | {
         "reason": np.select(list(new_reasons.values()), list(new_reasons), default=reason),
-        "speed": track.samples["speed"][start_samples],
+        "speed": speeds,
         "signalled": follows_signal | is_listed,
         "listed": is_listed,
         "intended": is_intended,
     }
+
+
+def _speeds_around(samples: Columns, positions: Integers) -> Floats:
+    """Return the median speed around each of these samples, or NaN where the sample has none.
+
+    One stray reading must not put a crossing out of scope.
+    """
+    time = samples["time"]
+    speeds = samples["speed"][positions]
+    for i in np.flatnonzero(~np.isnan(speeds)):
+        moment = time[positions[i]]
+        first, after = np.searchsorted(time, [moment - SPEED_WINDOW, moment + SPEED_WINDOW])
+        speeds[i] = np.nanmedian(samples["speed"][first:after])
+    return np.asarray(speeds)
 
 
 def _next_seen_samples(track: LaneTrack, time: Floats) -> Integers:

@@ -6,8 +6,14 @@ A log may hold the speed in one row and the lane lines in the next, with NaN for
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
+from lane_departure.logs.drives.readings import longest_row_step
 from lane_departure.logs.drives.spans import longest_usual_step
-from lane_departure.logs.drives.switches import READ, is_logged_only_while_on, seconds_held
+from lane_departure.logs.drives.switches import (
+    READ,
+    after_lost_change,
+    is_logged_only_while_on,
+    seconds_held,
+)
 from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import across_midnight
 from lane_departure.logs.settings import Cleaning
@@ -61,7 +67,7 @@ def align_signals(logged: Columns, limits: Cleaning) -> Columns:
         columns = {name: values[order] for name, values in columns.items()}
         lane_row = lane_row[order]
 
-    _carry_signals_forward(columns, limits)
+    _carry_signals_forward(columns, lane_row, limits)
     if is_by_offset:
         _replace_offset_with_lines(columns, absent)
     elif earlier_side:
@@ -125,7 +131,7 @@ def _typical_age(read_at: Floats, needed_at: Floats) -> float:
     return float(np.median(time_since(needed_at, read_at)))
 
 
-def _carry_signals_forward(columns: Columns, limits: Cleaning) -> None:
+def _carry_signals_forward(columns: Columns, lane_row: Mask, limits: Cleaning) -> None:
     """Replace each measurement and switch in `columns` with its latest reading at every row."""
     time = columns["time"]
     for name, values in list(columns.items()):
@@ -135,11 +141,21 @@ def _carry_signals_forward(columns: Columns, limits: Cleaning) -> None:
         elif name in (*_MEASURED, "lane_width"):
             columns[name] = forward_fill(time, values, limits.max_age)
         elif is_switch:
-            is_read = ~np.isnan(values)
-            columns[READ + name] = is_read
-            if not is_read.all() and not is_logged_only_while_on(values):
-                held = seconds_held(time, values, is_read, limits.max_gap)
-                columns[name] = forward_fill(time, values, held)
+            columns[READ + name] = ~np.isnan(values)
+            columns[name] = _fill_switch(time, values, lane_row, limits)
+
+
+def _fill_switch(time: Floats, values: Floats, lane_row: Mask, limits: Cleaning) -> Floats:
+    """Return a switch's state at each row, or NaN where it is unknown."""
+    is_read = ~np.isnan(values)
+    if is_read.all() or is_logged_only_while_on(values):
+        return values
+    held = seconds_held(time, values, is_read, limits.max_gap)
+    filled = forward_fill(time, values, held)
+    if np.isfinite(held):
+        return filled
+    follows_pause = np.diff(time, prepend=time[:1]) > longest_row_step(time, lane_row, limits)
+    return np.where(after_lost_change(filled, is_read, follows_pause), np.nan, filled)
 
 
 def _confidence_holds_for(time: Floats, values: Floats, limits: Cleaning) -> float:

@@ -41,3 +41,23 @@ def seconds_held(time: Floats, values: Floats, is_read: Mask, max_gap: float) ->
         return max_gap
     # A change may be sent at once, between the regular readings. So only repeats show the rate.
     return longest_usual_step(np.diff(time[is_read])[is_repeat])
+
+
+def after_lost_change(values: Floats, is_read: Mask, follows_pause: Mask) -> Mask:
+    """Return the rows in which a switch that is logged on change may have changed unrecorded.
+
+    Those are the rows from a pause of the logger to the next reading, if that reading is no change.
+    So are the rows from a pause to the end, if the switch was on.
+
+    Args:
+        values: The switch's state in each row, as its last reading gave it.
+        is_read: Whether each row has a reading.
+        follows_pause: Whether rows are missing before each row.
+    """
+    rows = np.arange(len(values))
+    last_reading = np.maximum.accumulate(np.where(is_read, rows, -1))
+    last_pause = np.maximum.accumulate(np.where(follows_pause, rows, -1))
+    # With readings in the rows 0 and 2, the rows 0, 1, 2, 3 come before those number 1, 1, 2, 2.
+    next_values = np.append(values[is_read], np.nan)[is_read.cumsum()]
+    is_unconfirmed = (next_values == values) | (np.isnan(next_values) & (values > 0))
+    return np.asarray((last_pause > last_reading) & is_unconfirmed)
