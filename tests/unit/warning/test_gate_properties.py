@@ -278,7 +278,7 @@ def test_hiding_a_line_where_the_lane_narrows_never_helps(narrowing, rng):
     assert not Gate.of(hide(log, "near_line", [episode])).met(timely=0.9)
 
 
-@pytest.mark.parametrize("seconds", [2, 3, 4])
+@pytest.mark.parametrize("seconds", [2.3, 2.5, 2.8, 4])
 @pytest.mark.parametrize("after_crossing", [0.3, 0.8])
 def test_hiding_that_the_car_went_on_into_the_next_lane_never_helps(after_crossing, seconds, rng):
     route = route_with_the_test(rng)
@@ -304,16 +304,20 @@ def test_cutting_a_change_of_a_switch_that_is_logged_on_change_never_helps(flaw,
     assert not Gate.of(hide(log, "rows", [cut])).met(**system.required)
 
 
-@pytest.mark.parametrize("example", range(4))
-@pytest.mark.parametrize("flaw", ["silent_run", "late_run", "short_lead"])
-def test_lines_that_freeze_never_help(flaw, example, rng):
-    system = flawed(flaw)
-    start = rng.uniform(system.events[0].start - 1.5, system.events[0].end)
-    log = system.log
-    frozen = [Span(start, start + rng.choice([0.7, 0.9, 3]))]
+@pytest.mark.parametrize("seconds", [0.5, 0.9, 3])
+@pytest.mark.parametrize("depth", [0.33, 0.5])
+def test_lines_that_freeze_at_the_deepest_point_never_help(depth, seconds, rng):
+    route = route_with_the_test(rng)
+    alarms = systems.by_time(route.drive())
+    route.drift_to("left", -depth, drift=0.3)
+    deepest = route.now
+    route.come_back(drift=0.3)
+    route.cruise(8)
+    log = logged(route.drive(), alarms, rng)
+    assert Gate.of(log).verdicts(standard=True) == {"standard": "not_met"}
     for side in SIDES:
-        log = faults.frozen_line(log, side, frozen)
-    assert not Gate.of(log).met(**system.required)
+        log = faults.frozen_line(log, side, [Span(deepest - seconds / 2, deepest + seconds / 2)])
+    assert not Gate.of(log).met(standard=True)
 
 
 @pytest.mark.parametrize("speed", [0, 10, 50])
