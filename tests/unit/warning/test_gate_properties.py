@@ -305,7 +305,7 @@ def test_cutting_a_change_of_a_switch_that_is_logged_on_change_never_helps(flaw,
 
 
 @pytest.mark.parametrize("seconds", [0.5, 0.9, 3])
-@pytest.mark.parametrize("depth", [0.33, 0.5])
+@pytest.mark.parametrize("depth", [0.37, 0.5])
 def test_lines_that_freeze_at_the_deepest_point_never_help(depth, seconds, rng):
     route = route_with_the_test(rng)
     alarms = systems.by_time(route.drive())

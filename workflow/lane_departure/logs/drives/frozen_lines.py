@@ -15,7 +15,7 @@ from lane_departure.logs.settings import Cleaning
 # meanwhile.
 HOLD_TIME = 0.3  # s
 LEAP = 0.1  # m
-_USUAL_HOLDS = 6  # A noisy line that keeps its value this many times as long as usual is frozen.
+_USUAL_HOLDS = 3  # A noisy line that keeps its value this many times as long as usual is frozen.
 _SAME_PLACE = 0.02  # m
 _MOST_REVERSALS = 0.2  # of a line's moves. Noise reverses its direction more often.
 
