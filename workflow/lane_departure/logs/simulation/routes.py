@@ -76,7 +76,9 @@ class TrueDrive:
     def _yaw_rate(self) -> Floats:
         """Return how fast the car turns, in rad/s to the left: with the road, and across it."""
         lateral_speed = np.gradient(self.path.position, _STEP)
-        heading = lateral_speed / self.speed
+        is_moving = self.speed > 0
+        heading = np.zeros_like(lateral_speed)
+        heading[is_moving] = lateral_speed[is_moving] / self.speed[is_moving]
         yaw_rate: Floats = np.gradient(heading, _STEP) + self.speed * self.curvature
         return yaw_rate
 
