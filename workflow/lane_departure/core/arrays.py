@@ -22,6 +22,14 @@ Tables: TypeAlias = dict[str, pd.DataFrame]
 _TEXT_KINDS = "OU"  # NumPy's codes for arrays of Python objects and of Unicode text
 
 
+def joined(parts: list[Columns]) -> Columns:
+    """Return the rows of all `parts`, one part below the other. All have the same columns."""
+    columns = {}
+    for name in parts[0]:
+        columns[name] = np.concatenate([part[name] for part in parts])
+    return columns
+
+
 def stacked(parts: Mapping[str, Columns], key: str) -> pd.DataFrame:
     """Return one table with the rows of all parts, one part below the other.
 
@@ -31,11 +39,8 @@ def stacked(parts: Mapping[str, Columns], key: str) -> pd.DataFrame:
     """
     if not parts:
         return pd.DataFrame()
-    first_part = next(iter(parts.values()))
-    column_names = list(first_part)
-    columns = {}
-    for name in column_names:
-        columns[name] = np.concatenate([part[name] for part in parts.values()])
+    columns = joined(list(parts.values()))
+    column_names = list(columns)
 
     # Parts of 2, 0 and 1 rows give the part numbers 0, 0, 2.
     part_lengths = [len(part[column_names[0]]) for part in parts.values()]

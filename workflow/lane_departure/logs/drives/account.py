@@ -10,7 +10,7 @@ known too, which `readings_by_system` gives. `COVERAGE_STATUSES` lists all the r
 
 import numpy as np
 
-from lane_departure.core.arrays import Columns, Floats
+from lane_departure.core.arrays import Columns, Floats, joined
 from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.crossings import Line
 from lane_departure.logs.drives.intent import signalled_spans
@@ -56,7 +56,7 @@ def drive_account(drive: Drive, settings: DriveSettings, is_skipped: bool) -> Co
         sides = np.full(len(starts), side, dtype=object)
         spans = {"side": sides, "start": starts, "end": ends, "reason": reasons}
         parts.append(spans | {"slowest": slowest, "fastest": fastest})
-    return _joined(parts)
+    return joined(parts)
 
 
 def _reasons_by_side(
@@ -160,7 +160,7 @@ def readings_by_system(drive: Drive, settings: DriveSettings) -> Columns:
     for model, spans in known.items():
         models = np.full(len(spans), model, dtype=object)
         parts.append({"model": models, "start": spans.starts, "end": spans.ends})
-    return _joined(parts)
+    return joined(parts)
 
 
 def _computed_systems_known(drive: Drive, settings: DriveSettings) -> Spans:
@@ -179,7 +179,3 @@ def _computed_systems_known(drive: Drive, settings: DriveSettings) -> Spans:
             longest_step = min(longest_step, settings.cleaning.max_gap + JITTER)
             known |= regularly_read(time, longest_step, track.samples, settings.cleaning)
     return known
-
-
-def _joined(parts: list[Columns]) -> Columns:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -11,6 +11,7 @@ import numpy as np
 
 from lane_departure.core.arrays import Floats, Mask
 from lane_departure.logs.drives.spans import longest_usual_step
+from lane_departure.logs.drives.timeline import last_time
 
 READ = "read:"
 """Before a switch's name, this names the column that says in which rows it was read."""
@@ -54,9 +55,9 @@ def after_lost_change(values: Floats, is_read: Mask, follows_pause: Mask) -> Mas
         is_read: Whether each row has a reading.
         follows_pause: Whether rows are missing before each row.
     """
-    rows = np.arange(len(values))
-    last_reading = np.maximum.accumulate(np.where(is_read, rows, -1))
-    last_pause = np.maximum.accumulate(np.where(follows_pause, rows, -1))
+    rows = np.arange(len(values), dtype=float)
+    last_reading = last_time(rows, is_read)
+    last_pause = last_time(rows, follows_pause)
     # With readings in the rows 0 and 2, the rows 0, 1, 2, 3 come before those number 1, 1, 2, 2.
     next_values = np.append(values[is_read], np.nan)[is_read.cumsum()]
     is_unconfirmed = (next_values == values) | (np.isnan(next_values) & (values > 0))
