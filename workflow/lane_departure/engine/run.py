@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -14,10 +14,11 @@ from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
 from lane_departure.core.presentation import OWN_STYLES, Presentation
 from lane_departure.core.wording.words import Words
+from lane_departure.engine.known_checksums import KnownChecksums
 from lane_departure.figures.catalogue import FigureEntry
 from lane_departure.logs.settings import Part
 from lane_departure.settings import Settings
-from lane_departure.stored.manifest import BUILD, EARLIER, WORKFLOW_FOLDER
+from lane_departure.stored.manifest import BUILD, CHECKSUMS, EARLIER, WORKFLOW_FOLDER
 
 GENERATED = ("tables", "figures", "models", "paper", "latex", "predictions", "work", "logs")
 """The folders of a results folder in which a run may replace or remove files."""
@@ -61,7 +62,6 @@ class Run(ABC):
     """The folder of the Snakefile."""
     uses_stored_study: bool = False
     """Whether it only scores `new` with a finished study, and so needs none of its data."""
-    _checksums: dict[Path, str] = field(default_factory=dict)
 
     @property
     @abstractmethod
@@ -157,12 +157,14 @@ class Run(ABC):
     def checksums(self, *paths: Path) -> dict[str, str]:
         """Return the checksum of each of the user's files at `paths`, by its path as text.
 
-        A file is read only when it is first asked for. Each job checks that its own are unchanged.
+        A file is read once at most. Each job checks that its own are unchanged.
         """
-        for path in paths:
-            if path not in self._checksums:
-                self._checksums[path] = checksum(path)
-        return {path.as_posix(): self._checksums[path] for path in paths}
+        return {path.as_posix(): self.known_checksums.of(path) for path in paths}
+
+    @cached_property
+    def known_checksums(self) -> KnownChecksums:
+        """Return the checksums of the user's files, as far as they have been worked out."""
+        return KnownChecksums(self.results / CHECKSUMS)
 
     @cached_property
     def library_versions(self) -> dict[str, str]:

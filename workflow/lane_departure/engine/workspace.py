@@ -82,6 +82,9 @@ class Workspace:
     def unlock(self) -> None:
         """Release the lock, if this run holds it."""
         if self._lock:
+            with suppress(OSError):  # The next run then reads the user's files again.
+                if self.build.records():
+                    self.run.known_checksums.save()
             self._lock.release()
         self._lock = None
 

@@ -25,6 +25,8 @@ WORKFLOW_FOLDER = "work/lane-departure"
 """The workflow's own folder. Nothing of a user's is ever put there."""
 BUILD = f"{WORKFLOW_FOLDER}/build"
 """The folder in which jobs write."""
+CHECKSUMS = f"{WORKFLOW_FOLDER}/checksums.json"
+"""The checksums of the user's files, as the last run found them."""
 PENDING = f"{WORKFLOW_FOLDER}/pending"
 """A publication that is decided, and whose files are being moved to their places."""
 
