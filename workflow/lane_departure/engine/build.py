@@ -12,6 +12,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,8 @@ class Step:
     """A function that takes a job's wildcards, and returns its params."""
     inputs: set[str]
     """The files of the build that the rule lists for every job."""
+    always: bool = False
+    """Whether its jobs run even if nothing that they are given has changed."""
 
 
 def is_for_users(name: str) -> bool:
@@ -79,9 +82,14 @@ class Build:
     def records(self) -> dict[Path, Record]:
         """Return every record that can be read, current or not, by the path of its file."""
         records = {}
-        for path in (self.folder / RECORDS).glob("*.json"):
+        folder = self.folder / RECORDS
+        if not folder.is_dir():
+            return {}
+        for entry in os.scandir(folder):
             with suppress(OSError, ValueError):  # Its job then counts as not done.
-                records[path] = Record.model_validate_json(path.read_bytes())
+                status = entry.stat()
+                path, record = _read_record(entry.path, status.st_mtime_ns, status.st_ctime_ns)
+                records[path] = record
         return records
 
     def has_outputs(self, record: Record) -> bool:
@@ -90,24 +98,44 @@ class Build:
 
     def delete_record(self, job: Job) -> None:
         """Delete the job's record, so that the job counts as not done."""
-        self._record_path(job).unlink(missing_ok=True)
+        self.record_path(job).unlink(missing_ok=True)
 
     def write_record(self, job: Job) -> None:
         """Write the record of a job that has just succeeded."""
-        inputs = self.names_of(job.inputs)
-        # The inputs' checksums come from the records of the jobs that made them.
-        checksums = outputs_of(self.records().values()) if inputs else {}
         outputs = self.names_of([*job.outputs, job.log])
         record = Record(
             step=job["step"],
             wildcards=job.wildcards,
             values=_hash_of_values(job.values),
             code=job["code"],
-            inputs={name: checksums.get(name, _UNRECORDED) for name in inputs},
+            inputs=self._input_checksums(job),
             outputs={name: checksum(self.folder / name) for name in outputs},
             sizes={name: (self.folder / name).stat().st_size for name in outputs},
         )
-        _write_record(record, self._record_path(job))
+        _write_record(record, self.record_path(job))
+
+    def is_record_of(self, record: Record, job: Job) -> bool:
+        """Return whether the `job` is given just the code, settings and inputs of the `record`."""
+        given = (_hash_of_values(job.values), job["code"], self._input_checksums(job))
+        is_known = _UNRECORDED not in record.inputs.values()
+        return is_known and given == (record.values, record.code, record.inputs)
+
+    def _input_checksums(self, job: Job) -> dict[str, str]:
+        """Return the checksum of each input in the build, from the record of its job."""
+        inputs = self.names_of(job.inputs)
+        checksums = outputs_of(self.records().values()) if inputs else {}
+        return {name: checksums.get(name, _UNRECORDED) for name in inputs}
+
+    def sound_records(self, steps: list[Step], strict: bool) -> dict[Path, Record]:
+        """Return the records that still hold, unless their inputs have changed.
+
+        The arguments are those of `current_records`.
+        """
+        return {
+            path: record
+            for path, record in self.records().items()
+            if _code_hash_now(record, steps) == record.code and self._is_intact(record, strict)
+        }
 
     def current_records(self, steps: list[Step], strict: bool) -> dict[Path, Record]:
         """Return the records that still hold, and whose inputs come from records that hold too.
@@ -118,23 +146,7 @@ class Build:
                 no record lists. That is needed before a run, since anything may have happened to
                 the folder.
         """
-        current = {
-            path: record
-            for path, record in self.records().items()
-            if _code_hash_now(record, steps) == record.code and self._is_intact(record, strict)
-        }
-        # Dropping a record outdates the jobs that read its outputs, so repeat until none drops.
-        while True:
-            checksums = outputs_of(current.values())
-            outdated = [
-                path
-                for path, record in current.items()
-                if _has_changed_input(record, checksums, strict)
-            ]
-            if not outdated:
-                return current
-            for path in outdated:
-                del current[path]
+        return with_unchanged_inputs(self.sound_records(steps, strict), strict)
 
     def keep_only(self, records: Mapping[Path, Record]) -> None:
         """Delete every file in the build, except these `records` and the outputs that they list."""
@@ -180,7 +192,7 @@ class Build:
                 return False
         return True
 
-    def _record_path(self, job: Job) -> Path:
+    def record_path(self, job: Job) -> Path:
         """Return the path of a job's record. It follows from the first output, or else the step."""
         outputs = self.names_of(job.outputs)
         identity = outputs[0] if outputs else job["step"]
@@ -194,6 +206,26 @@ def outputs_of(records: Iterable[Record]) -> dict[str, str]:
     for record in records:
         checksums.update(record.outputs)
     return checksums
+
+
+def with_unchanged_inputs(records: Mapping[Path, Record], strict: bool) -> dict[Path, Record]:
+    """Return those `records` whose inputs are outputs of the others, and have not changed.
+
+    `strict` is as for `Build.current_records`.
+    """
+    current = dict(records)
+    # Dropping a record outdates the jobs that read its outputs, so repeat until none drops.
+    while True:
+        checksums = outputs_of(current.values())
+        outdated = [
+            path
+            for path, record in current.items()
+            if _has_changed_input(record, checksums, strict)
+        ]
+        if not outdated:
+            return current
+        for path in outdated:
+            del current[path]
 
 
 def _has_changed_input(record: Record, checksums: dict[str, str], strict: bool) -> bool:
@@ -221,6 +253,15 @@ def _hash_of_values(values: Mapping[str, Any]) -> str:
     plain = json.loads(json.dumps(without_code, default=str))
     text = json.dumps(plain, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+@cache
+def _read_record(path: str, *dates: int) -> tuple[Path, Record]:
+    """Return the record at `path`. Every job needs all records, so each is parsed only once.
+
+    The file's `dates` tell a record from the one that it has replaced.
+    """
+    return Path(path), Record.model_validate_json(Path(path).read_bytes())
 
 
 def _write_record(record: Record, path: Path) -> None:

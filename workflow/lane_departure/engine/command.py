@@ -84,6 +84,11 @@ class Command:
             forced.extend(asked.targets)
         return forced
 
+    @property
+    def is_forcing(self) -> bool:
+        """Return whether `-f`, `-R` or `-F` makes any job run again."""
+        return bool(self.forced or self.workflow.dag_settings.forceall)
+
     def rules(self) -> Iterator[tuple[object, list[Path]]]:
         """Yield each rule's param `job`, and those of its inputs that no function gives."""
         for rule in self.workflow.rules:

@@ -13,9 +13,11 @@ from typing import Any
 from snakemake.shell import shell
 
 from lane_departure.core.wording.words import Words
+from lane_departure.engine.build import Build
 from lane_departure.engine.fingerprint import code_hash
 from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import WORKER, Pool, WorkerDiedError
+from lane_departure.engine.spare_outputs import SpareOutputs
 from lane_departure.engine.terminal import Terminal, plain_errors
 from lane_departure.steps.job import Job
 
@@ -123,6 +125,8 @@ class Dispatcher:
             wildcards=dict(rule["wildcards"].items()),
             language=self.words.language,
         )
+        if SpareOutputs(Build(self.build)).take_back(job):
+            return
         if self._pool is None:
             _call_in_environment(job, rule)
         else:

@@ -88,7 +88,7 @@ class Session:
             if isinstance(params, Params) and params.dispatcher is self.dispatcher:
                 names = self._workspace.build.names_of(files)
                 without_wildcards = {name for name in names if "{" not in name}
-                steps.append(Step(params.step, params.values, without_wildcards))
+                steps.append(Step(params.step, params.values, without_wildcards, params.always))
         return steps
 
     @cached_property
@@ -140,7 +140,7 @@ class Session:
         self._require_settings()
         if self.run.uses_stored_study:
             terminal.report_stored_study(systems_left_out(self.run))
-        workspace.clear_build(self._steps, self._forced_names())
+        workspace.clear_build(self._steps, self._forced_names(), self.command.is_forcing)
         terminal.report_assumptions()
         self.command.forget_files()
         terminal.watch_logs()

@@ -9,10 +9,18 @@ from filelock import FileLock, Timeout
 
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError
-from lane_departure.engine.build import Build, Record, Step, is_for_users, outputs_of
+from lane_departure.engine.build import (
+    Build,
+    Record,
+    Step,
+    is_for_users,
+    outputs_of,
+    with_unchanged_inputs,
+)
 from lane_departure.engine.exchange import Changes, finish_pending
 from lane_departure.engine.publishing import is_disposable, is_same_study, publish, withdraw
 from lane_departure.engine.run import Run
+from lane_departure.engine.spare_outputs import SpareOutputs
 from lane_departure.stored.manifest import VERDICTS, WORKFLOW_FOLDER, Manifest
 from lane_departure.stored.study import Study
 
@@ -101,9 +109,26 @@ class Workspace:
             for folder in (home, home.parent, self.run.results):
                 folder.rmdir()
 
-    def clear_build(self, steps: list[Step], forced: Collection[str]) -> None:
-        """Delete from the build all that is outdated, and the jobs that make a `forced` file."""
-        current = self.build.current_records(steps, strict=True)
+    def clear_build(self, steps: list[Step], forced: Collection[str], is_forcing: bool) -> None:
+        """Take out of the build all that is outdated, and the jobs that make a `forced` file.
+
+        A job that is outdated only by its inputs is set aside, unless the command `is_forcing` any
+        job to run.
+        """
+        sound = self.build.sound_records(steps, strict=True)
+        current = with_unchanged_inputs(sound, strict=True)
+        spare = SpareOutputs(self.build)
+        if is_forcing:
+            spare.delete_all()
+        else:
+            always_run = {step.name for step in steps if step.always}
+            waiting = {
+                path: record
+                for path, record in sound.items()
+                if path not in current and record.step not in always_run
+            }
+            self.build.keep_only(sound)  # No link is then left for a move to follow.
+            spare.set_aside(waiting, steps)
         kept = {
             path: record
             for path, record in current.items()
