@@ -5,16 +5,19 @@ import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from lane_departure.core.rows import Rows
+from lane_departure.core.rows import TEST_FOLD, Rows
 from lane_departure.modelling.models import MODELS, Model
 from lane_departure.modelling.pipelines import Calibration, Fitted, Recipe, likeliest_kinds
 from lane_departure.modelling.prediction import Predictor
 from lane_departure.modelling.stored_models import (
+    read_fold_models,
     read_model,
     rebuilt_model,
+    save_fold_models,
     save_model,
     scikit_learn_pipeline,
 )
+from lane_departure.modelling.training import train_model
 from lane_departure.modelling.training_range import TrainingRange
 from lane_departure.stored.number_files import read_numbers
 from support.messages import message
@@ -76,6 +79,22 @@ def test_a_stored_model_scores_unseen_rows_as_the_fit_does(
     np.testing.assert_array_equal(stored.scorer.predict(unseen), fitted.scorer.predict(unseen))
     assert (stored.recipe, stored.training_range) == (fitted.recipe, fitted.training_range)
     assert type(scikit_learn_pipeline(stored, rows)["model"]) is type(fitted.scorer["model"])
+
+
+@pytest.mark.parametrize("model", ["logistic", "knn"])
+def test_stored_fold_models_give_each_fold_its_validation_scores(tmp_path, model):
+    rows = synthetic_rows(400, 3, [4, 0, 1, 2], seed=0)
+    training = rows.training
+    more = synthetic_rows(200, 3, [4, 0, 1, 2], seed=1).training
+    trained = train_model(model, MODELS[model].grid, training, 0, more.take(more.labels == 1))
+    save_fold_models(trained, tmp_path / "folds.npz")
+    stored = read_fold_models(tmp_path / "folds.npz")
+    for fold in (1, 2, 3):
+        in_fold = training.folds == fold
+        scores = stored[fold].scores(training.values[in_fold])
+        np.testing.assert_allclose(scores, trained.validation_scores[in_fold], atol=1e-7)
+    scores = stored[TEST_FOLD].scores(rows.test.values)
+    np.testing.assert_allclose(scores, trained.fitted.scores(rows.test.values), atol=1e-7)
 
 
 def test_a_newly_added_model_is_stored_with_no_further_work(tmp_path, monkeypatch):

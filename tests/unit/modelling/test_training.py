@@ -64,6 +64,19 @@ def test_a_folds_own_labels_play_no_part_in_its_validation_scores(model):
     assert not np.allclose(before[~held], after[~held])
 
 
+def test_further_departures_teach_every_fit_but_that_of_their_own_fold():
+    training = make_rows().training
+    more = make_rows(stand_in(seed=5)).training
+    further = more.take((more.labels == 1) & (more.folds == 2))
+    plain = train_model("knn", MODELS["knn"].grid, training, 0)
+    taught = train_model("knn", MODELS["knn"].grid, training, 0, further)
+    held = training.folds == 2
+    np.testing.assert_array_equal(taught.validation_scores[held], plain.validation_scores[held])
+    assert not np.allclose(taught.validation_scores[~held], plain.validation_scores[~held])
+    assert len(taught.learnt_from) == len(training) + len(further)
+    assert len(train_model("tree", MODELS["tree"].grid, training, 0, further).learnt_from) == 140
+
+
 def test_tuning_agrees_with_scikit_learns_grid_search():
     training = make_rows().training
     trained = train_model("knn", {"k": [45, 15, 5]}, training, 0)

@@ -1,6 +1,6 @@
 """The checked rows, as every step after `load` sees them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -73,29 +73,6 @@ class Rows:
             kind_names=tuple(rows["kind"].cat.categories) if has_kinds else (),
         )
 
-    def unused_frames(self, tracks: pd.DataFrame) -> Self:
-        """Return the frames of drive logs that need a score, but are not among these rows.
-
-        They are never learnt from, so their labels are all 0. The number of the frame stands in
-        for each one's group, number and line.
-
-        Args:
-            tracks: A row for each `frame`, with its features and its `fold`. `on_duty` says whether
-                a warning system is active in it, and `used` whether it is among these rows.
-        """
-        unused = tracks[tracks["on_duty"] & ~tracks["used"]]
-        frames = unused["frame"].to_numpy(np.int64)
-        folds = unused["fold"].to_numpy(np.int64)
-        return type(self)(
-            names=self.names,
-            values=unused[self.names].to_numpy(np.float64),
-            labels=np.zeros_like(frames),
-            groups=frames,
-            folds=folds,
-            numbers=frames,
-            lines=frames,
-        )
-
     def __len__(self) -> int:
         return len(self.labels)
 
@@ -119,6 +96,23 @@ class Rows:
             numbers=self.numbers[which],
             lines=self.lines[which],
         )
+
+    def followed_by(self, other: Self) -> Self:
+        """Return these rows and then the `other` ones, which have the same features and kinds."""
+        return replace(
+            self,
+            kinds=None if self.kinds is None else np.concatenate([self.kinds, other.targets]),
+            values=np.concatenate([self.values, other.values]),
+            labels=np.concatenate([self.labels, other.labels]),
+            groups=np.concatenate([self.groups, other.groups]),
+            folds=np.concatenate([self.folds, other.folds]),
+            numbers=np.concatenate([self.numbers, other.numbers]),
+            lines=np.concatenate([self.lines, other.lines]),
+        )
+
+    def outside(self, folds: Iterable[int]) -> Self:
+        """Return the rows that are in none of these `folds`."""
+        return self.take(~np.isin(self.folds, list(folds)))
 
     def with_features(self, columns: list[int]) -> Self:
         """Return the same rows with only the features at the positions in `columns`."""

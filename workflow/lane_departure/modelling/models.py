@@ -64,6 +64,8 @@ class Model:
     """With more rows than this, each fit sees a sample."""
     weighs_classes: bool = False
     """Whether the classes count equally, so that a sample may favour the rare one."""
+    thins: bool = False
+    """Whether it loses nothing if a fit sees departures at more than their true share."""
     approximate_above: int | None = None
     """With more training rows than this, the builder returns an approximation."""
     slow: bool = False
@@ -215,6 +217,7 @@ MODELS = {
         {"C": [1.0, 10.0], "gamma": [0.1, 1.0]},
         max_rows=50_000,
         weighs_classes=True,
+        thins=True,
         approximate_above=EXACT_SVM_ROWS,
         slow=True,
         choices={"kernel": ("rbf", "linear", "poly")},
@@ -226,6 +229,7 @@ MODELS = {
         _knn,
         {"k": [45, 15, 5]},
         max_rows=60_000,
+        thins=True,
         slow=True,
         choices={"weights": ("uniform", "distance"), "metric": ("euclidean", "manhattan")},
     ),
@@ -233,6 +237,7 @@ MODELS = {
         _boosting,
         {"depth": [2, 3], "trees": [150], "rate": [0.05]},
         max_rows=200_000,
+        thins=True,
         by_default="for_logs",
     ),
     "forest": Model(

@@ -23,6 +23,7 @@ from lane_departure.modelling.pipelines import (
     preparation,
 )
 from lane_departure.modelling.stored_estimators import STORED_CLASSIFIERS, StoredClassifier
+from lane_departure.modelling.training import Trained
 from lane_departure.modelling.training_range import Span, TrainingRange
 from lane_departure.stored.fitted_numbers import model_numbers, preparation_numbers
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
@@ -36,8 +37,28 @@ _ROWS_TO_COMPARE_FITS = 10 * PROBE_ROWS
 def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
     """Write a model to `path`, once its numbers have shown that they score as the fit does.
 
-    `training` are the rows that it was fitted on. The probe is spread evenly over them.
+    `training` are the rows that its recipe was given.
     """
+    write_numbers(_checked_numbers(fitted, training), path)
+
+
+def save_fold_models(trained: Trained, path: Path) -> None:
+    """Write the model of each fold, and the final one, to the one file at `path`."""
+    numbers = {
+        str(fold): _checked_numbers(fitted, trained.learnt_from.outside([fold]))
+        for fold, fitted in trained.fold_models.items()
+    }
+    write_numbers(numbers, path)
+
+
+def read_fold_models(path: Path) -> dict[int, Fitted]:
+    """Return the models that `save_fold_models` wrote to `path`, by the fold that each scores."""
+    numbers_by_fold = read_numbers(path.read_bytes())
+    return {int(fold): rebuilt_model(numbers) for fold, numbers in numbers_by_fold.items()}
+
+
+def _checked_numbers(fitted: Fitted, training: Rows) -> Numbers:
+    """Return a model's numbers, with a probe that is spread evenly over its `training` rows."""
     step = max(1, len(training) // PROBE_ROWS)
     probe = training.values[::step]
     numbers = {
@@ -53,7 +74,7 @@ def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
         "probe": {"values": probe, "scores": fitted.scores(probe)},
     }
     rebuilt_model(numbers)  # This raises if the scores differ.
-    write_numbers(numbers, path)
+    return numbers
 
 
 def read_model(path: Path) -> Fitted:

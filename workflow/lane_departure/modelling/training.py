@@ -64,15 +64,21 @@ _TIE_DECIMALS = 12
 class Trained:
     """A final model, and what was learnt about it on the way."""
 
-    fitted: Fitted
+    fold_models: dict[int, Fitted]
+    """The model that gave each fold its validation scores, and under `TEST_FOLD` the final one."""
+    learnt_from: Rows
+    """The rows that the final model's recipe was given. A fold's model got those of other folds."""
     validation_scores: Scores
     """For each training row, its probability of a departure by a model that never saw its fold."""
     validation_kinds: Integers
     """For each training row, the likeliest kind of departure, where labels say left or right."""
-    other_scores: Scores
-    """The probability for each of the `others` that `train_model` was given."""
     tuning: pd.DataFrame
     """A row for each set of parameters that was tried."""
+
+    @property
+    def fitted(self) -> Fitted:
+        """Return the final model."""
+        return self.fold_models[TEST_FOLD]
 
 
 class _ScoredFold(NamedTuple):
@@ -139,12 +145,11 @@ class _CrossValidation:
         return scored
 
     def _new_fit(self, left_out: list[int]) -> Estimator:
-        is_left_out = np.isin(self._learning_rows.folds, left_out)
-        return self.recipe.fit(self._learning_rows.take(~is_left_out))
+        return self.recipe.fit(self._learning_rows.outside(left_out))
 
 
 def train_model(
-    model: str, grid: Grid, training: Rows, seed: int, others: Rows | None = None
+    model: str, grid: Grid, training: Rows, seed: int, further: Rows | None = None
 ) -> Trained:
     """Return the final model, and a validation score for each training row.
 
@@ -153,17 +158,16 @@ def train_model(
         grid: The values to try for each parameter, such as `{"C": [0.1, 1, 10]}`.
         training: The training rows, each with its fold.
         seed: It fixes the samples and whatever is random in a fit.
-        others: Rows to score but never to learn from, such as the frames of a drive that have no
-            label. Each is scored like the rows of its fold: those of the test part by the final
-            model, and the rest by their fold's validation model.
+        further: Further departures, each with its training fold. A model that thins learns from
+            them in every fit that does not leave their fold out. They are never scored.
     """
-    if others is None:
-        others = training.take(np.arange(0))  # no rows
     sample = training.sample(tuning_size(model, training), seed)
     recipes = [
         Recipe(model, parameters, len(training), seed) for parameters in _parameter_sets(grid)
     ]
-    candidates = [_CrossValidation(recipe, sample, sample) for recipe in recipes]
+    learnt_from = _with_further(model, training, further)
+    tuned_on = _with_further(model, sample, further)
+    candidates = [_CrossValidation(recipe, tuned_on, sample) for recipe in recipes]
     if len(candidates) > 1:
         _fit_without_each_pair(candidates, training.fold_numbers)
 
@@ -173,32 +177,43 @@ def train_model(
     if len(sample) == len(training):
         on_all_rows = candidates
     else:
-        on_all_rows = [_CrossValidation(recipe, training, sample) for recipe in recipes]
+        on_all_rows = [_CrossValidation(recipe, learnt_from, sample) for recipe in recipes]
 
+    training_range = TrainingRange.of(training)
+
+    def model_without(fold: int) -> Fitted:
+        """Return the model that was tuned, calibrated and fitted without this fold."""
+        ignored_fold = None if fold == TEST_FOLD else fold
+        winner = on_all_rows[_position_of_best(candidates, ignored_fold)]
+        return Fitted(
+            recipe=winner.recipe,
+            features=training.names,
+            scorer=winner.fit_without(fold),
+            calibration=winner.calibration(ignored_fold),
+            training_range=training_range,
+            kind_names=training.kind_names,
+        )
+
+    fold_models = {}
     validation_scores = np.empty(len(training))
     validation_kinds = np.empty(len(training), dtype=np.int64)
-    other_scores = np.empty(len(others))
     for fold in progress(training.fold_numbers):
-        winner = on_all_rows[_position_of_best(candidates, ignored_fold=fold)]
-        fit = winner.fit_without(fold)
-        to_probability = winner.calibration(ignored_fold=fold)
-
+        fitted = fold_models[fold] = model_without(fold)
         in_fold = training.folds == fold
-        validation_scores[in_fold] = to_probability(raw_scores(fit, training.values[in_fold]))
-        validation_kinds[in_fold] = likeliest_kinds(fit, training.values[in_fold])
-        other_in_fold = others.folds == fold
-        if other_in_fold.any():
-            other_raw_scores = raw_scores(fit, others.values[other_in_fold])
-            other_scores[other_in_fold] = to_probability(other_raw_scores)
+        validation_scores[in_fold] = fitted.scores(training.values[in_fold])
+        validation_kinds[in_fold] = likeliest_kinds(fitted.scorer, training.values[in_fold])
+    fold_models[TEST_FOLD] = model_without(TEST_FOLD)
 
     best = _position_of_best(candidates, ignored_fold=None)
-    final = _final_model(on_all_rows[best], training)
-    other_in_test = others.folds == TEST_FOLD
-    if other_in_test.any():
-        other_scores[other_in_test] = final.scores(others.values[other_in_test])
-
     tuning = _tuning_table(candidates, best, len(sample))
-    return Trained(final, validation_scores, validation_kinds, other_scores, tuning)
+    return Trained(fold_models, learnt_from, validation_scores, validation_kinds, tuning)
+
+
+def _with_further(model: str, rows: Rows, further: Rows | None) -> Rows:
+    """Return the `rows`, and after them the `further` departures if the `model` thins."""
+    if further is None or not MODELS[model].thins:
+        return rows
+    return rows.followed_by(further)
 
 
 def tuning_size(model: str, training: Rows) -> int:
@@ -240,18 +255,6 @@ def _position_of_best(candidates: list[_CrossValidation], ignored_fold: int | No
     return int(np.argmax([round(precision, _TIE_DECIMALS) for precision in precisions]))
 
 
-def _final_model(winner: _CrossValidation, training: Rows) -> Fitted:
-    """Return the winning recipe, fitted on all training rows and calibrated on all folds."""
-    return Fitted(
-        recipe=winner.recipe,
-        features=training.names,
-        scorer=winner.recipe.fit(training),
-        calibration=winner.calibration(ignored_fold=None),
-        training_range=TrainingRange.of(training),
-        kind_names=training.kind_names,
-    )
-
-
 def _tuning_table(candidates: list[_CrossValidation], best: int, sample_rows: int) -> pd.DataFrame:
     """Return a row for each candidate, with its average precision on all folds."""
     records = [
@@ -277,24 +280,21 @@ def _parameters_as_text(recipe: Recipe) -> str:
 
 
 def train_and_score(
-    model: str, grid: Grid, rows: Rows, seed: int, others: Rows | None = None
-) -> tuple[Fitted, Tables]:
-    """Return the final model, and the tables `scores`, `other_scores`, `tuning` and `summary`.
+    model: str, grid: Grid, rows: Rows, seed: int, further: Rows | None = None
+) -> tuple[Trained, Tables]:
+    """Return what `train_model` does, and the tables `scores`, `tuning` and `summary`.
 
     `rows` has both training and test rows. The test rows are scored at the end, and appear only in
-    `scores`. `model`, `grid`, `seed` and `others` are as for `train_model`.
+    `scores`. `model`, `grid`, `seed` and `further` are as for `train_model`.
     """
     training = rows.training
-    trained = train_model(model, grid, training, seed, others)
+    trained = train_model(model, grid, training, seed, further)
     tables = {
-        "other_scores": pd.DataFrame(
-            {"frame": others.numbers if others else [], "score": trained.other_scores}
-        ),
         "scores": _scores_table(trained, training, rows.test),
         "tuning": trained.tuning,
         "summary": _summary_table(trained, training),
     }
-    return trained.fitted, tables
+    return trained, tables
 
 
 def _scores_table(trained: Trained, training: Rows, test: Rows) -> pd.DataFrame:
@@ -318,13 +318,14 @@ def _summary_table(trained: Trained, training: Rows) -> pd.DataFrame:
     """Return one row on how the model was made, and how it does on rows it has and has not seen."""
     recipe = trained.fitted.recipe
     model = MODELS[recipe.model]
-    fitted_rows = recipe.rows_to_fit(training)
+    fitted_rows = recipe.rows_to_fit(trained.learnt_from)
     sample_size = tuning_size(recipe.model, training)
 
     # The `train_` scores are there to show overfitting, so they alone use rows that the fit saw.
     # On a large table, some models fit only a sample: `fitted_rows`. If a model weighs its classes,
     # that sample favours departures, which would inflate precision. All training rows then serve.
-    train_rows = training if model.weighs_classes else fitted_rows
+    has_further = len(trained.learnt_from) > len(training)
+    train_rows = training if model.weighs_classes or has_further else fitted_rows
     train_sample = train_rows.sample(sample_size, recipe.seed)
     train_scores = trained.fitted.scores(train_sample.values)
 
