@@ -9,7 +9,7 @@ from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.events import events_of
 from lane_departure.warning.system_runs import logged_system_runs
-from support.logs import driven, process
+from support.logs import driven, process, summed_up
 
 SYSTEM = "car"
 WARNING = f"warning:{SYSTEM}"
@@ -22,6 +22,7 @@ class Gate:
 
     def __init__(self, driving):
         (self._system_run,) = (run for run in logged_system_runs(driving) if run.name == SYSTEM)
+        (self._system,) = summed_up(self._system_run)
 
     @classmethod
     def of(cls, log):
@@ -42,7 +43,7 @@ class Gate:
     def table(self, **required):
         """Return the table `acceptance`, by requirement."""
         settings = DriveSettings(require={"system": SYSTEM, **required}, **_STATED)
-        return acceptance(self._system_run, settings).set_index("requirement")
+        return acceptance(self._system, settings.require).set_index("requirement")
 
     def verdicts(self, **required):
         return self.table(**required)["verdict"].to_dict()

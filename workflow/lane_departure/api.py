@@ -210,7 +210,7 @@ def read_logs(logs: Data, **settings: Any) -> Logs:
         config = _as_config(settings | {"logs": logs}, Path(scratch))
         checked = parse_settings(config)
         plan = plan_logs(checked, generated=[])
-        signals, tables = read_and_survey(plan.files, plan.side_files, checked)
+        signals, _, (tables, _) = read_and_survey(plan.files, plan.side_files, checked)
     return Logs(signals.reset_index(drop=True), tables["crossings"], tables["excursions"])
 
 

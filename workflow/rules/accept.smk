@@ -26,12 +26,11 @@ rule check_assumptions:
 rule check_requirements:
     """Judge the system of `require`. Only a trained one needs any training."""
     input:
-        unpack(system_required),
+        **system_required(),
         checked=rules.check_assumptions.output.checked,
-        drives=rules.frames.output.gathered,
-        about=tables("log_summary", "reviewed"),
+        about=tables("log_summary", "log_drives", "reviewed"),
     output:
-        tables=tables("acceptance"),
+        tables=tables("acceptance", "acceptance_events"),
         page=f"{BUILD}/acceptance.html",
         verdict=f"{BUILD}/work/acceptance.json",
     log:
@@ -54,7 +53,10 @@ rule check_requirements:
 rule accept:
     """Publish the verdict, and fail unless every requirement is met."""
     input:
-        shown=[*tables("acceptance", "coverage"), rules.check_requirements.output.page],
+        shown=[
+            *tables("acceptance", "acceptance_events", "coverage"),
+            rules.check_requirements.output.page,
+        ],
         verdict=rules.check_requirements.output.verdict,
     log:
         log_file("accept"),

@@ -40,9 +40,10 @@ def memory(wildcards, input, attempt):
     """Return the megabytes that a job reserves on a cluster. Every rule takes them from here."""
     for_imports = 1000
     for_data = 25 * input.size_mb  # The files may be compressed.
-    # A job that is given the samples of all drives holds only one shard of them at a time.
-    if "shard" in wildcards.keys() or {"samples", "code"} <= set(input.keys()):
-        for_data /= RUN.logs.shards
+    if "shard" in wildcards.keys():  # Its samples are named in its plan, and are no input.
+        for_data = 1000 * max(1, SETTINGS.batch_megabytes / 8)
+    elif SETTINGS.uses_logs and "batch" not in wildcards.keys():
+        for_data = min(for_data, 2000)  # It holds a sample, or one shard's frames at a time.
     return attempt * int(for_imports + for_data)
 
 

@@ -5,10 +5,9 @@ rule assign_rows:
     """Split once into test rows and training folds. Every later step reads this split."""
     input:
         rows=work("rows"),
-        vehicles=VEHICLES,
+        frames=SPLIT_FRAMES,
     output:
         split=tables("split"),
-        vehicles=VEHICLE_SPLIT,
     log:
         log_file("assign_rows"),
     priority: 2

@@ -1,31 +1,29 @@
-# From drive logs to rows. Files are read in batches, and drives are labelled in shards.
+# From drive logs to rows. Files are read in batches, and whole drives are cleaned in shards.
 
 from lane_departure.engine.messages import ASSUMED
 
 BATCHES = list(RUN.logs.batches)
-SHARDS = [str(shard) for shard in range(RUN.logs.shards)]
 
 # Simulated drives have a fixed format.
 FORMAT_SETTINGS = ["log_format"] if SETTINGS.logs else []
-LABELLING_SETTINGS = [
+SIDE_TABLE_SETTINGS = ["vehicle_table", "lane_changes", "review"]
+CLEANING_SETTINGS = [
     "cleaning",
     "horizon",
     "vehicle_width",
-    "vehicle_table",
     "line_offset",
     "min_speed",
     "signalled",
     "signal_memory",
-    "lane_changes",
     "skip_drives",
-    "review",
     "simulate",
 ]
 
 # What the shared rules get from a run on logs. table.smk gives the same names.
-VEHICLES = work("frames", "vehicles")
 VEHICLE_SPLIT = work("vehicle_split")
-LIVE_FRAMES = work("tracks") + VEHICLE_SPLIT
+SPLIT_FRAMES = work("frames") + VEHICLE_SPLIT
+FURTHER_FRAMES = work("further_frames") + VEHICLE_SPLIT
+FOLD_MODELS = fold_models("{model}")
 WARNINGS = tables("warnings")
 PAGES = [f"{BUILD}/events.html"]
 COVERAGE = tables("coverage")
@@ -54,13 +52,9 @@ rule read_logs:
         logs=logs_of_batch,
     output:
         samples=work("batches/{batch}/samples"),
-        columns=work("batches/{batch}/columns"),
-        lines=work("batches/{batch}/lines"),
-        findings=work("batches/{batch}/findings"),
+        account=f"{BUILD}/work/batches/{{batch}}/account.zip",
     log:
         log_file("read_logs_{batch}"),
-    wildcard_constraints:
-        batch="|".join(BATCHES),
     conda:
         ENVIRONMENT
     resources:
@@ -71,25 +65,45 @@ rule read_logs:
         call(locals())
 
 
-rule survey_drives:
-    """Clean the drives of one shard, and find their crossings."""
+rule plan_shards:
+    """Deal whole drives out to shards, each with what the side tables say of it."""
     input:
-        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
+        batches=expand(rules.read_logs.output.account, batch=BATCHES),
     output:
-        drives=work("shards/{shard}/drives"),
-        excursions=work("shards/{shard}/surveyed_excursions"),
-        fingerprints=work("shards/{shard}/fingerprints"),
-        marks=work("shards/{shard}/marks"),
+        plans=of_all_shards("plan.json"),
     log:
-        log_file("survey_drives_{shard}"),
-    wildcard_constraints:
-        shard="|".join(SHARDS),
+        log_file("plan_shards"),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=memory,
     params:
-        job=step("logs.survey_drives", settings=LABELLING_SETTINGS, per_job=side_files),
+        job=step(
+            "logs.plan_shards",
+            settings=SIDE_TABLE_SETTINGS,
+            per_job=side_files,
+            shards=RUN.logs.shards,
+        ),
+    run:
+        call(locals())
+
+
+rule clean_drives:
+    """Clean the drives of one shard, and find their crossings."""
+    input:
+        plan=of_shard("plan.json"),
+    output:
+        tracked=of_shard("tracked.parquet"),
+        frames=of_shard("frames.parquet"),
+        survey=of_shard("survey.zip"),
+    log:
+        log_file("clean_drives_{shard}"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=shard_step("logs.clean_drives", settings=CLEANING_SETTINGS),
     run:
         call(locals())
 
@@ -97,16 +111,12 @@ rule survey_drives:
 rule crossings:
     """Check that the logs make sense, list their excursions, and account for every row."""
     input:
-        columns=expand(rules.read_logs.output.columns, batch=BATCHES),
-        lines=expand(rules.read_logs.output.lines, batch=BATCHES),
-        findings=expand(rules.read_logs.output.findings, batch=BATCHES),
-        drives=expand(rules.survey_drives.output.drives, shard=SHARDS),
-        excursions=expand(rules.survey_drives.output.excursions, shard=SHARDS),
-        fingerprints=expand(rules.survey_drives.output.fingerprints, shard=SHARDS),
-        marks=expand(rules.survey_drives.output.marks, shard=SHARDS),
+        batches=rules.plan_shards.input.batches,
+        surveys=of_all_shards("survey.zip"),
     output:
         found=tables("crossings", "excursions"),
         account=tables("log_summary", "log_rows", "log_columns", "log_drives", "reviewed"),
+        facts=of_all_shards("facts.json"),
         assumed=f"{BUILD}/{ASSUMED}",
     log:
         log_file("crossings"),
@@ -117,7 +127,7 @@ rule crossings:
     params:
         job=step(
             "logs.crossings",
-            settings=LABELLING_SETTINGS + FORMAT_SETTINGS,
+            settings=[*CLEANING_SETTINGS, *SIDE_TABLE_SETTINGS, *FORMAT_SETTINGS, "split_by"],
             per_job=side_files,
             summary={
                 "files_passed_over": RUN.logs.passed_over,
@@ -128,44 +138,35 @@ rule crossings:
         call(locals())
 
 
-rule label_drives:
-    """Compute the features and labels of the drives of one shard."""
+rule add_features:
+    """Compute what the trained systems see in the frames of one shard."""
     input:
-        checked=tables("log_summary"),
-        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
+        **CLEANED_SHARD,
+        tracked=of_shard("tracked.parquet"),
     output:
-        frames=work("shards/{shard}/frames"),
-        excursions=work("shards/{shard}/excursions"),
-        logged_alarms=work("shards/{shard}/logged_alarms"),
-        account=work("shards/{shard}/account"),
-        readings=work("shards/{shard}/readings"),
+        tracks=of_shard("tracks.parquet"),
+        counts=of_shard("counts.zip"),
     log:
-        log_file("label_drives_{shard}"),
-    wildcard_constraints:
-        shard="|".join(SHARDS),
+        log_file("add_features_{shard}"),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=memory,
     params:
-        job=step("logs.label_drives", settings=LABELLING_SETTINGS, per_job=side_files),
+        job=shard_step("logs.add_features", settings=["horizon"]),
     run:
         call(locals())
 
 
 rule frames:
-    """Gather the frames of all drives: all live ones, and the table that `load` reads."""
+    """Split the vehicles, and draw the samples that the systems learn from."""
     input:
-        drives=tables("log_drives"),
-        frames=expand(rules.label_drives.output.frames, shard=SHARDS),
-        excursions=expand(rules.label_drives.output.excursions, shard=SHARDS),
-        logged_alarms=expand(rules.label_drives.output.logged_alarms, shard=SHARDS),
-        account=expand(rules.label_drives.output.account, shard=SHARDS),
-        readings=expand(rules.label_drives.output.readings, shard=SHARDS),
+        tracks=of_all_shards("tracks.parquet"),
+        counts=of_all_shards("counts.zip"),
+        about=tables("log_summary", "crossings"),
     output:
-        gathered=work(
-            "frames", "tracks", "excursions", "logged_alarms", "account", "readings", "vehicles"
-        ),
+        samples=work("frames", "sampled_frames", "further_frames", "stretches"),
+        split=VEHICLE_SPLIT,
     log:
         log_file("frames"),
     conda:
@@ -173,7 +174,7 @@ rule frames:
     resources:
         mem_mb=memory,
     params:
-        job=step("logs.gather_frames", settings=["split_by"]),
+        job=step("logs.sample_frames", settings=["folds", "seed", "test_share"]),
     run:
         call(locals())
 
@@ -182,8 +183,6 @@ rule load:
     """Take the frames as the rows to train on."""
     input:
         frames=work("frames"),
-        excursions=work("excursions"),
-        about=tables("log_summary"),
     output:
         rows=work("rows"),
         tables=tables("dataset", "columns", "left_out", "missing_cells"),

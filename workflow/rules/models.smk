@@ -5,10 +5,11 @@ rule fit:
     """Tune, calibrate and fit one model, and score the validation and test rows."""
     input:
         rows=ROWS,
-        frames=LIVE_FRAMES,
+        frames=FURTHER_FRAMES,
     output:
         model=f"{BUILD}/models/{{model}}.npz",
-        scores=work("{model}/scores", "{model}/other_scores"),
+        by_fold=FOLD_MODELS,
+        scores=work("{model}/scores"),
         tuning=work("{model}/summary", "{model}/tuning"),
     log:
         log_file("fit_{model}"),

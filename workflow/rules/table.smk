@@ -1,9 +1,9 @@
 # A labelled table.
 
 # What the shared rules get from a run on a table. logs.smk gives the same names.
-VEHICLES = []
-VEHICLE_SPLIT = []
-LIVE_FRAMES = []
+SPLIT_FRAMES = []
+FURTHER_FRAMES = []
+FOLD_MODELS = []
 WARNINGS = []
 PAGES = []
 COVERAGE = []

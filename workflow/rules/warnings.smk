@@ -1,13 +1,33 @@
-# From the live frames of drive logs to warning systems, their events, and forecasts.
+# From the frames of drive logs to warning systems, their events, and forecasts.
 
 JUDGING_SETTINGS = ["horizon", "min_lead", "min_speed", "cleaning", "standard"]
 EVENTS_PAGE = [*wording("report"), "report/templates/events.*"]
+DRIFT_SETTINGS = ["horizon", "vehicle_width", "line_offset", "standard"]
+SCORING_MODELS = [*MODELS, *LEARNERS]
+
+
+rule judge_logged:
+    """Judge the cars' own warnings on one shard."""
+    input:
+        **CLEANED_SHARD,
+    output:
+        sheet=score_sheet("logged"),
+    log:
+        log_file("judge_logged_{shard}"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=shard_step("warnings.judge_logged", settings=JUDGING_SETTINGS),
+    run:
+        call(locals())
 
 
 rule coverage:
     """Account for every second of each drive: judged, not judged or out of scope, and why."""
     input:
-        drives=rules.frames.output.gathered,
+        sheets=score_sheets("logged"),
     output:
         tables=tables("coverage"),
     log:
@@ -19,7 +39,6 @@ rule coverage:
     params:
         job=step(
             "warnings.coverage",
-            settings=["horizon", "cleaning"],
             own_names=list(SETTINGS.systems),
             model_names=MODELS,
         ),
@@ -28,13 +47,13 @@ rule coverage:
 
 
 rule fit_system:
-    """Fit one learnt warning system, and score every live frame."""
+    """Fit one learnt warning system, on all vehicles and without each fold."""
     input:
-        frames=LIVE_FRAMES,
+        frames=SPLIT_FRAMES,
         features=tables("columns"),
     output:
         model=f"{BUILD}/models/{{system}}.npz",
-        scores=work("{system}/live_scores"),
+        by_fold=fold_models("{system}"),
     log:
         log_file("fit_{system}"),
     wildcard_constraints:
@@ -51,16 +70,37 @@ rule fit_system:
 
 
 rule run_system:
-    """Give one of the user's own algorithms the lane readings of every drive."""
+    """Give one of the user's own algorithms the lane readings of one shard, and judge it."""
     input:
-        drives=tables("log_drives"),
-        samples=expand(rules.read_logs.output.samples, batch=BATCHES),
+        **CLEANED_SHARD,
+        tracked=of_shard("tracked.parquet"),
         code=code_of_own_system,
     output:
-        alarms=work("own/{system}/alarms"),
+        sheet=score_sheet("own/{system}"),
+    log:
+        log_file("run_system_{system}_{shard}"),
+    priority: 3
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=shard_step(
+            "warnings.run_system", settings=JUDGING_SETTINGS, per_job=system_to_run, always=True
+        ),
+    run:
+        call(locals())
+
+
+rule keep_answers:
+    """Note how one of the user's own algorithms answered, and keep a copy of its code."""
+    input:
+        sheets=score_sheets("own/{system}"),
+        code=code_of_own_system,
+    output:
         answers=f"{BUILD}/models/systems/{{system}}/answers.json",
     log:
-        log_file("run_system_{system}"),
+        log_file("keep_answers_{system}"),
     priority: 3
     conda:
         ENVIRONMENT
@@ -68,11 +108,29 @@ rule run_system:
         mem_mb=memory,
     params:
         job=step(
-            "warnings.run_system",
-            settings=[*LABELLING_SETTINGS, "standard"],
-            per_job=system_to_run,
-            always=True,
+            "warnings.keep_answers", settings=DRIFT_SETTINGS, per_job=system_to_run, always=True
         ),
+    run:
+        call(locals())
+
+
+rule score_frames:
+    """Give each frame of one shard to the models that have not seen its vehicle."""
+    input:
+        tracks=of_shard("tracks.parquet"),
+        split=VEHICLE_SPLIT,
+        models=[fold_models(name) for name in SCORING_MODELS],
+    output:
+        outputs=of_shard("outputs.parquet"),
+    log:
+        log_file("score_frames_{shard}"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=shard_step("warnings.score_frames"),
     run:
         call(locals())
 
@@ -80,13 +138,11 @@ rule run_system:
 rule tune_systems:
     """Choose each trained system's constant, alarm logic and threshold, and recommend one."""
     input:
-        drives=rules.frames.output.gathered,
-        split=VEHICLE_SPLIT,
-        learnt=LEARNT_FILES,
-        live_scores=expand(rules.fit_system.output.scores, system=LEARNERS),
-        models=MODEL_FILES,
-        scores=of_each_model("scores"),
-        others=of_each_model("other_scores"),
+        tracks=of_all_shards("tracks.parquet"),
+        outputs=of_all_shards("outputs.parquet"),
+        surveys=of_all_shards("survey.zip"),
+        facts=of_all_shards("facts.json"),
+        sample=work("stretches") + VEHICLE_SPLIT,
     output:
         systems=SYSTEMS,
         tuning=TUNING,
@@ -101,19 +157,43 @@ rule tune_systems:
         job=step(
             "warnings.tune_systems",
             settings=["horizon", "min_lead", "cleaning", "seed", "timely_share"],
+            model_names=SCORING_MODELS,
         ),
     run:
         call(locals())
 
 
-rule judge_systems:
-    """Judge the trained systems, the logged ones and the user's own, all alike."""
+rule judge_trained:
+    """Judge the trained systems on one shard."""
     input:
-        drives=rules.frames.output.gathered,
+        **CLEANED_SHARD,
+        scored=[of_shard("tracks.parquet"), of_shard("outputs.parquet")],
         split=VEHICLE_SPLIT,
         tuning=TUNING,
-        models=MODEL_FILES + LEARNT_FILES,
-        own=alarms_of(*SETTINGS.systems),
+    output:
+        sheet=score_sheet("trained"),
+        traces=of_shard("traces.parquet"),
+    log:
+        log_file("judge_trained_{shard}"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+    params:
+        job=shard_step("warnings.judge_trained", settings=JUDGING_SETTINGS),
+    run:
+        call(locals())
+
+
+rule judge_systems:
+    """Sum up the trained systems, the logged ones and the user's own, all alike."""
+    input:
+        sheets=score_sheets("trained", "logged", *own_folders(*SETTINGS.systems)),
+        answers=answers_of(*SETTINGS.systems),
+        traces=of_all_shards("traces.parquet"),
+        split=VEHICLE_SPLIT,
+        tuning=TUNING,
     output:
         tables=tables(
             "warnings",
@@ -127,8 +207,7 @@ rule judge_systems:
             "warning_examples",
             "warning_folds",
         ),
-        timelines=work("alarms", "levels", "traces", "unresolved_dropouts"),
-        standard=work("trained_standard"),
+        timelines=work("alarms", "levels", "excursions", "dropouts"),
     log:
         log_file("judge_systems"),
     priority: 2
@@ -147,7 +226,8 @@ rule warnings:
     input:
         tables=rules.judge_systems.output.tables,
         timelines=rules.judge_systems.output.timelines,
-        context=tables("log_summary", "reviewed") + work("tracks", "excursions"),
+        traces=of_all_shards("traces.parquet"),
+        context=tables("log_summary", "log_drives", "reviewed"),
     output:
         figures=figures_of("warnings"),
         page=PAGES,
@@ -182,7 +262,7 @@ rule drift_test:
     params:
         job=step(
             "warnings.drift_test",
-            settings=["horizon", "vehicle_width", "line_offset", "standard"],
+            settings=DRIFT_SETTINGS,
             per_job=own_systems,
         ),
     run:
@@ -212,7 +292,7 @@ rule standard:
 rule fit_forecasts:
     """Forecast the lateral offset one horizon ahead."""
     input:
-        frames=work("frames", "tracks"),
+        frames=work("frames", "sampled_frames"),
         split=tables("split"),
     output:
         tables=tables("forecast"),

@@ -11,7 +11,7 @@ from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.acceptance import acceptance
 from lane_departure.warning.system_runs import logged_system_runs
-from support.logs import driven
+from support.logs import driven, summed_up
 from support.true_drives import seen, there_and_back
 
 
@@ -28,7 +28,7 @@ def runs(sides=(1, -1), warning=0.3):
 def gate(log, **required):
     settings = DriveSettings(require={"system": "car", **required})
     (system_run,) = logged_system_runs(driven(log, settings))
-    table = acceptance(system_run, settings)
+    table = acceptance(*summed_up(system_run, settings=settings), settings.require)
     return table.set_index("requirement")
 
 

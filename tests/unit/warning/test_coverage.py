@@ -13,7 +13,7 @@ from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.system_runs import logged_system_runs
 from support import warning_systems as systems
 from support.gate import WARNING
-from support.logs import driven, process
+from support.logs import driven, process, summed_up
 
 FAULT = Span(10, 16)
 
@@ -78,7 +78,7 @@ def test_the_seconds_add_up_to_the_drives_and_to_the_hours_of_the_rates(seed):
     for (drive, _), rows in table.groupby(["drive", "side"]):
         assert rows["seconds"].sum() == pytest.approx(lengths[drive], abs=0.01)
     judged = table.query("status == 'judged'")["seconds"].sum() / 2
-    row = summary_row(system_run)
+    row = summary_row(*summed_up(system_run))
     assert 3600 * row["hours"] == pytest.approx(judged, rel=0.002)
     assert row["duty_share"] == pytest.approx(judged / lengths.sum(), rel=0.001)
 
@@ -96,5 +96,6 @@ def test_copied_and_skipped_driving_is_listed_as_out_of_scope(tmp_path):
 
 def test_driving_off_from_a_standstill_leaves_no_gap_for_a_computed_system():
     log = calm_log(np.random.default_rng(0))
-    coverage = driven(log.assign(speed=log["time"])).computed
-    assert coverage.judged_share == pytest.approx(1) and not any(coverage.unread.values())
+    driving = driven(log.assign(speed=log["time"]))
+    assert driving.computed.seconds.sum() == pytest.approx(driving.account.seconds_in_scope)
+    assert not any(driving.computed.unread.values())

@@ -9,6 +9,7 @@ import pytest
 from scipy.special import expit
 
 from lane_departure.engine.fingerprint import with_neighbours
+from lane_departure.logs.fleet.cleaning import label_drives
 from lane_departure.logs.settings import DriveSettings, OwnSystem, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.settings import parse_settings
@@ -47,10 +48,14 @@ def written(tmp_path):
     return written
 
 
+def tracked(*logs, settings=SETTINGS):
+    return label_drives(pd.concat(logs, ignore_index=True), settings)["tracked"]
+
+
 @pytest.fixture
 def tried(samples, driving, written):
     def tried(body, head=""):
-        return own_system_runs({"mine": written(body, head)}, samples, driving, SETTINGS)[0]
+        return own_system_runs({"mine": written(body, head)}, tracked(samples), driving)[0]
 
     return tried
 
@@ -71,13 +76,13 @@ ALTERNATING += "return 'left' if self.is_left else 'right'"
     ("hertz", "calls"), [(None, 12_000), (10, 1200), (25, 3000), (500, 12_000)]
 )
 def test_it_gets_every_reading_unless_its_hertz_says_otherwise(written, hertz, calls):
-    assert len(own_alarms(written(ALTERNATING, hertz=hertz), [weaving()], SETTINGS)) == calls
+    assert len(own_alarms(written(ALTERNATING, hertz=hertz), tracked(weaving()))) == calls
 
 
 def test_an_alarm_goes_on_across_a_gap_and_a_jump_but_not_into_the_next_drive(written):
     cut = weaving().query("not 20 < time < 50")
     cut.loc[cut["time"] > 80, ["left", "right"]] += [0.9, -0.9]
-    alarms = own_alarms(written("return 'left'"), [weaving("b"), cut], SETTINGS)
+    alarms = own_alarms(written("return 'left'"), tracked(weaving("b"), cut))
     assert alarms.to_numpy().tolist() == [["a", 0, 119.99, 1], ["b", 0, 119.99, 1]]
 
 
@@ -87,7 +92,9 @@ def test_copied_and_skipped_driving_is_left_out(written):
     drives["overlap_start"] = [np.nan, np.nan, 0, np.nan]
     drives["overlap_end"] = [np.nan, np.nan, 30, np.nan]
     settings = DriveSettings(skip_drives=["skipped"])
-    alarms = own_alarms(written("return 'left'"), map(weaving, names), settings, drives)
+    alarms = own_alarms(
+        written("return 'left'"), tracked(*map(weaving, names), settings=settings), drives
+    )
     assert alarms.set_index("drive")["start"].to_dict() == {"original": 0, "overlapping": 30.01}
 
 
@@ -111,7 +118,7 @@ def test_a_module_from_another_folder_is_read_anew_whatever_its_date(written, tm
     for side, bit in (("'left' ", 1), ("'right'", 2)):
         helper.write_text(f"SIDE = {side}")
         os.utime(helper, (1e9, 1e9))
-        alarms = own_alarms(written("return far_away.SIDE", head), [weaving()], SETTINGS)
+        alarms = own_alarms(written("return far_away.SIDE", head), tracked(weaving()))
         assert alarms["side"].tolist() == [bit]
         py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
 
@@ -121,7 +128,7 @@ def test_the_example_equals_the_future_offset_rule(samples, driving):
     rule = System("future_offset", "m", None, 0.7, AlarmLogic(release=off / on), on)
     assert list(rule.levels.values()) == pytest.approx([0.05, 0.25])
     example = OwnSystem(file=str(ROOT / "examples/future_offset.py"), hertz=10)
-    (own,) = own_system_runs({"future_offset": example}, samples, driving, SETTINGS)
+    (own,) = own_system_runs({"future_offset": example}, tracked(samples), driving)
     built_in = SystemRun.of(rule, driving)
     assert len(own.alarms.starts) > 50
     np.testing.assert_array_equal(own.alarms, built_in.alarms)

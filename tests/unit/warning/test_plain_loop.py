@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lane_departure.logs.fleet.frames import label_drives
+from lane_departure.logs.fleet.cleaning import label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
 from lane_departure.warning.driving import Driving
@@ -45,8 +45,7 @@ class Fleet:
 
         self.horizon = 1 + seed % 2
         settings = DriveSettings(horizon=self.horizon, min_lead=MIN_LEAD)
-        labelled = label_drives(samples, settings)
-        found = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
+        found = label_drives(samples, settings)
         driving = Driving(found | {"tracks": found["frames"]}, settings)
         self.timeline = driving.timeline
         self.judge = driving.judge

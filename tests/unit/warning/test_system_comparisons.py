@@ -8,7 +8,7 @@ from lane_departure.logs.sides import LEFT
 from lane_departure.logs.simulation.sensor import Sensor
 from lane_departure.warning.system_comparisons import compare
 from lane_departure.warning.system_runs import logged_system_runs
-from support.logs import driven
+from support.logs import driven, summed_up
 from support.true_drives import seen, there_and_back
 
 
@@ -31,7 +31,7 @@ def drive(vehicle, **false_alarms):
 )
 def test_fewer_false_alarms_are_claimed_only_if_the_vehicles_agree(counts_of_b, verdict):
     drives = [drive(vehicle, a=2, b=count) for vehicle, count in enumerate(counts_of_b)]
-    a, b = logged_system_runs(driven(pd.concat(drives)))
+    a, b = summed_up(*logged_system_runs(driven(pd.concat(drives))))
     row = compare(a, b, target=0.8)
     assert row["ratio"] == pytest.approx(16.5 / (sum(counts_of_b) + 0.5))
     assert row["verdict"] == verdict

@@ -8,23 +8,27 @@ from hypothesis import strategies as st
 
 from lane_departure.core.rows import TEST_FOLD
 from lane_departure.logs.drives.features import FEATURES, SLOPES
-from lane_departure.logs.fleet.frames import gather_shards, label_drives
+from lane_departure.logs.fleet.cleaning import label_drives
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
-from lane_departure.modelling.splits import tracks_with_folds
+from lane_departure.modelling.splits import with_folds
+from lane_departure.stored.number_files import write_numbers
 from lane_departure.warning.alarms import AlarmLogic, System
-from lane_departure.warning.cross_fitting import all_system_runs, tune_systems
+from lane_departure.warning.cross_fitting import trained_system_runs, tune_systems
 from lane_departure.warning.drift_test import drift_test
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.forecast import score_forecasts
+from lane_departure.warning.held_out_outputs import held_out_outputs
 from lane_departure.warning.judge import FALSE
+from lane_departure.warning.judged_systems import judged_systems
 from lane_departure.warning.learners import fit_system
 from lane_departure.warning.least_margin import rebuilt_least_margin
 from lane_departure.warning.rules import RULES
+from lane_departure.warning.score_sheets import score_sheet
 from lane_departure.warning.score_tables import warning_tables
-from lane_departure.warning.system_runs import SystemRun
+from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 from lane_departure.warning.tuning import tune
-from support.logs import driven
+from support.logs import driven, with_samples
 
 SETTINGS = DriveSettings()
 KNOWN = [name for name in FEATURES if name != "heading"]
@@ -36,34 +40,50 @@ def fleet():
     samples = simulate_fleet(Simulation(vehicles=6, drives=1, duration=240, warning=0.3))
     samples = samples.astype({"turn_signal": float, "warning": float})
     samples = samples.rename(columns={"warning": "warning:stock"})
-    drives = samples.groupby(["drive", "vehicle"]).size().reset_index()
-    drives = drives.assign(copy_of="", overlap_start=np.nan, overlap_end=np.nan, seconds=240)
-    parts = {name: [table] for name, table in label_drives(samples, SETTINGS).items()}
-    tables = gather_shards(parts, drives, "vehicle")
+    tables = label_drives(samples, SETTINGS)
+    vehicle_of_drive = samples.groupby("drive")["vehicle"].first()
+    tables = {
+        name: own.assign(vehicle=own["drive"].map(vehicle_of_drive)) for name, own in tables.items()
+    }
+    tables = with_samples(tables | {"tracks": tables["frames"]})
     number = np.arange(1, 7)
     folds = pd.DataFrame(
-        {"vehicle": drives["vehicle"], "fold": np.where(number > 4, TEST_FOLD, 1 + number % 2)}
+        {"vehicle": vehicle_of_drive.array, "fold": np.where(number > 4, TEST_FOLD, 1 + number % 2)}
     )
     split = tables["frames"][["row", "vehicle"]].merge(folds).drop(columns="vehicle")
     split["part"] = np.where(split["fold"] == TEST_FOLD, "test", "train")
     return tables | {"vehicle_split": folds, "split": split}
 
 
+def tracks_with_folds(tables):
+    return with_folds(tables["tracks"], tables["vehicle_split"])
+
+
 def driving_of(tables):
     return Driving(tables | {"tracks": tracks_with_folds(tables)}, SETTINGS)
 
 
-def trained(tables, least_margin=None):
-    numbers, scores = least_margin or fit_system(
-        "least_margin", tracks_with_folds(tables), KNOWN, seed=0
-    )
-    model = rebuilt_least_margin(numbers)
-    return tune_systems(driving_of(tables), [(System("least_margin", "m", model), scores)], 0.6)
+def fitted(tracks, folder):
+    """The model on all vehicles, and each frame's output from the fit without its fold."""
+    numbers, by_fold = fit_system("least_margin", tracks.query("used and on_duty"), KNOWN, seed=0)
+    write_numbers(by_fold, folder / "by_fold.npz")
+    outputs = held_out_outputs(tracks, {"least_margin": folder / "by_fold.npz"})
+    return rebuilt_least_margin(numbers), outputs["least_margin"]
+
+
+def of_active_frames(tables, outputs):
+    return {"least_margin": outputs[tables["tracks"]["on_duty"]].to_numpy()}
+
+
+def trained(tables, least_margin):
+    model, outputs = least_margin
+    models = [System("least_margin", "m", model)]
+    return tune_systems(driving_of(tables), models, of_active_frames(tables, outputs), 0.6)
 
 
 @pytest.fixture(scope="module")
-def least_margin(fleet):
-    return fit_system("least_margin", tracks_with_folds(fleet), KNOWN, seed=0)
+def least_margin(fleet, tmp_path_factory):
+    return fitted(tracks_with_folds(fleet), tmp_path_factory.mktemp("fits"))
 
 
 @pytest.fixture(scope="module")
@@ -77,8 +97,13 @@ def systems(fit):
 
 
 @pytest.fixture(scope="module")
-def scored(fleet, fit):
-    return warning_tables(fit, all_system_runs(driving_of(fleet), fit, []), SETTINGS)
+def scored(fleet, fit, least_margin):
+    driving = driving_of(fleet)
+    runs = list(trained_system_runs(driving, fit, of_active_frames(fleet, least_margin[1])))
+    runs += [("", system_run) for system_run in logged_system_runs(driving)]
+    judged = judged_systems(score_sheet(driving, runs, SETTINGS.standard))
+    folds = fleet["vehicle_split"].set_index("vehicle")["fold"]
+    return warning_tables(fit, judged, folds, SETTINGS)
 
 
 def test_every_system_is_scored_and_one_is_recommended(scored):
@@ -132,17 +157,17 @@ def test_every_vehicle_and_departure_is_in_the_test_rows(fleet, scored):
 
 
 @pytest.mark.parametrize("fold", [TEST_FOLD, 1])
-def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold):
+def test_a_vehicle_has_no_part_in_what_it_is_judged_with(fleet, least_margin, fit, fold, tmp_path):
     tracks = tracks_with_folds(fleet)
     excursions = fleet["excursions"]
     is_own = tracks["fold"] == fold
-    own_frames = least_margin[1]["frame"].isin(tracks["frame"][is_own])
     tracks.loc[is_own, "least_margin"] = 1.0
-    refitted = fit_system("least_margin", tracks, KNOWN, seed=0)[1]
-    pd.testing.assert_frame_equal(refitted[own_frames], least_margin[1][own_frames])
+    refitted = fitted(tracks, tmp_path)[1]
+    pd.testing.assert_series_equal(refitted[is_own], least_margin[1][is_own])
+    assert not refitted[~is_own].equals(least_margin[1][~is_own])
 
     tracks.loc[is_own, tracks.columns.str.contains("slope|lateral_speed")] *= 3
-    scores = least_margin[1].assign(score=lambda table: table["score"] - 0.2 * own_frames)
+    scores = least_margin[1] - 0.2 * is_own
     dropped = excursions["vehicle"].isin(tracks["vehicle"][is_own]) & (excursions.index % 2 == 0)
     spoilt = {"tracks": tracks, "excursions": excursions[~dropped]}
     changed = trained(fleet | spoilt, (least_margin[0], scores))

@@ -107,6 +107,11 @@ _CAMERA_COLUMNS = (
 _DRIVE_STATUSES = ROW_STATUSES[ROW_STATUSES.index("copy") :]
 _STATUS_COLUMNS = " ".join(f"rows_{status}" for status in _DRIVE_STATUSES)
 
+_EVENT_COLUMNS = (
+    "model part drive time side outcome lead margin_at_onset speed vehicle drift curvature "
+    "line_confidence closest reason reason_seconds"
+)
+
 CONTRACTS = {
     "dataset": Contract(
         "What was read, and how, in one row",
@@ -273,13 +278,16 @@ CONTRACTS = {
     ),
     "events": Contract(
         "Each departure and each alarm. Speeds are in m/s, margins in m and curvature in 1/km",
-        "model part drive time side outcome lead margin_at_onset speed vehicle drift curvature "
-        "line_confidence closest reason reason_seconds",
+        _EVENT_COLUMNS,
     ),
     "acceptance": Contract(
         "Each requirement of `require`. `at_worst` counts every `unjudged` case against the "
         "system. `chance` is the share that its alarms in mid-lane would reach by luck",
         "system requirement limit value low high unjudged at_worst chance verdict reason met",
+    ),
+    "acceptance_events": Contract(
+        "The events of the system that `require` names, as in `events`",
+        _EVENT_COLUMNS,
     ),
     "coverage": Contract(
         "The seconds of each drive that were judged, not judged or out of scope, by `reason`",

@@ -164,7 +164,8 @@ class LogRun(Run):
         simulated = self.build / "work" / "simulated_drives.csv"
         review = review_file(settings, self.generated)
         side_files = {name: path.as_posix() for name, path in review.items()}
-        return LogPlan({"simulated": [LogFile(simulated.as_posix(), "simulated")]}, side_files)
+        batches = {"simulated": [LogFile(simulated.as_posix(), "simulated")]}
+        return LogPlan(batches, side_files, shards={"simulated": ["simulated"]})
 
     @property
     def batches(self) -> dict[str, Any]:
@@ -320,7 +321,7 @@ class LogRun(Run):
     def first_imports(self) -> list[list[str]]:
         """Return the modules for each worker that will read a batch of logs."""
         workers = 1 if self.uses_stored_study else min(len(self.logs.batches), _READING_WORKERS)
-        return [["logs.fleet.survey"]] * workers
+        return [["logs.fleet.cleaning"]] * workers
 
     def settings_that_apply(self) -> dict[str, Any]:
         """Return the settings that have a value. Of `log_format`, the defaults are left out."""

@@ -4,12 +4,10 @@ Whole groups are dealt out to parts. Part 0 is the test rows (`TEST_FOLD`), and 
 the folds. Throughout, `counts` has a row for each group, with its number of rows of each class.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Tables
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask
 from lane_departure.core.rows import TEST_FOLD
 
 # If no group holds more than one row in so many, any random deal is balanced enough.
@@ -60,33 +58,34 @@ def split_table(rows: pd.DataFrame, folds: int, seed: int, test_share: float = 0
     return _as_table(rows, assign_folds(labels, groups, folds, seed, test_share))
 
 
-def split_by_vehicle(
-    frames: pd.DataFrame, vehicles: pd.DataFrame, folds: int, seed: int, test_share: float
-) -> Tables:
-    """Return the tables `split` and `vehicle_split` for drive logs. Each vehicle stays whole.
+def split_vehicles(
+    vehicles: pd.DataFrame, folds: int, seed: int, test_share: float
+) -> pd.DataFrame:
+    """Return the table `vehicle_split`, which gives each vehicle of the drive logs its `fold`.
 
     The parts are balanced by each vehicle's driving and departures, not by the labels of the
     frames. So the split is the same for every horizon.
 
     Args:
-        frames: The frames to learn from, each with its `row` and its `vehicle`.
         vehicles: A row for each `vehicle`, with its numbers of `frames` and of `departures`.
         folds: The number of folds to make of the training vehicles.
         seed: Decides which vehicle goes where.
         test_share: The share of the driving and the departures to set aside for the test.
     """
     counts = vehicles[["frames", "departures"]].to_numpy(np.float64)
-    vehicle_split = vehicles.assign(fold=_deal(counts, folds, seed, test_share))
-    fold_of_vehicle = vehicle_split.set_index("vehicle")["fold"]
-    fold_of_frame = frames["vehicle"].map(fold_of_vehicle).to_numpy()
-    return {"split": _as_table(frames, fold_of_frame), "vehicle_split": vehicle_split}
+    return vehicles.assign(fold=_deal(counts, folds, seed, test_share))
 
 
-def tracks_with_folds(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Return `tracks` from the `tables`, with each frame's `fold` taken from `vehicle_split`."""
-    tracks = tables["tracks"]
-    fold_of_vehicle = tables["vehicle_split"].set_index("vehicle")["fold"]
-    return tracks.assign(fold=tracks["vehicle"].map(fold_of_vehicle))
+def split_frames(frames: pd.DataFrame, vehicle_split: pd.DataFrame) -> pd.DataFrame:
+    """Return the table `split` for the `frames` to learn from, each with a `row` and `vehicle`."""
+    return _as_table(frames, with_folds(frames, vehicle_split)["fold"].to_numpy())
+
+
+def with_folds(table: pd.DataFrame, vehicle_split: pd.DataFrame) -> pd.DataFrame:
+    """Return the `table` with the `fold` of each row's `vehicle`, or NaN if it has no frames."""
+    numbers, vehicles = pd.factorize(table["vehicle"])
+    folds = vehicle_split.set_index("vehicle")["fold"].reindex(vehicles)
+    return table.assign(fold=folds.to_numpy()[numbers])
 
 
 def _as_table(rows: pd.DataFrame, fold_of_row: Integers) -> pd.DataFrame:

@@ -7,32 +7,32 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Mask
+from lane_departure.core.arrays import Tables
 from lane_departure.core.wording.words import Words
+from lane_departure.logs.fleet.drive_tables import lies_in, read_spans
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.report.html import chinese_font, template
 from lane_departure.report.page import TEMPLATES
+from lane_departure.report.shown_events import PERIOD_MINUTES, choose_shown
 from lane_departure.warning.judge import COUNTS_AGAIN_AFTER, GRACE_HORIZONS, SAME_ALARM_WITHIN
 from lane_departure.warning.system_names import predictor_name
+from lane_departure.warning.system_runs import concat_non_empty
+from lane_departure.warning.traces import DRAWN_COLUMNS, LONGEST_TIME
 
 _EVENT_COLUMNS = (
     "model part drive time side outcome lead margin_at_onset speed vehicle drift closest reason "
     "reason_seconds"
 )
-_EXCURSION_COLUMNS = "drive vehicle time end side reason found_as in_doubt speed drift closest"
-_DROPOUT_COLUMNS = "drive vehicle time end speed"
 _REVIEW_COLUMNS = "drive time side verdict added"
-_FRAME_COLUMNS = ("smooth_left", "smooth_right", "margin_left", "margin_right", "signalling")
 _ALARM_COLUMNS = ("seconds", "held", "sides")
-# Each row of these tables is a moment that the page lists, and draws a timeline around.
-_TABLES_OF_MOMENTS = ("events", "excursions", "unresolved_dropouts")
+_URGENT_OUTCOMES = ("late", "missed", "false_alarm")
 
-_LONGEST_TIME = 5.0  # s; a time to the line is drawn up to this, and the axis says so
 _SPARE_TIME = 1  # s; frames are kept for so long beyond each end of a timeline
 _MISSING = -(10**6)  # This stands for NaN among packed integers.
 # Values are packed in hundredths. A probability is multiplied by this first, to keep thousandths.
@@ -52,6 +52,7 @@ class _Systems(NamedTuple):
 
 def events_page(
     tables: Mapping[str, pd.DataFrame],
+    frame_files: Sequence[Path],
     settings: DriveSettings,
     words: Words,
     system: str = "",
@@ -60,8 +61,10 @@ def events_page(
     """Return the page as HTML.
 
     Args:
-        tables: What `event_tables` gives, and `tracks`, `excursions`, `reviewed` and `log_summary`.
-            For a page on all systems, `warnings` is needed too.
+        tables: `events`, `alarms` and `levels`, each with `model` and `part`; the score sheets'
+            `excursions` and `dropouts`; and `reviewed`, `log_drives` and `log_summary`. For a page
+            on all systems, `warnings` is needed too.
+        frame_files: The frames of each shard. If a system is trained, they are its `Traces`.
         settings: The settings by which the events were judged.
         words: The wording in the user's language.
         system: The one system that was checked against requirements. If it is empty, the page
@@ -73,10 +76,15 @@ def events_page(
         systems = _Systems(keys=[system], shown_first=system, recommended="", parts=["test"])
     else:
         systems = _all_systems(tables)
-    data = _page_data(tables, systems, rules, words)
+    shown = _shown_tables(tables, frame_files, systems.shown_first, rules["around"] + _SPARE_TIME)
+    data = _page_data(shown, systems, rules, words)
     data_text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     is_synthetic = tables["log_summary"].iloc[0]["synthetic"]
     notices = [words("report.synthetic")] if is_synthetic else []
+    if any(len(shown[name]) < len(tables[name]) for name in ("events", "excursions", "dropouts")):
+        counts = {"shown": len(shown["events"]), "total": len(tables["events"])}
+        file = "acceptance_events.csv" if system else "events.csv"
+        notices.append(words("drives.part_of_events", **counts, minutes=PERIOD_MINUTES, file=file))
     # Each entry of the glossary reads "term = meaning".
     glossary = [words(f"drives.terms.{term}", **rules) for term in words.under("drives.terms")]
     return template("events.html").render(
@@ -100,7 +108,7 @@ def _rules(settings: DriveSettings) -> dict[str, float]:
         "joined": SAME_ALARM_WITHIN,
         "again": COUNTS_AGAIN_AFTER,
         "gap": settings.cleaning.max_gap,
-        "longest": _LONGEST_TIME,
+        "longest": LONGEST_TIME,
         # A timeline reaches so far to each side of its event.
         "around": max(COUNTS_AGAIN_AFTER + 1, 3 * GRACE_HORIZONS * settings.horizon),
     }
@@ -119,6 +127,43 @@ def _all_systems(tables: Mapping[str, pd.DataFrame]) -> _Systems:
     )
 
 
+def _shown_tables(
+    tables: Mapping[str, pd.DataFrame], frame_files: Sequence[Path], first: str, reach: float
+) -> Tables:
+    """Return the tables with only what the page shows, and with the `frames` that it draws.
+
+    The mistakes of the system that is shown `first` come before other events. A timeline is drawn
+    for `reach` seconds on each side of its moment.
+    """
+    events = tables["events"]
+    excursions = tables["excursions"].sort_values("drive", kind="stable")
+    dropouts = tables["dropouts"].sort_values("drive", kind="stable")
+    is_of_first = (events["model"] == first) & (events["part"] == "test")
+    moments = [
+        events.assign(is_urgent=is_of_first & events["outcome"].isin(_URGENT_OUTCOMES)),
+        excursions.assign(is_urgent=excursions["in_doubt"]),
+        dropouts.assign(is_urgent=False),
+    ]
+    moments = [table[["drive", "time", "is_urgent"]] for table in moments]
+    traced = tables["levels"][["part", "model"]].drop_duplicates()
+    columns = ["drive", "time", *DRAWN_COLUMNS]
+    columns += [f"{part} {model}" for part, model in traced.itertuples(index=False)]
+    is_shown, spans = choose_shown(concat_non_empty(moments), reach, len(columns))
+
+    # An excursion or an alarm is drawn if any of it falls within a timeline.
+    alarms = tables["alarms"]
+    alarms = alarms[alarms["drive"].isin(spans)]
+    alarm_spans = alarms.assign(end=alarms["time"] + alarms["held"])
+    return dict(tables) | {
+        "events": events[is_shown[: len(events)]],
+        "excursions": excursions[lies_in(excursions, spans, end="end")],
+        "dropouts": dropouts[is_shown[len(is_shown) - len(dropouts) :]],
+        "alarms": alarms[lies_in(alarm_spans, spans, end="end")],
+        "levels": tables["levels"][tables["levels"]["drive"].isin(spans)],
+        "frames": read_spans(frame_files, spans, columns),
+    }
+
+
 def _page_data(
     tables: Mapping[str, pd.DataFrame], systems: _Systems, rules: dict[str, float], words: Words
 ) -> dict[str, Any]:
@@ -129,10 +174,10 @@ def _page_data(
     review = review.assign(time=review["excursion_time"].fillna(review["time"]))
     return {
         "events": _by_column(tables["events"][_EVENT_COLUMNS.split()]),
-        "excursions": _by_column(tables["excursions"][_EXCURSION_COLUMNS.split()]),
-        "spells": _by_column(tables["unresolved_dropouts"][_DROPOUT_COLUMNS.split()]),
+        "excursions": _by_column(tables["excursions"]),
+        "spells": _by_column(tables["dropouts"]),
         "review": _by_column(review[_REVIEW_COLUMNS.split()]),
-        **_timelines(tables, rules["around"]),
+        **_timelines(tables),
         "names": [[key, predictor_name(key, words)] for key in systems.keys],
         "parts": systems.parts,
         "first": systems.shown_first,
@@ -163,58 +208,28 @@ def _by_column(table: pd.DataFrame) -> dict[str, Any]:
     return columns
 
 
-def _timelines(tables: Mapping[str, pd.DataFrame], around: float) -> dict[str, Any]:
-    """Return the frames within `around` seconds of any listed moment, and what each system did."""
-    tracks = tables["tracks"]
+def _timelines(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+    """Return the frames that are drawn, and what each system did in them."""
+    frames = tables["frames"]
     alarms = tables["alarms"]
-    moments = pd.concat([tables[name][["drive", "time"]] for name in _TABLES_OF_MOMENTS])
-    origins = _time_origins([tracks, moments, alarms])
-    is_near = _is_near_a_moment(tracks, moments, around + _SPARE_TIME)
-    frames = tracks[is_near]
-    traces = tables["traces"].reindex(np.flatnonzero(is_near))
+    # Packed times count from the drive's earliest, which keeps them within 32 bits. Every drive is
+    # listed, since the page exports the marks only of drives that it knows.
+    times = concat_non_empty([table[["drive", "time"]] for table in (frames, alarms)])
+    origins = times.groupby("drive")["time"].min().astype(float).round()
+    origins = origins.reindex(tables["log_drives"]["drive"], fill_value=0)
 
     systems: dict[str, dict[str, Any]] = {}
     for (part, model), own_alarms in alarms.groupby(["part", "model"]):
         systems[f"{part} {model}"] = {"alarms": _packed_table(own_alarms, _ALARM_COLUMNS, origins)}
     for (part, model), levels in tables["levels"].groupby(["part", "model"]):
         key = f"{part} {model}"
-        systems.setdefault(key, {}).update(_watched_quantity(traces[key], levels, frames))
+        systems.setdefault(key, {}).update(_watched_quantity(frames[key], levels, frames))
     return {
         "drives": [[drive, origin] for drive, origin in origins.items()],
-        "frames": _packed_table(frames, _FRAME_COLUMNS, origins),
+        "frames": _packed_table(frames, DRAWN_COLUMNS, origins),
         "systems": systems,
         "missing": _MISSING,
     }
-
-
-def _time_origins(tables: list[pd.DataFrame]) -> "pd.Series[float]":
-    """Return, by drive, its earliest time in these tables, rounded to a whole second.
-
-    Packed times count from there, which keeps them within 32 bits.
-    """
-    times = pd.concat([table[["drive", "time"]] for table in tables if len(table)])
-    return times.groupby("drive")["time"].min().round()
-
-
-def _is_near_a_moment(tracks: pd.DataFrame, moments: pd.DataFrame, reach: float) -> Mask:
-    """Return, for each frame of `tracks`, whether its drive has a moment within `reach` seconds."""
-    is_near = np.zeros(len(tracks), dtype=bool)
-    frame_times = tracks["time"].to_numpy()
-    rows_by_drive = tracks.groupby("drive").indices
-    for drive, moment_times in moments.groupby("drive")["time"]:
-        rows = rows_by_drive.get(drive)
-        if rows is None:
-            continue
-        # Find the first moment from the start of each frame's window on, and see if it is inside.
-        # With one moment at 10 s and a reach of 7 s:
-        #   frame   window     first moment   near
-        #     0     -7 to 7        10         no
-        #     8      1 to 15       10         yes
-        #    30     23 to 37       inf        no
-        sorted_moments = np.append(np.sort(moment_times), np.inf)
-        first_moments = sorted_moments[np.searchsorted(sorted_moments, frame_times[rows] - reach)]
-        is_near[rows] = first_moments <= frame_times[rows] + reach
-    return is_near
 
 
 def _watched_quantity(
@@ -228,10 +243,10 @@ def _watched_quantity(
             values `on_at` and `off_at`.
         frames: The frames that the page holds, each with its `drive`.
     """
-    levels = levels.replace({np.inf: _LONGEST_TIME}).round(4)
+    levels = levels.replace({np.inf: LONGEST_TIME}).round(4)
     unit_by_drive = levels.set_index("drive")["unit"]
     is_probability = frames["drive"].map(unit_by_drive).to_numpy() == ""
-    values = trace.to_numpy(float).clip(-_LONGEST_TIME, _LONGEST_TIME)
+    values = trace.to_numpy(float)
     return {
         "trace": _packed(np.where(is_probability, _PROBABILITY_SCALE * values, values)),
         "levels": _by_column(levels[["drive", "unit", "on_at", "off_at"]]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lane_departure.logs.fleet.learning_sample import MOST_ROWS
 from lane_departure.logs.units import KMH_PER_MPS
 from lane_departure.report.logs_in_brief import set_aside_in_brief, vehicle_widths
 from lane_departure.report.page import (
@@ -21,11 +22,11 @@ def drives_header(page: Page, *keys: str) -> list[str]:
 
 
 def amount_of_driving(page: Page) -> str:
-    """Return a sentence on how many drives, hours, crossings and departures the logs hold."""
+    """Return how many drives, hours and departures the logs hold, and whether they were sampled."""
     summary = page.record("log_summary")
     crossings = page.tables["crossings"]
     departures = crossings["departure"].sum()
-    return page.words(
+    amount = page.words(
         "drives.finding.logs",
         drives=summary.drives,
         hours=summary.hours,
@@ -33,6 +34,10 @@ def amount_of_driving(page: Page) -> str:
         intended=len(crossings) - departures,
         departures=departures,
     )
+    if page.record("log_rows", fate="used").rows <= MOST_ROWS:
+        return amount
+    sample = page.words("drives.text.sample", rows=page.record("dataset").rows)
+    return page.words.sentences(amount, sample)
 
 
 def forecast_section(page: Page) -> Iterator[Block]:

@@ -15,7 +15,7 @@ ROWS = "work/rows.parquet"
 CHOICE = "models/choice.json"
 """The chosen model, the thresholds and the classes. So scoring reads no table that Excel saves."""
 SYSTEMS = "models/warning_systems.json"
-VERDICTS = ("tables/acceptance.csv", "acceptance.html")
+VERDICTS = ("tables/acceptance.csv", "tables/acceptance_events.csv", "acceptance.html")
 """The files in which the gate says whether the requirements are met."""
 EARLIER = "earlier"
 """The folder for files that are in the way, but that must not be deleted."""

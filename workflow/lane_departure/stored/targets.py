@@ -27,7 +27,7 @@ _TABLES_BY_TARGET = {
     "standard": "standard standard_coverage",
     "drift_test": "drift_test",
     "forecast": "forecast",
-    "accept": "acceptance",
+    "accept": "acceptance acceptance_events",
 }
 
 

@@ -9,8 +9,10 @@ The data flows through the modules in this order:
 3. `judge` decides whether each departure was warned of in time, and whether each alarm was false.
 4. `tuning` picks each system's threshold, and `cross_fitting` keeps the vehicles that pick it
    apart from those that test it.
-5. `system_runs` holds one system with its alarms and their outcomes. From such runs, `events`,
-   `score_tables`, `standard` and `acceptance` make the tables.
+5. `system_runs` holds one system with its alarms and their outcomes, on one shard of the fleet.
+   `score_sheets` keeps its `events`, its verdicts under the `standard`, and counts.
+6. `judged_systems` adds up the sheets of all shards. From that, `score_tables` and `acceptance`
+   make the tables.
 
 These words are used throughout:
 

@@ -18,17 +18,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.estimates import Estimate
-from lane_departure.logs.drives.crossings import MIN_TIME_OVER
-from lane_departure.logs.settings import DriveSettings, Requirements, Standard
+from lane_departure.logs.settings import Requirements
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.chance import chance_of_warning
-from lane_departure.warning.coverage import meets_on_side, most_hidden
-from lane_departure.warning.standard import covered_sides, runs_with_verdicts
-from lane_departure.warning.standard_runs import gaps_in_scope, standard_runs
-from lane_departure.warning.system_runs import SystemRun
+from lane_departure.warning.judged_systems import JudgedSystem
+from lane_departure.warning.standard import covered_sides
 from lane_departure.warning.uncertainty import exact_rate, exact_share
 
 _TOLERANCE = 1e-9  # A value that misses its limit by a mere rounding error still reaches it.
@@ -80,32 +76,29 @@ class _Limit(NamedTuple):
         return to_spare >= -_TOLERANCE
 
 
-def acceptance(system_run: SystemRun, settings: DriveSettings) -> pd.DataFrame:
+def acceptance(system: JudgedSystem, required: Requirements) -> pd.DataFrame:
     """Return the table `acceptance`, which has a row with a verdict for each requirement."""
-    assert settings.require
-    table = pd.DataFrame(_rows(system_run, settings.require, settings.standard))
-    table = table.assign(system=system_run.name, met=(table["verdict"] == "met").astype(int))
+    table = pd.DataFrame(_rows(system, required))
+    table = table.assign(system=system.name, met=(table["verdict"] == "met").astype(int))
     return table[CONTRACTS["acceptance"].names()]
 
 
-def _rows(
-    system_run: SystemRun, required: Requirements, standard: Standard
-) -> Iterator[dict[str, object]]:
+def _rows(system: JudgedSystem, required: Requirements) -> Iterator[dict[str, object]]:
     """Yield a row for each requirement that is set."""
     if required.coverage is not None:
-        share = system_run.coverage.judged_share
+        share = system.judged_share
         is_enough = _Limit(required.coverage).is_reached_by(share)
         verdict = _Verdict("met", "") if is_enough else _Verdict("not_judged", "gaps")
         yield _row("coverage", required.coverage, _Measured(Estimate(share), 0, share), verdict)
 
     measures = []
     if required.standard:
-        measures.append(("standard", _Limit(1.0), _share_passed(system_run, standard)))
+        measures.append(("standard", _Limit(1.0), _share_passed(system)))
     if required.timely is not None:
-        measures.append(("timely", _Limit(required.timely), _timely_share(system_run)))
+        measures.append(("timely", _Limit(required.timely), _timely_share(system)))
     if required.false_alarms_per_100km is not None:
         limit = _Limit(required.false_alarms_per_100km, is_upper=True)
-        measures.append(("false_alarms_per_100km", limit, _false_alarms_per_100km(system_run)))
+        measures.append(("false_alarms_per_100km", limit, _false_alarms_per_100km(system)))
     for name, limit, measured in measures:
         # No number of runs brings the interval of the standard's share up to 1.
         whole_interval = required.whole_interval and name != "standard"
@@ -113,88 +106,63 @@ def _rows(
         yield _row(name, limit.value, measured, verdict)
 
 
-def _share_passed(system_run: SystemRun, standard: Standard) -> _Measured:
+def _share_passed(system: JudgedSystem) -> _Measured:
     """Return the share of the runs that passed under the standard."""
-    runs = runs_with_verdicts(system_run, standard_runs(system_run.driving, standard))
+    runs = system.table("standard")
     runs = runs[runs["side"] != ""]  # The gaps are counted from the account instead.
     judged = runs[runs["verdict"].isin(["passed", "failed"])]
     passed = int((judged["verdict"] == "passed").sum())
-    unjudged = int((runs["verdict"] == "not_judged").sum())
-    unjudged += most_hidden(gaps_in_scope(system_run.driving, standard))
-
-    latest_alarm = np.minimum(judged["beyond_at"], judged["end_clock"])
-    seconds_to_warn = latest_alarm - judged["earliest_alarm"]
-    chance = _chance(system_run, seconds_to_warn.to_numpy(float), _sides(judged), passed)
+    unjudged = int((runs["verdict"] == "not_judged").sum()) + system.totals["hidden_runs"]
     return _Measured(
         estimate=exact_share(passed, len(judged)),
         unjudged=unjudged,
         at_worst=exact_share(passed, len(judged) + unjudged).value,
-        chance=chance,
+        chance=_chance(system, judged, passed),
         is_tested=covered_sides(judged) == set(SIDES),
     )
 
 
-def _timely_share(system_run: SystemRun) -> _Measured:
+def _timely_share(system: JudgedSystem) -> _Measured:
     """Return the share of the departures that the system warned of in time."""
-    driving = system_run.driving
-    judge = driving.judge
-    timely = system_run.tally.timely[:, 0]
-    departures = system_run.tally.departures
-    resampled = driving.resampler.share(timely, departures)
+    timely = system.tally.timely[:, 0]
+    departures = system.tally.departures
+    resampled = system.strata.resampler.share(timely, departures)
     # Resampling gives no interval for very few vehicles, but the exact interval is there even then.
     estimate = exact_share(timely.sum(), departures.sum()).spanning(resampled)
 
-    in_scope = system_run.departures_in_scope
-    judged = judge.departures[in_scope]
-    surely_timely = _is_surely_timely(system_run)[in_scope].sum()
-    unseen = driving.excursions["may_be_departure"].sum() + most_hidden(driving.account.line_gaps)
-    unjudged = unseen + (~in_scope).sum()
-
-    seconds_to_warn = judged["start_clock"] - judge.min_lead - judged["earliest_alarm"]
+    judged = system.table("departures")
+    surely_timely = judged["is_surely_timely"].sum()
+    unjudged = system.totals["open_departures"]
     return _Measured(
         estimate=estimate,
         unjudged=unjudged + timely.sum() - surely_timely,
         at_worst=exact_share(surely_timely, len(judged) + unjudged).value,
-        chance=_chance(system_run, seconds_to_warn.to_numpy(float), _sides(judged), timely.sum()),
+        chance=_chance(system, judged, timely.sum()),
     )
 
 
-def _is_surely_timely(system_run: SystemRun) -> Mask:
-    """Return for each departure whether it was timely, whatever the car did in any gap."""
-    driving = system_run.driving
-    judge = driving.judge
-    leads = system_run.outcomes.leads
-    # A gap that is too brief to hide a crossing can still move one, by up to MIN_TIME_OVER.
-    blur = judge.departures["gap"].clip(upper=MIN_TIME_OVER).to_numpy(float)
-    # In a longer one, the car may have crossed sooner, or turned back and set out again.
-    alarm_starts = judge.crossed - np.nan_to_num(leads)
-    gaps = driving.account.line_gaps
-    has_gap = meets_on_side(gaps, alarm_starts, judge.crossed, _sides(judge.departures))
-    return judge.timely(leads - blur) & ~has_gap
-
-
-def _false_alarms_per_100km(system_run: SystemRun) -> _Measured:
+def _false_alarms_per_100km(system: JudgedSystem) -> _Measured:
     """Return the rate of false alarms. Unjudged are unverifiable ones, and any in a gap."""
-    tally = system_run.tally
-    false_alarms = tally.false_alarms[:, 0]
-    hundreds_of_km = tally.kilometres / 100
-    resampled = system_run.driving.resampler.rate(false_alarms, hundreds_of_km)
+    false_alarms = system.tally.false_alarms[:, 0]
+    hundreds_of_km = system.tally.kilometres / 100
+    resampled = system.strata.resampler.rate(false_alarms, hundreds_of_km)
     estimate = exact_rate(false_alarms.sum(), hundreds_of_km.sum()).spanning(resampled)
-    unjudged = system_run.outcomes.open_count + most_hidden(system_run.coverage.unread)
+
+    unjudged = system.totals["open_alarms"] + system.totals["hidden_alarms"]
     at_worst = exact_rate(false_alarms.sum() + unjudged, hundreds_of_km.sum()).value
     return _Measured(estimate, unjudged, at_worst)
 
 
-def _sides(excursions: pd.DataFrame) -> Integers:
-    return excursions["side_bit"].to_numpy(np.int64)
-
-
-def _chance(system_run: SystemRun, lengths: Floats, sides: Integers, warned: float) -> _Chance:
-    """Return the chance on approaches of these lengths, beside how many of them were `warned`."""
-    hidden_alarms = most_hidden(system_run.coverage.unread)
+def _chance(system: JudgedSystem, approaches: pd.DataFrame, warned: float) -> _Chance:
+    """Return the chance on these approaches, beside how many of them were `warned`."""
+    calm = system.table("calm")
+    alarms = system.table("calm_alarms")
+    lengths = approaches["seconds_to_warn"].to_numpy(float)
+    sides = np.asarray(approaches["side"].map(SIDES), dtype=np.int64)
+    hidden_alarms = int(system.totals["hidden_alarms"])
     return _Chance(
-        share=chance_of_warning(system_run, lengths, sides),
-        share_at_worst=chance_of_warning(system_run, lengths, sides, hidden_alarms),
+        share=chance_of_warning(calm, alarms, lengths, sides),
+        share_at_worst=chance_of_warning(calm, alarms, lengths, sides, hidden_alarms),
         warned=int(warned),
         cases=len(lengths),
     )

@@ -13,7 +13,7 @@ The evaluation, the drift test and the replay all sound their alarms through thi
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Literal
 
@@ -26,6 +26,9 @@ from lane_departure.logs.sides import LEFT, RIGHT
 from lane_departure.modelling.pipelines import Fitted
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.rules import RULES
+
+Model = Fitted | Callable[[pd.DataFrame], Floats]
+"""A classifier, or a learnt system's function from frames to the quantity that it watches."""
 
 # A score falls by about a factor of e when the margin, or the time to the line, grows by so much.
 _MARGIN_SCALE = 0.15  # m
@@ -59,8 +62,8 @@ class System:
     """The system's name. For a rule, this is its key in `RULES`."""
     unit: Literal["m", "s", ""]
     """The unit of the quantity that it watches, or "" for a probability."""
-    model: Fitted | Callable[[pd.DataFrame], Floats] | None = None
-    """A classifier, or a function from frames to the watched quantity. A rule has none."""
+    model: Model | None = None
+    """A rule has none, and nor has a system whose model's output is given."""
     constant: float = 0.0
     """A rule's one parameter, such as how many seconds it looks ahead."""
     logic: AlarmLogic = AlarmLogic()
@@ -74,16 +77,16 @@ class System:
         vehicles that the model was trained on, whose output must come from a fit without them.
         """
         frames = timeline.active_frames
-        if self.model is None:
+        if self.name in RULES:
             left, right = RULES[self.name].quantities(frames, self.constant)
             watched = np.minimum(left, right)
             is_left = left < right
         else:
-            watched = self._predict(frames) if predicted is None else predicted
+            watched = model_output(self.model, frames) if predicted is None else predicted
             # A model's features point towards the near line, and so does its alarm.
             is_left = frames["side"].to_numpy() > 0
 
-        # Rounded, so that the error of a running sum cannot break ties between equal scores.
+        # Rounded, so that the smoothing's last digits cannot break ties between equal scores.
         scores = np.round(self._smoothed_scores(timeline, watched), 8)
         sides = np.where(is_left, LEFT, RIGHT)
         is_muted = (frames["signalling"].to_numpy() & sides) != 0
@@ -108,6 +111,16 @@ class System:
         off_at = on_at * self.logic.release
         return {"on_at": float(self.in_own_unit(on_at)), "off_at": float(self.in_own_unit(off_at))}
 
+    @property
+    def tuned_values(self) -> dict[str, float]:
+        """Return the constant, threshold and alarm logic, by their columns in the tables."""
+        return {
+            "constant": self.constant or np.nan,
+            "threshold": self.threshold,
+            **asdict(self.logic),
+            **self.levels,
+        }
+
     def _smoothed_scores(self, timeline: FrameTimeline, watched: Floats) -> Floats:
         """Return the watched quantity of each active frame as a smoothed score from 0 to 1."""
         seconds = self.logic.smoothing
@@ -119,11 +132,12 @@ class System:
             return timeline.smooth(np.exp(-watched / _TIME_SCALE), seconds)
         return timeline.smooth(watched, seconds)
 
-    def _predict(self, frames: pd.DataFrame) -> Floats:
-        """Return the model's output for each frame."""
-        if frames.empty:
-            return np.empty(0)
-        if isinstance(self.model, Fitted):
-            return self.model.scores(frames[self.model.features].to_numpy(np.float64))
-        assert self.model
-        return self.model(frames)
+
+def model_output(model: Model | None, frames: pd.DataFrame) -> Floats:
+    """Return the `model`'s output for each of the `frames`."""
+    if frames.empty:
+        return np.empty(0)
+    if isinstance(model, Fitted):
+        return model.scores(frames[model.features].to_numpy(np.float64))
+    assert model
+    return model(frames)

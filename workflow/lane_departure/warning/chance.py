@@ -6,8 +6,9 @@ imagined at a random place in it. The *chance* is the share of those that would 
 """
 
 import numpy as np
+import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.core.arrays import Floats, Integers, Mask, Tables
 from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.sides import SIDES
 from lane_departure.warning.driving import Driving
@@ -15,41 +16,73 @@ from lane_departure.warning.system_runs import SystemRun
 
 LEAST_CALM_SECONDS = 10.0
 """With less calm driving than this, nothing shows that a system can keep quiet."""
-# Metres. The car is in mid-lane while it is at most this much further from the centre than usual.
+# Metres. The car is in mid-lane while it is at most this much further from the centre than is usual
+# in its drive.
 _NEAR_USUAL_OFFSET = 0.1
 _ROUNDING = 1e-6  # s
 
 
+def calm_driving(system_run: SystemRun, is_calm: Mask) -> Tables:
+    """Return how much calm driving each drive has, and when the system sounded in it.
+
+    The table `calm` has each `drive`'s `seconds`. `calm_alarms` has each alarm's `drive`, `side`,
+    `start` and `end`, counted in those seconds. `is_calm` is what `in_mid_lane` returns.
+    """
+    timeline = system_run.driving.timeline
+    drives = timeline.drive_numbers
+    names = timeline.tracks["drive"].array
+    calm_seconds = system_run.coverage.seconds * is_calm
+    by_drive = np.bincount(drives, calm_seconds)
+    earlier_drives = np.cumsum(by_drive) - by_drive
+    calm_clock = np.cumsum(calm_seconds) - earlier_drives[drives]  # at each frame's end
+    begins_drive = np.diff(drives, prepend=-1) != 0
+
+    alarms = []
+    for side in SIDES.values():
+        is_on = _sounds_in_calm(system_run, side, is_calm)
+        goes_on = is_on & np.roll(is_on, 1) & ~begins_drive
+        firsts = np.flatnonzero(is_on & ~goes_on)
+        lasts = np.flatnonzero(is_on & ~np.roll(goes_on, -1))
+        starts = calm_clock[firsts] - calm_seconds[firsts]
+        columns = {"drive": names[firsts], "start": starts, "end": calm_clock[lasts]}
+        alarms.append(pd.DataFrame(columns).assign(side=side))
+    return {
+        "calm": pd.DataFrame({"drive": names[begins_drive], "seconds": by_drive}),
+        "calm_alarms": pd.concat(alarms),
+    }
+
+
 def chance_of_warning(
-    system_run: SystemRun, lengths: Floats, sides: Integers, hidden_alarms: int = 0
+    calm: pd.DataFrame, alarms: pd.DataFrame, lengths: Floats, sides: Integers, hidden: int = 0
 ) -> float:
     """Return the share of some approaches that luck would have warned of, or NaN if unknown.
 
     Args:
-        system_run: The system.
+        calm: The table of that name from `calm_driving`, for all drives in order of their names.
+        alarms: Likewise, the table `calm_alarms`.
         lengths: For each approach, the seconds within which an alarm had to come.
         sides: The side of each approach: LEFT or RIGHT.
-        hidden_alarms: So many further alarms may have sounded in mid-lane, unrecorded.
+        hidden: So many further alarms may have sounded in mid-lane, unrecorded.
     """
-    is_calm = _is_calm(system_run.driving)
-    calm_seconds = system_run.coverage.seconds * is_calm
-    calm_clock = np.cumsum(calm_seconds)
-    total = calm_clock[-1]
+    total = calm["seconds"].sum()
     if total < LEAST_CALM_SECONDS or not len(lengths):
         return np.nan
+    drive_starts = (calm["seconds"].cumsum() - calm["seconds"]).set_axis(pd.Index(calm["drive"]))
 
-    seconds_lucky = np.zeros(len(lengths))
+    seconds_lucky = lengths * hidden / len(SIDES)
     for side in SIDES.values():
-        is_on = _sounds_in_calm(system_run, side, is_calm)
-        seconds_on = calm_seconds[is_on]
+        own = alarms[alarms["side"] == side]
+        seconds_on = (own["end"] - own["start"]).to_numpy(float)
+        ends = own["end"].to_numpy(float) + drive_starts.loc[own["drive"]].to_numpy(float)
         # With alarms at 1-2 and 8-9 s of 10 s, the pauses are 2 (around the end) and 6 s. An
         # approach of 4 s meets one if it begins in the 2 s of alarm, or 2 + 4 s of the pauses.
-        ends = calm_clock[is_on]
-        pauses = np.diff(ends, prepend=ends[-1:] - total) - seconds_on
+        pauses = np.sort(np.diff(ends, prepend=ends[-1:] - total) - seconds_on)
         pauses = pauses[pauses > _ROUNDING]
-        for i in np.flatnonzero(sides == side):
-            seconds_lucky[i] = seconds_on.sum() + np.minimum(pauses, lengths[i]).sum()
-    seconds_lucky += lengths * hidden_alarms / len(SIDES)
+        on_side = sides == side
+        shorter_count = np.searchsorted(pauses, lengths[on_side])
+        in_shorter = np.append(0, np.cumsum(pauses))[shorter_count]
+        in_longer = (len(pauses) - shorter_count) * lengths[on_side]
+        seconds_lucky[on_side] += seconds_on.sum() + in_shorter + in_longer
     return float(np.minimum(seconds_lucky / total, 1).mean())
 
 
@@ -68,17 +101,14 @@ def _sounds_in_calm(system_run: SystemRun, side: int, is_calm: Mask) -> Mask:
     return is_on & is_calm
 
 
-def _is_calm(driving: Driving) -> Mask:
+def in_mid_lane(driving: Driving) -> Mask:
     """Return for each frame whether the car is in mid-lane, with no excursion coming or ending."""
     timeline = driving.timeline
     excursions = driving.excursions
     busy = Spans.merging(
         excursions["earliest_alarm"].to_numpy(float), excursions["recovered_clock"].to_numpy(float)
     )
-    offsets = (
-        timeline.tracks["smooth_left"] - timeline.tracks["smooth_right"]
-    ).abs().to_numpy() / 2
-    is_calm = ~busy.covers(timeline.clock) & ~np.isnan(offsets)
-    if not is_calm.any():
-        return np.asarray(is_calm)
-    return np.asarray(is_calm & (offsets <= np.median(offsets[is_calm]) + _NEAR_USUAL_OFFSET))
+    offsets = (timeline.tracks["smooth_left"] - timeline.tracks["smooth_right"]).abs() / 2
+    offsets = offsets.mask(busy.covers(timeline.clock))
+    usual_offsets = offsets.groupby(timeline.drive_numbers).transform("median")
+    return np.asarray(offsets <= usual_offsets + _NEAR_USUAL_OFFSET)

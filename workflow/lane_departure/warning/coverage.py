@@ -50,6 +50,17 @@ class Account:
         chosen = self.table[is_chosen]
         return {bit: spans_of(chosen[chosen["side"] == side]) for side, bit in SIDES.items()}
 
+    @property
+    def seconds_in_scope(self) -> float:
+        """Return the time in which a warning could be demanded, as the mean of the two sides."""
+        return float(np.mean([self.in_scope(side).lengths.sum() for side in SIDES.values()]))
+
+    @property
+    def seconds_driven(self) -> float:
+        """Return the time of all the driving, apart from copied and skipped drives."""
+        driven = self.table[~self.table["reason"].isin(["copy", "skipped"])]
+        return float((driven["end_clock"] - driven["start_clock"]).sum() / len(SIDES))
+
     def in_scope(self, side: int) -> Spans:
         """Return the time in which a warning for the `side`, LEFT or RIGHT, could be demanded."""
         return self.judged[side] | self.not_judged[side]
@@ -90,20 +101,6 @@ class Coverage:
             for judged in self._account.judged.values()
         ]
         return np.asarray(np.mean(by_side, axis=0))
-
-    @property
-    def judged_share(self) -> float:
-        """Return the share of the time in scope that was judged, or NaN if there is none."""
-        in_scope = sum(self._account.in_scope(side).lengths.sum() for side in SIDES.values())
-        return float(self.seconds.sum() * len(SIDES) / in_scope) if in_scope else np.nan
-
-    @property
-    def duty_share(self) -> float:
-        """Return the judged share of all the driving, apart from copied and skipped drives."""
-        table = self._account.table
-        driven = table[~table["reason"].isin(["copy", "skipped"])]
-        seconds = (driven["end"] - driven["start"]).sum() / len(SIDES)
-        return float(self.seconds.sum() / seconds) if seconds else np.nan
 
     def is_read(self, starts: Floats, ends: Floats, sides: Integers) -> Mask:
         """Return whether the system's state is known on each approach, but for brief gaps.

@@ -9,11 +9,10 @@ The system to recommend is chosen for each fold too. It is the best rule, unless
 raises measurably fewer false alarms.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.core.progress import progress
@@ -24,11 +23,14 @@ from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.system_runs import SweepPoint, SystemRun, logged_system_runs
+from lane_departure.warning.system_runs import SweepPoint, SystemRun
 from lane_departure.warning.tuning import Tuned, tune
 
 NO_FOLD = -1
 """Stands for the held-out fold when none is held out, so that all vehicles take part."""
+
+Predicted = Mapping[str, Floats]
+"""Each model's output for the active frames of some driving, from fits without their vehicle."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,6 @@ class Tuning:
     """The tuned systems, by the fold that was held out and then by name."""
     choices: dict[int, Choice]
     """The best systems, by the fold that was held out."""
-    predicted: dict[str, Floats]
-    """Each model's output for the active frames, from fits without that frame's vehicle."""
 
     @property
     def systems(self) -> dict[str, System]:
@@ -64,58 +64,50 @@ class Tuning:
 
 
 def tune_systems(
-    driving: Driving, models: list[tuple[System, pd.DataFrame]], target: float
+    driving: Driving, models: list[System], predicted: Predicted, target: float
 ) -> Tuning:
     """Return every model and every rule, tuned for each held-out fold, with the best of them.
 
     Args:
-        driving: The driving of all vehicles. Its tracks have a column `fold`.
-        models: Each model as a system, with a table of its `score` for each active `frame`. Those
-            scores come from fits without that frame's vehicle.
+        driving: The driving of all vehicles, or a sample of it. Its tracks have a column `fold`.
+        models: Each model as a system.
+        predicted: Their output on that driving.
         target: The share of the departures to warn of in time, from 0 to 1.
     """
-    active_frames = driving.timeline.active_frames["frame"]
-    predicted = {}
-    for system, scored in models:
-        score_by_frame = scored.set_index("frame")["score"]
-        predicted[system.name] = score_by_frame.loc[active_frames].to_numpy()
-
     # The scope for a held-out fold is the frames of all other folds.
     folds = _fold_of_each_frame(driving)
     held_out_folds = [NO_FOLD, *np.unique(folds).tolist()]
     scopes = {fold: driving.computed_scope & (folds != fold) for fold in held_out_folds}
 
-    tuning = Tuning(tuned={fold: {} for fold in scopes}, choices={}, predicted=predicted)
+    tuning = Tuning(tuned={fold: {} for fold in scopes}, choices={})
     for variants in progress(_variants_of_each_system(models)):
         name = variants[0].name
         best_by_fold = tune(driving, variants, predicted.get(name), scopes, target)
         for fold, best in best_by_fold.items():
             tuning.tuned[fold][name] = best
     for fold, scope in scopes.items():
-        tuning.choices[fold] = _choose(driving, tuning, fold, scope, target)
+        tuning.choices[fold] = _choose(driving, tuning.tuned[fold], predicted, scope, target)
     return tuning
 
 
-def all_system_runs(
-    driving: Driving, tuning: Tuning, own: Iterable[SystemRun]
-) -> dict[str, list[SystemRun]]:
-    """Return the runs of all systems, for the parts "validation" and "test".
+def trained_system_runs(
+    driving: Driving, tuning: Tuning, predicted: Predicted
+) -> Iterator[tuple[str, SystemRun]]:
+    """Yield the runs of all trained systems, each after its part: "validation" or "test".
 
     "validation" has the stored systems, on the vehicles that tuned them. "test" judges each fold
-    with what the other folds chose. Both end with the logged systems and the user's `own`.
+    with what the other folds chose.
     """
-    untuned = [*logged_system_runs(driving), *own]
     stored = tuning.tuned[NO_FOLD]
-    validation = [_run_on_all_vehicles(driving, tuning, tuned) for tuned in stored.values()]
-
-    names = list(stored)
-    if tuning.headline not in names:
-        names.append(tuning.headline)
-    test = [held_out_system_run(name, driving, tuning) for name in names]
-    return {"validation": validation + untuned, "test": test + untuned}
+    for tuned in stored.values():
+        yield "validation", _run_on_all_vehicles(driving, predicted, tuned)
+    for name in dict.fromkeys([*stored, tuning.headline]):
+        yield "test", held_out_system_run(name, driving, tuning, predicted)
 
 
-def held_out_system_run(name: str, driving: Driving, tuning: Tuning) -> SystemRun:
+def held_out_system_run(
+    name: str, driving: Driving, tuning: Tuning, predicted: Predicted
+) -> SystemRun:
     """Return the run of the system called `name`, with each fold served by the others' tuning.
 
     With the name `SELECTED`, each fold gets whichever system the other folds recommend.
@@ -125,12 +117,12 @@ def held_out_system_run(name: str, driving: Driving, tuning: Tuning) -> SystemRu
         name_for_fold = tuning.choices[fold].recommended if name == SELECTED else name
         by_fold[fold] = tuned_by_name[name_for_fold]
     stored = by_fold.pop(NO_FOLD).system
-    return _run_by_fold(name, driving, tuning, stored, by_fold, _fold_of_each_frame(driving))
+    return _run_by_fold(name, driving, predicted, stored, by_fold, _fold_of_each_frame(driving))
 
 
-def _variants_of_each_system(models: list[tuple[System, pd.DataFrame]]) -> list[list[System]]:
+def _variants_of_each_system(models: list[System]) -> list[list[System]]:
     """Return a list for each system to tune: a model alone, or a rule with each constant."""
-    variants = [[system] for system, _ in models]
+    variants = [[system] for system in models]
     for name, rule in RULES.items():
         variants.append([System(name, rule.unit, constant=constant) for constant in rule.constants])
     return variants
@@ -140,9 +132,10 @@ def _fold_of_each_frame(driving: Driving) -> Integers:
     return driving.timeline.tracks["fold"].fillna(TEST_FOLD).to_numpy(np.int64)
 
 
-def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: float) -> Choice:
-    """Return the best systems for a held-out fold, judged within the `scope` of the other folds."""
-    tuned = tuning.tuned[fold]
+def _choose(
+    driving: Driving, tuned: Mapping[str, Tuned], predicted: Predicted, scope: Mask, target: float
+) -> Choice:
+    """Return the best of the systems that were `tuned` within a `scope`, judged within it too."""
     models = [name for name in tuned if name not in RULES]
     rules = [name for name in tuned if name in RULES]
     best_model = min(models, key=lambda name: tuned[name].cost)
@@ -150,10 +143,10 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
 
     recommended = best_rule
     if tuned[best_model].cost < tuned[best_rule].cost:
-        model_curve = _run_on_all_vehicles(driving, tuning, tuned[best_model]).curve
-        model_tally = driving.tally(model_curve, scope, driving.computed)
-        rule_curve = _run_on_all_vehicles(driving, tuning, tuned[best_rule]).curve
-        rule_tally = driving.tally(rule_curve, scope, driving.computed)
+        model_curve = _run_on_all_vehicles(driving, predicted, tuned[best_model]).curve
+        model_tally = driving.tally(model_curve, scope)
+        rule_curve = _run_on_all_vehicles(driving, predicted, tuned[best_rule]).curve
+        rule_tally = driving.tally(rule_curve, scope)
         _, false_alarm_ratio = ratio_at_equal_timeliness(
             driving.resampler, model_tally, rule_tally, target
         )
@@ -163,16 +156,16 @@ def _choose(driving: Driving, tuning: Tuning, fold: int, scope: Mask, target: fl
     return Choice(recommended, best_model, best_rule)
 
 
-def _run_on_all_vehicles(driving: Driving, tuning: Tuning, tuned: Tuned) -> SystemRun:
+def _run_on_all_vehicles(driving: Driving, predicted: Predicted, tuned: Tuned) -> SystemRun:
     """Return the run in which one tuned system serves every frame, as if all were in one fold."""
     folds = np.zeros(len(driving.timeline.clock), dtype=np.int64)
-    return _run_by_fold(tuned.system.name, driving, tuning, tuned.system, {0: tuned}, folds)
+    return _run_by_fold(tuned.system.name, driving, predicted, tuned.system, {0: tuned}, folds)
 
 
 def _run_by_fold(
     name: str,
     driving: Driving,
-    tuning: Tuning,
+    predicted: Predicted,
     stored: System,
     by_fold: Mapping[int, Tuned],
     folds: Integers,
@@ -182,7 +175,7 @@ def _run_by_fold(
     Args:
         name: What to call the run.
         driving: The driving of all vehicles.
-        tuning: Gives the models' outputs.
+        predicted: The models' output on it.
         stored: The system that the run stands for.
         by_fold: The tuned system that serves each fold, in rising order of the folds.
         folds: For each frame, its fold.
@@ -191,7 +184,7 @@ def _run_by_fold(
     systems = [tuned.system for tuned in by_fold.values()]
     # With systems for the folds 0, 2 and 3, frames of the folds 3, 0, 2 get the positions 2, 0, 1.
     system_of_frame = np.searchsorted(list(by_fold), folds[timeline.active])
-    scores = _scores_by_fold(timeline, tuning, systems, system_of_frame)
+    scores = _scores_by_fold(timeline, predicted, systems, system_of_frame)
     releases = np.array([system.logic.release for system in systems])
 
     def alarms_at(thresholds: Floats) -> Alarms:
@@ -222,10 +215,16 @@ def _run_by_fold(
 
 
 def _scores_by_fold(
-    timeline: FrameTimeline, tuning: Tuning, systems: list[System], system_of_frame: Integers
+    timeline: FrameTimeline, predicted: Predicted, systems: list[System], system_of_frame: Integers
 ) -> Scores:
     """Return for each active frame the score and the side from the system that serves it."""
-    all_scores = [system.scores(timeline, tuning.predicted.get(system.name)) for system in systems]
+    # Folds that chose the same constant and smoothing have the same scores.
+    keys = [(system.name, system.constant, system.logic.smoothing) for system in systems]
+    distinct = {
+        key: system.scores(timeline, predicted.get(system.name))
+        for key, system in dict(zip(keys, systems, strict=True)).items()
+    }
+    all_scores = [distinct[key] for key in keys]
     # np.choose([1, 0, 1], [a, b]) is b[0], a[1], b[2].
     values = np.choose(system_of_frame, [scores.values for scores in all_scores])
     sides = np.choose(system_of_frame, [scores.sides for scores in all_scores])

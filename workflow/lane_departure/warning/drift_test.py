@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
-from lane_departure.logs.fleet.frames import label_drives
+from lane_departure.logs.fleet.cleaning import label_drives
 from lane_departure.logs.settings import DriveSettings, OwnSystem, Standard
 from lane_departure.logs.simulation.true_paths import TruePath
 from lane_departure.logs.units import KMH_PER_MPS
@@ -49,10 +49,10 @@ def drift_test(
     """
     runs = _planned_runs(settings.standard)
     plain_settings = _plain_settings(settings)
-    samples = _samples(runs, settings)
-    driving = _synthetic_driving(samples, plain_settings)
+    tables = label_drives(_samples(runs, settings), plain_settings)
+    driving = Driving(tables | {"tracks": tables["frames"]}, plain_settings)
     system_runs = [SystemRun.of(system, driving) for system in systems]
-    system_runs += own_system_runs(own, samples, driving, plain_settings)
+    system_runs += own_system_runs(own, tables["tracked"], driving)
     verdicts = against_standard(system_runs, driving, settings.standard)
     table = verdicts[["model", "drive", "margin_at_onset", "passed"]].merge(runs, on="drive")
     return table[CONTRACTS["drift_test"].names()].round({"speed": 3})
@@ -61,7 +61,7 @@ def drift_test(
 def alarms_on_drifts(system: OwnSystem, settings: DriveSettings) -> pd.DataFrame:
     """Return the alarms that one of the user's own algorithms sounds in the drift test."""
     samples = _samples(_planned_runs(settings.standard), settings)
-    return own_alarms(system, [samples], _plain_settings(settings))
+    return own_alarms(system, label_drives(samples, _plain_settings(settings))["tracked"])
 
 
 def _planned_runs(standard: Standard) -> pd.DataFrame:
@@ -94,13 +94,6 @@ def _samples(runs: pd.DataFrame, settings: DriveSettings) -> pd.DataFrame:
         for run in runs.itertuples(index=False)
     ]
     return pd.concat(samples, ignore_index=True)
-
-
-def _synthetic_driving(samples: pd.DataFrame, plain_settings: DriveSettings) -> Driving:
-    """Return the driving of the planned runs, in which each drive is a vehicle of its own."""
-    labelled = label_drives(samples, plain_settings)
-    tables = {name: table.assign(vehicle=table["drive"]) for name, table in labelled.items()}
-    return Driving(tables | {"tracks": tables["frames"]}, plain_settings)
 
 
 def _samples_of(run: Any, lane_width: float, latest_margin: float) -> pd.DataFrame:

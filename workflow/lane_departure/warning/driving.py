@@ -1,9 +1,8 @@
 """The driving that systems are judged on, and how their successes and mistakes are counted.
 
 `Driving` holds all that is the same for every system: the frames, the excursions, the account and
-the judge. It counts by *block*, which is a minute of one vehicle's driving, or several minutes in a
-large fleet. A confidence interval can then resample blocks, or whole vehicles, without judging any
-alarm again.
+the judge. It is one shard of the fleet, or the sample that alarms are tuned on. For that tuning it
+counts by *block*, as `uncertainty.py` describes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +27,10 @@ from lane_departure.warning.judge import (
     AlarmJudge,
     Outcomes,
 )
-from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
+from lane_departure.warning.uncertainty import Blocks, Resampler, Tally, blocks_of, minute_of
+
+EVENT_TABLES = ("excursions", "logged_alarms", "account", "readings")
+"""The tables that a `Driving` is made of, beside its frames."""
 
 # Seconds. The start of an approach shows only once the car has moved, so it is found a little late.
 _NOTICED_AFTER = 0.5
@@ -42,22 +44,28 @@ class Driving:
         excursions: A row for each excursion, in order, with the columns of `_on_clock`.
         logged: A row for each span in which a car's own warning was on. Its `start` and `end` are
             on the common clock.
-        logged_systems: The names of the cars' own warnings that have any reading.
+        logged_systems: The names of the cars' own warnings.
         account: Says which seconds of the drives can be judged.
         judge: Decides what came of each alarm and each departure.
-        blocks: For each frame, the number of its block.
-        resampler: Gives confidence intervals from counts by block.
+        weights: For each frame, how much of the fleet's driving it stands for. That is 1, except
+            in a sample.
+        idle_drives: The names of the drives that have neither a frame nor an event.
         computed: The evidence on any system that is computed from the camera's frames.
         computed_scope: The frames at which such a system is judged.
     """
 
     def __init__(
-        self, tables: Mapping[str, pd.DataFrame], settings: DriveSettings, seed: int = 0
+        self,
+        tables: Mapping[str, pd.DataFrame],
+        settings: DriveSettings,
+        seed: int = 0,
+        logged_systems: Sequence[str] | None = None,
     ) -> None:
         """Put the drives on one clock.
 
         `tables` holds their `tracks`, `excursions`, `logged_alarms`, `account` and `readings`. The
-        `seed` fixes the resamples behind every confidence interval.
+        `seed` fixes the resamples behind every confidence interval. `logged_systems` are those of
+        the whole fleet, if these drives are only a part of it.
         """
         excursions = tables["excursions"]
         logged = tables["logged_alarms"]
@@ -69,8 +77,12 @@ class Driving:
             logged.assign(time=logged["start"]),
             logged.assign(time=logged["end"]),
         ]
-        tracks = _with_untracked_drives(tables["tracks"], events)
         drive_ends = [account.assign(time=account["start"]), account.assign(time=account["end"])]
+        tracks = _with_untracked_drives(tables["tracks"], events + drive_ends)
+        self.idle_drives = set(tracks["drive"][len(tables["tracks"]) :]) - {
+            *excursions["drive"],
+            *logged["drive"],
+        }
         timeline = FrameTimeline(tracks, settings.cleaning.max_gap, events + drive_ends)
         self.timeline = timeline
         self.excursions = _on_clock(excursions, timeline, GRACE_HORIZONS * settings.horizon)
@@ -82,21 +94,47 @@ class Driving:
             start_clock=timeline.on_clock(readings["drive"], readings["start"]),
             end_clock=timeline.on_clock(readings["drive"], readings["end"]),
         )
-        self.logged_systems = sorted({*readings["model"], *logged["model"]} - {CAMERA})
+        if logged_systems is None:
+            logged_systems = sorted({*readings["model"], *logged["model"]} - {CAMERA})
+        self.logged_systems = list(logged_systems)
         self.account = Account(account, timeline)
         self.judge = AlarmJudge(timeline, self.excursions, self.account, settings)
 
-        self.blocks, vehicle_of_block = blocks_of(timeline.tracks)
-        self.resampler = Resampler(vehicle_of_block, seed)
-        self._speeds = timeline.tracks["speed"].fillna(0).to_numpy()
+        self.weights = np.ones(len(tracks))
+        if "weight" in tracks:
+            self.weights = tracks["weight"].fillna(0).to_numpy()
+        self.speeds = tracks["speed"].fillna(0).to_numpy()
+        """For each frame, the speed in m/s."""
+        self._seed = seed
+        self._coverages: dict[str, Coverage] = {}
+        self._scopes: dict[str, Mask] = {}
         self.computed = self.coverage_of(CAMERA)
-        self.computed_scope = self.computed.frames_in_scope(self.judge.departures)
+        self.computed_scope = self.scope_of(CAMERA)
 
-    def coverage_of(self, system: str) -> Coverage:
-        """Return the evidence on the logged `system` of that name, or on any computed one."""
-        known = spans_of(self._readings[self._readings["model"] == system])
-        lead_in = 0.0 if system == CAMERA else SAME_ALARM_WITHIN
-        return Coverage(self.account, self.timeline, known, lead_in)
+    def coverage_of(self, source: str) -> Coverage:
+        """Return the evidence on the logged system called `source`, or on any for `CAMERA`."""
+        if source not in self._coverages:
+            known = spans_of(self._readings[self._readings["model"] == source])
+            lead_in = 0.0 if source == CAMERA else SAME_ALARM_WITHIN
+            self._coverages[source] = Coverage(self.account, self.timeline, known, lead_in)
+        return self._coverages[source]
+
+    def scope_of(self, source: str) -> Mask:
+        """Return for each frame whether a system with the evidence of `source` is judged at it."""
+        if source not in self._scopes:
+            in_scope = self.coverage_of(source).frames_in_scope(self.judge.departures)
+            self._scopes[source] = in_scope & (self.weights > 0)
+        return self._scopes[source]
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        tracks = self.timeline.tracks
+        return blocks_of(tracks.assign(minute=minute_of(tracks["time"].to_numpy())))
+
+    @cached_property
+    def resampler(self) -> Resampler:
+        """Return what gives confidence intervals from the counts of `tally`."""
+        return Resampler(self._blocks.vehicle_of_block, self._seed)
 
     @cached_property
     def dropouts(self) -> pd.DataFrame:
@@ -117,38 +155,36 @@ class Driving:
         dropouts["speed"] = (dropouts["slowest"] + dropouts["fastest"]) / 2
         return dropouts.rename(columns={"start": "time"}).reset_index(drop=True)
 
-    def tally(self, curve: Sequence[Outcomes], scope: Mask, coverage: Coverage) -> Tally:
-        """Return the departures, the driving and the alarms in each block.
+    def tally(self, curve: Sequence[Outcomes], scope: Mask) -> Tally:
+        """Return the departures, the driving and a computed system's alarms in each block.
 
         Args:
-            curve: A system's outcomes at one or more thresholds. Each gives a column of counts.
+            curve: The system's outcomes at one or more thresholds. Each gives a column of counts.
             scope: For each frame, whether what happens there is counted.
-            coverage: The evidence on the system, which gives its hours and kilometres.
         """
-        hours = coverage.seconds * scope / SECONDS_PER_HOUR
-        kilometres = hours * KMH_PER_MPS * self._speeds
-        block_count = self.blocks.max() + 1
+        blocks = self._blocks.block_of_frame
+        block_count = len(self._blocks.vehicle_of_block)
+        # A sample keeps all departures at one rate, so only the rest of the driving has weights.
+        weights = self.weights * scope
+        hours = self.computed.seconds * weights / SECONDS_PER_HOUR
 
-        def count_by_block(frames: Integers) -> Floats:
-            """Return how many of these frames lie in each block and in the scope."""
-            counts = np.bincount(self.blocks[frames], weights=scope[frames], minlength=block_count)
-            return counts.astype(float)
+        def by_block(frames: Integers, amounts: Floats | Mask) -> Floats:
+            """Return the sum of the amounts at these frames in each block."""
+            return np.bincount(blocks[frames], amounts[frames], block_count).astype(float)
 
-        departure_frames = self.judge.departure_frames
+        departures = self.judge.departure_frames
         timely = []
         false_alarms = []
         unverifiable = []
         for outcomes in curve:
-            is_timely = self.judge.timely(outcomes.leads)
-            is_false = outcomes.kinds == FALSE
-            is_unverifiable = outcomes.kinds == UNVERIFIABLE
-            timely.append(count_by_block(departure_frames[is_timely]))
-            false_alarms.append(count_by_block(outcomes.frames[is_false]))
-            unverifiable.append(count_by_block(outcomes.frames[is_unverifiable]))
+            timely.append(by_block(departures[self.judge.timely(outcomes.leads)], scope))
+            false_alarms.append(by_block(outcomes.frames[outcomes.kinds == FALSE], weights))
+            unverifiable.append(by_block(outcomes.frames[outcomes.kinds == UNVERIFIABLE], weights))
+
         return Tally(
-            departures=count_by_block(departure_frames),
-            hours=np.bincount(self.blocks, weights=hours).astype(float),
-            kilometres=np.bincount(self.blocks, weights=kilometres).astype(float),
+            departures=by_block(departures, scope),
+            hours=np.bincount(blocks, hours).astype(float),
+            kilometres=np.bincount(blocks, hours * KMH_PER_MPS * self.speeds).astype(float),
             timely=np.column_stack(timely),
             false_alarms=np.column_stack(false_alarms),
             unverifiable=np.column_stack(unverifiable),
@@ -191,7 +227,7 @@ def _on_clock(excursions: pd.DataFrame, timeline: FrameTimeline, grace: float) -
 def _with_untracked_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> pd.DataFrame:
     """Return the tracks, plus one frame without lines for each drive that only `others` name.
 
-    Such a drive was never tracked. It needs a frame so that its alarms can be listed.
+    Such a drive was never tracked. It needs a frame so that its alarms and its time have a place.
     """
     tracked_drives = tracks["drive"].unique()
     moments = pd.concat([other[["drive", "vehicle", "time"]] for other in others])
@@ -203,6 +239,5 @@ def _with_untracked_drives(tracks: pd.DataFrame, others: list[pd.DataFrame]) -> 
         seen_left=False,
         seen_right=False,
         signalling=0,
-        frame=-1,
     )
     return pd.concat([tracks, empty_frames], ignore_index=True)

@@ -4,46 +4,21 @@ The judge decides the outcomes, and `reasons` explains them. This module adds wh
 happened and how the car was moving. A departure and its alarm are one event, at the time of the
 crossing. Every other alarm is an event of its own, at the time when it began.
 
-It also makes the further tables from which the page of events draws each event's timeline.
+It also makes the further tables from which the page of events draws a system.
 """
-
-from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Mask, Tables
-from lane_departure.core.contracts import CONTRACTS
-from lane_departure.logs.sides import BOTH, LEFT
+from lane_departure.core.arrays import Floats, Mask
+from lane_departure.logs.sides import BOTH, LEFT, SIDES
 from lane_departure.warning.frame_timeline import FrameTimeline
 from lane_departure.warning.judge import KIND_NAMES
 from lane_departure.warning.reasons import alarm_reasons, departure_reasons
-from lane_departure.warning.rules import filtered_drift
-from lane_departure.warning.system_runs import SystemRun, concat_non_empty, table_of_system_runs
+from lane_departure.warning.system_runs import SystemRun, concat_non_empty
 
 DEPARTURE_OUTCOMES = ("timely", "late", "missed")
 _DRIFT_WINDOW = 0.5  # s before and after an alarm, over which the car's drift is measured
-
-
-def event_tables(runs_by_part: Mapping[str, Sequence[SystemRun]]) -> Tables:
-    """Return the table `events`, and the further tables that the page of events draws.
-
-    `runs_by_part` holds the system runs of each part, and must have the part "test".
-    """
-    traces = {}
-    for part, system_runs in runs_by_part.items():
-        for system_run in system_runs:
-            if system_run.scores is not None:
-                traces[f"{part} {system_run.name}"] = _watched_quantity(system_run)
-    events = table_of_system_runs(runs_by_part, events_of)
-    driving = runs_by_part["test"][0].driving  # All runs share it.
-    return {
-        "events": events[CONTRACTS["events"].names()],
-        "alarms": table_of_system_runs(runs_by_part, _alarm_spans),
-        "levels": table_of_system_runs(runs_by_part, _levels_by_drive),
-        "traces": pd.DataFrame(traces),
-        "unresolved_dropouts": driving.dropouts,
-    }
 
 
 def events_of(system_run: SystemRun) -> pd.DataFrame:
@@ -67,9 +42,10 @@ def _departure_events(system_run: SystemRun) -> pd.DataFrame:
     is_warned = ~np.isnan(leads)
 
     onsets = judge.crossed - np.nan_to_num(leads)
-    margins = timeline.margin_at(onsets, is_left=(departures["side"] == "left").to_numpy())
+    is_left = (departures["side"] == "left").to_numpy()
+    margins = timeline.margin_at(onsets, is_left)
     copied = ("time", "side", "speed", "drift", "closest")
-    return _circumstances(timeline, judge.crossed).assign(
+    return _circumstances(timeline, judge.crossed, is_left).assign(
         **{name: departures[name].to_numpy() for name in copied},
         outcome=np.select([judge.timely(leads), is_warned], ["timely", "late"], default="missed"),
         lead=leads,
@@ -85,9 +61,9 @@ def _alarm_events(system_run: SystemRun) -> pd.DataFrame:
     onsets = outcomes.onsets
 
     # An alarm whose side the log does not give is shown at the line that the car is nearer to.
-    is_left_nearer = _is_left_line_nearer(timeline.tracks.iloc[outcomes.frames])
+    is_left_nearer = _is_left_line_nearer(timeline, onsets)
     is_left = np.where(outcomes.sides == BOTH, is_left_nearer, outcomes.sides == LEFT)
-    return _circumstances(timeline, onsets).assign(
+    return _circumstances(timeline, onsets, is_left).assign(
         side=np.where(is_left, "left", "right"),
         outcome=np.take(KIND_NAMES, outcomes.kinds),
         margin_at_onset=timeline.margin_at(onsets, is_left),
@@ -97,26 +73,42 @@ def _alarm_events(system_run: SystemRun) -> pd.DataFrame:
     )
 
 
-def _is_left_line_nearer(frames: pd.DataFrame) -> Mask:
-    """Return for each frame whether the left line will be the nearer one in half a second."""
+def _is_left_line_nearer(timeline: FrameTimeline, moments: Floats) -> Mask:
+    """Return for each moment whether the left line is the nearer one half a second later."""
+    _, segment_ends = _segment_bounds(timeline, moments)
+    later = timeline.frame_at(np.minimum(moments + _DRIFT_WINDOW, segment_ends))
+    frames = timeline.tracks[["smooth_left", "smooth_right", "margin_left", "margin_right"]]
+    frames = frames.iloc[later]
     left_less_right = frames["smooth_left"] - frames["smooth_right"]
     left_less_right = left_less_right.fillna(frames["margin_left"] - frames["margin_right"])
-    # In half a second at 0.2 m/s to the left, the left margin loses 0.1 m and the right one gains
-    # 0.1 m. So their difference in m falls by the same number as the drift in m/s.
-    return np.asarray(left_less_right.to_numpy() < np.nan_to_num(filtered_drift(frames)))
+    return np.asarray(left_less_right.to_numpy() < 0)
 
 
-def _circumstances(timeline: FrameTimeline, moments: Floats) -> pd.DataFrame:
-    """Return for each moment its drive, vehicle and time, and what the tracker measured then.
+def _places(timeline: FrameTimeline, moments: Floats) -> pd.DataFrame:
+    """Return for each moment its drive and vehicle, and its time on the drive's own clock."""
+    positions = timeline.frame_at(moments)
+    frames = timeline.tracks[["drive", "vehicle", "time"]].iloc[positions].reset_index(drop=True)
+    seconds_after_frame = moments - timeline.clock[positions]
+    return frames.assign(time=frames["time"] + seconds_after_frame)
 
-    The time is on the drive's own clock. The measurements are NaN where the lines were lost.
+
+def _circumstances(timeline: FrameTimeline, moments: Floats, is_left: Mask) -> pd.DataFrame:
+    """Return each moment's place, and what the tracker measured then, or NaN if it was lost.
+
+    `is_left` says of which line the confidence is given.
     """
     positions = timeline.frame_at(moments)
-    frames = timeline.tracks.iloc[positions].reset_index(drop=True)
-    seconds_after_frame = moments - timeline.clock[positions]
-    places = frames[["drive", "vehicle"]].assign(time=frames["time"] + seconds_after_frame)
-    measured = frames[["speed", "curvature", "line_confidence"]].abs()
-    return places.join(measured[timeline.is_tracked(moments)])
+    is_tracked = timeline.is_tracked(moments)
+
+    def measured(column: str) -> Floats:
+        return np.where(is_tracked, timeline.tracks[column].to_numpy(float)[positions], np.nan)
+
+    confidence = np.where(is_left, measured("confidence_left"), measured("confidence_right"))
+    return _places(timeline, moments).assign(
+        speed=np.abs(measured("speed")),
+        curvature=measured("road_curvature"),
+        line_confidence=confidence.clip(0, 1),
+    )
 
 
 def _segment_bounds(timeline: FrameTimeline, moments: Floats) -> tuple[Floats, Floats]:
@@ -149,22 +141,23 @@ def _closest_margin(
     stops = np.searchsorted(timeline.clock, window_ends, side="right")
     stops = np.maximum(stops, starts + 1)  # A window holds at least the moment's own frame.
 
-    left_margins = timeline.tracks["smooth_left"].to_numpy()
-    right_margins = timeline.tracks["smooth_right"].to_numpy()
-    closest = []
-    for on_left, start, stop in zip(is_left, starts, stops, strict=True):
-        margins = left_margins if on_left else right_margins
-        closest.append(margins[start:stop].min())
+    # As in `peak_scores`, every second result of `reduceat` is that of a window.
+    bounds = np.column_stack([starts, stops]).ravel()
+    left, right = (
+        np.minimum.reduceat(np.append(timeline.tracks[f"smooth_{side}"], np.nan), bounds)[::2]
+        for side in SIDES
+    )
+    closest = np.where(is_left, left, right)
     return np.where(timeline.is_tracked(moments), closest, np.nan)
 
 
-def _alarm_spans(system_run: SystemRun) -> pd.DataFrame:
+def alarm_spans(system_run: SystemRun) -> pd.DataFrame:
     """Return a row for each alarm, with the `time` when it began on its drive's own clock.
 
     `seconds` is how long it was on, and `held` is how long the judge took it to be on.
     """
     alarms = system_run.alarms
-    places = _circumstances(system_run.driving.timeline, alarms.starts)[["drive", "time"]]
+    places = _places(system_run.driving.timeline, alarms.starts)[["drive", "time"]]
     return places.assign(
         seconds=alarms.ends - alarms.starts,
         held=system_run.alarms_as_judged.ends - alarms.starts,
@@ -172,24 +165,16 @@ def _alarm_spans(system_run: SystemRun) -> pd.DataFrame:
     ).round(3)
 
 
-def _watched_quantity(system_run: SystemRun) -> np.ndarray:
-    """Return for each frame a trained system's score in its own unit, or NaN if it has none."""
-    assert system_run.scores
-    scores = system_run.scores.values
-    by_each_system = [system.in_own_unit(scores) for system in system_run.fold_systems]
-    active = system_run.driving.timeline.active
-    quantity = np.full(len(active), np.nan, dtype=np.float32)
-    quantity[active] = np.choose(system_run.system_of_frame, by_each_system)
-    return quantity
-
-
-def _levels_by_drive(system_run: SystemRun) -> pd.DataFrame:
+def levels_by_drive(system_run: SystemRun) -> pd.DataFrame:
     """Return for each drive the system's `unit`, and where its alarm comes on and goes off.
 
     These differ between drives, because each fold has its own tuning. Untuned systems get no rows.
     """
     rows = [{"unit": system.unit} | system.levels for system in system_run.fold_systems]
     levels = pd.DataFrame(rows, columns=["unit", "on_at", "off_at"])
-    frames = system_run.driving.timeline.active_frames
-    drives = frames[["drive"]].assign(system=system_run.system_of_frame).drop_duplicates()
+    timeline = system_run.driving.timeline
+    active = np.flatnonzero(timeline.active)
+    _, firsts = np.unique(timeline.drive_numbers[active], return_index=True)
+    systems = np.broadcast_to(system_run.system_of_frame, active.shape)
+    drives = timeline.tracks[["drive"]].iloc[active[firsts]].assign(system=systems[firsts])
     return drives.merge(levels, left_on="system", right_index=True).drop(columns="system")

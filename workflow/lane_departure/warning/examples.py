@@ -5,10 +5,15 @@ how close the car came to the line, and the middle one is taken. False alarms ha
 them the closest approach decides.
 """
 
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 
 from lane_departure.core.contracts import CONTRACTS
-from lane_departure.warning.system_runs import SystemRun
+from lane_departure.logs.drives.spans import Spans
+from lane_departure.logs.fleet.drive_tables import read_spans
 
 _SECONDS_BEFORE = 5.0
 _SECONDS_AFTER = 3.0
@@ -17,43 +22,31 @@ _OUTCOMES_OF_EXAMPLE = {
     "missed": ["late", "missed"],
     "false_alarm": ["false_alarm"],
 }
+_TRACED = ["drive", "time", "smooth_left", "smooth_right", "score", "threshold", "alarm"]
 
 
-def example_timelines(system_run: SystemRun, events: pd.DataFrame) -> pd.DataFrame:
+def example_timelines(events: pd.DataFrame, traces: Sequence[Path]) -> pd.DataFrame:
     """Return the frames around each example, with `time` counted in s from its `moment`.
 
-    The examples come from the trained system's test rows in the table `events`. A kind of event
-    that did not occur has no rows.
+    The examples are among the headline system's `events`. `traces` are the files that `Traces`
+    wrote. A kind of event that did not occur has no rows.
     """
-    tracks = _tracks_with_scores(system_run)
-    of_system = events[(events["model"] == system_run.name) & (events["part"] == "test")]
     timelines: list[pd.DataFrame] = []
     for example, outcomes in _OUTCOMES_OF_EXAMPLE.items():
-        cases = of_system[of_system["outcome"].isin(outcomes)]
+        cases = events[events["outcome"].isin(outcomes)]
         if cases.empty:
             continue
         in_order = cases.sort_values(["lead", "closest"], na_position="first")
         typical = in_order.iloc[len(in_order) // 2]
         moment = typical["time"]
-        is_near = tracks["time"].between(moment - _SECONDS_BEFORE, moment + _SECONDS_AFTER)
-        frames = tracks[(tracks["drive"] == typical["drive"]) & is_near]
-        times = frames["time"] - moment
-        timelines.append(frames.assign(example=example, moment=moment, time=times))
+
+        around = Spans(np.array([moment - _SECONDS_BEFORE]), np.array([moment + _SECONDS_AFTER]))
+        frames = read_spans(traces, {typical["drive"]: around}, _TRACED)
+        timelines.append(
+            frames.assign(example=example, moment=moment, time=frames["time"] - moment)
+        )
+    columns = CONTRACTS["warning_examples"].names()
     if not timelines:
-        return pd.DataFrame(columns=CONTRACTS["warning_examples"].names())
-    return pd.concat(timelines)
-
-
-def _tracks_with_scores(system_run: SystemRun) -> pd.DataFrame:
-    """Return every frame with its score, threshold and alarm, and with the smoothed margins."""
-    assert system_run.scores
-    timeline = system_run.driving.timeline
-    of_active_frames = pd.DataFrame(
-        {"score": system_run.scores.values, "threshold": system_run.threshold},
-        index=timeline.active_frames.index,
-    )
-    return timeline.tracks.join(of_active_frames).assign(
-        alarm=timeline.is_on(system_run.alarms).astype(int),
-        margin_left=timeline.tracks["smooth_left"],
-        margin_right=timeline.tracks["smooth_right"],
-    )
+        return pd.DataFrame(columns=columns)
+    names = {"smooth_left": "margin_left", "smooth_right": "margin_right"}
+    return pd.concat(timelines).rename(columns=names)[columns]

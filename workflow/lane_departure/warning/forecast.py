@@ -18,7 +18,7 @@ from lane_departure.core.arrays import Floats
 from lane_departure.core.estimates import Estimate
 from lane_departure.logs.drives.features import FEATURES
 from lane_departure.warning.system_names import PERSISTENCE
-from lane_departure.warning.uncertainty import Resampler, blocks_of
+from lane_departure.warning.uncertainty import Resampler, blocks_of, minute_of
 
 
 def score_forecasts(
@@ -29,8 +29,8 @@ def score_forecasts(
     `ratio` is its RMSE over that of persistence. All three have 95% intervals over vehicles.
 
     Args:
-        tracks: Every tracked frame, signalled or over the line too. One counts if its vehicle is
-            in the split and it has an `offset_ahead`: the same lane is tracked a horizon later.
+        tracks: The sample of all frames, signalled or over the line too. One counts if its vehicle
+            is in the split and it has an `offset_ahead`: the same lane is tracked a horizon later.
         frames: The frames that the classifiers learn from. They give each `row` its `vehicle`.
         split: The `part` and the `fold` of each of those rows.
         horizon: How far ahead the forecast looks, in s.
@@ -87,7 +87,8 @@ def _true_change(frames: pd.DataFrame) -> "pd.Series[float]":
 
 def _summary(errors: pd.DataFrame, tracks: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Return a row of scores for each forecaster, from its errors on some rows of `tracks`."""
-    blocks, vehicle_of_block = blocks_of(tracks.loc[errors.index])
+    frames = tracks.loc[errors.index, ["vehicle", "drive", "time"]]
+    blocks, vehicle_of_block = blocks_of(frames.assign(minute=minute_of(frames["time"].to_numpy())))
     resampler = Resampler(vehicle_of_block, seed)
     # Each of these three has a row for each block of driving.
     squared_sums = (errors**2).groupby(blocks).sum()

@@ -1,7 +1,9 @@
 """Puts the frames of many drives on one clock, and decides from scores when an alarm is on.
 
 The drives are laid end to end, with a long pause between them. One sorted array then holds the
-times of all frames, and nothing that looks a few seconds ahead or back reaches another drive.
+times of all frames, and nothing that looks a few seconds ahead or back reaches another drive. The
+clock counts in ticks that a float holds exactly. So the time between two moments of a drive is the
+same to the last digit, whichever drives lie before it.
 
 An alarm starts at a frame whose score reaches the threshold. It stays on while the score stays at
 or above a release level, which may be lower. It ends early if the system stops being active, if the
@@ -9,15 +11,17 @@ camera's segment ends, or if the score reaches the threshold for the other side.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
-from lane_departure.logs.drives.timeline import JITTER, last_time, trailing_mean
+from lane_departure.logs.drives.timeline import JITTER, last_time
 
 _PAUSE = 200.0  # s between drives on the common clock; longer than anything looks ahead or back
+_TICKS_PER_SECOND = 2**20  # A tick is about a microsecond.
 
 
 class Scores(NamedTuple):
@@ -54,7 +58,7 @@ class FrameTimeline:
         max_gap: The longest step between frames, in s, that is not a gap in the tracking.
         clock: For each frame, its time in s on the common clock.
         active: For each frame, whether a trained system may warn at it.
-        active_frames: The active rows of `tracks`. Only these get a score.
+        drive_numbers: For each frame, the position of its drive on the clock.
         active_clock: For each active frame, its time on the common clock.
         begins_camera_segment: For each frame, whether a segment of the camera begins at it.
         begins_segment: The same for the lines that a system is judged by. Those are the
@@ -78,18 +82,22 @@ class FrameTimeline:
         self.tracks = tracks.reset_index(drop=True)
         self.max_gap = max_gap
 
-        moments = pd.concat([table[["drive", "time"]] for table in (tracks, *others) if len(table)])
-        spans = moments.groupby("drive", sort=False)["time"].agg(["min", "max"])
+        self.drive_numbers, drives = pd.factorize(self.tracks["drive"])
+        time = self.tracks["time"]
+        ends = time.groupby(self.drive_numbers).agg(["min", "max"]).set_axis(drives)
+        moments = [pd.DataFrame({"drive": drives, "time": ends[end].array}) for end in ends]
+        moments += [table[["drive", "time"]] for table in others if len(table)]
+        spans = pd.concat(moments).groupby("drive", sort=False)["time"].agg(["min", "max"])
+        firsts = np.floor(spans["min"])
+        lasts = np.ceil(spans["max"])
         # Drives from 0 to 60 s and from 10 to 40 s lie at 200 to 260 s and at 460 to 490 s on the
         # clock. So their shifts are 200 and 450 s, and their borders are at 100 and 360 s.
-        drive_ends = (spans["max"] - spans["min"] + _PAUSE).cumsum()
-        self._shift_of_drive = drive_ends - spans["max"]
-        self._drive_borders = (self._shift_of_drive + spans["min"] - _PAUSE / 2).to_numpy()
-        self._drive_numbers, _ = pd.factorize(self.tracks["drive"])
-        self.clock = self.on_clock(self.tracks["drive"], self.tracks["time"])
+        drive_ends = (lasts - firsts + _PAUSE).cumsum()
+        self._shift_of_drive = drive_ends - lasts
+        self._drive_borders = (self._shift_of_drive + firsts - _PAUSE / 2).to_numpy()
 
+        self.clock = _in_ticks(time) + self._shift_of_drive.to_numpy()[self.drive_numbers]
         self.active: Mask = self.tracks["on_duty"].to_numpy(bool)
-        self.active_frames = self.tracks[self.active]
         self.active_clock = self.clock[self.active]
         self.begins_camera_segment = self._differs_from_previous("since")
         self.begins_segment = self._differs_from_previous("truth_since")
@@ -100,34 +108,66 @@ class FrameTimeline:
         follows_inactive = ~np.roll(self.active, 1)
         self._starts_afresh = (follows_inactive | self.begins_camera_segment)[self.active]
         self._continues_to_next = ~np.append(self._starts_afresh[1:], True)
+        self._weights_by_window: dict[float, list[Floats]] = {}
 
-    @property
+    @cached_property
+    def active_frames(self) -> pd.DataFrame:
+        """Return the active rows of `tracks`. Only these get a score."""
+        return self.tracks[self.active]
+
+    @cached_property
     def frame_edges(self) -> Floats:
         """Return the times that part the clock among the frames: one more than there are frames."""
         halfway = (self.clock[:-1] + self.clock[1:]) / 2
         # Between two drives, the edge is their border, so that no time goes to another drive.
-        next_drives = self._drive_numbers[1:]
-        is_same_drive = next_drives == self._drive_numbers[:-1]
+        next_drives = self.drive_numbers[1:]
+        is_same_drive = next_drives == self.drive_numbers[:-1]
         inner = np.where(is_same_drive, halfway, self._drive_borders[next_drives])
         return np.concatenate([[-np.inf], inner, [np.inf]])
 
     def _differs_from_previous(self, column: str) -> Mask:
         """Return for each frame whether its drive or its `column` is not the previous frame's."""
         # NaN differs from NaN, so each frame without lines is a segment of its own.
-        values = self.tracks[["drive", column]]
-        return (values != values.shift()).any(axis=1).to_numpy()
+        is_other_value = np.diff(self.tracks[column].to_numpy(float), prepend=np.nan) != 0
+        return np.asarray(is_other_value | (np.diff(self.drive_numbers, prepend=-1) != 0))
 
     def on_clock(self, drives: "pd.Series[str]", times: "pd.Series[float]") -> Floats:
         """Return `times`, each in s on the clock of its drive in `drives`, on the common clock."""
-        shifts = drives.map(self._shift_of_drive).to_numpy(float)
-        return np.asarray(np.round(times.to_numpy(float) + shifts, 6))
+        numbers, names = pd.factorize(drives)
+        shifts = self._shift_of_drive.reindex(names).to_numpy(float)
+        return np.asarray(_in_ticks(times) + shifts[numbers])
 
     def smooth(self, values: Floats, seconds: float) -> Floats:
         """Return `values`, one for each active frame, averaged over the last `seconds`."""
         if not seconds or not len(values):
             return values
-        last_fresh_start = last_time(self.active_clock, self._starts_afresh)
-        return trailing_mean(self.active_clock, values, seconds, last_fresh_start)
+        # A running sum would be shorter, but its rounding would depend on the earlier drives.
+        own_weights, *earlier_weights = self._smoothing_weights(seconds)
+        means = own_weights * values
+        for lag, weights in enumerate(earlier_weights, start=1):
+            means[lag:] += weights[lag:] * values[:-lag]
+        return means
+
+    def _smoothing_weights(self, seconds: float) -> list[Floats]:
+        """Return each active frame's weight in its own mean, then the previous one's, and so on.
+
+        Each step between two frames counts for as long as it lies in the window, with the mean of
+        its two ends. Over 0.2 s at 10 Hz, that gives the weights 1/4, 1/2 and 1/4.
+        """
+        if seconds not in self._weights_by_window:
+            clock = self.active_clock
+            window = np.minimum(seconds, clock - last_time(clock, self._starts_afresh))
+            steps = np.diff(clock, prepend=clock[0])
+            weights = [(window == 0).astype(float)]
+            remaining = window
+            while remaining.any():
+                in_window = np.minimum(remaining, np.roll(steps, len(weights) - 1))
+                half_share = in_window / np.where(window > 0, 2 * window, 1)
+                weights[-1] += half_share
+                weights.append(half_share)
+                remaining = remaining - in_window
+            self._weights_by_window[seconds] = weights
+        return self._weights_by_window[seconds]
 
     def alarms(self, scores: Scores, on_at: float | Floats, off_below: float | Floats) -> Alarms:
         """Return the alarms that the scores raise. Each is for the side of its first frame.
@@ -177,7 +217,7 @@ class FrameTimeline:
         frames_so_far = np.searchsorted(self.clock, moments + JITTER, side="right")
         latest = (frames_so_far - 1).clip(min=0)
         drive_numbers = np.searchsorted(self._drive_borders, moments) - 1
-        is_of_earlier_drive = self._drive_numbers[latest] < drive_numbers
+        is_of_earlier_drive = self.drive_numbers[latest] < drive_numbers
         return np.where(is_of_earlier_drive, latest + 1, latest)
 
     def is_tracked(self, moments: Floats) -> Mask:
@@ -195,13 +235,25 @@ class FrameTimeline:
         """
         if not self.has_lines.any():
             return np.full(len(moments), np.nan)
-        left = self._interpolated("smooth_left", moments)
-        right = self._interpolated("smooth_right", moments)
-        margins = np.where(is_left, left, right)
+        clock, drives, left, right = self._frames_with_lines
+        # Beyond its first or last frame with lines, a drive keeps that frame's margin.
+        own_drives = self.drive_numbers[self.frame_at(moments)]
+        firsts = np.searchsorted(drives, own_drives).clip(max=len(clock) - 1)
+        lasts = np.searchsorted(drives, own_drives, side="right") - 1
+        within = moments.clip(clock[firsts], clock[lasts])
+        margins = np.where(is_left, np.interp(within, clock, left), np.interp(within, clock, right))
         margins = np.where(self.is_tracked(moments), margins, np.nan)
         return margins.round(3) + 0.0  # Adding zero turns -0.0 into 0.0.
 
-    def _interpolated(self, column: str, moments: Floats) -> Floats:
-        """Return a column's value at each moment, interpolated between the frames with lines."""
-        values = self.tracks[column].to_numpy()
-        return np.asarray(np.interp(moments, self.clock[self.has_lines], values[self.has_lines]))
+    @cached_property
+    def _frames_with_lines(self) -> tuple[Floats, Integers, Floats, Floats]:
+        """Return the clock, drive numbers and smoothed margins of the frames with lines."""
+        known = self.has_lines
+        left = self.tracks["smooth_left"].to_numpy(float)
+        right = self.tracks["smooth_right"].to_numpy(float)
+        return self.clock[known], self.drive_numbers[known], left[known], right[known]
+
+
+def _in_ticks(times: "pd.Series[float]") -> Floats:
+    """Return the `times` in s, each rounded to a whole tick."""
+    return np.asarray(np.round(times.to_numpy(float) * _TICKS_PER_SECOND) / _TICKS_PER_SECOND)

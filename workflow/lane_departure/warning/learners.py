@@ -51,27 +51,18 @@ LEARNERS = {"least_margin": Learner(_fit_least_margin, _rebuild_least_margin, "m
 
 
 def fit_system(
-    name: str, tracks: "pd.DataFrame", features: list[str], seed: int
-) -> "tuple[Numbers, pd.DataFrame]":
-    """Return the numbers of a fit on all vehicles, and a table of scores from fits on fewer.
-
-    The table gives each active `frame` the `score` of a model that never saw its vehicle.
+    name: str, frames: "pd.DataFrame", features: list[str], seed: int
+) -> "tuple[Numbers, Numbers]":
+    """Return the numbers of a fit on all vehicles, and under each fold those of a fit without it.
 
     Args:
         name: The learner's key in `LEARNERS`.
-        tracks: A row for each frame, with its vehicle's `fold`. `on_duty` marks the active frames,
-            and `used` those that may be learnt from.
+        frames: A row for each frame to learn from, with its vehicle's `fold`.
         features: The columns that the model may look at.
         seed: Fixes the learner's random choices.
     """
-    import pandas as pd
-
     learner = LEARNERS[name]
-    active = tracks[tracks["on_duty"]]
-    training = active[active["used"]]
-    scored = []
-    for fold, held_out in progress(active.groupby("fold")):
-        numbers = learner.fit(training[training["fold"] != fold], features, seed)
-        predict = learner.rebuild(numbers)
-        scored.append(held_out[["frame"]].assign(score=predict(held_out)))
-    return learner.fit(training, features, seed), pd.concat(scored)
+    by_fold = {}
+    for fold in progress(sorted(frames["fold"].unique())):
+        by_fold[str(fold)] = learner.fit(frames[frames["fold"] != fold], features, seed)
+    return learner.fit(frames, features, seed), by_fold

@@ -13,7 +13,7 @@ import sys
 import sysconfig
 import traceback
 from collections import namedtuple
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import invalidate_caches
 from importlib.machinery import PathFinder
@@ -26,13 +26,12 @@ import pandas as pd
 
 from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.errors import InputError
+from lane_departure.core.progress import progress
 from lane_departure.logs.drives.features import FEATURES, features
-from lane_departure.logs.drives.lane_track import LaneTrack
-from lane_departure.logs.drives.preparation import prepare_drive
 from lane_departure.logs.drives.timeline import pick_spaced
 from lane_departure.logs.fleet.copies import is_copied
-from lane_departure.logs.recordings.reading import drives_in
-from lane_departure.logs.settings import DriveSettings, OwnSystem
+from lane_departure.logs.fleet.drive_tables import each_drive
+from lane_departure.logs.settings import OwnSystem
 from lane_departure.logs.sides import LEFT, RIGHT, SIDES
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms
@@ -61,8 +60,7 @@ class _Alarm(NamedTuple):
 
 def own_alarms(
     system: OwnSystem,
-    shards: Iterable[pd.DataFrame],
-    settings: DriveSettings,
+    tracked: pd.DataFrame,
     drives: pd.DataFrame | None = None,
     imported: set[Path] | None = None,
 ) -> pd.DataFrame:
@@ -70,20 +68,16 @@ def own_alarms(
 
     Args:
         system: The algorithm's file, and how often it is called.
-        shards: Tables of samples as they were read, each with all the rows of some drives. They
-            are taken one at a time.
-        settings: They say which lane readings are believed, and which drives are skipped.
-        drives: The table `log_drives`. If it is given, copied driving is left out.
+        tracked: The cleaned samples of some drives, which are the table of that name.
+        drives: A row for each drive, as `FleetFacts` has it. If given, copied driving is left out.
         imported: If given, it gains the modules that the algorithm imports from its own folder.
     """
     path = Path(system.file).expanduser()
     alarms = []
     with _loaded(path, set() if imported is None else imported) as algorithm:
-        for samples in shards:
-            for drive, readings in _readings_by_drive(samples, settings, system.hertz, drives):
-                sides = _run_on_drive(algorithm, path, drive, _as_frames(readings))
-                alarms += _alarms_in(drive, readings["time"], np.array(sides))
-            del samples  # Otherwise it would stay in memory while the next shard is read.
+        for drive, readings in _readings_by_drive(tracked, system.hertz, drives):
+            sides = _run_on_drive(algorithm, path, drive, _as_frames(readings))
+            alarms += _alarms_in(drive, readings["time"], np.array(sides))
     table = pd.DataFrame(alarms, columns=list(_ALARM_TYPES)).astype(_ALARM_TYPES)
     return table.sort_values(["drive", "start"], ignore_index=True)
 
@@ -91,8 +85,6 @@ def own_alarms(
 def own_system_run(name: str, driving: Driving, table: pd.DataFrame) -> SystemRun:
     """Return the run of the algorithm called `name`, from the `table` that `own_alarms` gave."""
     timeline = driving.timeline
-    # A drive that is a copy but for a few readings may have no frame, and no place on the clock.
-    table = table[table["drive"].isin(timeline.tracks["drive"].unique())]
     starts = timeline.on_clock(table["drive"], table["start"])
     ends = timeline.on_clock(table["drive"], table["end"])
     alarms = Alarms(starts, ends, table["side"].to_numpy()).take(np.argsort(starts, kind="stable"))
@@ -101,48 +93,39 @@ def own_system_run(name: str, driving: Driving, table: pd.DataFrame) -> SystemRu
 
 def own_system_runs(
     systems: Mapping[str, OwnSystem],
-    samples: pd.DataFrame,
+    tracked: pd.DataFrame,
     driving: Driving,
-    settings: DriveSettings,
     drives: pd.DataFrame | None = None,
 ) -> list[SystemRun]:
-    """Return a run for each of the algorithms, on a `driving` that was made of these `samples`.
+    """Return a run for each of the algorithms, on the `driving` whose samples were `tracked`.
 
-    `settings` and `drives` are as for `own_alarms`.
+    `drives` is as for `own_alarms`.
     """
-    system_runs = []
-    for name, system in systems.items():
-        table = own_alarms(system, [samples], settings, drives)
-        system_runs.append(own_system_run(name, driving, table))
-    return system_runs
+    return [
+        own_system_run(name, driving, own_alarms(system, tracked, drives))
+        for name, system in systems.items()
+    ]
 
 
 def _readings_by_drive(
-    samples: pd.DataFrame, settings: DriveSettings, hertz: float | None, drives: pd.DataFrame | None
+    tracked: pd.DataFrame, hertz: float | None, drives: pd.DataFrame | None
 ) -> Iterator[tuple[str, Columns]]:
     """Yield the name of each drive in which the algorithm is called, and the readings it gets."""
-    for name, _vehicle, logged in drives_in(samples):
-        camera = prepare_drive(name, logged, settings).camera
-        time = camera.tracked["time"]
+    for name, samples in progress(each_drive(tracked)):
+        time = samples["time"]
         is_given = pick_spaced(time, 1 / hertz) if hertz else np.ones(len(time), dtype=bool)
         if drives is not None:
             moments = pd.DataFrame({"drive": name, "time": time})
             is_given &= ~is_copied(moments, drives).to_numpy(bool)
         if is_given.any():
-            yield name, _readings(camera, is_given)
+            yield name, _readings(samples, is_given)
 
 
-def _readings(camera: LaneTrack, is_given: Mask) -> Columns:
+def _readings(tracked: Columns, is_given: Mask) -> Columns:
     """Return a column for each field of `Frame`, at those tracked samples that are given."""
-    tracked = camera.tracked
-    columns = {
-        "time": tracked["time"],
-        "margin_left": tracked["margin_left"],
-        "margin_right": tracked["margin_right"],
-        "on_duty": camera.system_active,
-        "signal_left": (camera.signalling & LEFT) > 0,
-        "signal_right": (camera.signalling & RIGHT) > 0,
-    }
+    columns = {name: tracked[name] for name in ("time", "margin_left", "margin_right", "on_duty")}
+    columns["signal_left"] = (tracked["signalling"] & LEFT) > 0
+    columns["signal_right"] = (tracked["signalling"] & RIGHT) > 0
     given = {name: column[is_given] for name, column in columns.items()}
     return given | features(tracked, is_given)
 

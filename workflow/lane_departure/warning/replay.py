@@ -15,15 +15,15 @@ import pandas as pd
 from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
-from lane_departure.logs.fleet.frames import gather_shards, label_drives
+from lane_departure.logs.fleet.frame_features import with_features
 from lane_departure.logs.fleet.survey import read_and_survey
 from lane_departure.logs.recordings.files import LogFile
-from lane_departure.logs.recordings.side_tables import read_annotations
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.warning.alarms import System
-from lane_departure.warning.driving import Driving
-from lane_departure.warning.events import events_of
+from lane_departure.warning.driving import EVENT_TABLES, Driving
+from lane_departure.warning.judged_systems import judged_systems
 from lane_departure.warning.own import own_system_runs
+from lane_departure.warning.score_sheets import score_sheet
 from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.system_runs import SystemRun, logged_system_runs
 
@@ -60,46 +60,32 @@ def replay(
             logs, and "study" for the study's. It is "needed" if there is none although the study's
             logs needed one, and these logs must then have a turn signal.
     """
-    samples, survey = read_and_survey(logs, side_files, settings, lane_changes == "own")
-    if lane_changes == "needed" and not survey["log_summary"]["drives_with_signal"].iloc[0]:
+    samples, cleaned, survey = read_and_survey(logs, side_files, settings, lane_changes == "own")
+    has_signal = survey.tables["log_summary"]["drives_with_signal"].iloc[0]
+    if lane_changes == "needed" and not has_signal:
         raise InputError("drives.error.new_lane_changes", logs=settings.logs)
-    tables = _labelled_tables(samples, survey["log_drives"], side_files, settings)
-    driving = Driving(tables, settings)
+
+    frames = with_features(cleaned["frames"], cleaned["tracked"], settings.horizon)
+    # A frame without `since` is one that only a reference saw.
+    if not (frames["on_duty"] | frames["since"].isna()).any():
+        raise InputError("drives.error.nothing_to_score", file=settings.logs)
+    frames["line"] = samples.index[frames["row"]]
+    tables = {name: cleaned[name] for name in EVENT_TABLES} | {"tracks": frames}
+    driving = Driving(survey.facts.applied_to(tables), settings)
     _require_features(system, driving.timeline.active_frames, settings)
 
     replayed = SystemRun.of(system, driving)
-    own_runs = own_system_runs(settings.systems, samples, driving, settings, survey["log_drives"])
+    own_runs = own_system_runs(settings.systems, cleaned["tracked"], driving, survey.facts.drives)
     system_runs = [replayed, *logged_system_runs(driving), *own_runs]
-    events = pd.concat([events_of(system_run) for system_run in system_runs]).assign(part="new")
-    figure_rows = [
-        {"model": system_run.name} | summary_row(system_run) for system_run in system_runs
-    ]
+    sheet = score_sheet(driving, [("", run) for run in system_runs], settings.standard)
+    judged = judged_systems(sheet)
+    events = pd.concat([each.table("events").assign(model=each.name) for each in judged])
     return Replay(
         scores=_scores_by_line(replayed),
-        events=events[CONTRACTS["events"].names()],
-        warnings=pd.DataFrame(figure_rows),
-        survey=survey,
+        events=events.assign(part="new")[CONTRACTS["events"].names()],
+        warnings=pd.DataFrame([{"model": each.name} | summary_row(each) for each in judged]),
+        survey=survey.tables,
     )
-
-
-def _labelled_tables(
-    samples: pd.DataFrame, drives: pd.DataFrame, side_files: dict[str, str], settings: DriveSettings
-) -> Tables:
-    """Return the tables for `Driving`, from samples that are indexed by their line in the log.
-
-    Each frame keeps that `line` as a column.
-    """
-    lines = samples.index
-    annotations = read_annotations(settings, side_files)
-    labelled = label_drives(samples.reset_index(drop=True), settings, annotations)
-    frames = labelled["frames"]
-    # A frame without `since` is one that only a reference saw.
-    if frames.empty or not (frames["on_duty"] | frames["since"].isna()).any():
-        raise InputError("drives.error.nothing_to_score", file=settings.logs)
-    frames["line"] = lines[frames.index]
-    # `gather` takes each table in shards, and here there is just one.
-    shards = {name: [table] for name, table in labelled.items()}
-    return gather_shards(shards, drives, settings.split_by)
 
 
 def _require_features(system: System, frames: pd.DataFrame, settings: DriveSettings) -> None:

@@ -6,164 +6,127 @@ what lies behind those figures: the comparisons, each fold's tuning, each vehicl
 trade-off curves and the single events.
 """
 
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Tables
+from lane_departure.core.arrays import Tables
 from lane_departure.core.contracts import CONTRACTS
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import SECONDS_PER_HOUR
-from lane_departure.warning.alarms import System
-from lane_departure.warning.breakdown import breakdown, lead_demand
+from lane_departure.warning.breakdown import breakdown
 from lane_departure.warning.cross_fitting import NO_FOLD, Tuning
-from lane_departure.warning.events import DEPARTURE_OUTCOMES, event_tables
-from lane_departure.warning.examples import example_timelines
-from lane_departure.warning.judge import EXCUSED, FALSE
+from lane_departure.warning.events import DEPARTURE_OUTCOMES
+from lane_departure.warning.judged_systems import PARTS, JudgedSystem, table_by_part
+from lane_departure.warning.lead_demand import lead_demand
 from lane_departure.warning.rules import TLC
 from lane_departure.warning.system_comparisons import comparisons
-from lane_departure.warning.system_names import SELECTED
-from lane_departure.warning.system_runs import SystemRun, table_of_system_runs
 
 
 def warning_tables(
     tuning: Tuning,
-    runs_by_part: dict[str, list[SystemRun]],
+    systems: list[JudgedSystem],
+    fold_of_vehicle: "pd.Series[int]",
     settings: DriveSettings,
 ) -> Tables:
-    """Return every table about the warning systems, by name. `docs/tables.md` describes them.
+    """Return the tables about the warning systems, by name. `docs/tables.md` describes them.
 
     Args:
         tuning: What was chosen for each fold.
-        runs_by_part: The runs of all systems, for the parts "validation" and "test".
+        systems: All systems, the trained ones first.
+        fold_of_vehicle: The fold of each vehicle that has frames.
         settings: Gives the target share, the lead that is needed and the standard.
     """
     target = settings.timely_share
-    page_tables = event_tables(runs_by_part)
-    events = page_tables.pop("events")
-    compared = _comparisons_table(tuning, runs_by_part, target)
-    headline_run = next(run for run in runs_by_part["test"] if run.name == tuning.headline)
+    by_part = {part: [system for system in systems if system.is_in(part)] for part in PARTS}
+    events = table_by_part(systems, lambda system: system.table("events"))
+    compared = _comparisons_table(tuning, by_part, target)
 
-    warnings = table_of_system_runs(runs_by_part, _row_of_figures)
+    warnings = table_by_part(systems, _row_of_figures)
     warnings = _with_ratio_to_tlc(warnings, compared)
     warnings = _with_best_marked(warnings, tuning)
-    warnings = warnings.assign(
-        target=target, min_lead=settings.lead_needed, unit=_resampled_unit(headline_run)
-    )
+    unit = "drive" if systems[0].strata.is_by_drive else "vehicle"
+    warnings = warnings.assign(target=target, min_lead=settings.lead_needed, unit=unit)
+
+    by_vehicle = table_by_part(systems, _by_vehicle)
+    by_vehicle["fold"] = by_vehicle["vehicle"].map(fold_of_vehicle)
     tables = {
         "warnings": warnings,
         "warning_comparisons": compared,
         "warning_folds": _folds_table(tuning),
-        "warnings_by_vehicle": table_of_system_runs(runs_by_part, _by_vehicle),
-        "warning_tradeoff": table_of_system_runs(runs_by_part, _tradeoff),
+        "warnings_by_vehicle": by_vehicle.dropna(subset="fold").astype({"fold": int}),
+        "warning_tradeoff": table_by_part(systems, _tradeoff),
         "warning_breakdown": breakdown(events),
-        "lead_demand": table_of_system_runs(
-            runs_by_part, lambda run: lead_demand(run, target, settings.standard.margin)
-        ),
+        "lead_demand": table_by_part(systems, lambda system: lead_demand(system, settings)),
         "lead_times": _lead_times(events),
         "events": events,
-        "warning_examples": example_timelines(headline_run, events),
     }
-    published = {
-        name: table.reindex(columns=CONTRACTS[name].names()) for name, table in tables.items()
-    }
-    return published | page_tables
+    return {name: table.reindex(columns=CONTRACTS[name].names()) for name, table in tables.items()}
 
 
-def summary_row(system_run: SystemRun) -> dict[str, float]:
+def summary_row(system: JudgedSystem) -> dict[str, float]:
     """Return a system's figures at its own threshold, by their columns in the table `warnings`."""
-    driving = system_run.driving
-    timeline = driving.timeline
-    outcomes = system_run.outcomes
-    tally = system_run.tally
-
-    leads = outcomes.leads[system_run.departures_in_scope]
-    is_timely = driving.judge.timely(leads)
-    is_warned = ~np.isnan(leads)
-    other_alarm_kinds = outcomes.kinds[system_run.scope[outcomes.frames]]
-    departure_count = len(leads)
-    alarm_count = int(is_warned.sum()) + len(other_alarm_kinds)
+    tally = system.tally
+    totals = system.totals
+    departures = system.table("departures")
+    warned = departures.dropna(subset="lead")
+    other_alarms = {
+        "false_alarms": int(tally.false_alarms.sum()),
+        "excused": int(totals["excused"]),
+        "unverifiable": int(tally.unverifiable.sum()),
+    }
+    alarm_count = len(warned) + sum(other_alarms.values())
 
     hours = tally.hours.sum()
     hundreds_of_km = tally.kilometres.sum() / 100
-    judged_vehicles = timeline.tracks["vehicle"][system_run.coverage.seconds > 0].unique()
+    strata = system.strata
+    seconds = strata.seconds[system.source]
     # A system may have no judged driving at all. Its rates are then NaN or infinite.
     with np.errstate(divide="ignore", invalid="ignore"):
         rates = {
-            "departures_per_hour": departure_count / hours,
-            "departures_per_100km": departure_count / hundreds_of_km,
+            "departures_per_hour": len(departures) / hours,
+            "departures_per_100km": len(departures) / hundreds_of_km,
             "alarms_per_hour": alarm_count / hours,
             "alarms_per_100km": alarm_count / hundreds_of_km,
         }
-        alarm_share = _alarm_hours(system_run).sum() / hours
+        alarm_share = system.table("alarm_time")["seconds"].sum() / SECONDS_PER_HOUR / hours
+        duty_share = seconds.sum() / totals["seconds_driven"]
+
     return {
-        **_figures_with_intervals(system_run),
-        "departures": departure_count,
+        **_figures_with_intervals(system, warned),
+        "departures": len(departures),
         "alarms": alarm_count,
         **rates,
-        "late": int((is_warned & ~is_timely).sum()),
-        "missed": int((~is_warned).sum()),
-        "false_alarms": int(tally.false_alarms[:, 0].sum()),
-        "excused": int((other_alarm_kinds == EXCUSED).sum()),
-        "unverifiable": int(tally.unverifiable.sum()),
+        "late": len(warned) - int(tally.timely.sum()),
+        "missed": len(departures) - len(warned),
+        **other_alarms,
         "alarm_share": alarm_share,
-        "duty_share": system_run.coverage.duty_share,
-        "vehicles": len(judged_vehicles),
+        "duty_share": duty_share,
+        "vehicles": len(np.unique(strata.vehicles[seconds > 0])),
         "hours": hours,
         "kilometres": 100 * hundreds_of_km,
     }
 
 
-def _figures_with_intervals(system_run: SystemRun) -> dict[str, float]:
-    """Return the timely share, the rates of false alarms and the median lead, with intervals."""
-    driving = system_run.driving
-    resampler = driving.resampler
-    tally = system_run.tally
-    false_alarms = tally.false_alarms[:, 0]  # The tally has one column, for its own threshold.
+def _figures_with_intervals(system: JudgedSystem, warned: pd.DataFrame) -> dict[str, float]:
+    """Return the timely share, the rates of false alarms and the median lead, with intervals.
 
-    leads = system_run.outcomes.leads
-    is_warned = system_run.departures_in_scope & ~np.isnan(leads)
-    warned_blocks = driving.blocks[driving.judge.departure_frames[is_warned]]
+    `warned` has a row for each departure that had an alarm.
+    """
+    resampler = system.strata.resampler
+    tally = system.tally
+    false_alarms = tally.false_alarms[:, 0]  # The tally has one column, for its own threshold.
+    leads = warned["lead"].to_numpy(float)
     return {
         **resampler.share(tally.timely[:, 0], tally.departures).columns("timely"),
         **resampler.rate(false_alarms, tally.hours).columns("false_alarms_per_hour"),
         **resampler.rate(false_alarms, tally.kilometres / 100).columns("false_alarms_per_100km"),
-        **resampler.median(leads[is_warned], warned_blocks).columns("lead"),
+        **resampler.median(leads, system.strata.blocks_at(warned)).columns("lead"),
     }
 
 
-def _alarm_hours(system_run: SystemRun) -> Floats:
-    """Return for each frame its hours of judged driving if it is in scope and an alarm is on."""
-    driving = system_run.driving
-    is_counted = system_run.scope & driving.timeline.is_on(system_run.alarms)
-    return np.asarray(system_run.coverage.seconds * is_counted / SECONDS_PER_HOUR)
-
-
-def _row_of_figures(system_run: SystemRun) -> pd.DataFrame:
+def _row_of_figures(system: JudgedSystem) -> pd.DataFrame:
     """Return a system's row of the table `warnings`, without what depends on other systems."""
-    return pd.DataFrame([summary_row(system_run) | _description(system_run)])
-
-
-def _description(system_run: SystemRun) -> dict[str, object]:
-    """Return the system's `kind` and, if it is a single trained system, its tuned values."""
-    system = system_run.system
-    if system is None:
-        return {"kind": "logged" if system_run.is_logged else "own"}
-    if system_run.name == SELECTED:
-        return {"kind": SELECTED}
-    return {"kind": "rule" if system.model is None else "model", **_tuned_values(system)}
-
-
-def _tuned_values(system: System) -> dict[str, float]:
-    """Return a system's constant, threshold and alarm logic, by their columns in the tables."""
-    has_constant = system.constant != 0
-    return {
-        "constant": system.constant if has_constant else np.nan,
-        "threshold": system.threshold,
-        **asdict(system.logic),
-        **system.levels,
-    }
+    return pd.DataFrame([summary_row(system) | system.description])
 
 
 def _headline_by_part(tuning: Tuning) -> dict[str, str]:
@@ -172,13 +135,13 @@ def _headline_by_part(tuning: Tuning) -> dict[str, str]:
 
 
 def _comparisons_table(
-    tuning: Tuning, runs_by_part: dict[str, list[SystemRun]], target: float
+    tuning: Tuning, by_part: dict[str, list[JudgedSystem]], target: float
 ) -> pd.DataFrame:
     """Return a row for each pair of systems that is compared, in each part."""
     headlines = _headline_by_part(tuning)
     rows = []
-    for part, system_runs in runs_by_part.items():
-        for row in comparisons(system_runs, headlines[part], tuning.choices[NO_FOLD], target):
+    for part, systems in by_part.items():
+        for row in comparisons(systems, headlines[part], tuning.choices[NO_FOLD], target):
             rows.append(row | {"part": part})
     return pd.DataFrame(rows)
 
@@ -205,12 +168,6 @@ def _with_best_marked(warnings: pd.DataFrame, tuning: Tuning) -> pd.DataFrame:
     )
 
 
-def _resampled_unit(system_run: SystemRun) -> str:
-    """Return "drive" if each drive counts as a vehicle of its own, or else "vehicle"."""
-    tracks = system_run.driving.timeline.tracks
-    return "drive" if (tracks["vehicle"] == tracks["drive"]).all() else "vehicle"
-
-
 def _folds_table(tuning: Tuning) -> pd.DataFrame:
     """Return a row for each held-out fold and system, with what the other folds chose for it."""
     rows = []
@@ -220,7 +177,7 @@ def _folds_table(tuning: Tuning) -> pd.DataFrame:
         recommended = tuning.choices[fold].recommended
         for name, tuned in tuned_by_name.items():
             row = {"fold": fold, "model": name, "chosen": int(name == recommended)}
-            rows.append(row | _tuned_values(tuned.system))
+            rows.append(row | tuned.system.tuned_values)
     return pd.DataFrame(rows)
 
 
@@ -230,35 +187,32 @@ def _lead_times(events: pd.DataFrame) -> pd.DataFrame:
     return departures.assign(timely=(departures["outcome"] == "timely").astype(int))
 
 
-def _by_vehicle(system_run: SystemRun) -> pd.DataFrame:
+def _by_vehicle(system: JudgedSystem) -> pd.DataFrame:
     """Return each vehicle's hours, false alarms and departures. `warned` counts the timely ones."""
-    driving = system_run.driving
-    outcomes = system_run.outcomes
-    departure_frames = driving.judge.departure_frames
-    is_timely = driving.judge.timely(outcomes.leads)
-
-    def count_at_each_frame(event_frames: Integers) -> Integers:
-        return np.bincount(event_frames, minlength=len(system_run.scope))
-
-    by_frame = driving.timeline.tracks[["vehicle", "fold"]].assign(
-        hours=system_run.coverage.seconds / SECONDS_PER_HOUR,
-        alarm_hours=_alarm_hours(system_run),
-        false_alarms=count_at_each_frame(outcomes.frames[outcomes.kinds == FALSE]),
-        departures=count_at_each_frame(departure_frames),
-        warned=count_at_each_frame(departure_frames[is_timely]),
+    tally = system.tally
+    strata = system.strata
+    by_block = pd.DataFrame(
+        {
+            "vehicle": strata.vehicle_names[strata.vehicle_of_block],
+            "hours": tally.hours,
+            "false_alarms": tally.false_alarms[:, 0].astype(int),
+            "departures": tally.departures.astype(int),
+            "warned": tally.timely[:, 0].astype(int),
+        }
     )
-    in_scope = by_frame[system_run.scope]
-    sums = in_scope.groupby(["vehicle", "fold"], sort=False, as_index=False).sum()
-    return sums.astype({"fold": int})
+    in_scope = by_block.iloc[np.unique(strata.blocks[system.scope])]
+    sums = in_scope.groupby("vehicle", sort=False).sum()
+    alarm_seconds = system.table("alarm_time").groupby("vehicle")["seconds"].sum()
+    sums["alarm_hours"] = alarm_seconds.reindex(sums.index, fill_value=0) / SECONDS_PER_HOUR
+    return sums.reset_index()
 
 
-def _tradeoff(system_run: SystemRun) -> pd.DataFrame:
+def _tradeoff(system: JudgedSystem) -> pd.DataFrame:
     """Return the timely share and the false alarms per hour at each threshold of the curve."""
-    tally = system_run.tally_within(system_run.scope, system_run.curve)
+    tally = system.curve_within(system.scope)
     with np.errstate(divide="ignore", invalid="ignore"):
         timely = tally.timely.sum(axis=0) / tally.departures.sum()
         rates = tally.false_alarms.sum(axis=0) / tally.hours.sum()
-    thresholds = [point.threshold for point in system_run.sweep]
-    if not thresholds:  # An untuned system has a single point, whose threshold is not known.
-        thresholds = [np.nan]
+    # An untuned system has a single point, whose threshold is not known.
+    thresholds = system.thresholds if system.is_trained else [np.nan]
     return pd.DataFrame({"threshold": thresholds, "timely": timely, "false_alarms_per_hour": rates})

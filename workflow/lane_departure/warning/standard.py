@@ -13,7 +13,7 @@ and excludes those on which no system can be judged. On each of the others, a sy
 This is no type approval, which takes a test track, reference instruments and a technical service.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -45,19 +45,23 @@ def against_standard(
     A run is an approach to a line, or a dropout in which one may have gone unseen.
     """
     runs = standard_runs(driving, standard)
-    tables = []
-    for system_run in system_runs:
-        judged = runs_with_verdicts(system_run, runs)
-        tables.append(judged.assign(model=system_run.name).sort_values(["drive", "time"]))
+    verdicts = {each.name: runs_with_verdicts(each, runs) for each in system_runs}
+    return standard_table(verdicts, standard)
+
+
+def standard_table(verdicts: Mapping[str, pd.DataFrame], standard: Standard) -> pd.DataFrame:
+    """Return the table `standard`, from what `runs_with_verdicts` gave for each system."""
+    tables = [
+        runs.assign(model=name).sort_values(["drive", "time"]) for name, runs in verdicts.items()
+    ]
     columns = CONTRACTS["standard"].names()
     if not tables:
         return pd.DataFrame(columns=columns)
 
     table = pd.concat(tables, ignore_index=True)
-    verdicts = table["verdict"]
     table = table.assign(
-        in_scope=(verdicts != "out_of_scope").astype(int),
-        passed=(verdicts == "passed").astype(int),
+        in_scope=(table["verdict"] != "out_of_scope").astype(int),
+        passed=(table["verdict"] == "passed").astype(int),
         latest_margin=standard.margin,
     )
     return table[columns].round(3)

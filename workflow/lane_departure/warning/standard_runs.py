@@ -11,7 +11,8 @@ system, so it is worked out once for all of them:
 A dropout that could hide a whole run is listed too, so that it cannot drop out unseen.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,7 @@ def _approaches(driving: Driving, standard: Standard) -> pd.DataFrame:
     runs = driving.excursions.query("reason != 'new_lane'")
     runs = _with_trackers_doubts(runs)
     runs = _with_set_out(runs)
-    passages = [_passage(timeline, run, standard.margin) for run in runs.itertuples()]
+    passages = list(_passages(timeline, runs, standard.margin))
     runs = runs.assign(
         safe_until=np.array([passage.safe_until for passage in passages], dtype=float),
         beyond_at=np.array([passage.beyond_at for passage in passages], dtype=float),
@@ -153,36 +154,45 @@ def _is_other_drift(runs: pd.DataFrame, standard: Standard) -> "pd.Series[bool]"
     return is_too_gentle | (runs["drift"] > steepest + tolerance)
 
 
-def _passage(timeline: FrameTimeline, run: Any, latest_margin: float) -> _Passage:
-    """Return when the car passed the latest margin (in m) on one run, a row of the runs."""
-    moments = np.array([run.set_out, run.start_clock, run.end_clock])
-    first, crossing, last = timeline.frame_at(moments)
+def _passages(
+    timeline: FrameTimeline, runs: pd.DataFrame, latest_margin: float
+) -> Iterator[_Passage]:
+    """Yield when the car passed the latest margin (in m) on each of the runs."""
+    firsts, crossings, lasts = (
+        timeline.frame_at(runs[column].to_numpy(float))
+        for column in ("set_out", "start_clock", "end_clock")
+    )
     # A latest margin inside the lane is passed before the line is, so the search starts earlier.
-    search_from = first if latest_margin > 0 else crossing
-    frames = _frames_with_line(timeline, run.side, first, search_from, last)
-    if not len(frames):
-        return _Passage(safe_until=-np.inf, beyond_at=np.inf)
+    search_starts = firsts if latest_margin > 0 else crossings
+    drive_stops = np.searchsorted(timeline.drive_numbers, timeline.drive_numbers[lasts], "right")
+    stops = np.minimum(lasts + _FRAMES_AHEAD, drive_stops)
+    is_seen = {side: timeline.tracks[f"seen_{side}"].to_numpy(bool) for side in SIDES}
+    all_margins = {side: timeline.tracks[f"smooth_{side}"].to_numpy(float) for side in SIDES}
 
-    times = timeline.clock[frames]
-    margins = timeline.tracks[f"smooth_{run.side}"].to_numpy()[frames]
-    # The line was lost after a frame if the next one here is not its neighbour in one segment.
-    is_lost_between = timeline.begins_segment[frames[1:]] | (np.diff(frames) > 1)
-    is_lost_after = np.append(is_lost_between, True)
-    if run.closest <= latest_margin:
-        return _known_passage(times, margins, is_lost_after, latest_margin)
-    return _possible_passage(times, margins, is_lost_after & (frames <= last), latest_margin)
+    for i, (side, closest) in enumerate(zip(runs["side"], runs["closest"], strict=True)):
+        seen = firsts[i] + np.flatnonzero(is_seen[side][firsts[i] : stops[i]])
+        frames = _frames_around(seen, search_starts[i], lasts[i])
+        if not len(frames):
+            yield _Passage(safe_until=-np.inf, beyond_at=np.inf)
+            continue
+        times = timeline.clock[frames]
+        margins = all_margins[side][frames]
+        # The line was lost after a frame if the next one here is not its neighbour in one segment.
+        is_lost_between = timeline.begins_segment[frames[1:]] | (np.diff(frames) > 1)
+        is_lost_after = np.append(is_lost_between, True)
+        if closest <= latest_margin:
+            yield _known_passage(times, margins, is_lost_after, latest_margin)
+        else:
+            is_lost_after &= frames <= lasts[i]
+            yield _possible_passage(times, margins, is_lost_after, latest_margin)
 
 
-def _frames_with_line(
-    timeline: FrameTimeline, side: str, first: int, search_from: int, last: int
-) -> Integers:
-    """Return the frames that saw one line, from the last up to `search_from` to one after `last`.
+def _frames_around(seen: Integers, search_from: int, last: int) -> Integers:
+    """Return those `seen` frames from the last up to `search_from` to the first after `last`.
 
-    None lies before the frame `first`. If the line was seen at the frames 3, 4, 7, 8, 12 and 13,
-    then a search from 5 to 9 gives 4, 7, 8 and 12.
+    If the line was seen at the frames 3, 4, 7, 8, 12 and 13, then a search from 5 to 9 gives 4, 7,
+    8 and 12.
     """
-    is_seen = timeline.tracks[f"seen_{side}"].to_numpy(bool)
-    seen = first + np.flatnonzero(is_seen[first : last + _FRAMES_AHEAD])
     last_before = np.searchsorted(seen, search_from, side="right") - 1
     first_after = np.searchsorted(seen, last, side="right")
     return seen[max(last_before, 0) : first_after + 1]
@@ -202,7 +212,7 @@ def _known_passage(
         return _Passage(safe_until=times[before], beyond_at=times[beyond])
     # `interp` needs rising values, so the falling margins are negated.
     pair = [before, beyond]
-    moment = np.interp(-latest_margin, -margins[pair], times[pair])
+    moment = times[before] + np.interp(-latest_margin, -margins[pair], times[pair] - times[before])
     return _Passage(safe_until=moment, beyond_at=moment)
 
 

@@ -7,27 +7,20 @@ own, and is joined to the system by name.
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import astuple
 from pathlib import Path
 
-import pandas as pd
-
-from lane_departure.core.arrays import Floats
 from lane_departure.modelling.loading import fitted_model
-from lane_departure.modelling.pipelines import Fitted
 from lane_departure.modelling.stored_models import read_model
 from lane_departure.stored.fitted_numbers import system_numbers
 from lane_departure.stored.number_files import Numbers, read_numbers, write_numbers
 from lane_departure.stored.study import Study
-from lane_departure.warning.alarms import AlarmLogic, System
+from lane_departure.warning.alarms import AlarmLogic, Model, System
 from lane_departure.warning.cross_fitting import NO_FOLD, Choice, Tuning
 from lane_departure.warning.learners import LEARNERS
 from lane_departure.warning.rules import RULES
 from lane_departure.warning.tuning import Cost, Tuned
-
-Model = Fitted | Callable[[pd.DataFrame], Floats]
-"""A classifier, or a learnt system's function from frames to the quantity that it watches."""
 
 
 def read_models(paths: list[Path]) -> dict[str, Model]:
@@ -75,24 +68,23 @@ def _model_of_study(study: Study, name: str) -> Model | None:
 
 
 def save_tuning(tuning: Tuning, path: Path) -> None:
-    """Write to `path` what was chosen for every fold, and the models' outputs behind it."""
+    """Write to `path` what was chosen for every fold."""
     folds = []
     for fold, tuned_by_name in tuning.tuned.items():
         systems = {name: _tuned_numbers(tuned) for name, tuned in tuned_by_name.items()}
         folds.append({"fold": fold, "systems": systems, "choice": astuple(tuning.choices[fold])})
-    write_numbers({"folds": folds, "predicted": tuning.predicted}, path)
+    write_numbers({"folds": folds}, path)
 
 
-def read_tuning(path: Path, models: Mapping[str, Model]) -> Tuning:
-    """Return the tuning that `save_tuning` wrote to `path`, given the systems' `models` by name."""
+def read_tuning(path: Path) -> Tuning:
+    """Return the tuning that `save_tuning` wrote to `path`. Its systems lack their models."""
     stored = read_numbers(path.read_bytes())
-    tuning = Tuning(tuned={}, choices={}, predicted=stored["predicted"])
+    tuning = Tuning(tuned={}, choices={})
     for entry in stored["folds"]:
         fold = entry["fold"]
         tuning.choices[fold] = Choice(*entry["choice"])
         tuning.tuned[fold] = {
-            name: _tuned_from(numbers, models.get(name))
-            for name, numbers in entry["systems"].items()
+            name: _tuned_from(numbers) for name, numbers in entry["systems"].items()
         }
     return tuning
 
@@ -101,8 +93,8 @@ def _tuned_numbers(tuned: Tuned) -> Numbers:
     return {"system": system_numbers(tuned.system), "cost": tuple(tuned.cost), "sweep": tuned.sweep}
 
 
-def _tuned_from(numbers: Numbers, model: Model | None) -> Tuned:
-    system = _system_from(numbers["system"], model)
+def _tuned_from(numbers: Numbers) -> Tuned:
+    system = _system_from(numbers["system"], model=None)
     return Tuned(system, Cost(*numbers["cost"]), numbers["sweep"])
 
 

@@ -24,8 +24,8 @@ from lane_departure.warning.differences import (
     ratio_at_equal_timeliness,
     timely_difference,
 )
+from lane_departure.warning.judged_systems import JudgedSystem
 from lane_departure.warning.rules import TLC
-from lane_departure.warning.system_runs import SystemRun
 from lane_departure.warning.uncertainty import Tally
 
 
@@ -59,7 +59,7 @@ _TIMELY_DIFFERENCE = _Scale(
 
 
 def comparisons(
-    system_runs: list[SystemRun], headline: str, choice: Choice, target: float
+    systems: list[JudgedSystem], headline: str, choice: Choice, target: float
 ) -> Iterator[dict[str, object]]:
     """Yield a row of `warning_comparisons` for each pair of systems that is worth comparing.
 
@@ -67,40 +67,39 @@ def comparisons(
     and the untuned systems are all set against each other.
 
     Args:
-        system_runs: The runs of all systems in one part.
+        systems: All systems in one part.
         headline: The name of the system that this part's results are about.
         choice: Names the best model and the best rule.
         target: The timely share, from 0 to 1, around which false alarms are compared.
     """
-    run_by_name = {system_run.name: system_run for system_run in system_runs}
-    untuned = [system_run.name for system_run in system_runs if system_run.system is None]
-    pairs = [(name, TLC) for name in run_by_name if name != TLC]
+    by_name = {system.name: system for system in systems}
+    untuned = [system.name for system in systems if not system.is_trained]
+    pairs = [(name, TLC) for name in by_name if name != TLC]
     pairs.append((choice.best_model, choice.best_rule))
     pairs.extend(combinations([headline, *untuned], 2))
     for one, other in dict.fromkeys(pairs):  # This drops repeats and keeps the order.
-        compared = compare(run_by_name[one], run_by_name[other], target)
+        compared = compare(by_name[one], by_name[other], target)
         yield {"model": one, "against": other} | compared
 
 
-def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object]:
+def compare(one: JudgedSystem, other: JudgedSystem, target: float) -> dict[str, object]:
     """Return the figures and the verdicts of `one` system against the `other`.
 
     `target` is the timely share, from 0 to 1, around which their false alarms are compared.
     """
-    driving = one.driving
-    resampler = driving.resampler
-    either_is_trained = one.system is not None or other.system is not None
+    resampler = one.strata.resampler
+    either_is_trained = one.is_trained or other.is_trained
     paired = either_is_trained or _can_be_paired(one, other)
 
     # A paired comparison is on the driving that both share. Otherwise each keeps its own.
     shared = one.scope & other.scope
-    one_tally = one.tally_within(shared if paired else one.scope, [one.outcomes])
-    other_tally = other.tally_within(shared if paired else other.scope, [other.outcomes])
+    one_tally = one.tally_within(shared if paired else one.scope)
+    other_tally = other.tally_within(shared if paired else other.scope)
     timely = timely_difference(resampler, one_tally, other_tally, paired)
 
     if either_is_trained:
-        one_curve = one.tally_within(shared, one.curve)
-        other_curve = other.tally_within(shared, other.curve)
+        one_curve = one.curve_within(shared)
+        other_curve = other.curve_within(shared)
         share, ratio = ratio_at_equal_timeliness(resampler, one_curve, other_curve, target)
         _, ratio_with_unverifiable = ratio_at_equal_timeliness(
             resampler,
@@ -130,11 +129,11 @@ def compare(one: SystemRun, other: SystemRun, target: float) -> dict[str, object
     }
 
 
-def _can_be_paired(one: SystemRun, other: SystemRun) -> bool:
+def _can_be_paired(one: JudgedSystem, other: JudgedSystem) -> bool:
     """Return whether enough vehicles have both systems, or both have just the same driving."""
-    timeline = one.driving.timeline
-    is_shared = (one.coverage.seconds > 0) & (other.coverage.seconds > 0)
-    shared_vehicles = timeline.tracks["vehicle"][is_shared].nunique()
+    strata = one.strata
+    is_shared = (strata.seconds[one.source] > 0) & (strata.seconds[other.source] > 0)
+    shared_vehicles = len(np.unique(strata.vehicles[is_shared & one.scope & other.scope]))
     return shared_vehicles >= FEWEST_GROUPS or bool((one.scope == other.scope).all())
 
 

@@ -5,7 +5,7 @@ So the same code judges them and makes their tables. This module also reads a lo
 from the car's warning signal.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask
+from lane_departure.logs.drives.account import CAMERA
 from lane_departure.warning.alarms import System
 from lane_departure.warning.coverage import Coverage
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Alarms, Scores
 from lane_departure.warning.judge import Outcomes
-from lane_departure.warning.uncertainty import Tally
 
 
 class SweepPoint(NamedTuple):
@@ -64,17 +64,20 @@ class SystemRun:
             fold_systems=[system],
         )
 
-    @cached_property
+    @property
+    def source(self) -> str:
+        """Return whose readings show what the system did: its own if logged, or else `CAMERA`."""
+        return self.name if self.is_logged else CAMERA
+
+    @property
     def coverage(self) -> Coverage:
         """Return the evidence on this system: where it can be judged, and where not."""
-        return self.driving.coverage_of(self.name) if self.is_logged else self.driving.computed
+        return self.driving.coverage_of(self.source)
 
-    @cached_property
+    @property
     def scope(self) -> Mask:
         """Return for each frame whether the alarms and the departures at it count."""
-        if self.is_logged:
-            return self.coverage.frames_in_scope(self.driving.judge.departures)
-        return self.driving.computed_scope
+        return self.driving.scope_of(self.source)
 
     @property
     def threshold(self) -> Floats:
@@ -105,31 +108,6 @@ class SystemRun:
     def departures_in_scope(self) -> Mask:
         """Return for each departure of the driving whether this system is judged on it."""
         return self.scope[self.driving.judge.departure_frames]
-
-    @cached_property
-    def tally(self) -> Tally:
-        """Return the counts in each block of driving, at the system's own threshold."""
-        return self.tally_within(self.scope, [self.outcomes])
-
-    def tally_within(self, scope: Mask, curve: Sequence[Outcomes]) -> Tally:
-        """Return the counts of a `curve` of its outcomes, at the frames that `scope` picks."""
-        return self.driving.tally(curve, scope, self.coverage)
-
-
-def table_of_system_runs(
-    runs_by_part: Mapping[str, Sequence[SystemRun]], make_table: Callable[[SystemRun], pd.DataFrame]
-) -> pd.DataFrame:
-    """Return the tables of all system runs as one, with the further columns `model` and `part`.
-
-    Args:
-        runs_by_part: The system runs of each part, such as "validation" and "test".
-        make_table: Makes the table of one system run.
-    """
-    tables = []
-    for part, system_runs in runs_by_part.items():
-        for system_run in system_runs:
-            tables.append(make_table(system_run).assign(model=system_run.name, part=part))
-    return concat_non_empty(tables).reset_index(drop=True)
 
 
 def concat_non_empty(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -31,7 +31,7 @@ from lane_departure.warning.curves import (
 from lane_departure.warning.differences import ratio_at_equal_timeliness
 from lane_departure.warning.driving import Driving
 from lane_departure.warning.frame_timeline import Scores
-from lane_departure.warning.judge import FALSE, AlarmJudge, Outcomes
+from lane_departure.warning.judge import FALSE, Outcomes
 from lane_departure.warning.uncertainty import Tally
 
 Key = TypeVar("Key", bound=Hashable)
@@ -86,14 +86,15 @@ class _CurvePoint(NamedTuple):
     """A candidate's result at one threshold, within one scope."""
 
     timely_share: float
-    false_alarms: int
+    false_alarms: float
 
 
 class _Candidate:
     """A system with one constant and one alarm logic, whose threshold is still open."""
 
-    def __init__(self, judge: AlarmJudge, system: System, scores: Scores, peaks: Floats) -> None:
-        self.judge = judge
+    def __init__(self, driving: Driving, system: System, scores: Scores, peaks: Floats) -> None:
+        self.driving = driving
+        self.judge = driving.judge
         self.system = system
         self.scores = scores
         self.peaks = peaks
@@ -116,11 +117,11 @@ class _Candidate:
         shortfall = max(0.0, target - float(best_share))
         return Cost(shortfall, float(counts.mean()))
 
-    def coarse_tally(self, driving: Driving, scope: Mask, target: float) -> Tally:
+    def coarse_tally(self, scope: Mask, target: float) -> Tally:
         """Return the counts in each block of the scope, from no alarm to the coarse thresholds."""
         thresholds = [_UNREACHABLE_THRESHOLD, *self._coarse_thresholds(scope, target)]
         curve = [self._judged_at(threshold).outcomes for threshold in thresholds]
-        return driving.tally(curve, scope, driving.computed)
+        return self.driving.tally(curve, scope)
 
     def tuned(self, scope: Mask, target: float) -> Tuned:
         """Return the system with its threshold for the scope, and the thresholds for its curve."""
@@ -157,7 +158,8 @@ class _Candidate:
         judged = self._judged_at(threshold)
         in_scope = scope[self.judge.departure_frames]
         timely_share = judged.is_timely[in_scope].sum() / max(in_scope.sum(), 1)
-        return _CurvePoint(timely_share, scope[judged.false_alarm_frames].sum())
+        frames = judged.false_alarm_frames
+        return _CurvePoint(timely_share, self.driving.weights[frames][scope[frames]].sum())
 
     def _judged_at(self, threshold: float) -> _Judged:
         """Return what comes of the alarms at a threshold. Each threshold is judged only once."""
@@ -189,7 +191,7 @@ def tune(
         scopes: The frames that may take part in each choice. The result has the same keys.
         target: The share of the departures to warn of in time, from 0 to 1.
     """
-    candidates = _candidates(driving.judge, variants, predicted)
+    candidates = _candidates(driving, variants, predicted)
     plain = next(candidates)
     best_candidates = dict.fromkeys(scopes, plain)
     lowest_costs = {key: plain.cost(scope, target) for key, scope in scopes.items()}
@@ -212,8 +214,8 @@ def _is_clearly_better(
     best: _Candidate, plain: _Candidate, driving: Driving, scope: Mask, target: float
 ) -> bool:
     """Return whether `best` comes nearer to the target, or has fewer false alarms, beyond luck."""
-    best_tally = best.coarse_tally(driving, scope, target)
-    plain_tally = plain.coarse_tally(driving, scope, target)
+    best_tally = best.coarse_tally(scope, target)
+    plain_tally = plain.coarse_tally(scope, target)
     departures = max(plain_tally.departures.sum(), 1)
     error_of_share = np.sqrt(target * (1 - target) / departures) + 1 / departures
     gain_in_reach = plain.cost(scope, target).shortfall - best.cost(scope, target).shortfall
@@ -225,9 +227,10 @@ def _is_clearly_better(
 
 
 def _candidates(
-    judge: AlarmJudge, variants: list[System], predicted: Floats | None
+    driving: Driving, variants: list[System], predicted: Floats | None
 ) -> Iterator[_Candidate]:
     """Yield each variant with each alarm logic."""
+    judge = driving.judge
     for variant in variants:
         scored_smoothing = None
         for logic in LOGICS:
@@ -237,4 +240,4 @@ def _candidates(
                 scored_smoothing = logic.smoothing
                 scores = system.scores(judge.timeline, predicted)
                 peaks = peak_scores(judge, scores, judge.min_lead)
-            yield _Candidate(judge, system, scores, peaks)
+            yield _Candidate(driving, system, scores, peaks)

@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import betaincinv, gammaincinv
 
 from lane_departure.core.arrays import Floats, Integers
@@ -30,6 +31,7 @@ from lane_departure.core.estimates import Estimate
 from lane_departure.core.intervals import t_quantile, wilson
 from lane_departure.core.resampling import (
     FEWEST_GROUPS,
+    MAX_LEVELS,
     MAX_UNITS,
     RESAMPLES,
     degrees_of_freedom,
@@ -89,15 +91,19 @@ class Spread(NamedTuple):
         return Estimate(self.value, self.value - half_width, self.value + half_width)
 
 
+def minute_of(time: Floats) -> Floats:
+    """Return the minute of its drive in which each `time` (s) lies."""
+    return time // 60
+
+
 def blocks_of(tracks: pd.DataFrame) -> Blocks:
-    """Return the blocks of `tracks`, which has each frame's `vehicle`, `drive` and `time` in s.
+    """Return the blocks of `tracks`, which has each frame's `vehicle`, `drive` and `minute`.
 
     A block is one minute of a drive. To bound the work there are at most about `MAX_UNITS` blocks,
     so on long logs several minutes of one vehicle share a block.
     """
     vehicle_of_frame, vehicles = pd.factorize(tracks["vehicle"])
-    minute_in_drive = tracks["time"] // 60
-    minute_of_frame = tracks.groupby(["drive", minute_in_drive], sort=False).ngroup().to_numpy()
+    minute_of_frame = tracks.groupby(["drive", "minute"], sort=False).ngroup().to_numpy()
     blocks_per_vehicle = max(1, MAX_UNITS // len(vehicles))
     # The minutes are numbered through the whole fleet, and dealt out in turn to their vehicle's
     # blocks. With 100 blocks for each vehicle, if vehicle 2 drove the minutes 505, 506 and 605,
@@ -244,17 +250,21 @@ class Resampler:
         """Return the median of the `values`, such as leads. `blocks` has the block of each."""
         if len(values) == 0:
             return Estimate(np.nan)
-        order = np.argsort(values)
-        sorted_values = values[order]
-        sorted_blocks = blocks[order]
+        # Only the spread comes from the resamples, so many values may be rounded to fewer levels.
+        levels = np.unique(values)
+        if len(levels) > MAX_LEVELS:
+            levels = np.unique(np.quantile(values, np.linspace(0, 1, MAX_LEVELS), method="lower"))
+        level_of_value = np.searchsorted(levels, values, side="right") - 1
+        shape = (len(self._vehicle_of_block), len(levels))
+        counts = sparse.csr_array((np.ones(len(values)), (blocks, level_of_value)), shape)
 
         def weighted_median(weights: Floats) -> Floats:
-            # The values 0.4, 0.7 and 0.9 with the weights 1, 0 and 3 have the running totals 1, 1
+            # The levels 0.4, 0.7 and 0.9 with the weights 1, 0 and 3 have the running totals 1, 1
             # and 4. Half of 4 is first reached at 0.9, which is the median of that resample.
-            running_totals = weights[:, sorted_blocks].cumsum(axis=1)
+            running_totals = (weights @ counts).cumsum(axis=1)
             totals = running_totals[:, -1]
             has_reached_half = running_totals >= totals[:, np.newaxis] / 2
-            medians = sorted_values[has_reached_half.argmax(axis=1)]
+            medians = levels[has_reached_half.argmax(axis=1)]
             return np.where(totals > 0, medians, np.nan)
 
         values_per_block = np.bincount(blocks, minlength=len(self._vehicle_of_block))

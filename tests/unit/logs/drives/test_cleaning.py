@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.features import FEATURES, features
 from lane_departure.logs.drives.preparation import prepare_drive
-from lane_departure.logs.fleet.frames import frames_of
+from lane_departure.logs.fleet.cleaning import label_drives
 from lane_departure.logs.recordings.reading import drives_in
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive
@@ -45,7 +45,7 @@ def prepared(samples, options=DEFAULTS):
 def label_drive(samples, options):
     found = prepared(samples, options)
     fate = pd.Series(np.take(ROW_STATUSES, found.fates), found.camera.samples["row"]).sort_index()
-    frames = frames_of(found, options) if len(found.camera.tracked["row"]) else None
+    frames = label_drives(samples, options)["frames"].set_index("row")
     return SimpleNamespace(excursions=pd.DataFrame(found.excursions), frames=frames, fate=fate)
 
 

@@ -11,7 +11,7 @@ from lane_departure.warning.score_tables import summary_row
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_comparisons import compare
 from lane_departure.warning.system_runs import logged_system_runs
-from support.logs import process, refusal
+from support.logs import process, refusal, summed_up
 from support.messages import message
 
 SIMULATION = Simulation(vehicles=6, drives=1, duration=200, warning=0.3)
@@ -175,7 +175,7 @@ def test_logged_systems_are_judged_on_their_own_drives_and_compared(run, plain, 
     logs = {name: systems(number, log) for number, (name, log) in enumerate(LOGS.items())}
     tables = run(logs, log_format={"warnings": {"A": "A", "B": "B"}})
     driving = Driving(tables, DriveSettings())
-    a, b = logged_system_runs(driving)
+    a, b = summed_up(*logged_system_runs(driving))
     departures = [summary_row(each)["departures"] for each in (a, b)]
     assert sum(departures) == (1 + paired) * plain["crossings"]["departure"].sum()
     compared = compare(a, b, 0.6)

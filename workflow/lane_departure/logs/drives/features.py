@@ -66,8 +66,6 @@ class _Steering(NamedTuple):
     """The recent turning, less the usual."""
     activity: Floats
     """The mean size of the sudden turning."""
-    steady: Floats
-    """The mean turning over the last second."""
 
 
 def lane_offset(lines: Columns) -> Floats:
@@ -108,7 +106,7 @@ def features(tracked: Columns, wanted: Mask) -> Columns:
     left = tracked["left"]
     right = tracked["right"]
     jumped = tracked["jumped"]
-    resumed = (segment_start == time) & ~jumped
+    resumed = _has_resumed(tracked)
 
     # These all point to the left.
     offset = lane_offset(tracked)
@@ -117,7 +115,7 @@ def features(tracked: Columns, wanted: Mask) -> Columns:
     drift_by_left = trailing_slope(time, -left, _LINE_SLOPE_WINDOW, segment_start)
     drift_by_right = trailing_slope(time, right, _LINE_SLOPE_WINDOW, segment_start)
     filtered = lateral_state(time, offset, turn, drift_by_heading, resumed, jumped)
-    steering = _steering(time, turn, tracking_start=last_time(time, resumed))
+    steering = _steering(time, turn, _earliest_turn(tracked, turn))
 
     # Multiplying by `side` makes a value point to the near line instead.
     left_is_near = offset + _SIDE_LOOKAHEAD * filtered.speed > 0
@@ -128,7 +126,7 @@ def features(tracked: Columns, wanted: Mask) -> Columns:
     noise = _line_noise(time, left, segment_start) + _line_noise(time, right, segment_start)
     columns = {
         "offset": side * offset,
-        "curvature": side * _curvature(tracked, steering.steady) * _METRES_IN_A_KM,
+        "curvature": side * road_curvature(tracked),
         "line_confidence": confidence.clip(0, 1),
         "margin": margin,
         "lateral_speed": lateral_speed,
@@ -159,11 +157,25 @@ def _line_noise(time: Floats, line: Floats, segment_start: Floats) -> Floats:
     return trailing_mean(time, np.abs(line - trend), _NOISE_WINDOW, segment_start)
 
 
-def _curvature(tracked: Columns, steady_turn: Floats) -> Floats:
-    """Return the logged curvature in 1/m, or that of the car's own path where there is none."""
-    logged = tracked["curvature"]
-    of_path = steady_turn / tracked["speed"].clip(min=_SLOWEST_FOR_CURVATURE) ** 2
-    return np.where(np.isnan(logged), of_path, logged)
+def road_curvature(tracked: Columns) -> Floats:
+    """Return the curvature at each `tracked` sample, in 1/km to the left.
+
+    It is the logged one, or else that of the car's own path over the last second.
+    """
+    time = tracked["time"]
+    curvature = tracked["curvature"]
+    if np.isnan(curvature).any() and not np.isnan(tracked["yaw_rate"]).all():
+        turn = forward_fill(time, turning(tracked), _TURN_MAX_AGE)
+        earliest = _earliest_turn(tracked, turn)
+        steady_turn = trailing_mean(time, np.nan_to_num(turn), _STEADY_TURN_WINDOW, earliest)
+        of_path = steady_turn / tracked["speed"].clip(min=_SLOWEST_FOR_CURVATURE) ** 2
+        curvature = np.where(np.isnan(curvature) & ~np.isnan(turn), of_path, curvature)
+    return np.asarray(curvature * _METRES_IN_A_KM)
+
+
+def _has_resumed(tracked: Columns) -> Mask:
+    """Return whether tracking begins anew at each sample, after a gap and not by a jump."""
+    return np.asarray((tracked["since"] == tracked["time"]) & ~tracked["jumped"])
 
 
 def _drift_by_heading(tracked: Columns, offset: Floats) -> Floats:
@@ -182,17 +194,19 @@ def _drift_by_heading(tracked: Columns, offset: Floats) -> Floats:
     return np.asarray(by_heading - mean_excess * share_of_window)
 
 
-def _steering(time: Floats, turn: Floats, tracking_start: Floats) -> _Steering:
-    """Return averages of `turn`, which reach back neither over a gap nor over an unknown value."""
+def _earliest_turn(tracked: Columns, turn: Floats) -> Floats:
+    """Return how far back a mean of `turn` may reach: over neither a gap nor an unknown value."""
     is_unknown = np.isnan(turn)
     follows_unknown = np.append(True, is_unknown[:-1])
-    earliest = np.maximum(tracking_start, last_time(time, is_unknown | follows_unknown))
-    turn = np.nan_to_num(turn)
+    return last_time(tracked["time"], _has_resumed(tracked) | is_unknown | follows_unknown)
 
+
+def _steering(time: Floats, turn: Floats, earliest: Floats) -> _Steering:
+    """Return averages of `turn`, which reach back no further than the `earliest` times."""
+    nan_if_unknown = np.where(np.isnan(turn), np.nan, 0)
+    turn = np.nan_to_num(turn)
     recent = trailing_mean(time, turn, _RECENT_TURN_WINDOW, earliest)
     usual = trailing_mean(time, turn, _USUAL_TURN_WINDOW, earliest)
     sudden = recent - usual
     activity = trailing_mean(time, np.abs(sudden), _ACTIVITY_WINDOW, earliest)
-    steady = trailing_mean(time, turn, _STEADY_TURN_WINDOW, earliest)
-    nan_if_unknown = np.where(is_unknown, np.nan, 0)
-    return _Steering(sudden + nan_if_unknown, activity + nan_if_unknown, steady + nan_if_unknown)
+    return _Steering(sudden + nan_if_unknown, activity + nan_if_unknown)

@@ -151,10 +151,7 @@ class LaneTrack:
     @cached_property
     def segment_end(self) -> Floats:
         """Return the time at which each sample's segment ends."""
-        segment_start = self.tracked["since"]
-        # With the segment starts 0, 0, 7, the segments' last samples are at the positions 1, 1, 2.
-        last_of_segment = np.searchsorted(segment_start, segment_start, side="right") - 1
-        return np.asarray(self.tracked["time"][last_of_segment])
+        return segment_ends(self.tracked)
 
     def values_at(self, time: Floats, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
         """Return the latest of the track's values at each time.
@@ -173,6 +170,14 @@ class LaneTrack:
         """Return whether each `time` (s) lies within a segment."""
         segment_start = self.values_at(time, self.tracked["since"])
         return np.asarray(~np.isnan(segment_start))
+
+
+def segment_ends(tracked: Columns) -> Floats:
+    """Return the time at which the segment of each of the `tracked` samples ends."""
+    segment_start = tracked["since"]
+    # With the segment starts 0, 0, 7, the segments' last samples are at the positions 1, 1, 2.
+    last_of_segment = np.searchsorted(segment_start, segment_start, side="right") - 1
+    return np.asarray(tracked["time"][last_of_segment])
 
 
 def _never_frozen(settings: DriveSettings) -> DriveSettings:

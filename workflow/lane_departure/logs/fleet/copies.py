@@ -5,6 +5,7 @@ drive's fingerprints. Any copy keeps the same runs, wherever it was cut and what
 """
 
 import hashlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,7 @@ def fingerprints(samples: Columns) -> Columns:
 
     Beside the run's `hash`, three columns describe its start: `place` is its position among the
     samples with lines, `time` is its time, and `turns` counts the changes of direction before it.
+    `recurs` marks a run that the drive has more than once, as at a standstill.
     """
     rows = rows_with_lines(samples)
     # A run's hash is the sum of those of its rows. With runs of two, the row hashes 5, 1, 2, 4 have
@@ -67,10 +69,23 @@ def fingerprints(samples: Columns) -> Columns:
     kept = np.flatnonzero(run_hashes % np.uint64(_KEEP_ONE_IN) == 0)
     return {
         "hash": run_hashes[kept],
+        "recurs": pd.Index(run_hashes[kept]).duplicated(keep=False),
         "place": kept,
         "time": samples["time"][rows[kept]],
         "turns": _turns_before(samples["left"][rows], kept),
     }
+
+
+def shared_hashes(prints: Iterable[pd.DataFrame]) -> np.ndarray:
+    """Return the hashes that more than one drive has, from all fingerprints in parts.
+
+    Only a drive with such a hash can be a copy or an original. So `mark_copies` needs no others,
+    and of a large fleet's fingerprints only the hashes are ever held together.
+    """
+    parts = [part["hash"].to_numpy()[~part["recurs"].to_numpy()] for part in prints if len(part)]
+    hashes = np.concatenate([np.empty(0, dtype=np.uint64), *parts])
+    hashes.sort()
+    return np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
 
 
 def mark_copies(drives: pd.DataFrame, prints: pd.DataFrame) -> pd.DataFrame:
@@ -123,9 +138,11 @@ def is_copied(table: pd.DataFrame, drives: pd.DataFrame, time: str = "time") -> 
         time: The name of the table's column of times.
     """
     by_drive = drives.set_index("drive")[["copy_of", "overlap_start", "overlap_end"]]
-    by_row = by_drive.loc[table["drive"]].set_axis(table.index)
-    is_in_overlap = table[time].between(by_row["overlap_start"], by_row["overlap_end"])
-    return is_in_overlap | (by_row["copy_of"] != "")
+    numbers, names = pd.factorize(table["drive"])
+    own = by_drive.loc[names]
+    starts = own["overlap_start"].to_numpy(float)[numbers]
+    ends = own["overlap_end"].to_numpy(float)[numbers]
+    return table[time].between(starts, ends) | (own["copy_of"] != "").to_numpy()[numbers]
 
 
 def without_copied_spans(account: pd.DataFrame, drives: pd.DataFrame) -> pd.DataFrame:
@@ -189,16 +206,17 @@ def _likely_pairs(prints: pd.DataFrame, ranked: "pd.Index[str]") -> list[_Pair]:
     """
     if len(ranked) < 2 or prints.empty:
         return []
-    shared = prints[prints["hash"].duplicated(keep=False) & prints["drive"].isin(ranked)]
-    # A run that recurs within one drive, as at a standstill, has no single place.
-    shared = shared.drop_duplicates(["drive", "hash"], keep=False)
+    # A run that recurs within one drive has no single place.
+    shared = prints[~prints["recurs"] & prints["drive"].isin(ranked)]
+    shared = shared[shared["hash"].duplicated(keep=False)]
     ranks = ranked.get_indexer(pd.Index(shared["drive"]))
     shared = shared.iloc[np.argsort(ranks, kind="stable")]
 
     first = shared.groupby("hash")[["drive", "place"]].transform("first")
     matches = shared.assign(original=first["drive"], shift=first["place"] - shared["place"])
     matches = matches[matches["drive"] != matches["original"]]
-    counts = matches.value_counts(["drive", "original", "shift"])
+    counts = matches.groupby(["drive", "original", "shift"]).size()
+    counts = counts.sort_values(ascending=False, kind="stable")
     return [_Pair(*pair) for pair in counts.index[counts >= _FEWEST_SHARED_RUNS]]
 
 

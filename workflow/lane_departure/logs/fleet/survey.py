@@ -1,19 +1,21 @@
 """Surveys the logs as a whole: whether they make sense, their excursions, and every row's fate."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Columns, Tables, stacked
+from lane_departure.core.arrays import Columns, Tables
 from lane_departure.core.contracts import CONTRACTS, ROW_STATUSES
 from lane_departure.core.errors import InputError
-from lane_departure.logs.drives.camera_accuracy import camera_figures, compare_with_reference
-from lane_departure.logs.drives.preparation import Drive, prepare_drive
-from lane_departure.logs.drives.vehicle_width import width_of_drive, with_own_width
+from lane_departure.logs.drives.camera_accuracy import camera_figures
 from lane_departure.logs.fleet.assumptions import judged_drives
-from lane_departure.logs.fleet.copies import digest, fingerprints, is_copied, mark_copies
-from lane_departure.logs.fleet.drive_statistics import drive_statistics
+from lane_departure.logs.fleet.cleaning import clean_drives
+from lane_departure.logs.fleet.copies import is_copied, mark_copies
+from lane_departure.logs.fleet.drive_survey import FATE_COLUMNS
+from lane_departure.logs.fleet.fleet_facts import FleetFacts
 from lane_departure.logs.fleet.plausibility import (
     check_logs,
     is_speed_borne_out,
@@ -22,7 +24,7 @@ from lane_departure.logs.fleet.plausibility import (
 from lane_departure.logs.recordings.files import LogFile
 from lane_departure.logs.recordings.mapping import QUANTITIES, missing_quantities, near_names
 from lane_departure.logs.recordings.mapping_evidence import check_findings
-from lane_departure.logs.recordings.reading import Reader, drives_in
+from lane_departure.logs.recordings.reading import Reader
 from lane_departure.logs.recordings.side_tables import (
     Annotations,
     Mark,
@@ -49,18 +51,33 @@ _ADVICE_BY_FATE = {
     "signalled": "signalled",
     "skipped": "skipped",
 }
-_FATE_COLUMNS = [f"rows_{fate}" for fate in ROW_STATUSES]
 _EXCURSION_FLAGS = ["counted", "in_doubt", "signalled", "departure"]
 _DRIVES_QUOTED = 5  # as examples, when a setting names a drive that the logs lack
 _DECIMALS = 3
 
 
+class Survey(NamedTuple):
+    """What is known of the logs as a whole."""
+
+    tables: Tables
+    """The tables of the target `crossings`."""
+    facts: FleetFacts
+
+
+class CleanedLogs(NamedTuple):
+    """Some logs, read and cleaned in memory."""
+
+    samples: pd.DataFrame
+    """Their rows, indexed by line."""
+    drives: Tables
+    """The tables of `clean_drives`. A `row` in them is a position among the samples."""
+    survey: Survey
+
+
 def read_and_survey(
     logs: list[LogFile], side_files: dict[str, str], settings: DriveSettings, own_list: bool = True
-) -> tuple[pd.DataFrame, Tables]:
-    """Return the logs' rows, indexed by line, and the tables of `check_and_summarise_logs`.
-
-    This does in memory what the workflow spreads over several jobs.
+) -> CleanedLogs:
+    """Return the logs, after doing in memory what the workflow spreads over several jobs.
 
     Args:
         logs: The files to read.
@@ -73,90 +90,30 @@ def read_and_survey(
     samples = pd.concat(reader.samples(logs)).drop(columns="file")
     samples = on_one_clock(with_vehicles(samples, settings, side_files))
     notes = read_annotations(settings, side_files)
-    surveyed = survey_drives(samples.reset_index(drop=True), settings, notes) | reader.counts()
-    parts = {name: [table] for name, table in surveyed.items()}
+    cleaned = clean_drives(samples.reset_index(drop=True), settings, notes)
     notes_to_check = notes if own_list else Annotations()
-    return samples, check_and_summarise_logs(parts, settings, notes_to_check)
+    tables = defaultdict(pd.DataFrame, cleaned | reader.counts())
+    return CleanedLogs(samples, cleaned, survey_logs(tables, settings, notes_to_check))
 
 
-def survey_drives(samples: pd.DataFrame, settings: DriveSettings, notes: Annotations) -> Tables:
-    """Return the tables `drives`, `excursions`, `fingerprints` and `marks` of some drives.
+def survey_logs(
+    tables: Mapping[str, pd.DataFrame], settings: DriveSettings, notes: Annotations
+) -> Survey:
+    """Return what is known of the logs as a whole, or raise `InputError` if they make no sense.
 
-    `samples` holds all the rows of those drives as they were read, each with its `drive` and
-    `vehicle`. In the result, `drives` has a row of statistics for each drive, and `marks` a row for
-    each line of the review that was applied.
+    `tables` holds `columns`, `lines` and `findings` from reading all files, and the tables of
+    `clean_drives` for all drives. Of those, `frames`, `tracked` and `account` are not needed, and
+    `fingerprints` need only hold the drives that have any of the `shared_hashes`.
     """
-    drive_rows = []
-    excursions = {}
-    prints = {}
-    marks = {}
-    for name, vehicle, logged in drives_in(samples):
-        changes, review = notes.of(name)
-        drive = prepare_drive(name, logged, settings, changes, review)
-        camera = drive.camera
-        width = width_of_drive(name, logged, settings)
-        own_settings = with_own_width(name, logged, settings)
-        marks[name] = drive.applied_marks
-        excursions[name] = drive.excursions
-        prints[name] = fingerprints(camera.samples)
-        changes_listed = 0 if changes is None else len(changes)
-        changes_matched = drive.excursions["listed"].sum()
-        drive_rows.append(
-            _describe_drive(name, vehicle, logged, drive)
-            | drive_statistics(camera.samples, camera.tracked, camera.update_interval, own_settings)
-            | {"vehicle_width": width.metres, "vehicle_width_from": width.source}
-            | compare_with_reference(camera, drive.reference)
-            | {"lane_changes_unmatched": changes_listed - changes_matched}
-        )
-    return {
-        "drives": pd.DataFrame(drive_rows),
-        "excursions": stacked(excursions, "drive"),
-        "fingerprints": stacked(prints, "drive"),
-        "marks": stacked(marks, "drive"),
-    }
-
-
-def _describe_drive(name: str, vehicle: str, logged: Columns, drive: Drive) -> dict[str, object]:
-    """Return what identifies a drive, its time span, and how many of its rows had each fate.
-
-    `named_as` is "" unless the log itself names the drive. It is then alike for one vehicle's
-    drives.
-    """
-    time = drive.camera.samples["time"]
-    fate_counts = np.bincount(drive.fates, minlength=len(ROW_STATUSES))
-    stated_vehicle = vehicle if logged["has_vehicle"][0] else ""
-    return {
-        "drive": name,
-        "vehicle": vehicle,
-        "digest": digest(name, vehicle, logged),
-        "named_as": f"{stated_vehicle}/" if logged["named_in_log"][0] else "",
-        # Unlike `nanmin` and `nanmax`, these give no warning if every time is NaN.
-        "start": np.fmin.reduce(time),
-        "end": np.fmax.reduce(time),
-        "departures": drive.excursions["departure"].sum(),
-        "has_signal": logged["has_signal"].any(),
-        "unit_unstated": logged["unit_unstated"].any(),
-        **dict(zip(_FATE_COLUMNS, fate_counts, strict=True)),
-    }
-
-
-def check_and_summarise_logs(
-    parts: Mapping[str, Sequence[pd.DataFrame]], settings: DriveSettings, notes: Annotations
-) -> Tables:
-    """Return the tables of the target `crossings`, or raise `InputError` if the logs make no sense.
-
-    `parts` holds each table in pieces, one from each job: `columns`, `lines` and `findings` from
-    reading the files, and the tables of `survey_drives`.
-    """
-    columns = _join(parts["columns"]).groupby(["quantity", "column"], sort=False).sum()
+    columns = tables["columns"].groupby(["quantity", "column"], sort=False).sum()
     columns = columns.reset_index()
     _require_columns(columns, settings)
-    check_findings(_join(parts["findings"]))
+    check_findings(tables["findings"])
 
-    drives = mark_copies(_join(parts["drives"]), _join(parts["fingerprints"]))
+    drives = mark_copies(tables["drives"], tables["fingerprints"])
     # All the rows of a copied drive have the fate `copy`, whatever the cleaning made of them.
     is_copy = drives["copy_of"] != ""
-    drives.loc[is_copy, _FATE_COLUMNS] = 0
+    drives.loc[is_copy, FATE_COLUMNS] = 0
     drives["rows_copy"] = drives["rows"].where(is_copy, 0)
     _require_named_drives(list(drives["drive"]), settings, notes)
 
@@ -164,24 +121,29 @@ def check_and_summarise_logs(
     kept = judged_drives(drives)
     check_logs(kept, settings)
     require_turn_signals(kept, settings)
-    rows_by_fate = drives[_FATE_COLUMNS].sum().set_axis(ROW_STATUSES)
+    rows_by_fate = drives[FATE_COLUMNS].sum().set_axis(ROW_STATUSES)
     if not rows_by_fate["used"] and not kept["reference_seconds"].any():
         raise _nothing_usable(rows_by_fate)
-    for lines in parts["lines"]:  # These lines of the files never became rows of a drive.
-        rows_by_fate[lines["fate"]] += lines["rows"].to_numpy(dtype=int)
+    # These lines of the files never became rows of a drive.
+    for fate, rows in zip(tables["lines"]["fate"], tables["lines"]["rows"], strict=True):
+        rows_by_fate[fate] += rows
 
-    excursions = _excursion_table(_join(parts["excursions"]), drives)
+    excursions = _excursion_table(tables["excursions"], drives)
     crossings = excursions[excursions["counted"] == 1].reset_index(drop=True)
     shares = rows_by_fate / rows_by_fate.sum()
-    return {
+    published = {
         "excursions": excursions,
         "crossings": crossings[CONTRACTS["crossings"].names()],
         "log_rows": pd.DataFrame({"fate": ROW_STATUSES, "rows": rows_by_fate, "share": shares}),
         "log_columns": columns.sort_values("quantity", key=_quantity_ranks, kind="stable"),
         "log_summary": pd.DataFrame([_summary(kept, settings)]),
         "log_drives": drives.assign(**_camera_figures(drives))[CONTRACTS["log_drives"].names()],
-        "reviewed": _review_table(_join(parts["marks"]), notes),
+        "reviewed": _review_table(tables["marks"], notes),
     }
+    readings = pd.concat(
+        [tables[name][["drive", "model"]] for name in ("readings", "logged_alarms")]
+    )
+    return Survey(published, FleetFacts.of(drives, readings, settings.split_by))
 
 
 def _speed_unit_sources(drives: pd.DataFrame, settings: DriveSettings) -> np.ndarray:
@@ -290,10 +252,3 @@ def _review_table(applied_marks: pd.DataFrame, notes: Annotations) -> pd.DataFra
         changed=table["changed"].eq(True).astype(int),
     )
     return table[CONTRACTS["reviewed"].names()].round(_DECIMALS)
-
-
-def _join(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Return the rows of all the tables as one."""
-    # An empty table has no types, and would turn those of the others into objects.
-    filled = [table for table in tables if not table.empty]
-    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()

@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from lane_departure.core.errors import InputError
@@ -27,6 +29,7 @@ _INSPECTED_BYTES = 20_000  # of a text file, to tell a note from a log
 _DIGIT_SHARE_OF_DATA = 0.25  # In a line of data, more of the characters than this are digits.
 _SMALLEST_COST_BYTES = 20_000  # Opening a file costs as much as reading so many bytes.
 _BATCH_NAME_CHARACTERS = 10
+_MOST_SHARDS_PER_BATCH = 32  # A large file may be one long drive, which leaves all but one idle.
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,8 @@ class LogPlan:
     lane changes goes by LANE_CHANGES_OF and that drive."""
     passed_over: int = 0
     """The number of files that lie among the logs, and are neither logs nor side files."""
-    shards: int = 1
-    """The number of jobs that clean the drives."""
+    shards: dict[str, list[str]] = field(default_factory=dict)
+    """For each batch, the names of the shards that its drives are cleaned and judged in."""
 
     @property
     def files(self) -> list[LogFile]:
@@ -62,6 +65,11 @@ class LogPlan:
         for batch in self.batches.values():
             logs += batch
         return sorted(logs, key=lambda log: log.path)
+
+    @cached_property
+    def shard_names(self) -> list[str]:
+        """Return the names of the shards of all batches."""
+        return list(chain.from_iterable(self.shards.values()))
 
     def paths(self) -> list[Path]:
         """Return the paths of the logs, and then those of the side files."""
@@ -109,11 +117,13 @@ def plan_logs(
     logs = _log_files(part_of_log, log_format)
     _require_all_parts(logs, log_format)
     side_files |= _name_lane_change_lists(lists_setting, lane_change_lists, logs)
+    megabytes = settings.batch_megabytes
+    batches = _in_batches(logs, megabytes, read_before)
     return LogPlan(
-        batches=_in_batches(logs, settings.batch_megabytes, read_before),
+        batches=batches,
         side_files={name: path.as_posix() for name, path in side_files.items()},
         passed_over=len(found) - len(logs),
-        shards=len(_split_evenly(logs, settings.batch_megabytes)),
+        shards={name: _shard_names(name, batch, megabytes) for name, batch in batches.items()},
     )
 
 
@@ -321,6 +331,13 @@ def _in_batches(
 def _batch_name(batch: list[LogFile]) -> str:
     paths = ascii([log.path for log in batch])
     return hashlib.sha256(paths.encode()).hexdigest()[:_BATCH_NAME_CHARACTERS]
+
+
+def _shard_names(name: str, batch: list[LogFile], megabytes: float) -> list[str]:
+    """Return the names of a batch's shards. It has several only if a large file makes it large."""
+    size = sum(Path(log.path).stat().st_size for log in batch)
+    count = min(round(size / (megabytes * 1e6)), _MOST_SHARDS_PER_BATCH)
+    return [f"{name}-{number}" for number in range(count)] if count > 1 else [name]
 
 
 def _split_evenly(logs: list[LogFile], megabytes: float) -> list[list[LogFile]]:

@@ -1,8 +1,4 @@
-"""Reads a batch of logs into samples on disk, and reads those back drive by drive.
-
-A drive may span batches, so the drives are dealt out to shards, and each shard is cleaned whole. A
-batch stores its samples by a hash of the drive, and so need not know how many shards there are.
-"""
+"""Reads a batch of logs into samples on disk, and takes samples apart drive by drive."""
 
 import re
 from collections import Counter
@@ -36,9 +32,7 @@ from lane_departure.logs.recordings.mapping import (
     unmapped_error,
 )
 from lane_departure.logs.recordings.mapping_evidence import MappingEvidence
-from lane_departure.logs.recordings.sample_files import hashes_of_shard, read_samples, write_samples
-from lane_departure.logs.recordings.side_tables import with_vehicles
-from lane_departure.logs.recordings.starts import on_one_clock
+from lane_departure.logs.recordings.sample_files import write_samples
 from lane_departure.logs.settings import DriveSettings, Part
 
 _MOST_JOINED_FILES = 200
@@ -302,56 +296,19 @@ def read_batch(
 ) -> Tables:
     """Write the samples of the logs to a file, and return the tables of `Reader.counts`.
 
+    One more table, `index`, is what `write_samples` returns.
+
     Args:
         side_files: The path of each side table and DBC file, by its name in the settings.
         path: The Parquet file to write, which `read_shard` reads.
     """
     reader = Reader(settings, side_files)
     try:
-        write_samples(reader.samples(logs), settings, path)
+        index = write_samples(reader.samples(logs), settings, path)
     except Irregular:
         reader = Reader(settings, side_files, streamed=False)
-        write_samples(reader.samples(logs), settings, path)
-    return reader.counts()
-
-
-def read_shard(
-    batches: Sequence[Path],
-    shard: tuple[int, int],
-    settings: DriveSettings,
-    side_files: dict[str, str],
-) -> pd.DataFrame:
-    """Return the samples of one shard's drives, in the order logged and without empty columns.
-
-    Args:
-        batches: The files that `read_batch` has written.
-        shard: Its number from 0, and the count of shards.
-        side_files: The path of each side table, by its name in the settings.
-    """
-    number, shard_count = shard
-    samples = read_samples(batches, hashes_of_shard(number, shard_count))
-    if samples.empty:
-        return samples
-    samples = _in_order_of_files(samples)
-    samples = with_vehicles(samples, settings, side_files)
-    return on_one_clock(samples)
-
-
-def _in_order_of_files(samples: pd.DataFrame) -> pd.DataFrame:
-    """Return the samples with each drive's files in the order of their paths, and without `file`.
-
-    A file that was added later lies in a later batch, and yet may come first in its drive.
-    """
-    files = samples.pop("file").cat
-    file_ranks = files.reorder_categories(sorted(files.categories)).cat.codes.to_numpy()
-    drives = samples["drive"].cat.codes.to_numpy()
-    # Sorting is costly, so the first row of each run of one file and drive is checked first. If one
-    # drive has the ranks 1, 1, 0, its runs start at the rows 0 and 2, and the step between is -1.
-    run_starts = np.flatnonzero(np.diff(file_ranks, prepend=-1) | np.diff(drives, prepend=-1))
-    steps = pd.Series(file_ranks[run_starts]).groupby(drives[run_starts]).diff()
-    if (steps < 0).any():
-        return samples.iloc[np.argsort(file_ranks, kind="stable")].reset_index(drop=True)
-    return samples
+        index = write_samples(reader.samples(logs), settings, path)
+    return reader.counts() | {"index": index}
 
 
 class LoggedDrive(NamedTuple):
@@ -363,22 +320,34 @@ class LoggedDrive(NamedTuple):
     """The columns of its samples, with their index as `row`, and the flag `has_vehicle`."""
 
 
+def drive_names(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """Return the name for each pair of a drive and a vehicle.
+
+    Drives of different vehicles that share a name are called `vehicle/drive`.
+    """
+    distinct = set(pairs)
+    vehicles_per_name = Counter(drive for drive, _ in distinct)
+    return {
+        (drive, vehicle): f"{vehicle}/{drive}" if vehicles_per_name[drive] > 1 else drive
+        for drive, vehicle in distinct
+    }
+
+
 def drives_in(samples: pd.DataFrame) -> Iterator[LoggedDrive]:
     """Yield each drive in the `samples`, which have a row each and columns `drive` and `vehicle`.
 
-    Drives of different vehicles that share a name are called `vehicle/drive`. A drive whose vehicle
-    is unknown counts as a vehicle of its own.
+    They come in order of their `drive_names`. A drive whose vehicle is unknown counts as a vehicle
+    of its own.
     """
     if samples.empty:
         return
     rows_of_pair = samples.groupby(_NAME_COLUMNS, observed=True).indices
-    pairs: list[tuple[str, str]] = sorted(rows_of_pair)  # type: ignore[arg-type]
-    vehicles_per_name = Counter(drive for drive, _ in pairs)
+    names = drive_names(rows_of_pair)  # type: ignore[arg-type]
     columns = {name: samples[name].to_numpy() for name in samples.columns.drop(_NAME_COLUMNS)}
     columns["row"] = samples.index.to_numpy()
     columns["has_vehicle"] = (samples["vehicle"] != "").to_numpy()
-    for drive, vehicle in progress(pairs):
-        name = f"{vehicle}/{drive}" if vehicles_per_name[drive] > 1 else drive
+    for drive, vehicle in progress(sorted(names, key=names.__getitem__)):
+        name = names[drive, vehicle]
         rows = _as_slice_if_possible(np.asarray(rows_of_pair[drive, vehicle]))
         yield LoggedDrive(
             name, vehicle or name, {column: values[rows] for column, values in columns.items()}

@@ -1,1 +1,1 @@
-"""From drive logs to frames. Files are read in batches, and drives are cleaned in shards."""
+"""From drive logs to frames. Files are read in batches, and whole drives are cleaned in shards."""

@@ -2,33 +2,33 @@
 
 import json
 
+from lane_departure.core.contracts import CONTRACTS
 from lane_departure.core.errors import InputError
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.report.acceptance import acceptance_in_brief
 from lane_departure.report.events import events_page
 from lane_departure.steps.job import Job
-from lane_departure.steps.warnings.job_inputs import read_driving, read_untrained_system_runs
+from lane_departure.steps.warnings.job_inputs import page_tables, read_judged_systems, read_sheets
 from lane_departure.warning.acceptance import acceptance
-from lane_departure.warning.cross_fitting import held_out_system_run
-from lane_departure.warning.driving import Driving
-from lane_departure.warning.events import event_tables
-from lane_departure.warning.stored_systems import read_models, read_tuning
-from lane_departure.warning.system_runs import SystemRun
+from lane_departure.warning.judged_systems import JudgedSystem
 
 
 def run(job: Job) -> None:
     """Write which requirements are met: as a table, as a page, and as a verdict for `accept`."""
     settings = job.settings(DriveSettings)
-    driving = read_driving(job)
-    name = job["require"]["system"]
-    system_run = _system_run_named(name, job, driving)
-    requirements = acceptance(system_run, settings)
-    job.write({"acceptance": requirements})
+    assert settings.require
+    system = _system_named(settings.require.system, job)
+    requirements = acceptance(system, settings.require)
+    events = system.table("events").assign(model=system.name, part="test")
+    events = events[CONTRACTS["acceptance_events"].names()]
+    job.write({"acceptance": requirements, "acceptance_events": events})
 
-    sentences = acceptance_in_brief(requirements, system_run.coverage.table(), job.words)
-    shown = {key: job.tables[key] for key in ("tracks", "excursions", "log_summary", "reviewed")}
-    shown |= event_tables({"test": [system_run]})
-    page = events_page(shown, settings, job.words, name, sentences)
+    coverage = read_sheets(job)[0]["coverage"]
+    coverage = coverage[coverage["source"] == system.source].sort_values("drive", kind="stable")
+    sentences = acceptance_in_brief(requirements, coverage, job.words)
+    shown = {key: job.tables[key] for key in ("log_summary", "log_drives", "reviewed")}
+    shown |= page_tables(job, [system], parts=["test"]) | {"events": events}
+    page = events_page(shown, job.input["frames"], settings, job.words, system.name, sentences)
     job.output["page"][0].write_bytes(page.encode())
 
     if job.tables["log_summary"]["synthetic"].iloc[0]:
@@ -37,12 +37,9 @@ def run(job: Job) -> None:
     job.output["verdict"][0].write_text(json.dumps(verdict))
 
 
-def _system_run_named(name: str, job: Job, driving: Driving) -> SystemRun:
-    """Return the run of that system. The rule passes a `tuning` only if it is a trained one."""
-    if "tuning" in job.input:
-        tuning = read_tuning(job.input["tuning"][0], read_models(job.input["models"]))
-        return held_out_system_run(name, driving, tuning)
-    untrained = {each.name: each for each in read_untrained_system_runs(job, driving)}
-    if name not in untrained:
-        raise InputError("drives.error.never_logged", name=name)
-    return untrained[name]
+def _system_named(name: str, job: Job) -> JudgedSystem:
+    """Return the system of that name, as it was held out if it is a trained one."""
+    for system in read_judged_systems(job):
+        if system.name == name and system.is_in("test"):
+            return system
+    raise InputError("drives.error.never_logged", name=name)

@@ -8,6 +8,6 @@ def run(job: Job) -> None:
     """Write the error of each way to forecast the offset one horizon ahead."""
     tables = job.tables
     errors = score_forecasts(
-        tables["tracks"], tables["frames"], tables["split"], job["horizon"], job["seed"]
+        tables["sampled_frames"], tables["frames"], tables["split"], job["horizon"], job["seed"]
     )
     job.write({"forecast": errors})

@@ -1,16 +1,16 @@
 """The step that fits one learnt warning system."""
 
-from lane_departure.modelling.splits import tracks_with_folds
+from lane_departure.modelling.splits import with_folds
 from lane_departure.steps.job import Job
 from lane_departure.stored.number_files import write_numbers
 from lane_departure.warning.learners import fit_system
 
 
 def run(job: Job) -> None:
-    """Write the system's model, and its score for every frame at which it is active."""
+    """Write the system's model, and for each fold one that has not seen its vehicles."""
     features = list(job.tables["columns"].query("role == 'feature'")["column"])
-    model, scores = fit_system(
-        job.wildcards["system"], tracks_with_folds(job.tables), features, job["seed"]
-    )
+    frames = with_folds(job.tables["frames"], job.tables["vehicle_split"])
+    frames = frames[frames["on_duty"]]
+    model, by_fold = fit_system(job.wildcards["system"], frames, features, job["seed"])
     write_numbers(model, job.output["model"][0])
-    job.write({"live_scores": scores})
+    write_numbers(by_fold, job.output["by_fold"][0])

@@ -1,22 +1,33 @@
-"""What several steps make of their inputs: the driving, and the user's own systems on it."""
+"""What several steps make of their inputs: a shard's driving, or the systems on the whole fleet."""
 
-from urllib.parse import unquote
+from collections.abc import Sequence
+from pathlib import Path
 
+import pandas as pd
+
+from lane_departure.core.arrays import Tables
+from lane_departure.core.bundles import Bundles
+from lane_departure.logs.fleet.drive_tables import read_drive_table
+from lane_departure.logs.fleet.fleet_facts import FleetFacts
 from lane_departure.logs.settings import DriveSettings, OwnSystem
-from lane_departure.modelling.splits import tracks_with_folds
 from lane_departure.steps.job import Job
-from lane_departure.warning.driving import Driving
-from lane_departure.warning.own import own_system_run
-from lane_departure.warning.system_runs import SystemRun, logged_system_runs
+from lane_departure.steps.logs.shard_inputs import read_events
+from lane_departure.warning.driving import EVENT_TABLES, Driving
+from lane_departure.warning.judged_systems import PARTS, JudgedSystem, judged_systems, table_by_part
 
 
-def read_driving(job: Job) -> Driving:
-    """Return the driving among the job's inputs. Its frames have folds if the job has the split."""
-    names = ("excursions", "logged_alarms", "account", "readings")
-    tables = {name: job.tables[name] for name in names}
-    has_split = "vehicle_split" in job.tables
-    tables["tracks"] = tracks_with_folds(job.tables) if has_split else job.tables["tracks"]
-    return Driving(tables, job.settings(DriveSettings), job.values.get("seed", 0))
+def read_driving(job: Job, facts: FleetFacts, tracks: pd.DataFrame | None = None) -> Driving:
+    """Return the driving of the job's shard, from its `frames` unless these `tracks` are given."""
+    if tracks is None:
+        frames = read_drive_table(job.input["frames"][0])
+        tracks = facts.applied_to({"frames": frames})["frames"]
+    tables = read_events(job.input["survey"][0], facts, EVENT_TABLES) | {"tracks": tracks}
+    return Driving(tables, job.settings(DriveSettings), logged_systems=facts.logged_systems)
+
+
+def has_driving(job: Job) -> bool:
+    """Return whether the job's shard has any time to account for."""
+    return len(Bundles(job.input["survey"]).joined("account", ["drive"])) > 0
 
 
 def read_own_systems(job: Job) -> dict[str, OwnSystem]:
@@ -24,15 +35,28 @@ def read_own_systems(job: Job) -> dict[str, OwnSystem]:
     return {name: OwnSystem.model_validate(system) for name, system in job["own"].items()}
 
 
-def read_own_system_runs(job: Job, driving: Driving) -> list[SystemRun]:
-    """Return a run for each of the user's own algorithms, from the job's input `own`."""
-    system_runs = []
-    for path, table in zip(job.input["own"], job.read_all("own"), strict=True):
-        name = unquote(path.parent.name)
-        system_runs.append(own_system_run(name, driving, table))
-    return system_runs
+def read_sheets(job: Job) -> list[Bundles]:
+    """Return the job's input `sheets`, grouped by the systems that they are about."""
+    paths_by_group: dict[Path, list[Path]] = {}
+    for path in job.input["sheets"]:
+        paths_by_group.setdefault(path.parent, []).append(path)
+    return [Bundles(paths) for paths in paths_by_group.values()]
 
 
-def read_untrained_system_runs(job: Job, driving: Driving) -> list[SystemRun]:
-    """Return a run for each system that needs no training: the logged ones, then the user's own."""
-    return [*logged_system_runs(driving), *read_own_system_runs(job, driving)]
+def read_judged_systems(job: Job) -> list[JudgedSystem]:
+    """Return every system that the job's input `sheets` is about."""
+    systems = []
+    for sheets in read_sheets(job):
+        systems += judged_systems(sheets, job.values.get("seed", 0))
+    return systems
+
+
+def page_tables(job: Job, systems: list[JudgedSystem], parts: Sequence[str] = PARTS) -> Tables:
+    """Return what the page of events needs of the `systems` in these `parts`, but their events."""
+    sheets = read_sheets(job)[0]  # All groups agree on what the car did.
+    return {
+        "alarms": table_by_part(systems, lambda system: system.table("alarms"), parts),
+        "levels": table_by_part(systems, lambda system: system.table("levels"), parts),
+        "excursions": sheets["excursions"],
+        "dropouts": sheets["dropouts"],
+    }

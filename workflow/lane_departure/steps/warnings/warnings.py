@@ -9,5 +9,5 @@ from lane_departure.steps.job import Job
 def run(job: Job) -> None:
     """Draw the figures, and write the page of events."""
     draw.run(job)
-    page = events_page(job.tables, job.settings(DriveSettings), job.words)
+    page = events_page(job.tables, job.input["traces"], job.settings(DriveSettings), job.words)
     job.output["page"][0].write_bytes(page.encode())

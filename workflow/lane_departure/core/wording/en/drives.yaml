@@ -110,7 +110,9 @@ drives:
       unknown: "not known to be more or less often in time"
     if_unverifiable: "Counting the unverifiable alarms as false would change that verdict to “{verdict}”."
     same_tracker: "The crossings come from the same lane tracker as the warnings, so the tracker's errors are in both."
+  part_of_events: "This page shows {shown:,} of the {total:,} events: the periods of {minutes} minutes with the most late warnings, misses, false alarms and doubts. Every figure counts them all, and tables/{file} and tables/excursions.csv list them."
   text:
+    sample: "The fleet is large, so the models were fitted and compared on {rows:,} frames, spread evenly over every vehicle's driving. Their alarms were tuned on a sample too. Every hour was then judged."
     timely: "Every system is run on all live frames, from the past alone. A departure's warning is the first alarm for its side that begins on the car's way to the line. An alarm that is still on {horizon:g} s before the crossing will do too, if it began at most {grace:g} s before it, or after the car left mid-lane. The warning is timely if it began at least {lead:g} s before the crossing, and else late. Any other alarm is false if the log shows that no crossing on its side follows within {grace:g} s of its start. It is excused if the crossing was intended, and unverifiable if the log leaves one possible. Alarms to one side less than 2 s apart are one, and a false one that goes on counts again every 5 s. Only driving that the log shows in full is judged; coverage.csv accounts for the rest. A departure is left out if the system was not running, or not logged, on the way to it."
     operating_point: "The vehicles are judged fold by fold. The other folds choose the constant, the alarm logic, the system to recommend, and the highest threshold that warns of {target:.0%} of their departures in time."
     intervals:

@@ -1,0 +1,92 @@
+"""What only the whole fleet can say of some drives: which driving is copied, and what stays whole.
+
+A job on one shard is told just this, and only of its own drives. So it need not run again when
+other drives are added, unless they change the answer.
+"""
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from lane_departure.core.arrays import Tables
+from lane_departure.logs.drives.account import CAMERA
+from lane_departure.logs.fleet.copies import is_copied, without_copied_spans
+
+_COLUMN_TYPES = {
+    "drive": "str",
+    "vehicle": "str",
+    "copy_of": "str",
+    "overlap_start": "float64",
+    "overlap_end": "float64",
+}
+
+
+@dataclass(frozen=True)
+class FleetFacts:
+    """The place of some drives in the fleet."""
+
+    drives: pd.DataFrame
+    """A row for each `drive`, with the columns that `mark_copies` adds. From here on, `vehicle` is
+    whatever stays together in a split."""
+    logged_systems: list[str]
+    """The names of the cars' own warnings that any drive of the fleet has a reading of."""
+
+    @classmethod
+    def of(cls, drives: pd.DataFrame, readings: pd.DataFrame, split_by: str) -> Self:
+        """Return the facts on all drives.
+
+        Args:
+            drives: A row of statistics for each drive, with the columns that `mark_copies` adds.
+            readings: The `drive` and the `model` of every reading and every logged alarm.
+            split_by: The setting of that name. Drives stand for vehicles if it says so, or if one
+                vehicle made them all.
+        """
+        originals = drives[drives["copy_of"] == ""]
+        vehicle_count = originals["vehicle"][originals["has_frames"]].nunique()
+        if split_by == "drive" or vehicle_count == 1:
+            drives = drives.assign(vehicle=drives["drive"])
+        systems = set(readings["model"][readings["drive"].isin(originals["drive"])].unique())
+        return cls(drives[list(_COLUMN_TYPES)], sorted(systems - {CAMERA}))
+
+    def about(self, names: Collection[str]) -> Self:
+        """Return the facts on just the drives of these `names`."""
+        return type(self)(self.drives[self.drives["drive"].isin(names)], self.logged_systems)
+
+    def as_json(self) -> str:
+        """Return the facts as a text, which is the same whenever they are."""
+        return json.dumps([self.drives.to_dict("list"), self.logged_systems])
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        """Return the facts whose `as_json` gave this `text`."""
+        drives, logged_systems = json.loads(text)
+        return cls(pd.DataFrame(drives).astype(_COLUMN_TYPES), logged_systems)
+
+    def applied_to(self, tables: Mapping[str, pd.DataFrame]) -> Tables:
+        """Return some tables of `label_drive` without copied driving, and with each `vehicle`."""
+        vehicle_of_drive = self.drives.set_index("drive")["vehicle"]
+        results = {}
+        for name, table in tables.items():
+            kept = self._without_copies(name, table)
+            numbers, drives = pd.factorize(kept["drive"])
+            results[name] = kept.assign(vehicle=vehicle_of_drive.loc[drives].array.take(numbers))
+        return results
+
+    def _without_copies(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
+        drives = self.drives
+        is_whole_copy = drives["copy_of"] != ""
+        if table.empty or not (is_whole_copy | drives["overlap_start"].notna()).any():
+            return table
+        if name == "account":
+            table = without_copied_spans(table, drives)
+            return table.sort_values(["drive", "side", "start"], ignore_index=True)
+        if name == "readings":  # Only the account says what counts, so only whole copies need go.
+            copied = table["drive"].isin(drives["drive"][is_whole_copy])
+        elif name == "logged_alarms":
+            copied = is_copied(table, drives, "start") & is_copied(table, drives, "end")
+        else:
+            copied = is_copied(table, drives)
+        return table[~copied].reset_index(drop=True)
