@@ -22,6 +22,7 @@ from lane_departure.modelling.models import (
     Parameters,
     logistic_regression,
 )
+from lane_departure.modelling.neighbours import is_plain_vote, vote_shares
 from lane_departure.modelling.training_range import TrainingRange
 
 _CHUNK_ROWS = 20_000  # Rows are scored so many at a time, which bounds the memory.
@@ -150,10 +151,23 @@ def _gives_margins(pipeline: Estimator) -> bool:
 
 def _scores_by_class(pipeline: Estimator, values: Floats) -> Floats:
     """Return the margins or else the probabilities, with a column for each class of the fit."""
-    chunks = [values[start : start + _CHUNK_ROWS] for start in range(0, len(values), _CHUNK_ROWS)]
-    if not _gives_margins(pipeline):
-        return np.concatenate([pipeline.predict_proba(chunk) for chunk in chunks])
-    margins = np.concatenate([pipeline.decision_function(chunk) for chunk in chunks])
+    *first_steps, model = pipeline.named_steps.values()
+    scores = []
+    for start in range(0, len(values), _CHUNK_ROWS):
+        chunk = values[start : start + _CHUNK_ROWS]
+        for step in first_steps:
+            chunk = step.transform(chunk)
+        scores.append(_scores_of_prepared(model, chunk))
+    return np.concatenate(scores)
+
+
+def _scores_of_prepared(model: Estimator, values: Floats) -> Floats:
+    """Return what `_scores_by_class` does, from a pipeline's last step and the rows it is given."""
+    if is_plain_vote(model):
+        return vote_shares(model, values)
+    if not _gives_margins(model):
+        return np.asarray(model.predict_proba(values))
+    margins: Floats = model.decision_function(values)
     if margins.ndim > 1:
         return margins
     # Of two classes, scikit-learn gives only the margin of the second against the first.

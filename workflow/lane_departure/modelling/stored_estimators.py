@@ -11,9 +11,12 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from lane_departure.core.arrays import Floats, Integers
+from lane_departure.core.arrays import Floats, Integers, Mask
 from lane_departure.stored.fitted_numbers import LEAF
 from lane_departure.stored.number_files import Numbers
+
+_MOST_NODES_OF_A_SMALL_TREE = 128  # The number of any node then fits into a byte.
+_BOOSTED_ROWS_AT_ONCE = 30_000  # So many stay in the processor's cache from tree to tree.
 
 
 def leaf_values(tree: Numbers, columns: Floats) -> Floats:
@@ -24,6 +27,43 @@ def leaf_values(tree: Numbers, columns: Floats) -> Floats:
             `missing_left` says whether a row without a value goes left. Node 0 is the root.
         columns: The table transposed, so that `columns[i]` is feature i of all rows.
     """
+    for side in ("left", "right"):
+        for node, (feature, child) in enumerate(zip(tree["feature"], tree[side], strict=True)):
+            if feature != LEAF and child <= node:  # A walk through a damaged tree might never end.
+                raise ValueError("A node of the tree comes before its parent.")
+    is_small = len(tree["feature"]) <= _MOST_NODES_OF_A_SMALL_TREE
+    leaf_of_row = _leaves_from_below(tree, columns) if is_small else _leaves_by_walk(tree, columns)
+    return np.asarray(tree["value"]).take(leaf_of_row, axis=0)
+
+
+def _goes_right(tree: Numbers, node: int, values: Floats) -> Mask:
+    """Return which of these `values` of the node's feature go to its right child."""
+    threshold = tree["threshold"][node]
+    # The two tests differ only for NaN, which fails every comparison.
+    return np.asarray(values > threshold if tree["missing_left"][node] else ~(values <= threshold))
+
+
+def _leaves_from_below(tree: Numbers, columns: Floats) -> Integers:
+    """Return each row's leaf in a small tree, by putting every node's question to all rows.
+
+    That asks more questions than a walk does, but it never has to pick rows out, which is slow.
+    """
+    # For each node, the leaf that each row would reach from it. Children come before parents here.
+    leaves_from: dict[int, Any] = {}
+    for node in reversed(range(len(tree["feature"]))):
+        feature = tree["feature"][node]
+        if feature == LEAF:
+            leaves_from[node] = np.int8(node)
+            continue
+        left = leaves_from.pop(tree["left"][node])
+        right = leaves_from.pop(tree["right"][node])
+        goes_right = _goes_right(tree, node, columns[feature]).view(np.int8)
+        leaves_from[node] = left + goes_right * (right - left)  # `np.where` is many times slower.
+    return np.broadcast_to(leaves_from[0], columns.shape[1]).astype(np.int64)
+
+
+def _leaves_by_walk(tree: Numbers, columns: Floats) -> Integers:
+    """Return each row's leaf, by sending the rows down the tree from its root."""
     row_count = columns.shape[1]
     leaf_of_row = np.empty(row_count, dtype=np.int64)
     # Each entry is a node still to be visited, with the positions of the rows that reach it.
@@ -34,18 +74,13 @@ def leaf_values(tree: Numbers, columns: Floats) -> Floats:
         if feature == LEAF:
             leaf_of_row[rows] = node
             continue
-        values = columns[feature].take(rows)
-        threshold = tree["threshold"][node]
-        # The two tests differ only for NaN, which fails every comparison.
-        goes_left = ~(values > threshold) if tree["missing_left"][node] else values <= threshold
-        branches = [(tree["left"][node], goes_left), (tree["right"][node], ~goes_left)]
+        goes_right = _goes_right(tree, node, columns[feature].take(rows))
+        branches = [(tree["left"][node], ~goes_right), (tree["right"][node], goes_right)]
         for child, goes_there in branches:
-            if child <= node:  # The walk through a damaged tree might never end.
-                raise ValueError("A node of the tree comes before its parent.")
             child_rows = rows.compress(goes_there)
             if len(child_rows):
                 to_visit.append((child, child_rows))
-    return np.asarray(tree["value"])[leaf_of_row]
+    return leaf_of_row
 
 
 def boosted_margins(numbers: Numbers, values: Floats) -> Floats:
@@ -56,11 +91,13 @@ def boosted_margins(numbers: Numbers, values: Floats) -> Floats:
             or a single list for two classes or for a regression.
         values: The rows to score, with a column for each feature.
     """
-    columns = np.ascontiguousarray(values.T, dtype=np.float64)
     margins = np.tile(numbers["baseline"], (len(values), 1))
-    for i, trees in enumerate(numbers["trees"]):
-        for tree in trees:
-            margins[:, i] += leaf_values(tree, columns)
+    for start in range(0, len(values), _BOOSTED_ROWS_AT_ONCE):
+        chunk = slice(start, start + _BOOSTED_ROWS_AT_ONCE)
+        columns = np.ascontiguousarray(values[chunk].T, dtype=np.float64)
+        for i, trees in enumerate(numbers["trees"]):
+            for tree in trees:
+                margins[chunk, i] += leaf_values(tree, columns)
     return margins
 
 
