@@ -38,6 +38,24 @@ _ALMOST_NO_PENALTY = 1e6  # as the C of a logistic regression
 _ALMOST_FLAT_SLOPE = 1e-3
 
 
+class PreparedRows(NamedTuple):
+    """Rows as an estimator sees them. Several fits on the same rows can share this."""
+
+    rows: Rows
+    steps: Estimator
+    """The steps of `preparation`, fitted on the rows."""
+    values: Floats
+    """What those steps make of the rows."""
+
+    @classmethod
+    def of(cls, rows: Rows) -> "PreparedRows":
+        """Return the `rows`, scaled, filled and encoded by what is learnt from themselves."""
+        steps = preparation(rows.is_category)
+        # A feature may be empty in these rows.
+        with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
+            return cls(rows, steps, steps.fit_transform(rows.values))
+
+
 @dataclass(frozen=True)
 class Recipe:
     """All that is needed to fit a model again on other rows."""
@@ -57,7 +75,11 @@ class Recipe:
 
     def fit(self, rows: Rows) -> Estimator:
         """Return a pipeline fitted on `rows`: the steps of `preparation`, and then `model`."""
-        rows = self.rows_to_fit(rows)
+        return self.fit_prepared(PreparedRows.of(self.rows_to_fit(rows)))
+
+    def fit_prepared(self, prepared: PreparedRows) -> Estimator:
+        """Return a pipeline fitted on all the `prepared` rows, however many they are."""
+        rows = prepared.rows
         context = FitContext(
             rows=len(rows),
             features=len(rows.names),
@@ -66,10 +88,10 @@ class Recipe:
             classes=len(np.unique(rows.targets)),
         )
         estimator = MODELS[self.model].build(self.parameters, context)
-        steps = [*preparation(rows.is_category).steps, ("model", estimator)]
-        # A feature may be empty in these rows. The settings were checked when they were read.
+        # A feature may be constant in these rows. The settings were checked when they were read.
         with np.errstate(invalid="ignore"), config_context(skip_parameter_validation=True):
-            return Pipeline(steps).fit(rows.values, rows.targets)
+            estimator.fit(prepared.values, rows.targets)
+        return Pipeline([*prepared.steps.steps, ("model", estimator)])
 
     def out_of_fold(self, rows: Rows) -> Scores:
         """Return the raw score of each of the training `rows`, from a fit on the other folds."""
