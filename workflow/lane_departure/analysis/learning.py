@@ -5,12 +5,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers
-from lane_departure.core.metrics import level_counts, ranking_metrics
+from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.metrics import ranking_of_rows
 from lane_departure.core.progress import progress
-from lane_departure.core.rows import Rows
+from lane_departure.core.rows import Rows, weights_back
 from lane_departure.modelling.models import Estimator
-from lane_departure.modelling.pipelines import Recipe, raw_scores
+from lane_departure.modelling.pipelines import PreparedRows, Recipe, raw_scores
 
 MAX_ROWS = 40_000  # The curve ends at this size.
 SCORED_ROWS = 800  # Each fit is scored on a sample of this size.
@@ -88,10 +88,12 @@ def learning_curve(recipes: list[Recipe], training: Rows, seed: int) -> pd.DataF
     records = []
     fits = product(folds, recipes, curve_sizes(training))
     for (ordered_rows, held_out), recipe, size in progress(fits):
-        fitted_rows = ordered_rows.take(np.arange(size))
-        pipeline = recipe.fit(fitted_rows)
-        for part, rows in (("train", fitted_rows), ("validation", held_out)):
-            for metric, value in _sampled_metrics(pipeline, rows, seed).items():
+        given_rows = ordered_rows.take(np.arange(size))
+        fitted = PreparedRows.of(recipe.rows_to_fit(given_rows))
+        pipeline = recipe.fit_prepared(fitted)
+        parts = {"train": (fitted.rows, given_rows), "validation": (held_out, held_out)}
+        for part, (rows, all_rows) in parts.items():
+            for metric, value in _sampled_metrics(pipeline, rows, all_rows.labels, seed).items():
                 records.append((recipe.model, size, part, metric, float(value)))
 
     keys = ["model", "size", "part", "metric"]
@@ -100,12 +102,13 @@ def learning_curve(recipes: list[Recipe], training: Rows, seed: int) -> pd.DataF
     return values.agg(value="mean", low="min", high="max").reset_index()
 
 
-def _sampled_metrics(pipeline: Estimator, rows: Rows, seed: int) -> dict[str, Floats]:
+def _sampled_metrics(
+    pipeline: Estimator, rows: Rows, all_labels: Labels, seed: int
+) -> dict[str, Floats]:
     """Return the AUC and the average precision of a fit, as estimated on a sample of the rows.
 
-    The sample favours the rare class, and is weighted back to the true balance of the classes.
+    The sample favours the rare class, and is weighted back to the balance of `all_labels`.
     """
     sample = rows.sample(SCORED_ROWS, seed, favour_rare=True)
-    counts = level_counts(sample.labels, raw_scores(pipeline, sample.values))
-    negative_weight, positive_weight = np.bincount(rows.labels) / np.bincount(sample.labels)
-    return ranking_metrics(counts.positives * positive_weight, counts.negatives * negative_weight)
+    scores = raw_scores(pipeline, sample.values)
+    return ranking_of_rows(sample.labels, scores, weights_back(sample.labels, all_labels))

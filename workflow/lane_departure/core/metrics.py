@@ -152,19 +152,26 @@ def ranking_metrics(positives: Floats, negatives: Floats) -> dict[str, Floats]:
     }
 
 
-def _ranking_of_rows(labels: Labels, scores: Scores) -> dict[str, Floats]:
+def ranking_of_rows(
+    labels: Labels, scores: Scores, class_weights: Floats | None = None
+) -> dict[str, Floats]:
+    """Return `auc` and `average_precision` of rows with these `labels` and `scores`.
+
+    If the rows are a sample, `class_weights` says how many rows one of each class stands for.
+    """
     counts = level_counts(labels, scores)
-    return ranking_metrics(counts.positives, counts.negatives)
+    negative_weight, positive_weight = (1, 1) if class_weights is None else class_weights
+    return ranking_metrics(counts.positives * positive_weight, counts.negatives * negative_weight)
 
 
 def auc(labels: Labels, scores: Scores) -> float:
     """Return the area under the ROC curve of rows with these `labels` and `scores`."""
-    return float(_ranking_of_rows(labels, scores)["auc"])
+    return float(ranking_of_rows(labels, scores)["auc"])
 
 
 def average_precision(labels: Labels, scores: Scores) -> float:
     """Return the average precision of rows with these `labels` and `scores`."""
-    return float(_ranking_of_rows(labels, scores)["average_precision"])
+    return float(ranking_of_rows(labels, scores)["average_precision"])
 
 
 def outcomes(labels: Labels, scores: Scores, threshold: float) -> dict[str, Floats]:
@@ -203,7 +210,7 @@ def totals(labels: Labels, scores: Scores, threshold: float) -> Totals:
     """Return the sums of one sample of rows with these `labels` and `scores`, at `threshold`."""
     counts = confusion(labels, scores, threshold)
     cells = {name: np.asarray(count) for name, count in counts.items()}
-    ranking = _ranking_of_rows(labels, scores)
+    ranking = ranking_of_rows(labels, scores)
     squared_error = np.sum((scores - labels) ** 2)
     return Totals(**cells, squared_error=np.asarray(squared_error), ranking=ranking)
 

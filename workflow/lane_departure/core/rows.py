@@ -170,6 +170,12 @@ class Rows:
         return self.take(sample_positions(self.labels, limit, seed, self.folds, favour_rare))
 
 
+def weights_back(sample_labels: Labels, all_labels: Labels) -> Floats:
+    """Return for each of the two classes how many of all rows one row of a sample stands for."""
+    in_sample = np.bincount(sample_labels, minlength=2)
+    return np.asarray(np.bincount(all_labels, minlength=2) / np.maximum(in_sample, 1))
+
+
 def sample_positions(
     labels: Labels, limit: int, seed: int, folds: Integers | None = None, favour_rare: bool = False
 ) -> Integers:

@@ -30,10 +30,6 @@ _FEWEST_PASSES = 3
 _MOST_PASSES = 12
 _EXTRA_PASS_ROWS = 60_000
 
-# For kNN, a search tree pays only in few dimensions, and on many rows.
-_SEARCH_TREE_MOST_FEATURES = 8
-_SEARCH_TREE_ABOVE_ROWS = 25_000
-
 _MOST_ROWS_PER_FOREST_TREE = 5000
 
 
@@ -65,7 +61,7 @@ class Model:
     weighs_classes: bool = False
     """Whether the classes count equally, so that a sample may favour the rare one."""
     thins: bool = False
-    """Whether it loses nothing if a fit sees departures at more than their true share."""
+    """Whether a fit keeps rare departures and only a sample of the other rows."""
     approximate_above: int | None = None
     """With more training rows than this, the builder returns an approximation."""
     slow: bool = False
@@ -164,13 +160,11 @@ def _tree(parameters: Parameters, context: FitContext) -> Estimator:
 def _knn(parameters: Parameters, context: FitContext) -> Estimator:
     from sklearn.neighbors import KNeighborsClassifier
 
-    has_few_features = context.features <= _SEARCH_TREE_MOST_FEATURES
-    has_many_rows = context.rows > _SEARCH_TREE_ABOVE_ROWS
     # With every row as a neighbour, as at the start of a learning curve, all scores would tie.
     neighbours = int(parameters["k"]) if parameters["k"] < context.rows else context.rows // 2
     return KNeighborsClassifier(
         n_neighbors=neighbours,
-        algorithm="kd_tree" if has_few_features and has_many_rows else "brute",
+        algorithm="brute",
         weights=parameters.get("weights", "uniform"),
         metric=parameters.get("metric", "euclidean"),
     )
@@ -228,7 +222,7 @@ MODELS = {
     "knn": Model(
         _knn,
         {"k": [45, 15, 5]},
-        max_rows=60_000,
+        max_rows=15_000,
         thins=True,
         slow=True,
         choices={"weights": ("uniform", "distance"), "metric": ("euclidean", "manhattan")},

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit, logsumexp
@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores
-from lane_departure.core.rows import Rows
+from lane_departure.core.rows import Rows, sample_positions
 from lane_departure.modelling.models import (
     MODELS,
     Estimator,
@@ -24,6 +24,10 @@ from lane_departure.modelling.models import (
 )
 from lane_departure.modelling.neighbours import is_plain_vote, vote_shares
 from lane_departure.modelling.training_range import TrainingRange
+
+# Thinning keeps so many other rows for each departure, but at least so many rows in all.
+OTHERS_PER_DEPARTURE = 10
+FEWEST_THINNED_ROWS = 2_500
 
 _CHUNK_ROWS = 20_000  # Rows are scored so many at a time, which bounds the memory.
 _MOST_INDICATORS = 100  # for one feature. Its rarest categories share the last one.
@@ -36,6 +40,12 @@ _PROBABILITY_RANGE = 0.99
 _NEGLIGIBLE_SPREAD = 1e-12
 _ALMOST_NO_PENALTY = 1e6  # as the C of a logistic regression
 _ALMOST_FLAT_SLOPE = 1e-3
+
+
+def thinned_size(labels: Labels) -> int:
+    """Return how many rows with these `labels` are left, once those of no departure are thinned."""
+    wanted = (1 + OTHERS_PER_DEPARTURE) * int(labels.sum())
+    return min(len(labels), max(FEWEST_THINNED_ROWS, wanted))
 
 
 class PreparedRows(NamedTuple):
@@ -66,12 +76,32 @@ class Recipe:
     training_rows: int
     """The number of all training rows, even if a fit sees only some of them."""
     seed: int
+    max_rows: int | None = None
+    """With more rows than this, a fit sees a sample."""
+    thins: bool = False
+    """Whether a fit keeps rare departures and only a sample of the other rows."""
+
+    @classmethod
+    def usual(cls, model: str, parameters: Parameters, training_rows: int, seed: int) -> Self:
+        """Return a recipe with the shortcuts that `MODELS` declares for the `model`.
+
+        They are part of the recipe, so that a stored model is fitted again just as it was first.
+        """
+        declared = MODELS[model]
+        return cls(model, parameters, training_rows, seed, declared.max_rows, declared.thins)
+
+    def positions_to_fit(self, rows: Rows) -> Integers:
+        """Return the positions of those of the `rows` that a fit sees, in rising order."""
+        limit = self.max_rows or len(rows)
+        if self.thins:
+            limit = min(limit, thinned_size(rows.labels))
+        favour_rare = self.thins or MODELS[self.model].weighs_classes
+        return sample_positions(rows.labels, limit, self.seed, rows.folds, favour_rare)
 
     def rows_to_fit(self, rows: Rows) -> Rows:
-        """Return the `rows`, or a sample of them if they are too many for this model."""
-        model = MODELS[self.model]
-        limit = model.max_rows or len(rows)
-        return rows.sample(limit, self.seed, favour_rare=model.weighs_classes)
+        """Return the `rows`, or the sample of them that a fit sees."""
+        positions = self.positions_to_fit(rows)
+        return rows if len(positions) == len(rows) else rows.take(positions)
 
     def fit(self, rows: Rows) -> Estimator:
         """Return a pipeline fitted on `rows`: the steps of `preparation`, and then `model`."""
@@ -95,9 +125,13 @@ class Recipe:
 
     def out_of_fold(self, rows: Rows) -> Scores:
         """Return the raw score of each of the training `rows`, from a fit on the other folds."""
+        # One sample serves all folds, so that all fits overstate departures by the same factor.
+        fitted_rows = self.rows_to_fit(rows)
         scores = np.empty(len(rows))
-        for other_folds, in_fold in rows.by_fold():
-            scores[in_fold] = raw_scores(self.fit(other_folds), rows.values[in_fold])
+        for fold in rows.fold_numbers:
+            pipeline = self.fit_prepared(PreparedRows.of(fitted_rows.outside([fold])))
+            in_fold = rows.folds == fold
+            scores[in_fold] = raw_scores(pipeline, rows.values[in_fold])
         return scores
 
 
@@ -242,10 +276,13 @@ class Calibration:
         return np.asarray(np.round(probabilities, 12))
 
 
-def calibrate(labels: Labels, raw: Scores) -> Calibration:
-    """Return the sigmoid that best predicts held-out rows' `labels` from their `raw` scores."""
-    positives = labels.sum()
-    negatives = (1 - labels).sum()
+def calibrate(labels: Labels, raw: Scores, class_weights: Floats | None = None) -> Calibration:
+    """Return the sigmoid that best predicts held-out rows' `labels` from their `raw` scores.
+
+    If the rows are a sample, `class_weights` says how many rows one of each class stands for.
+    """
+    weights = np.ones(len(labels)) if class_weights is None else class_weights[labels]
+    negatives, positives = np.bincount(labels, weights, minlength=2)
     # Platt's softened targets keep the slope finite when the classes separate fully.
     targets = np.where(labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     centre = float(raw.mean())
@@ -253,24 +290,24 @@ def calibrate(labels: Labels, raw: Scores) -> Calibration:
     slope = 0.0
     log_odds_at_centre = 0.0
     if spread > _NEGLIGIBLE_SPREAD:
-        fit = _fit_to_soft_targets((raw - centre) / spread, targets)
+        fit = _fit_to_soft_targets((raw - centre) / spread, targets, weights)
         slope = float(fit.coef_[0, 0]) / spread
         log_odds_at_centre = float(fit.intercept_[0])
     if slope <= 0:  # The scores hold no signal. Stay near the base rate, but keep their order.
         slope = _ALMOST_FLAT_SLOPE
-        log_odds_at_centre = float(logit(targets.mean()))
+        log_odds_at_centre = float(logit(np.average(targets, weights=weights)))
     return Calibration(slope, intercept=log_odds_at_centre - slope * centre)
 
 
-def _fit_to_soft_targets(scores: Scores, targets: Floats) -> Estimator:
-    """Return a logistic regression on one score, fitted to targets between 0 and 1."""
+def _fit_to_soft_targets(scores: Scores, targets: Floats, weights: Floats) -> Estimator:
+    """Return a logistic regression on one score, fitted to weighted targets between 0 and 1."""
     # scikit-learn takes only whole classes. So a row with the target 0.9 is given twice: as
     # class 1 with the weight 0.9, and as class 0 with the weight 0.1.
     scores_twice = np.tile(scores, 2)[:, None]
     classes = np.repeat([1, 0], len(scores))
-    weights = np.concatenate([targets, 1 - targets])
+    weights_twice = np.concatenate([weights * targets, weights * (1 - targets)])
     regression = logistic_regression(_ALMOST_NO_PENALTY, tol=1e-8)
-    return regression.fit(scores_twice, classes, sample_weight=weights)
+    return regression.fit(scores_twice, classes, sample_weight=weights_twice)
 
 
 @dataclass(frozen=True)
@@ -313,4 +350,4 @@ def tuned_or_plain(model: str, recipes: dict[str, Recipe], training: Rows, seed:
     if model in recipes:
         return recipes[model]
     plain_parameters = {"tree": {"depth": 3, "min_leaf": 5}, "logistic": {"C": 1}}
-    return Recipe(model, plain_parameters[model], len(training), seed)
+    return Recipe.usual(model, plain_parameters[model], len(training), seed)

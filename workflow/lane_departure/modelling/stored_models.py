@@ -32,6 +32,8 @@ TOLERANCE = 1e-6
 """Two probabilities that differ by no more than this count as the same."""
 PROBE_ROWS = 200
 _ROWS_TO_COMPARE_FITS = 10 * PROBE_ROWS
+# Recipes of those formats do not say which sample their fits saw. None of them thinned.
+_MAX_ROWS_UP_TO_FORMAT_3 = {"svm": 50_000, "tree": 200_000, "knn": 60_000, "boosting": 200_000}
 
 
 def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
@@ -39,13 +41,14 @@ def save_model(fitted: Fitted, training: Rows, path: Path) -> None:
 
     `training` are the rows that its recipe was given.
     """
-    write_numbers(_checked_numbers(fitted, training), path)
+    write_numbers(_checked_numbers(fitted, fitted.recipe.rows_to_fit(training)), path)
 
 
 def save_fold_models(trained: Trained, path: Path) -> None:
     """Write the model of each fold, and the final one, to the one file at `path`."""
+    fitted_rows = trained.fitted.recipe.rows_to_fit(trained.learnt_from)
     numbers = {
-        str(fold): _checked_numbers(fitted, trained.learnt_from.outside([fold]))
+        str(fold): _checked_numbers(fitted, fitted_rows.outside([fold]))
         for fold, fitted in trained.fold_models.items()
     }
     write_numbers(numbers, path)
@@ -57,15 +60,15 @@ def read_fold_models(path: Path) -> dict[int, Fitted]:
     return {int(fold): rebuilt_model(numbers) for fold, numbers in numbers_by_fold.items()}
 
 
-def _checked_numbers(fitted: Fitted, training: Rows) -> Numbers:
-    """Return a model's numbers, with a probe that is spread evenly over its `training` rows."""
-    step = max(1, len(training) // PROBE_ROWS)
-    probe = training.values[::step]
+def _checked_numbers(fitted: Fitted, fitted_rows: Rows) -> Numbers:
+    """Return a model's numbers, with a probe that is spread evenly over the rows that it saw."""
+    step = max(1, len(fitted_rows) // PROBE_ROWS)
+    probe = fitted_rows.values[::step]
     numbers = {
         "recipe": asdict(fitted.recipe),
         "features": fitted.features,
         "preparation": preparation_numbers(fitted.scorer),
-        "model": model_numbers(fitted.scorer["model"]) or _as_rows(fitted, training),
+        "model": model_numbers(fitted.scorer["model"]) or _as_rows(fitted, fitted_rows),
         "calibration": astuple(fitted.calibration),
         "spans": {name: astuple(span) for name, span in fitted.training_range.spans.items()},
         "categories": fitted.training_range.categories,
@@ -84,17 +87,18 @@ def read_model(path: Path) -> Fitted:
 
 def stored_recipes(paths: list[Path]) -> dict[str, Recipe]:
     """Return the tuned recipe of each model saved at `paths`, by its file's name without suffix."""
-    return {path.stem: _stored_recipe(path) for path in paths}
+    return {path.stem: _stored_recipe(read_numbers(path.read_bytes())) for path in paths}
 
 
-def _stored_recipe(path: Path) -> Recipe:
-    numbers = read_numbers(path.read_bytes())
-    return Recipe(**numbers["recipe"])
+def _stored_recipe(numbers: Numbers) -> Recipe:
+    """Return the recipe in a model's `numbers`. One of an older format gets the limit of then."""
+    stored = numbers["recipe"]
+    return Recipe(**{"max_rows": _MAX_ROWS_UP_TO_FORMAT_3.get(stored["model"])} | stored)
 
 
 def rebuilt_model(numbers: Numbers) -> Fitted:
     """Return the model that `numbers` describe. Raise `InputError` if it fails its probe."""
-    recipe = Recipe(**numbers["recipe"])
+    recipe = _stored_recipe(numbers)
     features = numbers["features"]
     estimator = _rebuilt_estimator(numbers["model"], recipe, len(features))
     first_steps = _rebuilt_preparation(numbers["preparation"]).steps
@@ -142,13 +146,12 @@ def _are_close(scores: Floats, expected: Floats) -> bool:
     return bool(np.all(differences <= TOLERANCE))
 
 
-def _as_rows(fitted: Fitted, training: Rows) -> Numbers:
+def _as_rows(fitted: Fitted, rows: Rows) -> Numbers:
     """Return a model as its prepared training rows and its parameters, to be fitted on loading.
 
     kNN is nothing but its training rows. Any model whose fitted numbers we do not know is stored in
     the same way.
     """
-    rows = fitted.recipe.rows_to_fit(training)
     first_steps = fitted.scorer[:-1]
     with np.errstate(invalid="ignore"):  # A feature may be empty in these rows.
         values = first_steps.transform(rows.values)

@@ -23,8 +23,13 @@ So there are fits that leave out one fold, and fits that leave out two. The fit 
 2 is needed in step 1 for fold 1, and again for fold 2. `_CrossValidation` makes it only once. With
 5 folds and 4 sets of parameters, that is 4 × (10 pairs + 5 single folds) fits, and the final one.
 
-On a large table, a sample of the rows saves time. Tuning both fits and scores the sample alone.
-Calibration scores the sample too, but with fits on all rows.
+On a large table, samples save time:
+
+- The final fit may see a sample, which for some models keeps rare departures and *thins* the other
+  rows. It is drawn once, and every other fit takes its folds from it. So all fits overstate
+  departures by the same factor, which calibration takes out again.
+- Tuning may fit on a smaller sample still.
+- Tuning and calibration may score a sample, whose classes are weighted back to their true shares.
 """
 
 from dataclasses import dataclass
@@ -34,22 +39,24 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Integers, Labels, Scores, Tables
-from lane_departure.core.metrics import auc, average_precision
+from lane_departure.core.arrays import Floats, Integers, Labels, Mask, Scores, Tables
+from lane_departure.core.metrics import auc, average_precision, ranking_of_rows
 from lane_departure.core.progress import progress
-from lane_departure.core.rows import TEST_FOLD, Rows
+from lane_departure.core.rows import TEST_FOLD, Rows, weights_back
 from lane_departure.modelling.models import MODELS, Estimator, Grid, Parameters
 from lane_departure.modelling.pipelines import (
     Calibration,
     Fitted,
+    PreparedRows,
     Recipe,
     calibrate,
     likeliest_kinds,
     raw_scores,
+    thinned_size,
 )
 from lane_departure.modelling.training_range import TrainingRange
 
-# The size of the sample.
+# The size of the samples that tuning fits on and scores.
 TUNING_ROWS = 20_000
 # For a slow model, the sample ends once it holds this many rows of the rarer class.
 TUNING_RARE_ROWS = 1_200
@@ -67,7 +74,7 @@ class Trained:
     fold_models: dict[int, Fitted]
     """The model that gave each fold its validation scores, and under `TEST_FOLD` the final one."""
     learnt_from: Rows
-    """The rows that the final model's recipe was given. A fold's model got those of other folds."""
+    """The rows that the final model's recipe was given, before it took any sample."""
     validation_scores: Scores
     """For each training row, its probability of a departure by a model that never saw its fold."""
     validation_kinds: Integers
@@ -86,17 +93,46 @@ class _ScoredFold(NamedTuple):
     raw_scores: Scores
 
 
+class _Split(NamedTuple):
+    """What the fits that leave out the same folds have in common."""
+
+    left_out: frozenset[int]
+    learning: PreparedRows
+    is_held_out: Mask
+    """Which of the scored rows are in those folds."""
+    held_out_values: Floats
+    """Those rows, prepared as the learning rows are."""
+
+
+class _Splits:
+    """The rows that fits learn from outside some folds, and those that they score inside them."""
+
+    def __init__(self, learning_rows: Rows, scored_rows: Rows, class_weights: Floats) -> None:
+        self._learning_rows = learning_rows
+        self.scored_rows = scored_rows
+        self.class_weights = class_weights
+        self._latest: _Split | None = None
+
+    def without(self, folds: list[int]) -> _Split:
+        """Return the split that leaves out these folds. Only the latest is kept, to save memory."""
+        left_out = frozenset(folds)
+        if self._latest is None or self._latest.left_out != left_out:
+            learning = PreparedRows.of(self._learning_rows.outside(folds))
+            is_held_out = np.isin(self.scored_rows.folds, folds)
+            values = learning.steps.transform(self.scored_rows.values[is_held_out])
+            self._latest = _Split(left_out, learning, is_held_out, values)
+        return self._latest
+
+
 class _CrossValidation:
     """The fits of one recipe, a model with one set of parameters, that leave out some folds.
 
-    Each fit learns from `learning_rows` outside those folds, and scores `scored_rows` inside them.
-    It is made when it is first needed, and only once.
+    Each is made when it is first needed, and only once.
     """
 
-    def __init__(self, recipe: Recipe, learning_rows: Rows, scored_rows: Rows) -> None:
+    def __init__(self, recipe: Recipe, splits: _Splits) -> None:
         self.recipe = recipe
-        self._learning_rows = learning_rows
-        self._scored_rows = scored_rows
+        self._splits = splits
         self._scores_by_folds: dict[frozenset[int], Scores] = {}
         # A fit that leaves out one fold is kept, to score further rows. Of a fit that leaves out
         # two, the scores are enough.
@@ -113,27 +149,31 @@ class _CrossValidation:
         key = frozenset(folds)
         if key not in self._scores_by_folds:
             fit = self.fit_without(folds[0]) if len(folds) == 1 else self._new_fit(folds)
-            is_held_out = np.isin(self._scored_rows.folds, folds)
-            scores = np.full(len(self._scored_rows), np.nan)
-            scores[is_held_out] = raw_scores(fit, self._scored_rows.values[is_held_out])
+            split = self._splits.without(folds)
+            last_step = fit[-1:]
+            scores = np.full(len(split.is_held_out), np.nan)
+            scores[split.is_held_out] = raw_scores(last_step, split.held_out_values)
             self._scores_by_folds[key] = scores
         return self._scores_by_folds[key]
 
     def average_precision(self, ignored_fold: int | None) -> float:
         """Return the mean of the folds' average precisions. The ignored fold plays no part."""
-        folds = self._scored_folds(ignored_fold)
-        return float(np.mean([average_precision(fold.labels, fold.raw_scores) for fold in folds]))
+        precisions = [
+            ranking_of_rows(*fold, self._splits.class_weights)["average_precision"]
+            for fold in self._scored_folds(ignored_fold)
+        ]
+        return float(np.mean(precisions))
 
     def calibration(self, ignored_fold: int | None) -> Calibration:
         """Return the sigmoid that suits the folds' scores. The ignored fold plays no part."""
         folds = self._scored_folds(ignored_fold)
         labels = np.concatenate([fold.labels for fold in folds])
         scores = np.concatenate([fold.raw_scores for fold in folds])
-        return calibrate(labels, scores)
+        return calibrate(labels, scores, self._splits.class_weights)
 
     def _scored_folds(self, ignored_fold: int | None) -> list[_ScoredFold]:
         """Return each fold but the ignored one, scored by a fit that saw neither of the two."""
-        rows = self._scored_rows
+        rows = self._splits.scored_rows
         scored = []
         for fold in rows.fold_numbers:
             if fold == ignored_fold:
@@ -145,7 +185,7 @@ class _CrossValidation:
         return scored
 
     def _new_fit(self, left_out: list[int]) -> Estimator:
-        return self.recipe.fit(self._learning_rows.outside(left_out))
+        return self.recipe.fit_prepared(self._splits.without(left_out).learning)
 
 
 def train_model(
@@ -161,35 +201,43 @@ def train_model(
         further: Further departures, each with its training fold. A model that thins learns from
             them in every fit that does not leave their fold out. They are never scored.
     """
-    sample = training.sample(tuning_size(model, training), seed)
     recipes = [
-        Recipe(model, parameters, len(training), seed) for parameters in _parameter_sets(grid)
+        Recipe.usual(model, parameters, len(training), seed) for parameters in _parameter_sets(grid)
     ]
-    learnt_from = _with_further(model, training, further)
-    tuned_on = _with_further(model, sample, further)
-    candidates = [_CrossValidation(recipe, tuned_on, sample) for recipe in recipes]
-    if len(candidates) > 1:
-        _fit_without_each_pair(candidates, training.fold_numbers)
+    learnt_from = training.followed_by(further) if further and MODELS[model].thins else training
+    fitted_rows = recipes[0].rows_to_fit(learnt_from)  # The parameters have no say in the sample.
+    tuning_rows = fitted_rows.sample(tuning_size(model, fitted_rows), seed)
+    scored_rows = _scored_sample(model, training, seed)
+    class_weights = weights_back(scored_rows.labels, training.labels)
 
-    # A sample is enough to pick the parameters. But the scale of raw scores depends on how many
-    # rows were fitted, so calibration and validation need fits on all rows. `on_all_rows` has the
-    # same recipes in the same order, so a position found among `candidates` holds there too.
-    if len(sample) == len(training):
-        on_all_rows = candidates
+    splits = _Splits(tuning_rows, scored_rows, class_weights)
+    candidates = [_CrossValidation(recipe, splits) for recipe in recipes]
+    if len(candidates) > 1:
+        _score_all_splits(candidates, training.fold_numbers)
+
+    # A small sample is enough to pick the parameters. But the scale of raw scores depends on how
+    # many rows were fitted, so calibration and validation need fits of full size. `full_size` has
+    # the same recipes in the same order, so a position found among `candidates` holds there too.
+    if len(tuning_rows) == len(fitted_rows):
+        full_size = candidates
     else:
-        on_all_rows = [_CrossValidation(recipe, learnt_from, sample) for recipe in recipes]
+        splits = _Splits(fitted_rows, scored_rows, class_weights)
+        full_size = [_CrossValidation(recipe, splits) for recipe in recipes]
 
     training_range = TrainingRange.of(training)
 
-    def model_without(fold: int) -> Fitted:
-        """Return the model that was tuned, calibrated and fitted without this fold."""
-        ignored_fold = None if fold == TEST_FOLD else fold
-        winner = on_all_rows[_position_of_best(candidates, ignored_fold)]
+    def model_without(fold: int | None) -> Fitted:
+        """Return the model that was tuned, calibrated and fitted without this fold, if any."""
+        winner = full_size[_position_of_best(candidates, ignored_fold=fold)]
+        if fold is None:
+            scorer = winner.recipe.fit_prepared(PreparedRows.of(fitted_rows))
+        else:
+            scorer = winner.fit_without(fold)
         return Fitted(
             recipe=winner.recipe,
             features=training.names,
-            scorer=winner.fit_without(fold),
-            calibration=winner.calibration(ignored_fold),
+            scorer=scorer,
+            calibration=winner.calibration(ignored_fold=fold),
             training_range=training_range,
             kind_names=training.kind_names,
         )
@@ -202,18 +250,19 @@ def train_model(
         in_fold = training.folds == fold
         validation_scores[in_fold] = fitted.scores(training.values[in_fold])
         validation_kinds[in_fold] = likeliest_kinds(fitted.scorer, training.values[in_fold])
-    fold_models[TEST_FOLD] = model_without(TEST_FOLD)
+    fold_models[TEST_FOLD] = model_without(None)
 
     best = _position_of_best(candidates, ignored_fold=None)
-    tuning = _tuning_table(candidates, best, len(sample))
+    tuning = _tuning_table(candidates, best, len(scored_rows))
     return Trained(fold_models, learnt_from, validation_scores, validation_kinds, tuning)
 
 
-def _with_further(model: str, rows: Rows, further: Rows | None) -> Rows:
-    """Return the `rows`, and after them the `further` departures if the `model` thins."""
-    if further is None or not MODELS[model].thins:
-        return rows
-    return rows.followed_by(further)
+def _scored_sample(model: str, training: Rows, seed: int) -> Rows:
+    """Return the training rows whose scores tune and calibrate the `model`."""
+    rows = training
+    if MODELS[model].thins:
+        rows = training.sample(thinned_size(training.labels), seed, favour_rare=True)
+    return rows.sample(tuning_size(model, rows), seed)
 
 
 def tuning_size(model: str, training: Rows) -> int:
@@ -241,10 +290,11 @@ def _parameter_sets(grid: Grid) -> list[Parameters]:
     return found
 
 
-def _fit_without_each_pair(candidates: list[_CrossValidation], folds: list[int]) -> None:
-    """Make the fits that take most of the time in one loop, so that its progress can be shown."""
-    for candidate, pair in progress(product(candidates, combinations(folds, 2))):
-        candidate.held_out_scores(list(pair))
+def _score_all_splits(candidates: list[_CrossValidation], folds: list[int]) -> None:
+    """Make the fits of tuning split by split, so that the candidates share each preparation."""
+    left_out = [*combinations(folds, 2), *combinations(folds, 1)]
+    for some_folds, candidate in progress(product(left_out, candidates)):
+        candidate.held_out_scores(list(some_folds))
 
 
 def _position_of_best(candidates: list[_CrossValidation], ignored_fold: int | None) -> int:
@@ -318,16 +368,15 @@ def _summary_table(trained: Trained, training: Rows) -> pd.DataFrame:
     """Return one row on how the model was made, and how it does on rows it has and has not seen."""
     recipe = trained.fitted.recipe
     model = MODELS[recipe.model]
-    fitted_rows = recipe.rows_to_fit(trained.learnt_from)
-    sample_size = tuning_size(recipe.model, training)
+    fitted_positions = recipe.positions_to_fit(trained.learnt_from)
 
     # The `train_` scores are there to show overfitting, so they alone use rows that the fit saw.
-    # On a large table, some models fit only a sample: `fitted_rows`. If a model weighs its classes,
-    # that sample favours departures, which would inflate precision. All training rows then serve.
-    has_further = len(trained.learnt_from) > len(training)
-    train_rows = training if model.weighs_classes or has_further else fitted_rows
-    train_sample = train_rows.sample(sample_size, recipe.seed)
-    train_scores = trained.fitted.scores(train_sample.values)
+    # Any further departures stand after the training rows, and are not scored.
+    seen = training.take(fitted_positions[fitted_positions < len(training)])
+    tuning_rows = int(trained.tuning["rows"].iloc[0])
+    sample = seen.sample(tuning_rows, recipe.seed)
+    class_weights = weights_back(sample.labels, training.labels)
+    on_seen = ranking_of_rows(sample.labels, trained.fitted.scores(sample.values), class_weights)
 
     # Above some number of rows, a model may be replaced by a faster approximation.
     limit = model.approximate_above
@@ -336,11 +385,11 @@ def _summary_table(trained: Trained, training: Rows) -> pd.DataFrame:
     summary = {
         "model": recipe.model,
         "parameters": _parameters_as_text(recipe),
-        "fitted_rows": len(fitted_rows),
-        "tuning_rows": int(trained.tuning["rows"].iloc[0]),
+        "fitted_rows": len(fitted_positions),
+        "tuning_rows": tuning_rows,
         "approximate_above": limit if is_approximate else 0,
-        "train_auc": auc(train_sample.labels, train_scores),
-        "train_average_precision": average_precision(train_sample.labels, train_scores),
+        "train_auc": float(on_seen["auc"]),
+        "train_average_precision": float(on_seen["average_precision"]),
         "validation_auc": auc(training.labels, validation_scores),
         "validation_average_precision": average_precision(training.labels, validation_scores),
     }
