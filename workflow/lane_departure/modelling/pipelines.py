@@ -23,7 +23,9 @@ from lane_departure.modelling.models import (
     logistic_regression,
 )
 from lane_departure.modelling.neighbours import is_plain_vote, vote_shares
+from lane_departure.modelling.stored_estimators import STORED_CLASSIFIERS
 from lane_departure.modelling.training_range import TrainingRange
+from lane_departure.stored.fitted_numbers import model_numbers
 
 # Thinning keeps so many other rows for each departure, but at least so many rows in all.
 OTHERS_PER_DEPARTURE = 10
@@ -221,6 +223,9 @@ def _scores_of_prepared(model: Estimator, values: Floats) -> Floats:
     """Return what `_scores_by_class` does, from a pipeline's last step and the rows it is given."""
     if is_plain_vote(model):
         return vote_shares(model, values)
+    if isinstance(model, Pipeline) and (numbers := model_numbers(model)):
+        # The numbers of an approximate SVM join its two steps, which spares most of the arithmetic.
+        model = STORED_CLASSIFIERS[numbers["kind"]](numbers)
     if not _gives_margins(model):
         return np.asarray(model.predict_proba(values))
     margins: Floats = model.decision_function(values)

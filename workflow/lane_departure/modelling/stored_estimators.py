@@ -16,7 +16,9 @@ from lane_departure.stored.fitted_numbers import LEAF
 from lane_departure.stored.number_files import Numbers
 
 _MOST_NODES_OF_A_SMALL_TREE = 128  # The number of any node then fits into a byte.
-_BOOSTED_ROWS_AT_ONCE = 30_000  # So many stay in the processor's cache from tree to tree.
+# So many stay in the processor's cache.
+_BOOSTED_ROWS_AT_ONCE = 30_000
+_SIMILARITIES_AT_ONCE = 500_000
 
 
 def leaf_values(tree: Numbers, columns: Floats) -> Floats:
@@ -146,8 +148,15 @@ class KernelMachine(StoredClassifier):
         if kernel["metric"] not in ("linear", "poly", "rbf"):
             raise ValueError("The kernel is unknown.")
         options = {key: kernel.get(key) for key in ("metric", "gamma", "coef0", "degree")}
-        similarities = pairwise_kernels(values, numbers["vectors"], filter_params=True, **options)
-        return _flat_if_single(similarities @ numbers["weights"] + numbers["intercepts"])
+        margins = np.tile(numbers["intercepts"], (len(values), 1))
+        step = max(1, _SIMILARITIES_AT_ONCE // len(numbers["vectors"]))
+        for start in range(0, len(values), step):
+            chunk = slice(start, start + step)
+            similarities = pairwise_kernels(
+                values[chunk], numbers["vectors"], filter_params=True, **options
+            )
+            margins[chunk] += similarities @ numbers["weights"]
+        return _flat_if_single(margins)
 
 
 class VotingTrees(StoredClassifier):
