@@ -1,15 +1,15 @@
 """Learning curves: how each tuned model scores as its training rows grow."""
 
-from itertools import product
+from collections.abc import Iterator
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
 
-from lane_departure.core.arrays import Floats, Integers, Labels
+from lane_departure.core.arrays import Integers
 from lane_departure.core.metrics import ranking_of_rows
 from lane_departure.core.progress import progress
 from lane_departure.core.rows import Rows, weights_back
-from lane_departure.modelling.models import Estimator
 from lane_departure.modelling.pipelines import PreparedRows, Recipe, raw_scores
 
 MAX_ROWS = 40_000  # The curve ends at this size.
@@ -85,30 +85,47 @@ def learning_curve(recipes: list[Recipe], training: Rows, seed: int) -> pd.DataF
         order = growth_order(other_folds, rng)
         folds.append((other_folds.take(order[:MAX_ROWS]), training.take(in_fold)))
 
-    records = []
-    fits = product(folds, recipes, curve_sizes(training))
-    for (ordered_rows, held_out), recipe, size in progress(fits):
+    records: dict[str, list[tuple[str, int, str, str, float]]] = {
+        recipe.model: [] for recipe in recipes
+    }
+    for (ordered_rows, held_out), size in progress(product(folds, curve_sizes(training))):
         given_rows = ordered_rows.take(np.arange(size))
-        fitted = PreparedRows.of(recipe.rows_to_fit(given_rows))
-        pipeline = recipe.fit_prepared(fitted)
-        parts = {"train": (fitted.rows, given_rows), "validation": (held_out, held_out)}
-        for part, (rows, all_rows) in parts.items():
-            for metric, value in _sampled_metrics(pipeline, rows, all_rows.labels, seed).items():
-                records.append((recipe.model, size, part, metric, float(value)))
+        # Models that are fitted on the same rows share a trial.
+        trials: dict[bytes, _Trial] = {}
+        for recipe in recipes:
+            positions = recipe.positions_to_fit(given_rows)
+            key = positions.tobytes()
+            if key not in trials:
+                trials[key] = _Trial(given_rows, positions, held_out, seed)
+            for part, metric, value in trials[key].metrics(recipe):
+                records[recipe.model].append((recipe.model, size, part, metric, value))
 
     keys = ["model", "size", "part", "metric"]
-    by_fold = pd.DataFrame(records, columns=[*keys, "value"])
+    by_fold = pd.DataFrame(chain.from_iterable(records.values()), columns=[*keys, "value"])
     values = by_fold.groupby(keys, sort=False)["value"]
     return values.agg(value="mean", low="min", high="max").reset_index()
 
 
-def _sampled_metrics(
-    pipeline: Estimator, rows: Rows, all_labels: Labels, seed: int
-) -> dict[str, Floats]:
-    """Return the AUC and the average precision of a fit, as estimated on a sample of the rows.
+class _Trial:
+    """Some rows to fit on, and samples of them and of a held-out fold to score, all prepared.
 
-    The sample favours the rare class, and is weighted back to the balance of `all_labels`.
+    The samples favour the rare class, and are weighted back to the true balance of the classes.
     """
-    sample = rows.sample(SCORED_ROWS, seed, favour_rare=True)
-    scores = raw_scores(pipeline, sample.values)
-    return ranking_of_rows(sample.labels, scores, weights_back(sample.labels, all_labels))
+
+    def __init__(self, given: Rows, fitted_positions: Integers, held_out: Rows, seed: int) -> None:
+        self._fitted = PreparedRows.of(given.take(fitted_positions))
+        self._samples = {}
+        parts = {"train": (self._fitted.rows, given), "validation": (held_out, held_out)}
+        for part, (rows, all_rows) in parts.items():
+            sample = rows.sample(SCORED_ROWS, seed, favour_rare=True)
+            values = self._fitted.steps.transform(sample.values)
+            class_weights = weights_back(sample.labels, all_rows.labels)
+            self._samples[part] = (sample.labels, values, class_weights)
+
+    def metrics(self, recipe: Recipe) -> Iterator[tuple[str, str, float]]:
+        """Yield each part and metric, with the value that a fit of the `recipe` reaches."""
+        last_step = recipe.fit_prepared(self._fitted)[-1:]
+        for part, (labels, values, class_weights) in self._samples.items():
+            scores = raw_scores(last_step, values)
+            for metric, value in ranking_of_rows(labels, scores, class_weights).items():
+                yield part, metric, float(value)

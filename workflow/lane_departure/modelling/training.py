@@ -212,8 +212,11 @@ def train_model(
 
     splits = _Splits(tuning_rows, scored_rows, class_weights)
     candidates = [_CrossValidation(recipe, splits) for recipe in recipes]
+    left_out = [*combinations(training.fold_numbers, 2), *combinations(training.fold_numbers, 1)]
     if len(candidates) > 1:
-        _score_all_splits(candidates, training.fold_numbers)
+        _score_split_by_split(dict.fromkeys(left_out, candidates))
+    # The key None is for the final model, whose tuning ignores no fold.
+    best = {fold: _position_of_best(candidates, fold) for fold in [*training.fold_numbers, None]}
 
     # A small sample is enough to pick the parameters. But the scale of raw scores depends on how
     # many rows were fitted, so calibration and validation need fits of full size. `full_size` has
@@ -223,12 +226,14 @@ def train_model(
     else:
         splits = _Splits(fitted_rows, scored_rows, class_weights)
         full_size = [_CrossValidation(recipe, splits) for recipe in recipes]
+    winners = {fold: full_size[position] for fold, position in best.items()}
+    _score_split_by_split({folds: _needed_without(folds, winners) for folds in left_out})
 
     training_range = TrainingRange.of(training)
 
     def model_without(fold: int | None) -> Fitted:
         """Return the model that was tuned, calibrated and fitted without this fold, if any."""
-        winner = full_size[_position_of_best(candidates, ignored_fold=fold)]
+        winner = winners[fold]
         if fold is None:
             scorer = winner.recipe.fit_prepared(PreparedRows.of(fitted_rows))
         else:
@@ -252,8 +257,7 @@ def train_model(
         validation_kinds[in_fold] = likeliest_kinds(fitted.scorer, training.values[in_fold])
     fold_models[TEST_FOLD] = model_without(None)
 
-    best = _position_of_best(candidates, ignored_fold=None)
-    tuning = _tuning_table(candidates, best, len(scored_rows))
+    tuning = _tuning_table(candidates, best[None], len(scored_rows))
     return Trained(fold_models, learnt_from, validation_scores, validation_kinds, tuning)
 
 
@@ -290,11 +294,21 @@ def _parameter_sets(grid: Grid) -> list[Parameters]:
     return found
 
 
-def _score_all_splits(candidates: list[_CrossValidation], folds: list[int]) -> None:
-    """Make the fits of tuning split by split, so that the candidates share each preparation."""
-    left_out = [*combinations(folds, 2), *combinations(folds, 1)]
-    for some_folds, candidate in progress(product(left_out, candidates)):
-        candidate.held_out_scores(list(some_folds))
+def _needed_without(
+    folds: tuple[int, ...], winners: dict[int | None, _CrossValidation]
+) -> list[_CrossValidation]:
+    """Return whose fits without these folds a fold's model needs, or the final one under None."""
+    needed = [winners[fold] for fold in folds]
+    if len(folds) == 1:
+        needed.append(winners[None])
+    return needed
+
+
+def _score_split_by_split(wanted: dict[tuple[int, ...], list[_CrossValidation]]) -> None:
+    """Make the fits that are wanted without each set of folds. Those share one preparation."""
+    fits = [(folds, each) for folds, validations in wanted.items() for each in validations]
+    for folds, validation in progress(fits):
+        validation.held_out_scores(list(folds))
 
 
 def _position_of_best(candidates: list[_CrossValidation], ignored_fold: int | None) -> int:
