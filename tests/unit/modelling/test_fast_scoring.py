@@ -6,10 +6,12 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 
+from lane_departure.core.stand_in import stand_in
 from lane_departure.modelling.neighbours import is_plain_vote, vote_shares
-from lane_departure.modelling.pipelines import likeliest_kinds
+from lane_departure.modelling.pipelines import Recipe, likeliest_kinds, raw_scores
 from lane_departure.modelling.stored_estimators import boosted_margins
 from lane_departure.stored.fitted_numbers import boosting_numbers
+from support.tables import make_rows
 
 SYNTHETIC_VALUES = {
     "smooth": lambda values: values,
@@ -50,3 +52,11 @@ def test_boosted_trees_of_any_size_score_rows_with_gaps_as_scikit_learn_does(lea
     model.fit(values[:3000], targets[:3000])
     margins = boosted_margins(boosting_numbers(model), values)
     np.testing.assert_allclose(margins[:, 0], model.predict(values), atol=1e-12)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "linear"])
+def test_the_approximate_svm_scores_in_one_step_as_its_two_steps_do(kernel):
+    rows = make_rows(stand_in(5000))
+    pipeline = Recipe("svm", {"C": 1, "kernel": kernel}, len(rows), 0).fit(rows.training)
+    expected = pipeline.decision_function(rows.values)
+    np.testing.assert_allclose(raw_scores(pipeline, rows.values), expected, atol=1e-7)
