@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lane_departure.core.metrics import HIGHER_IS_BETTER
-from lane_departure.modelling.models import MAJORITY
+from lane_departure.modelling.models import MAJORITY, MODELS
 from lane_departure.report.evidence import category_features, error_counts
 from lane_departure.report.page import (
     Block,
@@ -182,7 +182,8 @@ def _notes_on_sampling(page: Page) -> Iterator[str]:
             yield words("text.tuning_sample", rows=tuning_rows, models=names)
     for row in page.records("models"):
         if row.fitted_rows < training_rows:
-            yield words("text.fit_sample", model=words.prose(row.model), rows=row.fitted_rows)
+            key = "text.fit_thinned" if MODELS[row.model].thins else "text.fit_sample"
+            yield words(key, model=words.prose(row.model), rows=row.fitted_rows)
     if training_rows > _CURVES_SAMPLED_ABOVE:
         yield words("text.curve_sample")
     if _is_sweep_thinned(page):

@@ -203,6 +203,7 @@ text:
   tuning: Each model's parameters are those with the best mean average precision over the folds.
   tuning_sample: "For {models}, tuning, calibration and the training scores used a sample of {rows:,} training rows."
   fit_sample: "{model!c} was fitted to a sample of {rows:,}."
+  fit_thinned: "{model!c} was fitted to a sample of {rows:,} that favours the rarer class, and then calibrated to the true share of departures."
   curve_sample: The learning curves are scored on samples of the folds, and on large tables the bootstrap pools rows into bundles and scores into levels.
   sweep_thinned: The threshold was chosen among all distinct scores, but the stored sweep is thinned.
   coefficient: "The largest coefficient belongs to “{feature}”: one standard deviation more changes the log-odds of a departure by {value}, before calibration."

@@ -203,6 +203,7 @@ text:
   tuning: 每个模型都选用各折平均精确率均值最高的参数。
   tuning_sample: "{models}的调参、校准和训练集指标使用抽取的 {rows:,} 条训练样本。"
   fit_sample: "{model}在抽取的 {rows:,} 条样本上拟合。"
+  fit_thinned: "{model}在抽取的 {rows:,} 条样本上拟合，抽样时优先保留少数类，随后按偏离的真实比例校准。"
   curve_sample: 学习曲线在各折的抽样上评分；数据量大时，自助法会把样本合并成束、把得分合并成档。
   sweep_thinned: 阈值是在全部不同得分中选取的，但保存的扫描表经过抽稀。
   coefficient: "系数绝对值最大的是“{feature}”：它每增加一个标准差，偏离的对数几率（校准前）变化 {value}。"
