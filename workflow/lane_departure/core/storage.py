@@ -84,7 +84,8 @@ def _write_csv(table: pd.DataFrame, path: Path) -> None:
         # pyarrow is ten times as fast, but puts quotes around all text. pandas writes the header.
         table.head(0).to_csv(stream, index=False, lineterminator="\n")
         options = pyarrow.csv.WriteOptions(include_header=False)
-        arrow_table = pa.Table.from_pandas(table, preserve_index=False)
+        # For a table that begins with an empty chunk, pyarrow 27 writes bytes of no meaning.
+        arrow_table = pa.Table.from_pandas(table, preserve_index=False).combine_chunks()
         pyarrow.csv.write_csv(arrow_table, stream, options)
 
 
