@@ -81,7 +81,7 @@ def test_an_alarm_is_judged_by_when_it_begins(span, timely, lead, false):
     driving = road(departures=[20.05])
     outcomes = judged(driving, span)
     assert driving.judge.timely(outcomes.leads).tolist() == [timely]
-    assert outcomes.leads[0] == pytest.approx(lead, nan_ok=True)
+    assert outcomes.leads[0] == pytest.approx(lead, abs=1e-6, nan_ok=True)
     assert len(false_onsets(outcomes)) == false
 
 

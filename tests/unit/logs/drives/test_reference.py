@@ -10,7 +10,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import SystemRun, logged_system_runs
-from support.logs import driven, process, refusal
+from support.logs import summed_up, driven, process, refusal
 from support.true_drives import seen, there_and_back
 
 PATH = there_and_back([0.5, 0.5], drift=0.3)
@@ -61,7 +61,7 @@ def test_the_cars_own_warning_is_judged_where_only_the_reference_sees():
     log.loc[log["time"].between(2, 2.5), "warning:car"] = 1
     (system_run,) = logged_system_runs(driven(log))
     assert events_of(system_run)["outcome"].tolist() == ["false_alarm", "timely", "timely"]
-    assert system_run.tally.kilometres.sum() == pytest.approx(
+    assert summed_up(system_run)[0].tally.kilometres.sum() == pytest.approx(
         19.5 * log["time"].max() / 1000, rel=0.1
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lane_departure.logs.fleet.frames import require_departures
+from lane_departure.logs.fleet.learning_sample import require_departures
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.settings import DriveSettings, Simulation
 from lane_departure.logs.simulation.simulator import simulate_fleet
@@ -202,10 +202,14 @@ def test_a_log_among_the_results_is_refused_before_a_run_can_remove_it(tmp_path)
 def test_too_few_departures_say_what_to_change(run, plain):
     offset = np.sin(LOG["time"]) / 5
     calm = LOG.assign(left=1.8 - offset, right=1.8 + offset, yaw_rate=np.nan)
-    assert refusal(require_departures, run(calm), 3, 1.8) == "no_departures"
-    assert refusal(require_departures, plain, 3, 1.8) == "few_vehicles"
-    assert refusal(require_departures, plain, 9, 1.8) == "few_drives"
-    require_departures(run(LOG, split_by="drive"), 3, 1.8)
+
+    def require(tables, folds):
+        require_departures(tables["stretches"], tables["crossings"], folds, 1.8)
+
+    assert refusal(require, run(calm), 3) == "no_departures"
+    assert refusal(require, plain, 3) == "few_vehicles"
+    assert refusal(require, plain, 9) == "few_drives"
+    require(run(LOG, split_by="drive"), 3)
 
 
 def test_the_openlka_clips_are_refused_with_their_real_update_rate(shared, tmp_path):

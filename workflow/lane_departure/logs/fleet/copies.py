@@ -5,6 +5,7 @@ drive's fingerprints. Any copy keeps the same runs, wherever it was cut and what
 """
 
 import hashlib
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -166,12 +167,18 @@ def without_copied_spans(account: pd.DataFrame, drives: pd.DataFrame) -> pd.Data
 
 def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
     """Return a 64-bit hash of the lines, the speed and the switches in each of these rows."""
-    warnings = sorted(name for name in samples if name.startswith(WARNING_PREFIX))
-    hashes = np.zeros(len(rows), dtype=np.uint64)
-    for name in ("left", "right", "speed", "turn_signal", *warnings):
+
+    def whole_numbers(name: str) -> np.ndarray:
         values = np.nan_to_num(samples[name][rows])
-        whole_numbers = np.round(_THOUSANDTHS * values).astype(np.int64)
-        hashes = (hashes + whole_numbers.view(np.uint64)) * _MIX_FACTOR
+        return np.round(_THOUSANDTHS * values).astype(np.int64).view(np.uint64)
+
+    # A warning that is off adds nothing, so a cut copy may lack its column altogether.
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for name in samples:
+        if name.startswith(WARNING_PREFIX):
+            hashes += whole_numbers(name) * np.uint64(zlib.crc32(name.encode()))
+    for name in ("left", "right", "speed", "turn_signal"):
+        hashes = (hashes + whole_numbers(name)) * _MIX_FACTOR
         hashes ^= hashes >> _MIX_SHIFT
     return hashes
 

@@ -1,5 +1,6 @@
 """Converts the cells of a log, in its own units, signs and codes, to samples in ours."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from lane_departure.inputs.sheet import Sheet, as_text
 from lane_departure.logs.recordings.clocks import clock_seconds, holds_clock
 from lane_departure.logs.recordings.mapping import Mapping, is_measurement
 from lane_departure.logs.recordings.mapping_evidence import MappingEvidence, setting_of
-from lane_departure.logs.recordings.switches import any_on, meaning_of
+from lane_departure.logs.recordings.switches import Meaning, any_on, meaning_of
 from lane_departure.logs.settings import Source
 from lane_departure.logs.units import ONLY_FOR_CHECKS, UNITS
 
@@ -118,13 +119,9 @@ def _switch(sheet: Sheet, quantity: str, source: Source, evidence: MappingEviden
     """
     column = str(source.column)
     value_of_row, distinct = pd.factorize(sheet.cells[column], use_na_sentinel=False)
-    as_written = as_text(pd.Series(distinct))
-    numbers, _ = parse_numbers(as_written, sheet.decimal or "point")
-    texts = [
-        text if np.isnan(number) else f"{number:.15g}"
-        for text, number in zip(as_written, numbers, strict=True)
-    ]
-    meaning = meaning_of(texts, numbers, source, quantity)
+    as_written = tuple(as_text(pd.Series(distinct)))
+    decimal = sheet.decimal or "point"
+    texts, meaning = _read_values(as_written, decimal, source.model_dump_json(), quantity)
     if meaning.unclear.any():
         first_unclear = int(meaning.unclear[value_of_row].argmax())
         raise InputError(
@@ -138,3 +135,19 @@ def _switch(sheet: Sheet, quantity: str, source: Source, evidence: MappingEviden
         )
     evidence.note_values(quantity, source, texts, meaning.sides)
     return meaning.sides[value_of_row]
+
+
+@lru_cache(maxsize=256)
+def _read_values(
+    as_written: tuple[str, ...], decimal: str, source_json: str, quantity: str
+) -> tuple[list[str], Meaning]:
+    """Return a switch's distinct values in plain spelling, and what they mean.
+
+    That takes longer than reading an hour's log, and most files of a fleet have the same values.
+    """
+    numbers, _ = parse_numbers(pd.Series(as_written, dtype="str"), decimal)
+    texts = [
+        text if np.isnan(number) else f"{number:.15g}"
+        for text, number in zip(as_written, numbers, strict=True)
+    ]
+    return texts, meaning_of(texts, numbers, Source.model_validate_json(source_json), quantity)

@@ -349,9 +349,16 @@ def drives_in(samples: pd.DataFrame) -> Iterator[LoggedDrive]:
     for drive, vehicle in progress(sorted(names, key=names.__getitem__)):
         name = names[drive, vehicle]
         rows = _as_slice_if_possible(np.asarray(rows_of_pair[drive, vehicle]))
-        yield LoggedDrive(
-            name, vehicle or name, {column: values[rows] for column, values in columns.items()}
-        )
+        own = {column: values[rows] for column, values in columns.items()}
+        # A drive has just its own signals, whichever drives share a table with it.
+        own = {column: values for column, values in own.items() if not _is_unread(column, values)}
+        yield LoggedDrive(name, vehicle or name, own)
+
+
+def _is_unread(column: str, values: np.ndarray) -> bool:
+    """Return whether a column is a signal without any reading."""
+    is_signal = column != "time" and values.dtype == np.float64
+    return is_signal and bool(np.isnan(values[0]) and np.isnan(values).all())
 
 
 def _as_slice_if_possible(rows: Integers) -> Integers | slice:

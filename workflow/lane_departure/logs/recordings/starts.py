@@ -51,11 +51,11 @@ def on_one_clock(samples: pd.DataFrame) -> pd.DataFrame:
         return samples
     starts = samples["start"].to_numpy()
     samples = samples.drop(columns="start")
+    starts = np.where(samples["time"] > _SMALLEST_DATE_SECONDS, 0, starts)
     if np.isnan(starts).all() or (starts == starts[0]).all():
         return samples
 
     time = samples["time"].to_numpy().copy()
-    starts = np.where(time > _SMALLEST_DATE_SECONDS, 0, starts)
     line_columns = samples.columns.intersection(["left", "offset"])
     has_lines = samples[line_columns].notna().any(axis=1).to_numpy()
     rows_by_drive = samples.groupby(["drive", "vehicle"], observed=True).indices
