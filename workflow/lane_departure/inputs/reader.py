@@ -5,6 +5,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +37,7 @@ from lane_departure.inputs.typed import parquet_sheet
 from lane_departure.inputs.workbooks import read_workbook
 
 # The first four bytes of each format. An xlsx or ods workbook is a zip file.
-_PARQUET_MAGIC = b"PAR1"
+PARQUET_MAGIC = b"PAR1"
 _ZIP_MAGIC = b"PK\x03\x04"
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 
@@ -74,21 +75,28 @@ def read_sheet(path: Path, options: ReadOptions = _RECOGNISE_ALL) -> Sheet:
     if not path.is_file():
         raise InputError("error.no_file", path=str(path))
     check_limits(path, bytes=path.stat().st_size)
-    try:
+    with refusing_damage(path):
         sheet = _read_by_format(path, options)
-    except PermissionError as error:
-        raise InputError("error.locked", path=str(path)) from error
-    except _DAMAGE_ERRORS as error:
-        raise InputError("error.damaged", file=path.name) from error
     if sheet.cells.empty:
         raise InputError("error.empty_file", file=path.name)
     return sheet
 
 
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """Raise `InputError` if the block finds the file `path` locked or damaged."""
+    try:
+        yield
+    except PermissionError as error:
+        raise InputError("error.locked", path=str(path)) from error
+    except _DAMAGE_ERRORS as error:
+        raise InputError("error.damaged", file=path.name) from error
+
+
 def _read_by_format(path: Path, options: ReadOptions, from_archive: bool = False) -> Sheet:
     with path.open("rb") as stream:
         magic = stream.read(4)
-    if magic == _PARQUET_MAGIC:
+    if magic == PARQUET_MAGIC:
         return parquet_sheet(path)
     if magic == _ZIP_MAGIC and not is_workbook(path):
         if from_archive:

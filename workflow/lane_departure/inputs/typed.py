@@ -1,6 +1,9 @@
 """Reads tables whose columns have types already: Parquet files, and data frames."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +18,29 @@ from lane_departure.inputs.sheet import Sheet
 
 def parquet_sheet(path: Path) -> Sheet:
     """Return the sheet of the Parquet file `path`. Its rows count as lines from 1."""
+    with _open_parquet(path) as file:
+        return _arrow_sheet(path.name, file.read(), _noted_categories(file))
+
+
+def parquet_rows(path: Path) -> int:
+    """Return how many rows the Parquet file `path` has."""
+    with _open_parquet(path) as file:
+        return int(file.metadata.num_rows)
+
+
+def parquet_pieces(path: Path, rows: int) -> Iterator[Sheet]:
+    """Yield the sheet of the Parquet file `path` in pieces of at most so many `rows`."""
+    with _open_parquet(path) as file:
+        first_line = 1
+        for batch in file.iter_batches(rows, use_threads=False):
+            table = pa.Table.from_batches([batch])
+            yield _arrow_sheet(path.name, table, _noted_categories(file), first_line)
+            first_line += batch.num_rows
+
+
+@contextmanager
+def _open_parquet(path: Path) -> Iterator[Any]:
+    """Yield the opened file, unless it is past a limit."""
     with path.open("rb") as stream:
         file = pq.ParquetFile(stream, arrow_extensions_enabled=True)
         metadata = file.metadata
@@ -22,11 +48,13 @@ def parquet_sheet(path: Path) -> Sheet:
         rows = metadata.num_rows
         columns = metadata.num_columns
         check_limits(path, rows=rows, columns=columns, cells=rows * columns, bytes=size)
-        table = file.read()
-    # Parquet has no type for numbers that are categories, so pandas notes it beside the data.
-    notes = (table.schema.pandas_metadata or {}).get("columns", [])
-    categories = {note["field_name"] for note in notes if note["pandas_type"] == "categorical"}
-    return _arrow_sheet(path.name, table, categories)
+        yield file
+
+
+def _noted_categories(file: Any) -> set[str]:
+    """Return the columns that pandas notes as categories, since Parquet has no type for that."""
+    notes = (file.schema_arrow.pandas_metadata or {}).get("columns", [])
+    return {note["field_name"] for note in notes if note["pandas_type"] == "categorical"}
 
 
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
@@ -50,7 +78,9 @@ def _as_arrow(frame: pd.DataFrame) -> pa.Table:
     return pa.Table.from_pandas(frame, preserve_index=False)
 
 
-def _arrow_sheet(file: str, table: pa.Table, noted_categories: set[str]) -> Sheet:
+def _arrow_sheet(
+    file: str, table: pa.Table, noted_categories: set[str], first_line: int = 1
+) -> Sheet:
     """Return a table's sheet. `noted_categories` names categories whose type does not say so."""
     names = unique_names(table.column_names, table.num_columns)
     columns = {}
@@ -60,7 +90,7 @@ def _arrow_sheet(file: str, table: pa.Table, noted_categories: set[str]) -> Shee
         if stored_name in noted_categories or pa.types.is_dictionary(column.type):
             categories.add(name)
     cells = pd.DataFrame(columns, copy=False)
-    lines = pd.RangeIndex(1, len(cells) + 1)
+    lines = pd.RangeIndex(first_line, first_line + len(cells))
     return Sheet(file, cells.set_axis(lines), categories=frozenset(categories))
 
 

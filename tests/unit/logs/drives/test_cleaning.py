@@ -39,7 +39,8 @@ def during(samples, start, end):
 
 def prepared(samples, options=DEFAULTS):
     ((name, _, logged),) = drives_in(samples)
-    return prepare_drive(name, logged, options)
+    (whole,) = prepare_drive(name, logged, options)
+    return whole
 
 
 def label_drive(samples, options):

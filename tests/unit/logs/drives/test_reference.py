@@ -10,7 +10,7 @@ from lane_departure.warning.alarms import System
 from lane_departure.warning.events import events_of
 from lane_departure.warning.standard import against_standard
 from lane_departure.warning.system_runs import SystemRun, logged_system_runs
-from support.logs import summed_up, driven, process, refusal
+from support.logs import driven, process, refusal, summed_up
 from support.true_drives import seen, there_and_back
 
 PATH = there_and_back([0.5, 0.5], drift=0.3)

@@ -47,12 +47,14 @@ def drive_account(drive: Drive, settings: DriveSettings, is_skipped: bool) -> Co
     else:
         layers_by_side = _reasons_by_side(drive, truth, settings)
 
-    start = float(whole.starts[0]) if len(whole) else 0.0
-    end = float(whole.ends[0]) if len(whole) else 0.0
+    start = max(float(whole.starts[0]), drive.leg.start) if len(whole) else 0.0
+    end = drive.leg.end
+    if np.isinf(end):
+        end = float(whole.ends[0]) if len(whole) else 0.0
     parts = []
     for side, layers in layers_by_side.items():
         starts, ends, reasons = first_that_covers(layers, start, end, otherwise="tracked")
-        slowest, fastest = _speed_range(truth.samples, starts, settings.cleaning.max_age)
+        slowest, fastest = _speed_range(truth.samples, starts, end, settings.cleaning.max_age)
         sides = np.full(len(starts), side, dtype=object)
         spans = {"side": sides, "start": starts, "end": ends, "reason": reasons}
         parts.append(spans | {"slowest": slowest, "fastest": fastest})
@@ -130,13 +132,18 @@ def _settled_by_review(drive: Drive, truth: LaneTrack) -> Spans:
     return losses.take(marks.meets(losses.starts - WITHIN, losses.ends + WITHIN))
 
 
-def _speed_range(samples: Columns, starts: Floats, max_age: float) -> tuple[Floats, Floats]:
-    """Return the lowest and the highest speed in each span, or NaN if any of it is unknown."""
+def _speed_range(
+    samples: Columns, starts: Floats, end: float, max_age: float
+) -> tuple[Floats, Floats]:
+    """Return the lowest and the highest speed in each span, or NaN if any of it is unknown.
+
+    Each span reaches to the next one's start, and the last to the `end`.
+    """
     if not len(starts):
         return np.empty(0), np.empty(0)
-    has_time = ~np.isnan(samples["time"])
-    time = samples["time"][has_time]
-    speed = samples["speed"][has_time]
+    is_inside = samples["time"] <= end
+    time = samples["time"][is_inside]
+    speed = samples["speed"][is_inside]
     speed = np.where(np.diff(time, append=time[-1]) <= max_age + JITTER, speed, np.nan)
     # `reduceat` takes the samples from each first one up to the next. The spans are consecutive.
     firsts = np.searchsorted(time, starts, side="right") - 1
@@ -148,9 +155,12 @@ def readings_by_system(drive: Drive, settings: DriveSettings) -> Columns:
 
     That is a logged system's name, or `CAMERA`.
     """
-    samples = drive.camera.samples
-    known = {CAMERA: _computed_systems_known(drive, settings)}
-    for name in samples:
+    samples = drive.all_samples
+    leg = drive.leg
+    own_time = Spans(np.array([leg.start]), np.array([leg.end]))
+    known = {CAMERA: _computed_systems_known(drive, settings) & own_time}
+    # How a switch is logged shows only in the whole drive, so the first leg speaks for all.
+    for name in samples if leg.is_first else ():
         if name.startswith(WARNING_PREFIX):
             model = name.removeprefix(WARNING_PREFIX)
             # A whole alarm could pass between readings that are further apart, however regularly.

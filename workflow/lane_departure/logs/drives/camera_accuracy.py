@@ -63,7 +63,10 @@ def compare_with_reference(camera: LaneTrack, reference: LaneTrack | None) -> di
     if len(reference.tracked["time"]):
         sums |= _seconds_tracked(camera, reference)
         sums |= _weighted_errors(camera, reference, weight=sums["available_seconds"])
-    about_reference = {"has_reference": True, "reference_interval": reference.update_interval}
+    about_reference = {
+        "has_reference": True,
+        "reference_interval": reference.traits.update_interval,
+    }
     return _camera_lag(camera, reference) | about_reference | sums
 
 

@@ -8,7 +8,7 @@ from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.drives.switches import READ, seconds_held
 from lane_departure.logs.drives.timeline import JITTER, time_since
 from lane_departure.logs.recordings.clocks import difference_modulo_day
-from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.sides import SIDES
 
 
@@ -39,23 +39,21 @@ def signalled_spans(samples: Columns, side: str, settings: DriveSettings) -> Spa
     return Spans.merging(blink_times, blink_times + settings.signal_memory + JITTER)
 
 
-def signal_unknown(samples: Columns, time: Floats, settings: DriveSettings) -> Mask:
-    """Return, for each `time` in s, whether a turn signal may have gone unrecorded before it.
+def signal_gaps(samples: Columns, limits: Cleaning) -> Spans:
+    """Return the time in which a turn signal may have gone unrecorded.
 
     That needs a signal that the `samples` hold in both states, and a gap in its readings.
     """
-    limits = settings.cleaning
     signal = samples["turn_signal"]
-    if not len(time) or not (signal == 0).any():  # It is not logged, or only while it is on.
-        return np.zeros(len(time), dtype=bool)
+    if not (signal == 0).any():  # It is not logged, or only while it is on.
+        return Spans.nothing()
     gaps = whole_drive(samples) - switch_known(samples, "turn_signal", limits)
     is_read = samples[READ + "turn_signal"]
     if np.isinf(seconds_held(samples["time"], signal, is_read, limits.max_gap)):
         # Such a signal is taken to be off until its first change.
         gaps -= Spans(np.array([-np.inf]), samples["time"][is_read][:1])
     # A lamp blinks for longer than a brief gap lasts.
-    long_gaps = gaps.take(gaps.lengths > limits.max_gap + JITTER)
-    return long_gaps.meets(time - settings.signal_memory, time)
+    return gaps.take(gaps.lengths > limits.max_gap + JITTER)
 
 
 def match_lane_changes(time: Floats, candidates: Mask, changes: Floats, within: float) -> Mask:

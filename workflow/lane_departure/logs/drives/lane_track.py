@@ -1,6 +1,8 @@
 """Holds what one sensor, the camera or the reference, saw of a drive."""
 
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -15,12 +17,12 @@ from lane_departure.logs.drives.cleaning import (
 from lane_departure.logs.drives.coarseness import coarse_resolution, update_interval
 from lane_departure.logs.drives.crossings import Line
 from lane_departure.logs.drives.frozen_lines import is_stale, standing_still
-from lane_departure.logs.drives.intent import sides_signalled
+from lane_departure.logs.drives.intent import sides_signalled, signal_gaps
 from lane_departure.logs.drives.readings import whole_drive
 from lane_departure.logs.drives.single_lines import complete_lines
 from lane_departure.logs.drives.spans import Spans
 from lane_departure.logs.drives.timeline import JITTER, last_time
-from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.settings import Cleaning, DriveSettings
 from lane_departure.logs.sides import BOTH, SIDES
 
 SETTLING_TIME = 0.5  # s of tracked driving inside the lane before a system is active
@@ -33,13 +35,44 @@ _LEAST_MARGIN = 0.25  # m
 _FATES_WITH_LINES = [ROW_STATUSES.index(fate) for fate in (*_SEEN_BUT_UNUSABLE, "used")]
 
 
+@dataclass(frozen=True)
+class SensorTraits:
+    """What all of a drive's samples say of one sensor. It holds for each of the drive's legs."""
+
+    resolution: float
+    """The step in m by which its readings change if they are coarse, else 0."""
+    update_interval: float
+    """The typical seconds between new readings of the lines."""
+    has_confidence: dict[str, bool]
+    """By side, whether it logs a confidence in that line."""
+    signal_gaps: Spans
+    """The time in which a turn signal may have gone unrecorded."""
+    is_exact: bool
+    """Whether it is a reference, whose samples are not set aside as frozen or interpolated. A
+    frozen line still shows nothing."""
+
+    @classmethod
+    def of(cls, samples: Columns, limits: Cleaning, is_exact: bool = False) -> Self:
+        """Return the traits that a whole drive's aligned `samples` show."""
+        resolution = coarse_resolution(samples)
+        return cls(
+            resolution=resolution,
+            update_interval=update_interval(samples, resolution, may_be_interpolated=not is_exact),
+            has_confidence={
+                side: not np.isnan(samples[f"confidence_{side}"]).all() for side in SIDES
+            },
+            signal_gaps=signal_gaps(samples, limits),
+            is_exact=is_exact,
+        )
+
+
 class LaneTrack:
-    """One sensor's view of a drive: which samples are believed, and the lines that they show.
+    """One sensor's view of a drive or a leg: which samples are believed, and their lines.
 
     Attributes:
-        samples: All the drive's rows, as `align_signals` returns them.
+        samples: The rows, as `align_signals` returns them.
+        traits: What is known of the sensor.
         completed: The same with a missing line placed by the other, as `complete_lines` does.
-        update_interval: The typical seconds between new readings of the lines.
         fates: For each sample, its index in ROW_STATUSES.
         seen: For each sample, whether its lines are believed.
         usable: For each sample, whether it passed every check of the cleaning.
@@ -52,27 +85,24 @@ class LaneTrack:
     """
 
     def __init__(
-        self, samples: Columns, settings: DriveSettings, is_skipped: bool, is_exact: bool = False
+        self, samples: Columns, traits: SensorTraits, settings: DriveSettings, is_skipped: bool
     ) -> None:
         """Clean the samples of a drive.
 
         Args:
             samples: The drive's rows, as `align_signals` returns them.
+            traits: What the whole drive says of the sensor.
             settings: They give the limits of the cleaning.
             is_skipped: Whether the drive is under `skip_drives`. No sample is then used.
-            is_exact: Whether the sensor is a reference, whose samples are not set aside as frozen
-                or interpolated. A frozen line still shows nothing.
         """
         self.samples = samples
         self._settings = settings
-        resolution = coarse_resolution(samples)
-        self.update_interval = update_interval(
-            samples, resolution, may_be_interpolated=not is_exact
-        )
-        cleaning_settings = _never_frozen(settings) if is_exact else settings
-        self.completed = complete_lines(samples, settings.cleaning)
+        self.traits = traits
+        resolution = traits.resolution
+        cleaning_settings = _never_frozen(settings) if traits.is_exact else settings
+        self.completed = complete_lines(samples, traits.has_confidence, settings.cleaning)
         self.fates = sample_fates(self.completed, cleaning_settings, resolution)
-        if self.update_interval > longest_update_interval(settings) + JITTER:
+        if traits.update_interval > longest_update_interval(settings) + JITTER:
             self.fates[self.fates == USED] = ROW_STATUSES.index("coarse")
         if is_skipped:
             self.fates[:] = ROW_STATUSES.index("skipped")

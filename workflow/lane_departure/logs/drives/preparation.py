@@ -1,7 +1,8 @@
 """Turns a drive's rows into what is believed of it, in one way for training and `predict` alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from lane_departure.core.arrays import Columns, Floats, Integers, Mask
 from lane_departure.core.contracts import IN_DOUBT, ROW_STATUSES
 from lane_departure.logs.drives.cleaning import USED
 from lane_departure.logs.drives.crossings import CROSSED, LOST_APPROACH, find_excursions
-from lane_departure.logs.drives.intent import match_lane_changes, sides_signalled, signal_unknown
-from lane_departure.logs.drives.lane_track import LaneTrack
-from lane_departure.logs.drives.reference import reference_track
+from lane_departure.logs.drives.intent import match_lane_changes, sides_signalled
+from lane_departure.logs.drives.lane_track import LaneTrack, SensorTraits
+from lane_departure.logs.drives.legs import Leg, legs_of, on_drives_clock
+from lane_departure.logs.drives.reference import has_reference, reference_track
 from lane_departure.logs.drives.review import apply_review
 from lane_departure.logs.drives.signals import align_signals
 from lane_departure.logs.drives.time_checks import (
@@ -32,8 +34,14 @@ _SAME_EXCURSION = 1  # s between the camera's excursion and the reference's, at 
 
 @dataclass(frozen=True)
 class Drive:
-    """One drive after its cleaning, with its excursions and its labels."""
+    """One drive after its cleaning, with its excursions and its labels.
 
+    Of a very long drive it is one leg. All that it holds then includes the leg's context.
+    """
+
+    leg: Leg
+    all_samples: Columns
+    """The aligned rows of the whole drive."""
     camera: LaneTrack
     """All that a warning system may see."""
     reference: LaneTrack | None
@@ -58,8 +66,8 @@ def prepare_drive(
     settings: DriveSettings,
     changes: Floats | None = None,
     review: Sequence[Mark] = (),
-) -> Drive:
-    """Return one drive cleaned and labelled, with its excursions.
+) -> Iterator[Drive]:
+    """Yield one drive cleaned and labelled, with its excursions: whole, or else leg by leg.
 
     Args:
         name: The drive's name.
@@ -76,18 +84,54 @@ def prepare_drive(
     check_lane_changes_within(name, samples["time"], changes)
 
     is_skipped = name in settings.skip_drives
-    camera = LaneTrack(samples, settings, is_skipped)
-    reference = reference_track(logged, camera, settings, is_skipped)
+    marks = () if is_skipped else review
+    traits = SensorTraits.of(samples, settings.cleaning)
+    change_times = on_drives_clock(changes, samples)
+    mark_times = on_drives_clock(np.array([mark.time for mark in marks]), samples)
+    # A reference has rows and a clock of its own, which would have to be cut alike.
+    for leg in [Leg()] if has_reference(logged) else legs_of(samples, traits, settings):
+        camera = LaneTrack(leg.with_context(samples), traits, settings, is_skipped)
+        reference = reference_track(logged, camera, settings, is_skipped)
+        is_near = leg.is_near(mark_times)
+        near_marks = list(compress(marks, is_near))
+        near_changes = changes[leg.is_near(change_times)]
+        excursions, applied_marks = _reviewed_excursions(
+            name, camera, reference, near_changes, near_marks, settings
+        )
+        is_own = leg.holds(mark_times[is_near])
+        own_marks = {column: values[is_own] for column, values in applied_marks.items()}
+        yield _labelled(leg, samples, camera, reference, excursions, own_marks, settings)
+
+
+def _reviewed_excursions(
+    name: str,
+    camera: LaneTrack,
+    reference: LaneTrack | None,
+    changes: Floats,
+    marks: Sequence[Mark],
+    settings: DriveSettings,
+) -> tuple[Columns, Columns]:
+    """Return the excursions with their final reasons and flags, and what each mark did."""
     truth = reference or camera
 
     excursions = _classified_excursions(truth, changes, settings)
     if reference:
         by_camera = _classified_excursions(camera, changes, settings)
         excursions = _with_unconfirmed(excursions, by_camera, reference)
-    marks = () if is_skipped else review
-    excursions, applied_marks = apply_review(name, excursions, marks, samples)
-    excursions = _with_flags(excursions)
+    excursions, applied_marks = apply_review(name, excursions, marks, camera.samples)
+    return _with_flags(excursions), applied_marks
 
+
+def _labelled(
+    leg: Leg,
+    all_samples: Columns,
+    camera: LaneTrack,
+    reference: LaneTrack | None,
+    excursions: Columns,
+    applied_marks: Columns,
+    settings: DriveSettings,
+) -> Drive:
+    """Return the drive with its frames, and with what the models learn from each sample."""
     time = camera.tracked["time"]
     is_frame = pick_spaced(time, FRAME_INTERVAL)
     departure_ahead = _is_ahead(time, excursions["time"][excursions["departure"]], settings.horizon)
@@ -97,6 +141,8 @@ def prepare_drive(
     fates = camera.fates.copy()
     fates[camera.usable] = learning_fates
     return Drive(
+        leg=leg,
+        all_samples=all_samples,
         camera=camera,
         reference=reference,
         fates=fates,
@@ -125,7 +171,7 @@ def _classified_excursions(track: LaneTrack, changes: Floats, settings: DriveSet
     may_be_listed = ~np.isin(reason, ("touch", "new_lane"))
     is_listed = match_lane_changes(time, may_be_listed, changes, memory)
     is_intended = is_listed | (follows_signal & signal_excuses)
-    is_intent_unknown = signal_unknown(track.samples, time, settings) & signal_excuses
+    is_intent_unknown = track.traits.signal_gaps.meets(time - memory, time) & signal_excuses
 
     # The first of these reasons that applies replaces the one that the lines gave.
     new_reasons = {}

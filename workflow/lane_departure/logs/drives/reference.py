@@ -6,7 +6,7 @@ from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.drives.cleaning import lines_moved, rows_with_lines
 from lane_departure.logs.drives.features import lane_offset
 from lane_departure.logs.drives.frozen_lines import HOLD_TIME, LEAP
-from lane_departure.logs.drives.lane_track import LaneTrack
+from lane_departure.logs.drives.lane_track import LaneTrack, SensorTraits
 from lane_departure.logs.drives.signals import align_signals
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.sides import SIDES
@@ -14,6 +14,11 @@ from lane_departure.logs.units import REFERENCE_LINES
 
 _CAMERA_COLUMNS = ("offset", "lane_width", "tracking", "confidence_left", "confidence_right")
 _PLAIN_MOVE = 0.5  # m; more than a camera's noise
+
+
+def has_reference(logged: Columns) -> bool:
+    """Return whether a drive's `logged` rows hold any reading of a reference's lines."""
+    return not all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE_LINES)
 
 
 def reference_track(
@@ -27,7 +32,7 @@ def reference_track(
         settings: They give the limits of the cleaning.
         is_skipped: Whether the drive is under `skip_drives`.
     """
-    if all(np.isnan(logged.get(name, np.nan)).all() for name in REFERENCE_LINES):
+    if not has_reference(logged):
         return None
     absent = np.full(len(logged["time"]), np.nan)
     lines = {side: logged.get(f"reference_{side}", absent) for side in SIDES}
@@ -36,7 +41,8 @@ def reference_track(
     is_frozen = _is_frozen(samples, camera)
     for side in SIDES:
         samples[side] = np.where(is_frozen, np.nan, samples[side])
-    return LaneTrack(samples, settings, is_skipped, is_exact=True)
+    traits = SensorTraits.of(samples, settings.cleaning, is_exact=True)
+    return LaneTrack(samples, traits, settings, is_skipped)
 
 
 def _is_frozen(samples: Columns, camera: LaneTrack) -> Mask:

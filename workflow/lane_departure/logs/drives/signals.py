@@ -44,7 +44,7 @@ def align_signals(logged: Columns, limits: Cleaning) -> Columns:
     Each switch also gets a column, such as `read:turn_signal`, of the rows in which it was read.
     """
     columns = _columns_to_align(logged)
-    absent = np.full(len(columns["time"]), np.nan)
+    absent = np.broadcast_to(np.nan, len(columns["time"]))  # It takes no memory.
     left = columns.get("left", absent)
     right = columns.get("right", absent)
     offset = columns.get("offset", absent)

@@ -5,6 +5,8 @@ one is then put at the lane's recent width from the line that is believed. All o
 the present and the past, so warning systems may see the result.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from lane_departure.core.arrays import Columns, Floats, Mask
@@ -17,16 +19,19 @@ _RECENT = 60.0  # s after which a width still places a line, but no longer shows
 _USUAL_LANE_WIDTH = 3.6  # m, until a drive has shown its own
 
 
-def complete_lines(samples: Columns, limits: Cleaning) -> Columns:
+def complete_lines(
+    samples: Columns, has_confidence: Mapping[str, bool], limits: Cleaning
+) -> Columns:
     """Return the `samples` with both lines wherever one of them is believed.
 
     Three columns are added. `measured_left` and `measured_right` say that the line's own reading is
     believed. `has_recent_width` says that a placed line rests on a recent width of the lane.
+    `has_confidence` says by side whether the drive logs a confidence in that line.
     """
     narrowest, widest = limits.lane_width
     left = samples["left"]
     right = samples["right"]
-    is_sure = {side: _is_sure(samples, side, limits) for side in SIDES}
+    is_sure = {side: _is_sure(samples, side, has_confidence[side], limits) for side in SIDES}
     has_both = is_sure["left"] & is_sure["right"]
     width = left + right
     is_width_read = has_both & (width >= narrowest) & (width <= widest) & ~np.isnan(samples["time"])
@@ -50,15 +55,15 @@ def complete_lines(samples: Columns, limits: Cleaning) -> Columns:
     return completed
 
 
-def _is_sure(samples: Columns, side: str, limits: Cleaning) -> Mask:
+def _is_sure(samples: Columns, side: str, has_confidence: bool, limits: Cleaning) -> Mask:
     """Return whether each sample has a reading of the line, with enough confidence.
 
     If the drive logs a confidence for this line, a sample without one is not sure.
     """
     has_reading: Mask = samples["lane_row"] & ~np.isnan(samples[side])
-    confidence = samples[f"confidence_{side}"]
-    if np.isnan(confidence).all():
+    if not has_confidence:
         return has_reading
+    confidence = samples[f"confidence_{side}"]
     return np.asarray(has_reading & (confidence >= limits.min_confidence))
 
 

@@ -170,7 +170,7 @@ def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
 
     def whole_numbers(name: str) -> np.ndarray:
         values = np.nan_to_num(samples[name][rows])
-        return np.round(_THOUSANDTHS * values).astype(np.int64).view(np.uint64)
+        return np.asarray(np.round(_THOUSANDTHS * values), dtype=np.int64).view(np.uint64)
 
     # A warning that is off adds nothing, so a cut copy may lack its column altogether.
     hashes = np.zeros(len(rows), dtype=np.uint64)

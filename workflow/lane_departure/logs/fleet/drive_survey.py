@@ -1,8 +1,11 @@
 """Boils one drive down to what the survey of the whole fleet needs of it."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 import numpy as np
 
-from lane_departure.core.arrays import Columns
+from lane_departure.core.arrays import Columns, joined
 from lane_departure.core.contracts import ROW_STATUSES
 from lane_departure.logs.drives.camera_accuracy import compare_with_reference
 from lane_departure.logs.drives.preparation import Drive
@@ -16,53 +19,71 @@ from lane_departure.logs.settings import DriveSettings
 FATE_COLUMNS = [f"rows_{fate}" for fate in ROW_STATUSES]
 
 
-def survey_drive(
-    logged: LoggedDrive, drive: Drive, settings: DriveSettings, notes: Annotations
-) -> dict[str, Columns]:
-    """Return a drive's rows of the tables `drives`, `fingerprints` and `marks`.
+class DriveSurvey:
+    """Gathers one drive's rows of the tables `drives`, `fingerprints` and `marks`, leg by leg.
 
     `drives` gets one row of statistics, and `marks` a row for each line of the review.
     """
-    camera = drive.camera
-    width = width_of_drive(logged.name, logged.columns, settings)
-    own_settings = with_own_width(logged.name, logged.columns, settings)
-    changes, _ = notes.of(logged.name)
-    changes_listed = 0 if changes is None else len(changes)
-    row = (
-        _describe_drive(logged, drive)
-        | drive_statistics(camera.samples, camera.tracked, camera.update_interval, own_settings)
-        | {"vehicle_width": width.metres, "vehicle_width_from": width.source}
-        | compare_with_reference(camera, drive.reference)
-        | {"lane_changes_unmatched": changes_listed - drive.excursions["listed"].sum()}
-    )
-    return {
-        "drives": {name: np.array([value]) for name, value in row.items()},
-        "fingerprints": fingerprints(camera.samples),
-        "marks": drive.applied_marks,
-    }
+
+    def __init__(self, logged: LoggedDrive, settings: DriveSettings, notes: Annotations) -> None:
+        self._logged = logged
+        self._settings = settings
+        changes, _ = notes.of(logged.name)
+        self._sums = Counter({"lane_changes_unmatched": 0 if changes is None else len(changes)})
+        self._has_frames = False
+        self._marks: list[Columns] = []
+        self._whole_drive: dict[str, Columns] = {}
+
+    def add(self, drive: Drive) -> None:
+        """Count the drive's next leg."""
+        if drive.leg.is_first:
+            self._whole_drive = self._of_whole_drive(drive)
+        fates = drive.fates[drive.leg.holds(drive.camera.samples["time"])]
+        fate_counts = np.bincount(fates, minlength=len(ROW_STATUSES))
+        self._sums.update(dict(zip(FATE_COLUMNS, fate_counts, strict=True)))
+        is_own = drive.leg.holds(drive.excursions["time"])
+        self._sums["departures"] += drive.excursions["departure"][is_own].sum()
+        self._sums["lane_changes_unmatched"] -= drive.excursions["listed"][is_own].sum()
+        tracks = [track for track in (drive.camera, drive.reference) if track]
+        self._has_frames |= any(track.usable.any() for track in tracks)
+        self._marks.append(drive.applied_marks)
+
+    def tables(self) -> dict[str, Columns]:
+        """Return the rows by table, once every leg has been added."""
+        sums = _as_row(dict(self._sums) | {"has_frames": self._has_frames})
+        drives = self._whole_drive["drives"] | sums
+        return self._whole_drive | {"drives": drives, "marks": joined(self._marks)}
+
+    def _of_whole_drive(self, first_leg: Drive) -> dict[str, Columns]:
+        """Return all that is no sum over the legs. Of the cleaned samples, the first will do.
+
+        `named_as` is "" unless the log itself names the drive. It is then alike for one vehicle's
+        drives.
+        """
+        name, vehicle, columns = self._logged
+        samples = first_leg.all_samples
+        camera = first_leg.camera
+        width = width_of_drive(name, columns, self._settings)
+        own_settings = with_own_width(name, columns, self._settings)
+        stated_vehicle = vehicle if columns["has_vehicle"][0] else ""
+        row = {
+            "vehicle": vehicle,
+            "digest": digest(name, vehicle, columns),
+            "named_as": f"{stated_vehicle}/" if columns["named_in_log"][0] else "",
+            # Unlike `nanmin` and `nanmax`, these give no warning if every time is NaN.
+            "start": np.fmin.reduce(samples["time"]),
+            "end": np.fmax.reduce(samples["time"]),
+            "has_signal": columns["has_signal"].any(),
+            "unit_unstated": columns["unit_unstated"].any(),
+            "vehicle_width": width.metres,
+            "vehicle_width_from": width.source,
+            **drive_statistics(
+                samples, camera.tracked, camera.traits.update_interval, own_settings
+            ),
+            **compare_with_reference(camera, first_leg.reference),
+        }
+        return {"drives": _as_row(row), "fingerprints": fingerprints(samples)}
 
 
-def _describe_drive(logged: LoggedDrive, drive: Drive) -> dict[str, object]:
-    """Return what identifies a drive, its time span, and how many of its rows had each fate.
-
-    `named_as` is "" unless the log itself names the drive. It is then alike for one vehicle's
-    drives.
-    """
-    name, vehicle, columns = logged
-    time = drive.camera.samples["time"]
-    fate_counts = np.bincount(drive.fates, minlength=len(ROW_STATUSES))
-    stated_vehicle = vehicle if columns["has_vehicle"][0] else ""
-    tracks = [track for track in (drive.camera, drive.reference) if track]
-    return {
-        "vehicle": vehicle,
-        "digest": digest(name, vehicle, columns),
-        "named_as": f"{stated_vehicle}/" if columns["named_in_log"][0] else "",
-        # Unlike `nanmin` and `nanmax`, these give no warning if every time is NaN.
-        "start": np.fmin.reduce(time),
-        "end": np.fmax.reduce(time),
-        "departures": drive.excursions["departure"].sum(),
-        "has_frames": any(track.usable.any() for track in tracks),
-        "has_signal": columns["has_signal"].any(),
-        "unit_unstated": columns["unit_unstated"].any(),
-        **dict(zip(FATE_COLUMNS, fate_counts, strict=True)),
-    }
+def _as_row(values: Mapping[str, object]) -> Columns:
+    return {name: np.array([value]) for name, value in values.items()}

@@ -66,7 +66,7 @@ class FleetFacts:
         return cls(pd.DataFrame(drives).astype(_COLUMN_TYPES), logged_systems)
 
     def applied_to(self, tables: Mapping[str, pd.DataFrame]) -> Tables:
-        """Return some tables of `label_drive` without copied driving, and with each `vehicle`."""
+        """Return some tables of `Labeller` without copied driving, and with each `vehicle`."""
         vehicle_of_drive = self.drives.set_index("drive")["vehicle"]
         results = {}
         for name, table in tables.items():

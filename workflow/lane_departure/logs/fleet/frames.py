@@ -11,6 +11,7 @@ from lane_departure.core.arrays import Columns, Floats, Mask, joined
 from lane_departure.logs.drives.account import drive_account, readings_by_system
 from lane_departure.logs.drives.features import road_curvature
 from lane_departure.logs.drives.lane_track import LaneTrack
+from lane_departure.logs.drives.legs import Leg
 from lane_departure.logs.drives.preparation import FRAME_INTERVAL, Drive
 from lane_departure.logs.drives.records import as_columns
 from lane_departure.logs.drives.switches import is_logged_only_while_on
@@ -33,19 +34,47 @@ class _Span(NamedTuple):
     end: float
 
 
-def label_drive(drive: Drive, settings: DriveSettings, is_skipped: bool) -> dict[str, Columns]:
-    """Return a drive's rows of six tables. `is_skipped` says that it is under `skip_drives`.
+class Labeller:
+    """Turns one drive, leg by leg, into its rows of six tables.
 
     They are `frames`, `tracked`, `excursions`, `logged_alarms`, `account` and `readings`.
+    `is_skipped` says that the drive is under `skip_drives`.
     """
-    return {
-        "frames": frames_of(drive),
-        "tracked": _tracked_samples(drive),
-        "excursions": drive.excursions,
-        "logged_alarms": logged_alarms(drive),
-        "account": drive_account(drive, settings, is_skipped),
-        "readings": readings_by_system(drive, settings),
-    }
+
+    def __init__(self, settings: DriveSettings, is_skipped: bool) -> None:
+        self._settings = settings
+        self._is_skipped = is_skipped
+        self._last_segment_start = np.nan
+
+    def rows_of(self, drive: Drive) -> dict[str, Columns]:
+        """Return the rows of the drive's next leg, by table."""
+        leg = drive.leg
+        tables = {
+            "frames": frames_of(drive),
+            "tracked": _tracked_samples(drive),
+            "excursions": drive.excursions,
+        }
+        if leg != Leg():
+            tables = {name: _rows_in(leg, columns) for name, columns in tables.items()}
+            self._carry_segment_on(leg, tables)
+        if leg.is_first:
+            tables["logged_alarms"] = logged_alarms(drive.all_samples)
+        tables["account"] = drive_account(drive, self._settings, self._is_skipped)
+        tables["readings"] = readings_by_system(drive, self._settings)
+        return tables
+
+    def _carry_segment_on(self, leg: Leg, tables: dict[str, Columns]) -> None:
+        """Give a segment that began in an earlier leg the start that it had there."""
+        for name, column in (("tracked", "since"), ("frames", "since"), ("frames", "truth_since")):
+            starts = tables[name][column]
+            starts[starts < leg.start] = np.fmin(self._last_segment_start, leg.start)
+        if len(tables["tracked"]["since"]):
+            self._last_segment_start = tables["tracked"]["since"][-1]
+
+
+def _rows_in(leg: Leg, columns: Columns) -> Columns:
+    is_own = leg.holds(columns["time"])
+    return {name: values[is_own] for name, values in columns.items()}
 
 
 def _tracked_samples(drive: Drive) -> Columns:
@@ -139,12 +168,11 @@ def _truth_columns(truth: LaneTrack, time: Floats) -> Columns:
     return columns
 
 
-def logged_alarms(drive: Drive) -> Columns:
+def logged_alarms(samples: Columns) -> Columns:
     """Return the `start` and `end` of each span in which a logged `model` was on for a `side`.
 
     A span goes on across rows without a reading, so that no gap gives an alarm a fresh start.
     """
-    samples = drive.camera.samples
     spans = []
     for name, values in samples.items():
         if not name.startswith(WARNING_PREFIX):

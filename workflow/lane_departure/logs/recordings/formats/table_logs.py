@@ -14,15 +14,24 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from lane_departure.core.schema import ReadOptions
-from lane_departure.inputs.reader import read_sheet
+from lane_departure.inputs.reader import PARQUET_MAGIC, read_sheet, refusing_damage
 from lane_departure.inputs.sheet import Sheet
 from lane_departure.inputs.text_files import SEPARATORS, open_bytes
+from lane_departure.inputs.typed import parquet_pieces, parquet_rows
 
 _STREAMED_FROM_BYTES = 2_000_000
 _PIECE_BYTES = 16_000_000
+_PIECE_ROWS = 500_000
 _STREAMED_SEPARATORS = ("comma", "semicolon", "tab", "bar")
 # Parquet, new and old workbooks, the two kinds of UTF-16, and JSON begin with these bytes.
-_NOT_PLAIN_TEXT = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff", b"{")
+_NOT_PLAIN_TEXT = (
+    PARQUET_MAGIC,
+    b"PK\x03\x04",
+    b"\xd0\xcf\x11\xe0",
+    b"\xff\xfe",
+    b"\xfe\xff",
+    b"{",
+)
 
 
 class Irregular(Exception):
@@ -47,7 +56,7 @@ def open_table(path: Path, first_bytes: bytes, options: ReadOptions, streamed: b
     Args:
         path: Its file, which may be gzipped.
         first_bytes: The beginning of that file, unpacked.
-        streamed: Whether a large file of plain text may be left to be read piece by piece.
+        streamed: Whether a large file of Parquet or plain text may be read piece by piece.
     """
     is_large = path.stat().st_size > _STREAMED_FROM_BYTES
     is_plain_text = not first_bytes.startswith(_NOT_PLAIN_TEXT) and b"\n" in first_bytes
@@ -55,8 +64,21 @@ def open_table(path: Path, first_bytes: bytes, options: ReadOptions, streamed: b
         head = _read_head(path.name, first_bytes, options)
         if head.separator in _STREAMED_SEPARATORS and head.decimal:
             return TableLog(head, partial(_text_pieces, head, path))
+    if streamed and _is_long_parquet(path):
+        return TableLog(next(_parquet_pieces(path)), lambda _: _parquet_pieces(path))
     sheet = read_sheet(path, options)
     return TableLog(sheet, lambda _: iter([sheet]), is_whole=True)
+
+
+def _is_long_parquet(path: Path) -> bool:
+    with refusing_damage(path), path.open("rb") as stream:
+        is_parquet = stream.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC
+        return is_parquet and parquet_rows(path) > _PIECE_ROWS
+
+
+def _parquet_pieces(path: Path) -> Iterator[Sheet]:
+    with refusing_damage(path):
+        yield from parquet_pieces(path, _PIECE_ROWS)
 
 
 def _read_head(name: str, first_bytes: bytes, options: ReadOptions) -> Sheet:
