@@ -19,6 +19,7 @@ from lane_departure.logs.units import WARNING_PREFIX
 
 _RUN_LENGTH = 64  # readings
 _KEEP_ONE_IN = 8  # runs
+_ROWS_AT_ONCE = 500_000
 _THOUSANDTHS = 1000  # readings are compared to three decimals, so lines to the millimetre
 # A multiplication by this, and then a shift, spread each bit of a reading over the whole hash.
 _MIX_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -65,12 +66,18 @@ def fingerprints(samples: Columns) -> Columns:
     rows = rows_with_lines(samples)
     # A run's hash is the sum of those of its rows. With runs of two, the row hashes 5, 1, 2, 4 have
     # the totals 5, 6, 8, 12, and the runs 8 - 5 = 1 + 2 and 12 - 6 = 2 + 4.
-    totals = np.cumsum(_row_hashes(samples, rows))
-    run_hashes = totals[_RUN_LENGTH:] - totals[:-_RUN_LENGTH]
-    kept = np.flatnonzero(run_hashes % np.uint64(_KEEP_ONE_IN) == 0)
+    totals = np.empty(len(rows), dtype=np.uint64)
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        part = slice(first, first + _ROWS_AT_ONCE)
+        totals[part] = _row_hashes(samples, rows[part])
+    totals.cumsum(out=totals)
+    totals[_RUN_LENGTH:] -= totals[:-_RUN_LENGTH]
+    kept = np.flatnonzero(totals[_RUN_LENGTH:] % np.uint64(_KEEP_ONE_IN) == 0)
+    hashes = totals[_RUN_LENGTH:][kept]
+    del totals  # A drive may have millions of rows.
     return {
-        "hash": run_hashes[kept],
-        "recurs": pd.Index(run_hashes[kept]).duplicated(keep=False),
+        "hash": hashes,
+        "recurs": pd.Index(hashes).duplicated(keep=False),
         "place": kept,
         "time": samples["time"][rows[kept]],
         "turns": _turns_before(samples["left"][rows], kept),
@@ -186,11 +193,11 @@ def _row_hashes(samples: Columns, rows: Integers) -> np.ndarray:
 def _turns_before(line: Floats, positions: Integers) -> Integers:
     """Return how often a line has changed its direction before each of these positions."""
     # The readings 1, 2, 2, 1 move from the positions 0 and 2, up and then down. So they turn at 2.
-    moves = np.diff(line)
-    move_positions = np.flatnonzero(moves)
-    is_rising = moves[move_positions] > 0
-    turn_positions = move_positions[1:][is_rising[1:] != is_rising[:-1]]
-    return np.searchsorted(turn_positions, positions)
+    moves = line[1:] != line[:-1]
+    is_rising = (line[1:] > line[:-1])[moves]
+    turns = np.zeros(len(moves), dtype=bool)
+    turns[moves] = is_rising != np.append(is_rising[:1], is_rising[:-1])
+    return np.searchsorted(np.flatnonzero(turns), positions)
 
 
 def _mark_copied_files(drives: pd.DataFrame) -> pd.DataFrame:

@@ -77,11 +77,10 @@ def drive_statistics(
     is_mid_lane = seen & (np.fmin(left, right) > settings.clearance + _MID_LANE_MARGIN)
     # Taking off the median removes a gyro's bias.
     turns_too_sharply = np.abs(speed * (yaw_rate - _median(yaw_rate))) > HARDEST_TURN
-    steps = np.diff(time)
     first_tracked = _first_rows(tracked)
     return {
         "rows": len(time),
-        "seconds": steps[steps <= limits.max_gap + JITTER].sum(),
+        "seconds": _seconds_logged(time, limits.max_gap),
         "update_interval": update_interval,
         "row_interval": _row_interval(time[has_lines]),
         "hurry": _high_lateral_speed(time[seen][:_ROWS_EXAMINED], left[seen][:_ROWS_EXAMINED]),
@@ -106,6 +105,11 @@ def drive_statistics(
     }
 
 
+def _seconds_logged(time: Floats, max_gap: float) -> float:
+    steps = np.diff(time)
+    return float(steps.sum(where=steps <= max_gap + JITTER))
+
+
 def _first_rows(columns: Columns) -> Columns:
     return {name: values[:_ROWS_EXAMINED] for name, values in columns.items()}
 
@@ -113,7 +117,8 @@ def _first_rows(columns: Columns) -> Columns:
 def _row_interval(time: Floats) -> float:
     """Return the median seconds between rows with these times, or NaN if there are too few."""
     steps = np.diff(time)
-    return _median(steps[steps > 0]) if len(steps) > _FEW_STEPS else np.nan
+    steps[steps <= 0] = np.nan
+    return _median(steps) if len(steps) > _FEW_STEPS else np.nan
 
 
 def _most_rows_warned(samples: Columns, chosen: Mask, max_gap: float) -> int:
@@ -199,4 +204,4 @@ def _heading_against_lines(tracked: Columns) -> dict[str, float]:
 def _median(values: Floats) -> float:
     """Return the median of the known values, or NaN, without a warning, if there are none."""
     known = values[~np.isnan(values)]
-    return float(np.median(known)) if len(known) else np.nan
+    return float(np.median(known, overwrite_input=True)) if len(known) else np.nan

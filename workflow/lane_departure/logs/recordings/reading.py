@@ -32,7 +32,7 @@ from lane_departure.logs.recordings.mapping import (
     unmapped_error,
 )
 from lane_departure.logs.recordings.mapping_evidence import MappingEvidence
-from lane_departure.logs.recordings.sample_files import write_samples
+from lane_departure.logs.recordings.sample_files import rows_of_pairs, write_samples
 from lane_departure.logs.settings import DriveSettings, Part
 
 _MOST_JOINED_FILES = 200
@@ -341,14 +341,14 @@ def drives_in(samples: pd.DataFrame) -> Iterator[LoggedDrive]:
     """
     if samples.empty:
         return
-    rows_of_pair = samples.groupby(_NAME_COLUMNS, observed=True).indices
-    names = drive_names(rows_of_pair)  # type: ignore[arg-type]
+    rows_of_pair = rows_of_pairs(samples)
+    names = drive_names(rows_of_pair)
     columns = {name: samples[name].to_numpy() for name in samples.columns.drop(_NAME_COLUMNS)}
     columns["row"] = samples.index.to_numpy()
     columns["has_vehicle"] = (samples["vehicle"] != "").to_numpy()
     for drive, vehicle in progress(sorted(names, key=names.__getitem__)):
         name = names[drive, vehicle]
-        rows = _as_slice_if_possible(np.asarray(rows_of_pair[drive, vehicle]))
+        rows = rows_of_pair[drive, vehicle]
         own = {column: values[rows] for column, values in columns.items()}
         # A drive has just its own signals, whichever drives share a table with it.
         own = {column: values for column, values in own.items() if not _is_unread(column, values)}
@@ -359,12 +359,6 @@ def _is_unread(column: str, values: np.ndarray) -> bool:
     """Return whether a column is a signal without any reading."""
     is_signal = column != "time" and values.dtype == np.float64
     return is_signal and bool(np.isnan(values[0]) and np.isnan(values).all())
-
-
-def _as_slice_if_possible(rows: Integers) -> Integers | slice:
-    """Return rising positions as a slice if they have no gap, since a slice copies no data."""
-    has_no_gap = rows[-1] - rows[0] == len(rows) - 1
-    return slice(rows[0], rows[-1] + 1) if has_no_gap else rows
 
 
 def has_logged_system(

@@ -4,7 +4,9 @@ Writing gives an index of the row groups in which each drive lies. So whoever wa
 need read only those groups.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pandas.api.types import union_categoricals
 
+from lane_departure.core.arrays import Integers
 from lane_departure.logs.recordings.mapping import LOGGED
 from lane_departure.logs.settings import DriveSettings
 from lane_departure.logs.units import UNITS, WARNING_PREFIX
@@ -39,6 +43,26 @@ def compact_writer(stream: Any, schema: Any) -> Any:
     )
 
 
+def rows_of_pairs(samples: pd.DataFrame) -> dict[tuple[str, str], Integers | slice]:
+    """Return the positions of the `samples` for each pair of a `drive` and a `vehicle` in them.
+
+    Positions without a gap are a slice, since a slice copies no data.
+    """
+    names = samples[["drive", "vehicle"]].astype("category")
+    begins_run = np.zeros(len(samples), dtype=bool)
+    begins_run[0] = True
+    for column in names:
+        codes = names[column].cat.codes.to_numpy()
+        begins_run[1:] |= codes[1:] != codes[:-1]
+    firsts = np.flatnonzero(begins_run)
+    runs = names.iloc[firsts]
+    if runs.duplicated().any():
+        positions: Any = names.groupby(["drive", "vehicle"], observed=True).indices
+        return dict(positions)
+    slices = map(slice, firsts, [*firsts[1:], len(samples)])
+    return dict(zip(runs.itertuples(index=False, name=None), slices, strict=True))
+
+
 def write_samples(
     pieces: Iterable[pd.DataFrame], settings: DriveSettings, path: Path
 ) -> pd.DataFrame:
@@ -54,17 +78,9 @@ def write_samples(
             for first in range(0, len(piece), _MOST_ROWS_PER_GROUP):
                 rows = piece.iloc[first : first + _MOST_ROWS_PER_GROUP]
                 writer.write_table(_as_arrow_table(rows, schema))
-                index += [(*names, row_group) for names in _drives_and_vehicles(rows)]
+                index += [(*names, row_group) for names in rows_of_pairs(rows)]
                 row_group += 1
     return pd.DataFrame(index, columns=["drive", "vehicle", "row_group"])
-
-
-def _drives_and_vehicles(rows: pd.DataFrame) -> list[tuple[str, str]]:
-    """Return each pair of a drive and a vehicle that occurs in the rows."""
-    names = rows[["drive", "vehicle"]].astype("category")
-    changes = np.diff(names["drive"].cat.codes, prepend=-1) != 0
-    changes |= np.diff(names["vehicle"].cat.codes, prepend=-1) != 0
-    return list(names[changes].drop_duplicates().itertuples(index=False, name=None))
 
 
 def _schema(settings: DriveSettings) -> Any:
@@ -95,21 +111,39 @@ def read_samples(row_groups: Mapping[Path, Sequence[int]], drives: Iterable[str]
     Columns that are empty in all those groups are left out, except for `time`.
     """
     wanted = pa.array(sorted(drives), pa.string())
-    tables = []
-    for path, groups in row_groups.items():
-        with pq.ParquetFile(path, read_dictionary=_TEXT_COLUMNS) as file:
-            tables += [_rows_of_drives(file, group, wanted) for group in groups]
-    if not tables:
-        return pd.DataFrame()
-    table = pa.concat_tables(tables, promote_options="default")
-    tables.clear()
-    # The groups' own arrays are freed as each column is converted, so nothing is held twice.
-    columns = {}
-    for name in table.column_names:
-        columns[name] = table[name].to_pandas()
-        table = table.drop_columns(name)
-        pa.default_memory_pool().release_unused()
-    return pd.DataFrame(columns, copy=False)
+    with ExitStack() as open_files:
+        groups = []
+        for path, numbers in row_groups.items():
+            file = open_files.enter_context(pq.ParquetFile(path, read_dictionary=_TEXT_COLUMNS))
+            groups += [(file, number) for number in numbers]
+        most_rows = sum(file.metadata.row_group(number).num_rows for file, number in groups)
+        tables = (_rows_of_drives(file, number, wanted) for file, number in groups)
+        return _as_one_frame(tables, most_rows)
+
+
+def _as_one_frame(tables: Iterable[Any], most_rows: int) -> pd.DataFrame:
+    """Return the Arrow `tables` one below the other. A number that a table lacks is NaN.
+
+    Each is copied to its place as it comes, so that the samples are never in memory twice.
+    """
+    # Room that is never written to takes no memory.
+    columns: dict[str, np.ndarray] = {}
+    texts = defaultdict(list)
+    first = 0
+    for table in tables:
+        after = first + table.num_rows
+        for name in table.column_names:
+            if name in _TEXT_COLUMNS:
+                texts[name].append(table[name].to_pandas())
+            elif name not in columns:
+                columns[name] = np.empty(most_rows, dtype=bool if name in _FLAG_COLUMNS else float)
+                columns[name][:first] = np.nan
+        for name, values in columns.items():
+            values[first:after] = table[name].to_numpy() if name in table.column_names else np.nan
+        first = after
+    names = {name: union_categoricals(parts) for name, parts in texts.items()}
+    numbers = {name: values[:first] for name, values in columns.items()}
+    return pd.DataFrame(names | numbers, copy=False)
 
 
 def _rows_of_drives(file: Any, group: int, wanted: Any) -> Any:
