@@ -11,13 +11,16 @@ dependencies:
       - editables==0.6
       - filelock==4.7.0
       - fonttools==4.69.1
+      - isal==1.9.1
       - jinja2==3.1.6
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2
+      - pillow==13.0.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pylopdf-fonts-zh-cn==0.1.1
+      - pypdfium2==5.16.1
       - python-calamine==0.12.0
       - python-docx==1.2.0
       - pyyaml==6.0.5

@@ -6,7 +6,10 @@ from sklearn.metrics import f1_score, recall_score
 
 from lane_departure.modelling.prediction import load_model
 from support.kinds import drifting
-from support.plots import assert_figures_plot_their_tables
+from support.plots import (
+    assert_figures_plot_their_tables,
+    assert_pngs_look_as_matplotlib_renders_them,
+)
 from support.project import Project
 from support.tables import text_of
 
@@ -32,6 +35,10 @@ def test_predictions_name_the_kind_and_the_tables_count_them(finished):
     )
     assert_figures_plot_their_tables(finished.results, logs_only=False)
     assert "macro-F1" in text_of(finished.results / "report.html")
+
+
+def test_each_png_looks_as_matplotlib_renders_it(finished):
+    assert "kinds" in assert_pngs_look_as_matplotlib_renders_them(finished.results)
 
 
 def test_the_equation_of_several_kinds_gives_the_scores(finished):

@@ -8,12 +8,17 @@ import yaml
 
 from lane_departure.core.storage import read_table
 from lane_departure.core.wording.words import Words
+from lane_departure.figures.catalogue import FIGURES
 from lane_departure.figures.naming import RenamedTables
 from lane_departure.logs.drives.features import FEATURES
 from lane_departure.logs.settings import Simulation
 from lane_departure.logs.simulation.simulator import simulate_drive, simulate_fleet
 from support.logs import driven
-from support.plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
+from support.plots import (
+    assert_captions_cite_their_numbers,
+    assert_figures_plot_their_tables,
+    assert_pngs_look_as_matplotlib_renders_them,
+)
 from support.project import Project
 from support.tables import text_of
 
@@ -83,6 +88,11 @@ def test_the_gate_asks_for_the_width_before_it_trains(finished, tmp_path):
 def test_each_figure_plots_its_tables_and_each_caption_cites_its_numbers(finished):
     assert_figures_plot_their_tables(finished.results, logs_only=True)
     assert_captions_cite_their_numbers(finished.results)
+
+
+def test_each_png_looks_as_matplotlib_renders_it(finished):
+    compared = assert_pngs_look_as_matplotlib_renders_them(finished.results)
+    assert compared == {entry.name for entry in FIGURES if not entry.kinds_only}
 
 
 def test_every_feature_has_a_name_that_the_logs_own_columns_do_not_get(finished):

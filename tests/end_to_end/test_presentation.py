@@ -18,7 +18,11 @@ from pypdf import PdfReader
 from lane_departure.cli.compare import compare
 from lane_departure.core.stand_in import stand_in
 from lane_departure.core.wording.words import Words
-from support.plots import assert_captions_cite_their_numbers, assert_figures_plot_their_tables
+from support.plots import (
+    assert_captions_cite_their_numbers,
+    assert_figures_plot_their_tables,
+    assert_pngs_look_as_matplotlib_renders_them,
+)
 from support.project import DRAWING, Project
 from support.tables import cells_of, text_of
 
@@ -49,6 +53,10 @@ def is_grey(path):
 
 def test_each_figure_plots_the_values_of_its_tables(finished):
     assert_figures_plot_their_tables(finished.results, logs_only=False)
+
+
+def test_each_grey_and_chinese_png_looks_as_matplotlib_renders_it(finished):
+    assert "distributions" in assert_pngs_look_as_matplotlib_renders_them(finished.results)
 
 
 def test_each_caption_cites_files_that_hold_the_numbers_shown(finished):

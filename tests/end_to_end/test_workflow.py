@@ -26,6 +26,7 @@ from sklearn.metrics import (
 
 from lane_departure.core.stand_in import stand_in
 from lane_departure.figures.catalogue import PAPER_FIGURES
+from support.plots import assert_pngs_look_as_matplotlib_renders_them
 from support.project import DRAWING, ROOT, Project
 from support.tables import cells_of, text_of
 
@@ -116,6 +117,11 @@ def test_on_the_stand_in_no_claim_that_depends_on_data_is_reproduced_or_refuted(
     assert text_of(built.results / "paper/report.html").count("By the paper's method") == len(
         PAPER_FIGURES
     )
+
+
+def test_each_png_of_the_paper_looks_as_matplotlib_renders_it(built):
+    compared = assert_pngs_look_as_matplotlib_renders_them(built.results, "paper")
+    assert compared == {entry.name for entry in PAPER_FIGURES}
 
 
 def test_multiplying_the_test_rows_by_1000_changes_nothing_that_was_learnt(built, project):

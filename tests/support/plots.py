@@ -1,18 +1,24 @@
 """Holds what a finished run draws and prints against the tables on disk."""
 
+import io
 import re
 
 import numpy as np
 import openpyxl
+import pytest
 from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle, StepPatch
+from PIL import Image
+from scipy.ndimage import uniform_filter
 
+from lane_departure.core.presentation import Presentation
 from lane_departure.core.storage import StoredTables
 from lane_departure.core.wording.words import Words
 from lane_departure.figures.catalogue import FIGURES
-from lane_departure.figures.render import draw
+from lane_departure.figures.render import draw, styled_figure
 from lane_departure.figures.style import house_style, shorten
+from lane_departure.stored.study import Study
 from lane_departure.warning.system_names import predictor_name
 
 # For each figure: its table, the rows that it shows, and the columns that must be on the page.
@@ -178,6 +184,44 @@ def assert_figures_plot_their_tables(results, logs_only):
             _assert_values_lie_beside_their_names(entry, figure, table)
         if entry.name in ("fig6_confusion_matrix", "confusion_matrices"):
             _assert_counts_lie_in_their_cells(entry, figure, table)
+
+
+def _as_matplotlib_renders(entry, tables, presentation):
+    figure = styled_figure(entry.module, entry.name, tables, presentation)
+    stream = io.BytesIO()
+    with house_style(presentation.figure_style):
+        figure.savefig(stream, format="raw", dpi=300, backend="agg")
+    width = int(300 * figure.get_figwidth())
+    return np.frombuffer(stream.getvalue(), np.uint8).reshape(-1, width, 4)[:, :, :3]
+
+
+def _largest_difference(ours, theirs):
+    """How far the mean colours of any square of 4 mm lie apart, from 0 to 255.
+
+    Single pixels cannot agree, since each renderer rounds the places of lines and letters its way.
+    """
+    height, width, _ = np.minimum(ours.shape, theirs.shape)
+    difference = ours[:height, :width].astype("float32") - theirs[:height, :width]
+    return np.abs(uniform_filter(difference, (48, 48, 1))).max()
+
+
+def assert_pngs_look_as_matplotlib_renders_them(results, part=""):
+    """Holds every PNG of the study, or of its `part` "paper", against Agg. Returns their names."""
+    tables = _stored(results / part)
+    presentation = Presentation(**Study(results).manifest.presentation)
+    entries = {entry.name: entry for entry in FIGURES}
+    differences = {}
+    for path in (results / part).glob("figures/*.png"):
+        entry = entries[path.stem]
+        sources = {source: tables[source] for source in entry.sources}
+        theirs = _as_matplotlib_renders(entry, sources, presentation)
+        with Image.open(path) as png:
+            assert png.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+            ours = np.asarray(png.convert("RGB"))
+        assert ours.shape == pytest.approx(theirs.shape, abs=1), entry.name
+        differences[entry.name] = _largest_difference(ours, theirs)
+    assert {name: found for name, found in differences.items() if found > 25} == {}
+    return set(differences)
 
 
 def assert_captions_cite_their_numbers(results):

@@ -1,5 +1,7 @@
 """Draws the result at a glance, and how the rows were divided to get it."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -23,6 +25,8 @@ from lane_departure.stored.choice import chosen_model
 _OUTCOMES = ((1, "tp", "fn"), (0, "tn", "fp"))
 _PART_COLOURS = {"train": FAINT, "validation": ORANGE, "test": BLUE}
 _PUT_ASIDE_COLOUR = "white"
+# PDFium gives the hatching the opacity of the edge, so the edge needs a colour though it is unseen.
+_HATCHED: dict[str, Any] = {"hatch": "////", "edgecolor": "black", "linewidth": 0}
 
 
 def overview(tables: Source, words: Words) -> Figure:
@@ -37,7 +41,7 @@ def overview(tables: Source, words: Words) -> Figure:
         right_share = counts[right] / total
         wrong_share = counts[wrong] / total
         axes.barh(y, right_share, height=0.4, color=BLUE)
-        axes.barh(y, wrong_share, height=0.4, left=right_share, color=ORANGE, hatch="////")
+        axes.barh(y, wrong_share, height=0.4, left=right_share, color=ORANGE, **_HATCHED)
 
         right_text = _outcome_text(right, counts[right], right_share, words)
         wrong_text = _outcome_text(wrong, counts[wrong], wrong_share, words)
