@@ -1,7 +1,7 @@
 """An outline as a Word document, with real headings, captions, tables and equations.
 
 Where python-docx has no call for something, this module adds Word's XML itself. The attributes
-`_p`, `_tr` and `_inline` are the XML elements of a paragraph, a table's row and a picture.
+`_p`, `_tbl` and `_inline` are the XML elements of a paragraph, a table and a picture.
 """
 
 import io
@@ -10,6 +10,7 @@ import zipfile
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import escape
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
@@ -17,7 +18,6 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH as ALIGN
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Emu, Pt, RGBColor
-from docx.table import _Cell
 
 from lane_departure.report.formulas import as_word_math
 from lane_departure.report.page import Block, column_widths
@@ -42,8 +42,6 @@ _FONT_SIZES = {  # points, for each style
     "Caption": 9,
 }
 _TABLE_FONT_SIZE = Pt(9)
-_INTERVAL_FONT_SIZE = Pt(7)
-# The style "Table text" is set by its id, because a search by name for each cell is slow.
 _TABLE_TEXT_ID = "Tabletext"
 
 _RULE = '<w:{} w:val="single" w:sz="{}" w:color="000000"/>'  # the side, and eighths of a point
@@ -54,6 +52,18 @@ _THREE_LINES = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:st
 {_RULE.format("top", 12)}{_RULE.format("bottom", 12)}</w:tblBorders></w:tblPr>
 <w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr>
 <w:tcPr><w:tcBorders>{_RULE.format("bottom", 6)}</w:tcBorders></w:tcPr></w:tblStylePr></w:style>"""
+# A table's rows are written as XML, because python-docx is slow to build so many cells.
+_ROW = f"<w:tr {nsdecls('w')}><w:trPr>{{flags}}</w:trPr>{{cells}}</w:tr>"
+_NEVER_SPLIT = "<w:cantSplit/>"
+_REPEATED_ON_EACH_PAGE = "<w:tblHeader/>"
+_CELL = f"""<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{{width}}"/></w:tcPr>
+<w:p><w:pPr><w:pStyle w:val="{_TABLE_TEXT_ID}"/><w:keepNext w:val="{{keep_with_next:d}}"/>
+<w:jc w:val="{{side}}"/></w:pPr>{{lines}}</w:p></w:tc>"""
+_FIRST_LINE = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'
+# The size is in half points.
+_SMALL_LINE = (
+    '<w:r><w:rPr><w:sz w:val="14"/></w:rPr><w:br/><w:t xml:space="preserve">{}</w:t></w:r>'
+)
 
 
 def as_docx(blocks: list[Block], files: dict[str, Path], language: str) -> bytes:
@@ -168,18 +178,17 @@ def _add_block(document: Any, block: Block, files: dict[str, Path]) -> None:
     kind = block["kind"]
     text = _xml_safe(block.get("text", ""))
     if kind == "title":
-        document.add_heading(text, 0)
-        document.add_paragraph(_xml_safe(block["subtitle"]), "Subtitle")
+        _add_paragraph(document, text, "Title")
+        _add_paragraph(document, _xml_safe(block["subtitle"]), "Subtitle")
     elif kind == "heading":
-        heading = document.add_heading(text, block["level"])
+        heading = _add_paragraph(document, text, f"Heading{block['level']}")
         heading.paragraph_format.page_break_before = block["new_page"]
     elif kind == "bullets":
         for entry in block["entries"]:
-            document.add_paragraph(_xml_safe(entry), "List Bullet")
+            _add_paragraph(document, _xml_safe(entry), "ListBullet")
     elif kind == "references":
         for number, entry in enumerate(block["entries"], start=1):
-            paragraph = document.add_paragraph(f"[{number}] {entry}")
-            paragraph._p.style = _TABLE_TEXT_ID
+            _add_paragraph(document, f"[{number}] {entry}", _TABLE_TEXT_ID)
     elif kind == "formula":
         _add_formula(document, block)
     elif kind == "figure":
@@ -190,6 +199,13 @@ def _add_block(document: Any, block: Block, files: dict[str, Path]) -> None:
         # This is a paragraph, a notice, or a link, which is followed by the name of its file.
         run = document.add_paragraph().add_run(f"{text} {block.get('file', '')}".strip())
         run.bold = kind == "notice"
+
+
+def _add_paragraph(document: Any, text: str, style_id: str) -> Any:
+    """Add a paragraph, and return it. Its style goes by its id, since a search by name is slow."""
+    paragraph = document.add_paragraph(text)
+    paragraph._p.style = style_id
+    return paragraph
 
 
 def _add_formula(document: Any, block: Block) -> None:
@@ -215,11 +231,11 @@ def _add_caption(document: Any, block: Block) -> Any:
     if block["mark"]:
         # The label "Table 3." splits into "Table ", "3" and ".".
         before_number, number, after_number = block["label"].partition(block["mark"])
-        paragraph = document.add_paragraph(before_number, "Caption")
+        paragraph = _add_paragraph(document, before_number, "Caption")
         _add_field(paragraph, f"SEQ {before_number.strip()}", number)
     else:
         after_number = ""
-        paragraph = document.add_paragraph(block["label"], "Caption")
+        paragraph = _add_paragraph(document, block["label"], "Caption")
     paragraph.add_run(_xml_safe(f"{after_number} {block['caption']}"))
     return paragraph
 
@@ -240,26 +256,26 @@ def _add_table(document: Any, block: Block) -> None:
     caption = _add_caption(document, block)
     caption.paragraph_format.keep_with_next = True
     rows = [block["header"], *block["rows"]]
-    table = document.add_table(len(rows), len(block["header"]), "Three-line table")
+    table = document.add_table(rows=0, cols=len(block["header"]))
+    table._tbl.tblStyle_val = "ThreeLine"
     widths = _widths_on_page(block)
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
 
     rows_kept_with_next = min(len(block["rows"]), _MAX_ROWS_KEPT_TOGETHER)
-    for row_number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):
-        _set_row_flag(row, "cantSplit")  # The row is never split between two pages.
-        if row_number == 0:
-            _set_row_flag(row, "tblHeader")  # The row is repeated on each page.
-        for position, (element, text) in enumerate(zip(row._tr.tc_lst, texts, strict=True)):
-            cell = _Cell(element, table)
-            cell.width = widths[position]
-            paragraph = cell.paragraphs[0]
-            _write_cell_text(paragraph, text)
-            paragraph.alignment = ALIGN.LEFT if position < block["text_columns"] else ALIGN.RIGHT
-            paragraph.paragraph_format.keep_with_next = row_number < rows_kept_with_next
+    sides = ["left" if column < block["text_columns"] else "right" for column in range(len(widths))]
+    for row_number, texts in enumerate(rows):
+        keep_with_next = row_number < rows_kept_with_next
+        cells = [
+            _CELL.format(
+                width=width.twips, keep_with_next=keep_with_next, side=side, lines=_cell_lines(text)
+            )
+            for text, width, side in zip(texts, widths, sides, strict=True)
+        ]
+        flags = _NEVER_SPLIT + _REPEATED_ON_EACH_PAGE if row_number == 0 else _NEVER_SPLIT
+        table._tbl.append(parse_xml(_ROW.format(flags=flags, cells="".join(cells))))
 
-    gap_below = document.add_paragraph()
-    gap_below._p.style = _TABLE_TEXT_ID
+    _add_paragraph(document, "", _TABLE_TEXT_ID)  # the gap below the table
 
 
 def _widths_on_page(block: Block) -> list[Emu]:
@@ -269,16 +285,9 @@ def _widths_on_page(block: Block) -> list[Emu]:
     return [Emu(int(_TEXT_WIDTH * width / total_width)) for width in widths]
 
 
-def _set_row_flag(row: Any, flag: str) -> None:
-    row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {nsdecls('w')}/>"))
-
-
-def _write_cell_text(paragraph: Any, text: str) -> None:
-    """Write a cell's value, and below it in small print the interval, if it has one."""
-    paragraph._p.style = _TABLE_TEXT_ID
+def _cell_lines(text: str) -> str:
+    """Return the XML of a cell's value, and below it in small print the interval, if it has one."""
     breakable_text = _xml_safe(text).replace("\u00a0", " ")
-    value, _, interval = breakable_text.partition("\n")
-    paragraph.add_run(value)
-    if interval:
-        run = paragraph.add_run(f"\n{interval}")
-        run.font.size = _INTERVAL_FONT_SIZE
+    value, *further_lines = escape(breakable_text).split("\n")
+    small_lines = [_SMALL_LINE.format(line) for line in further_lines]
+    return _FIRST_LINE.format(value) + "".join(small_lines)
