@@ -1,5 +1,6 @@
 """Puts the user's own names for columns and classes into the tables and the words."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -42,18 +43,20 @@ class RenamedTables(Mapping[str, pd.DataFrame]):
             self._renamed_tables[name] = table
             # A log's own column is not the feature that happens to share its name.
             if self._display_names and name != "log_columns":
-                for column in table.columns.intersection(_NAME_COLUMNS):
-                    table[column] = self._renamed(table[column])
+                for column in _NAME_COLUMNS:
+                    if column in table:
+                        self._rename(table, column)
         return self._renamed_tables[name]
 
-    def _renamed(self, cells: "pd.Series[str]") -> "pd.Series[str]":
-        """Return the cells as they are shown. Raise `InputError` if two names would read alike."""
+    def _rename(self, table: pd.DataFrame, column: str) -> None:
+        """Put the names to show into a column. Raise `InputError` if two would read alike."""
+        cells = table[column]
         shown = {stored: self._display_name(stored) for stored in cells.dropna().unique()}
-        texts = pd.Series(list(shown.values()))
-        repeated = texts[texts.duplicated()]
-        if not repeated.empty:
-            raise InputError("error.same_name", name=repeated.iloc[0])
-        return cells.map(shown)
+        for text, count in Counter(shown.values()).items():
+            if count > 1:
+                raise InputError("error.same_name", name=text)
+        if any(text != stored for stored, text in shown.items()):
+            table[column] = cells.map(shown)
 
     def _display_name(self, name: str) -> str:
         """Return what is shown for one name, or for a subset of features such as "f2 + f6"."""
