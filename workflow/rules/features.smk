@@ -11,7 +11,7 @@ rule pca:
         figures=figures_of("pca"),
     log:
         log_file("pca"),
-    priority: 3
+    priority: 1
     conda:
         ENVIRONMENT
     resources:
@@ -113,6 +113,7 @@ rule importance:
         figures=figures_of("importance"),
     log:
         log_file("importance"),
+    priority: 1
     conda:
         ENVIRONMENT
     resources:
