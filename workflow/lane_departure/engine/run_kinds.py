@@ -139,8 +139,9 @@ class TableRun(Run):
         """Return the modules for a worker that scores, or for those that read, draw and fit."""
         if self.uses_stored_study:
             return [["modelling.prediction"]]
-        for_fitting = [["modelling.training"]] * _FITTING_WORKERS
-        return [["inputs.table", "figures.render"], *for_fitting]
+        for_drawing = ["steps.data.load", "scipy.spatial", "pyarrow.dataset", "figures.render"]
+        for_fitting = ["steps.models.fit", "steps.report.report"]
+        return [for_drawing, *[for_fitting] * _FITTING_WORKERS]
 
     def settings_that_apply(self) -> dict[str, Any]:
         """Return the settings that have a value, without those of drive logs."""

@@ -77,8 +77,7 @@ class Session:
     def _warm_up(self, pool: Pool) -> None:
         """Start workers, which do their imports while Snakemake plans. A new study gets several."""
         workers = 1 if self.run.build.exists() else self.command.cores
-        for modules in self.run.first_imports()[:workers]:
-            pool.warm_up(modules)
+        pool.warm_up(self.run.first_imports()[:workers])
 
     @cached_property
     def _steps(self) -> list[Step]:

@@ -1,8 +1,8 @@
 """A process that runs one job after another, and so pays for its imports only once.
 
-    python -P worker.py [JOB.json]
+    python -P worker.py [JOB.json | --fork]
 
-With a file, as under conda, it runs that one job.
+With a file, as under conda, it runs that one job. With `--fork`, it forks workers for the pool.
 """
 
 import gc
@@ -12,10 +12,9 @@ import signal
 import sys
 import threading
 import time
-from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 _LONG_JOB_SECONDS = 8
 """After a job that took longer, unused memory is given back to the system."""
@@ -26,15 +25,14 @@ _STDOUT = 1
 _STDERR = 2
 
 
-def serve() -> None:
+def serve() -> NoReturn:
     """Run the jobs that arrive on standard input, until that pipe closes.
 
     Each line is JSON: either a job, or a list of modules to import while no job waits. Each job is
     answered on standard output, with the byte "1" if it succeeded and "0" if not.
     """
-    # Ctrl-C ends the worker at once, and silently. A run in the background goes on ignoring it.
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from lane_departure.engine.forking import import_ahead
+
     requests, answers = _take_over_pipes()
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, lines), daemon=True).start()
@@ -43,8 +41,7 @@ def serve() -> None:
         try:
             line = lines.get(block=not to_import)
         except Empty:  # No job waits, so there is time for one import.
-            import_module(f"lane_departure.{to_import.pop(0)}")
-            gc.freeze()  # The garbage collector need not search what the import has made.
+            import_ahead(to_import.pop(0))
             continue
         if line.startswith(b"["):
             to_import += json.loads(line)
@@ -97,17 +94,25 @@ def _release_memory() -> None:
 
 
 def main() -> None:
-    """Run the job in the file that the command line names, or else serve jobs from the pipe."""
+    """Run the job in the file that the command line names, or else serve the pool."""
     # Jobs use the library beside the Snakefile, even if another copy is installed.
     workflow_folder = Path(__file__).resolve().parents[2]
     sys.path.insert(0, str(workflow_folder))
     os.environ.setdefault("RAYON_NUM_THREADS", "1")  # These are the threads of the typesetter.
     # Most objects come from imports and never become garbage, so searching them is wasted.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    if len(sys.argv) > 1:
+    is_forker = sys.argv[1:] == ["--fork"]
+    if len(sys.argv) > 1 and not is_forker:
         job_file = Path(sys.argv[1])
         succeeded = _execute(job_file.read_bytes())
         sys.exit(0 if succeeded else 1)
+    # Ctrl-C ends the worker at once, and silently. A run in the background goes on ignoring it.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if is_forker:
+        from lane_departure.engine.forking import fork_workers
+
+        fork_workers(serve, fresh_worker=sys.orig_argv[:-1])
     serve()
 
 
