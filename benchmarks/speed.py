@@ -3,11 +3,15 @@
     uv run python benchmarks/speed.py WORK_FOLDER [--rows 200 20000] [--no-peers]
         [--beside OTHER_CHECKOUT]
 
+Each peer runs a bare comparison of untuned models. skore and PyCaret also run this project's own
+steps, which `peers/same_steps.py` lists.
+
 Needs Linux or macOS, and an otherwise idle machine.
 """
 
 import argparse
 import contextlib
+import json
 import os
 import resource
 import shutil
@@ -21,6 +25,7 @@ from pathlib import Path
 import psutil
 
 from lane_departure.core.stand_in import stand_in
+from lane_departure.modelling.models import MODELS
 from lane_departure.stored.manifest import BUILD
 
 HERE = Path(__file__).resolve().parent
@@ -29,6 +34,7 @@ PEERS = {
     "pycaret": ["pycaret==3.3.2", "six", "setuptools<80"],
     "mljar": ["mljar-supervised==1.3.2"],
 }
+PEERS_ON_SAME_STEPS = ("skore", "pycaret")
 PEERS_UP_TO_ROWS = 20_000
 SAMPLE_INTERVAL = 0.2  # s
 BYTES_PER_MEGABYTE = 1e6
@@ -84,15 +90,29 @@ def snakemake_of(checkout: Path) -> list[str]:
     return [str(python), "-m", "snakemake", "--cores", "2", "-s", str(snakefile)]
 
 
-def peer_command(name: str, work: Path) -> list[str]:
-    """Return the command that runs the peer `name`, which is installed under `work` if need be."""
+def peer_commands(work: Path) -> dict[str, list[str]]:
+    """Return each run of a peer by its name, as a command that still lacks the table's path."""
+    scripts = HERE / "peers"
+    grids = {name: model.grid for name, model in MODELS.items() if model.by_default == "always"}
+    commands = {}
+    for name in PEERS:
+        python = peer_python(name, work)
+        commands[name] = [python, str(scripts / f"run_{name}.py")]
+        if name in PEERS_ON_SAME_STEPS:
+            script = scripts / f"same_steps_{name}.py"
+            commands[f"{name}-same-steps"] = [python, str(script), json.dumps(grids)]
+    return commands
+
+
+def peer_python(name: str, work: Path) -> str:
+    """Return the Python of the peer `name`, which is installed under `work` if need be."""
     environment = work / f"env-{name}"
     python = environment / "bin" / "python"
     if not python.exists():
         subprocess.run(["uv", "venv", "-q", "--python", "3.11", environment], check=True)
         install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", str(python)]
         subprocess.run([*install, *PEERS[name]], check=True)
-    return [str(python), str(HERE / "peers" / f"run_{name}.py")]
+    return str(python)
 
 
 def from_scratch(command: list[str], folder: Path) -> Cost:
@@ -143,7 +163,7 @@ def main() -> None:
     options = parser.parse_args()
     work = options.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
-    peers = {} if options.no_peers else {name: peer_command(name, work) for name in PEERS}
+    peers = {} if options.no_peers else peer_commands(work)
     checkouts = {"lane-departure": HERE.parent}
     if options.beside:
         checkouts[options.beside.name] = options.beside
