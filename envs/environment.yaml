@@ -27,5 +27,6 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - snakemake==9.27.2
+      - tqdm==4.70.2
       - typst==0.15.2
       - xlsxwriter==3.3.7

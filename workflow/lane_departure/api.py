@@ -18,6 +18,8 @@ from lane_departure.cli.launcher import workflow_root
 from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.rows import FEATURE_PREFIX
+from lane_departure.engine.progress_bar import BAR, can_show_bar
+from lane_departure.engine.run_progress import RELAY_VARIABLE, relayed_standing
 from lane_departure.engine.settings_file import stated_settings
 from lane_departure.inputs.table import load_table
 from lane_departure.inputs.typed import save_frame
@@ -69,7 +71,8 @@ def run(*targets: str, **settings: Any) -> Results:
     """Run the workflow, as `snakemake TARGETS --config SETTINGS` does, and return the study.
 
     Like that command, it also reads `config/config.yaml`, and repeats only what has changed. It
-    prints nothing except which files were moved to `earlier/`.
+    prints nothing except which files were moved to `earlier/`. In a notebook or on a terminal, a
+    run of over 10 s shows a progress bar.
 
     Args:
         *targets: The targets to make, such as "evaluate" or "report". docs/results.md lists them.
@@ -118,10 +121,37 @@ def _call_snakemake(arguments: list[str], config: dict[str, Any]) -> _Outcome:
         command = [sys.executable, "-P", "-X", "utf8", "-m", "snakemake", *arguments]
         command += ["--snakefile", str(workflow_root() / "Snakefile")]
         command += ["--configfile", str(config_file)]
-        process = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    lines = process.stderr.splitlines(keepends=True)
+        error_file = Path(scratch, "errors.txt")
+        exit_code = _run_with_bar(command, error_file)
+        lines = error_file.read_text("utf-8", "replace").splitlines(keepends=True)
     messages = "".join(line for line in lines if _PROFILE_NOTICE not in line)
-    return _Outcome(has_failed=process.returncode != 0, messages=messages)
+    return _Outcome(has_failed=exit_code != 0, messages=messages)
+
+
+def _run_with_bar(command: list[str], error_file: Path) -> int:
+    """Run Snakemake's `command` with its standard error in `error_file`, and return the exit code.
+
+    Meanwhile this process shows the progress, if it has a terminal or a notebook.
+    """
+    variables = dict(os.environ)
+    if can_show_bar():
+        variables[RELAY_VARIABLE] = "1"
+    with (
+        error_file.open("wb") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=variables) as process,
+    ):
+        assert process.stdout
+        try:
+            for line in process.stdout:
+                standing = relayed_standing(line.decode(errors="replace"))
+                if standing:
+                    BAR.show(standing)
+        except BaseException:  # After Ctrl-C, the run must not go on unseen.
+            process.kill()
+            raise
+        finally:
+            BAR.erase()
+    return process.returncode
 
 
 def open_study(results: str | os.PathLike[str] = "results") -> Results:

@@ -15,7 +15,6 @@ from lane_departure.engine.messages import REFUSAL, read_messages
 from lane_departure.engine.pool import Pool, WorkerDiedError
 from lane_departure.steps.job import Job
 
-
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
 
 

@@ -13,7 +13,8 @@ _QUIET_SECONDS = 15
 def progress(items: Iterable[Item]) -> Iterator[Item]:
     """Yield the `items`, and log how many are done whenever 15 s have passed without a message.
 
-    It logs whole lines and draws no bar, because jobs that run side by side share the terminal.
+    It draws no bar, because jobs run side by side. In a run, the count goes to the job's log, from
+    where the run's one bar takes it.
     """
     all_items = list(items)
     last_message_time = time.monotonic()

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from lane_departure.core.errors import InputError
+from lane_departure.engine.run_progress import is_relayed
 from lane_departure.engine.spelling import as_typed
+from lane_departure.engine.terminal import Terminal
 
 _LOGGER = logging.getLogger("snakemake.logging")
 
@@ -157,11 +159,14 @@ class Command:
         self.workflow.onsuccess(hook)
         _LOGGER.addFilter(watch_log)
 
-    def filter_terminal(self, terminal: logging.Filter) -> None:
+    def filter_terminal(self, terminal: Terminal) -> None:
         """Let `terminal` decide which of Snakemake's messages are shown, unless with `--verbose`.
 
-        Snakemake's log file still gets them all, and is switched to UTF-8.
+        Snakemake's log file still gets them all, and is switched to UTF-8. The terminal also
+        follows the jobs, unless `--quiet` hides the progress.
         """
+        if is_relayed() or self._quiet_levels.isdisjoint({"ALL", "PROGRESS"}):
+            _LOGGER.addFilter(terminal.follow_jobs)
         for handler in _LOGGER.handlers:
             if isinstance(handler, logging.FileHandler):
                 if isinstance(handler.stream, io.TextIOWrapper):

@@ -1,7 +1,6 @@
 """Calls one job's step, and records what it made."""
 
 import logging
-import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from lane_departure.core.checksums import checksum
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.progress import PROGRESS
 from lane_departure.engine.build import Build
-from lane_departure.engine.messages import NOTICE, REFUSAL, write_messages
+from lane_departure.engine.messages import LOOP_COUNT, NOTICE, REFUSAL, write_messages
 from lane_departure.steps.job import Job
 
 
@@ -22,6 +21,7 @@ def execute(job: Job) -> bool:
     try:
         with plain_os_errors():
             build.delete_record(job)
+            job.log.write_bytes(b"")
             with _logging_to(job.log):
                 import_module(f"lane_departure.steps.{job.step}").run(job)
             _require_unchanged(job.values.get("checksums", {}))
@@ -32,7 +32,7 @@ def execute(job: Job) -> bool:
         return False
     except Exception:
         traceback.print_exc()
-        with _logging_to(job.log, mode="a"):
+        with _logging_to(job.log):
             logging.exception("The job failed.")
         return False
     return True
@@ -48,16 +48,25 @@ def _require_unchanged(checksums: dict[str, str]) -> None:
             raise InputError("error.changed_meanwhile", path=path)
 
 
+class _LoopCounts(logging.Handler):
+    """The handler that writes long loops' progress to a job's log, where the run looks for it."""
+
+    def __init__(self, log: Path) -> None:
+        super().__init__()
+        self._log = log
+
+    def emit(self, record: logging.LogRecord) -> None:
+        write_messages(self._log, LOOP_COUNT, [record.getMessage()])
+
+
 @contextmanager
-def _logging_to(log: Path, mode: str = "w") -> Iterator[None]:
-    """Send libraries' warnings to the job's log, and long loops' progress to the terminal."""
-    logging.basicConfig(filename=log, filemode=mode, encoding="utf-8", force=True)
+def _logging_to(log: Path) -> Iterator[None]:
+    """Append libraries' warnings, and long loops' progress, to the job's log."""
+    logging.basicConfig(filename=log, encoding="utf-8", force=True)
     logging.captureWarnings(True)
-    terminal = logging.StreamHandler(sys.stderr)
-    job_name = log.stem.replace("%", "%%")
-    terminal.setFormatter(logging.Formatter(f"    {job_name}: %(message)s"))
-    PROGRESS.handlers = [terminal]
+    PROGRESS.handlers = [_LoopCounts(log)]
     PROGRESS.level = logging.INFO
+    PROGRESS.propagate = False
     try:
         yield
     finally:

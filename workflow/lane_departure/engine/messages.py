@@ -8,6 +8,8 @@ NOTICE = "Notice: "
 """The start of a line with something that the user should know."""
 REFUSAL = "Refused: "
 """The start of a line that says why the job refused its input."""
+LOOP_COUNT = "Progress: "
+"""The start of a line that says how far a long loop has come, such as "12/30"."""
 ASSUMED = "work/assumed.json"
 """The file in the build that says, by language, what had to be assumed of the logs."""
 
@@ -17,7 +19,7 @@ def write_messages(log: Path, kind: str, sentences: list[str]) -> None:
 
     Args:
         log: The job's log file.
-        kind: `NOTICE` or `REFUSAL`.
+        kind: `NOTICE`, `REFUSAL` or `LOOP_COUNT`.
         sentences: The messages. Each is written as JSON, so that it takes just one line.
     """
     lines = [f"{kind}{json.dumps(sentence, ensure_ascii=False)}\n" for sentence in sentences]

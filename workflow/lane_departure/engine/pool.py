@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from lane_departure.engine.progress_bar import can_show_bar, print_above_bar
 from lane_departure.steps.job import Job
 
 WORKER = Path(__file__).resolve().with_name("worker.py")
@@ -68,7 +69,7 @@ class _Forker:
     def __init__(self) -> None:
         self._socket, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with far_end:
-            self.process = _start_process("--fork", stdin=far_end)
+            self.process = _start_process("--fork", stdin=far_end, stdout=subprocess.DEVNULL)
         self._forks = 0
         self._asking = threading.Lock()
 
@@ -194,4 +195,17 @@ def _start_process(*arguments: str, **streams: Any) -> "subprocess.Popen[bytes]"
     command = [sys.executable, "-P", str(WORKER), *arguments]
     # The user's environment may override the memory settings, but not the number of threads.
     variables = _REUSE_MEMORY | os.environ | _ONE_THREAD
-    return subprocess.Popen(command, env=variables, **streams)
+    if not can_show_bar():
+        return subprocess.Popen(command, env=variables, **streams)
+    # What a job prints, such as a traceback, would otherwise land in the middle of the bar.
+    variables["PYTHONIOENCODING"] = "utf-8"
+    process = subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, **streams)
+    threading.Thread(target=_pass_on, args=[process.stderr], daemon=True).start()
+    return process
+
+
+def _pass_on(printed: IO[bytes]) -> None:
+    """Print each line that a worker has `printed`, until it ends."""
+    with printed:
+        for line in printed:
+            print_above_bar(line.decode(errors="replace").rstrip("\r\n"))

@@ -10,11 +10,11 @@ from pathlib import Path
 from lane_departure.core.errors import InputError, plain_os_errors
 from lane_departure.core.wording.words import LANGUAGES, Words
 from lane_departure.engine.exchange import Changes
-from lane_departure.engine.messages import ASSUMED, NOTICE, REFUSAL, read_messages
+from lane_departure.engine.messages import ASSUMED, LOOP_COUNT, NOTICE, REFUSAL, read_messages
+from lane_departure.engine.progress_bar import BAR, print_above_bar
+from lane_departure.engine.run_progress import RunProgress
 
-_PROGRESS_LINES = 5
-"""About how many lines of progress a long run prints."""
-_MIN_JOBS_PER_PROGRESS_LINE = 5
+_LOGS = "logs/*.log"
 _MAX_KEPT_FILES_NAMED = 4
 _MAX_PICTURES_NAMED = 3
 
@@ -47,8 +47,10 @@ class Terminal(logging.Filter):
         self._build = build
         self._words = words
         self._quiet = quiet
-        self._log_dates_at_start: dict[Path, int] | None = None
+        self._log_dates_at_start: dict[Path, int | None] | None = None
         self._reported_logs: set[Path] = set()
+        self._progress = RunProgress(words, self.say, self._loop_count)
+        self._refusal = ""
         self._saw_error = False
         self._saw_job = False
         self._all_done = False
@@ -57,8 +59,34 @@ class Terminal(logging.Filter):
         self.failure = ""
         """A sentence that takes the place of Snakemake's error blocks."""
 
+    def follow_jobs(self, record: logging.LogRecord) -> bool:
+        """Show the progress, and a finished job's notices, by one of Snakemake's messages.
+
+        It opens no log but that job's, since a run may have hundreds. It returns True, so that as a
+        filter it keeps the message.
+        """
+        fields = vars(record)
+        progress = self._progress
+        match fields.get("event"):
+            case "run_info":
+                progress.total = fields.get("stats", {}).get("total", 0)
+            case "job_started":
+                progress.start(counts_jobs=self.brief)
+            case "job_info" if fields["log"]:
+                log_name = Path(fields["log"][0]).name
+                progress.running[fields["jobid"]] = self._build / "logs" / log_name
+            case "job_error":
+                progress.running.pop(fields["jobid"], None)
+            case "job_finished":
+                log = progress.running.pop(fields["job_id"], None)
+                if log and self._is_of_this_run(log):
+                    self._report_notices_in(log)
+            case "progress":
+                progress.advance(fields["done"], fields["total"])
+        return True
+
     def filter(self, record: logging.LogRecord) -> bool:
-        """Follow the run by one of Snakemake's messages, and return whether to show it."""
+        """Take note of one of Snakemake's messages, and return whether to show it."""
         event = getattr(record, "event", None)
         if event in ("job_info", "job_started"):
             self._saw_job = True
@@ -66,7 +94,13 @@ class Terminal(logging.Filter):
             self._saw_error = True
         if event == "progress":
             fields = vars(record)
-            self._report_progress(fields["done"], fields["total"])
+            self._all_done = fields["done"] == fields["total"]
+        is_shown = self._is_shown(record)
+        if is_shown:
+            BAR.erase()
+        return is_shown
+
+    def _is_shown(self, record: logging.LogRecord) -> bool:
         # This complaint about the rule `published_file` is void: the job before placed the file.
         if "published_file were not present" in str(record.msg):
             return False
@@ -76,20 +110,27 @@ class Terminal(logging.Filter):
 
     def refusal(self) -> str:
         """Return why a job of this run refused its input, or "" if none did."""
+        if self._refusal:
+            return self._refusal
         for log in self._logs_of_this_run():
             reasons = read_messages(log, REFUSAL)
             if reasons:
-                return reasons[0]
-        return ""
+                self._refusal = reasons[0]
+                break
+        return self._refusal
 
     def report_notices(self) -> None:
         """Print the notices that this run's jobs have left in their logs, each only once."""
-        unreported = set(self._logs_of_this_run()) - self._reported_logs
-        for log in sorted(unreported):
-            sentences = read_messages(log, NOTICE)
-            if sentences:
-                self._reported_logs.add(log)
-                self.say(*sentences)
+        for log in sorted(self._logs_of_this_run()):
+            self._report_notices_in(log)
+
+    def _report_notices_in(self, log: Path) -> None:
+        if log in self._reported_logs:
+            return
+        sentences = read_messages(log, NOTICE)
+        if sentences:
+            self._reported_logs.add(log)
+            self.say(*sentences)
 
     def report_assumptions(self) -> None:
         """Print what an earlier run assumed of the logs, if this run builds on its reading."""
@@ -110,7 +151,7 @@ class Terminal(logging.Filter):
         kept = sorted(changes.kept, key=lambda name: (name.count("/"), name))
         if kept:
             files = self._words.series(kept, _MAX_KEPT_FILES_NAMED)
-            print(self._words("run.kept", path=changes.kept_in, files=files), file=sys.stderr)
+            print_above_bar(self._words("run.kept", path=changes.kept_in, files=files))
 
     def report_stored_study(self, left_out: dict[str, str]) -> None:
         """Print that a stored study does the scoring.
@@ -127,6 +168,7 @@ class Terminal(logging.Filter):
 
         If `is_disk_full`, that serves as the reason for an error that has no other.
         """
+        self._progress.stop()
         self.report_notices()
         reason = self.refusal() or self.failure
         if not reason and self._saw_error and is_disk_full:
@@ -134,10 +176,11 @@ class Terminal(logging.Filter):
         if not reason and self._saw_job and not self._all_done and not self._saw_error:
             reason = self._words("run.interrupted")
         if reason:
-            print(reason, file=sys.stderr)
+            print_above_bar(reason)
 
     def report_success(self, made: set[str]) -> None:
         """Print which files to open, given the names of all that the run has `made` or placed."""
+        self._progress.stop()
         paths = [self._results / name for name in sorted(made)]
         to_open = [path for path in paths if _is_main_result(path)]
         if not to_open:
@@ -156,33 +199,32 @@ class Terminal(logging.Filter):
         if self._quiet:
             return
         for sentence in sentences:
-            print(sentence, file=sys.stderr, flush=True)
+            print_above_bar(sentence)
 
-    def _report_progress(self, done: int, total: int) -> None:
-        """Print any new notices and, now and then, how many of the jobs are done."""
-        self._all_done = done == total
-        self.report_notices()
-        jobs_per_line = max(_MIN_JOBS_PER_PROGRESS_LINE, total // _PROGRESS_LINES)
-        if self.brief and done < total and done % jobs_per_line == 0:
-            self.say(self._words("run.progress", done=done, total=total))
+    def _loop_count(self, log: Path) -> str:
+        """Return how far the latest long loop of the job with this `log` has come, or else ""."""
+        counts = read_messages(log, LOOP_COUNT) if self._is_of_this_run(log) else []
+        return counts[-1] if counts else ""
 
     def watch_logs(self) -> None:
         """Note the dates of the jobs' logs. A log that changes from now on is this run's."""
-        self._log_dates_at_start = self._log_dates()
+        self._log_dates_at_start = {log: _date_of(log) for log in self._build.glob(_LOGS)}
 
     def _logs_of_this_run(self) -> list[Path]:
-        if self._log_dates_at_start is None:
-            return []
-        dates = self._log_dates()
-        return [log for log, date in dates.items() if date != self._log_dates_at_start.get(log)]
+        return [log for log in self._build.glob(_LOGS) if self._is_of_this_run(log)]
 
-    def _log_dates(self) -> dict[Path, int]:
-        """Return when each job's log was last changed, in nanoseconds."""
-        dates = {}
-        for log in self._build.glob("logs/*.log"):
-            with suppress(FileNotFoundError):  # Snakemake deletes it as the job starts.
-                dates[log] = log.stat().st_mtime_ns
-        return dates
+    def _is_of_this_run(self, log: Path) -> bool:
+        if self._log_dates_at_start is None:
+            return False
+        return _date_of(log) not in (None, self._log_dates_at_start.get(log))
+
+
+def _date_of(log: Path) -> int | None:
+    """Return when the log was last changed, in nanoseconds, or None if it is not there."""
+    try:
+        return log.stat().st_mtime_ns
+    except FileNotFoundError:  # Snakemake deletes it as the job starts.
+        return None
 
 
 def _is_main_result(path: Path) -> bool:

@@ -19,6 +19,7 @@ run:
     clusters: "Similar rows stay together, in {groups} clusters."
   checks: "Checks that call for a look: {checks}."
   progress: "  {done} of {total} steps done"
+  bar: "{done}/{total} steps in {elapsed}, about {left} left"
   current: "Everything asked for is up to date, in {path}."
   done: "Done. The results are in {path}."
   interrupted: "Stopped. The same command goes on from here."

@@ -19,6 +19,7 @@ run:
     clusters: "相似的样本放在同一侧，共 {groups} 个簇。"
   checks: "以下检查项需要留意：{checks}。"
   progress: "  已完成 {done}/{total} 步"
+  bar: "{done}/{total} 步，已用 {elapsed}，约剩 {left}"
   current: "所需结果均已是最新，位于 {path}。"
   done: "已完成，结果位于 {path}。"
   interrupted: "已中断。再次运行同一条命令即可继续。"
