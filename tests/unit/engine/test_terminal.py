@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lane_departure.core.wording.words import Words
 from lane_departure.engine.messages import NOTICE, write_messages
+from lane_departure.engine.progress_bar import ProgressBar, Standing
 from lane_departure.engine.terminal import Terminal
 
 
@@ -41,3 +42,12 @@ def test_each_of_many_jobs_costs_a_look_at_its_own_log_and_is_heard_at_once(
         assert capsys.readouterr().err == f"From job {job}.\n"
     terminal.report_notices()
     assert capsys.readouterr().err == ""
+
+
+def test_the_bar_has_the_time_left_and_names_only_the_jobs_that_fit_whole(capsys):
+    bar = ProgressBar()
+    jobs = [f"fit_model_{number} 28/40" for number in range(9)]
+    bar.show(Standing(10, 40, 60.1, jobs, "{elapsed} {remaining}{postfix}"))
+    shown = capsys.readouterr().err.split("\r")[-1]
+    bar.erase()
+    assert shown == ", ".join(["01:00 03:00", *jobs[:3]])

@@ -21,8 +21,8 @@ class Standing(NamedTuple):
     """The number of all jobs."""
     seconds: float
     """The time since the first job began."""
-    running: str
-    """The jobs that are running, such as "fit_svm 12/30, pca"."""
+    running: list[str]
+    """The jobs that are running, such as "pca" or "fit_svm 12/30"."""
     layout: str
     """The bar's line in the user's language, as tqdm takes it for `bar_format`."""
 
@@ -54,7 +54,8 @@ class ProgressBar:
             self._bar.total = standing.total
             self._bar.bar_format = standing.layout
             self._bar.ncols = _line_length()
-            self._bar.set_postfix_str(standing.running)
+            _name_jobs(self._bar, standing.running)
+            self._bar.refresh()
 
     def erase(self) -> None:
         """Take the bar away, so that whole lines can be printed. A later `show` brings it back."""
@@ -75,6 +76,16 @@ def _new_bar() -> Any:
     tqdm.set_lock(threading.RLock())
     # It would hide the bar on a terminal that reports no height, as in some containers.
     return tqdm(file=sys.stderr, leave=False, nrows=_USUAL_ROWS, bar_format=" ")
+
+
+def _name_jobs(bar: Any, jobs: list[str]) -> None:
+    """Put as many of the `jobs` after the bar as fit whole, since "28/40" cut short would lie."""
+    from tqdm.utils import disp_len
+
+    for count in reversed(range(len(jobs) + 1)):
+        bar.set_postfix_str(", ".join(jobs[:count]), refresh=False)
+        if disp_len(str(bar)) < bar.ncols:
+            return
 
 
 def _line_length() -> int:

@@ -119,4 +119,4 @@ class RunProgress:
             "run.bar", done="{n}", total="{total}", elapsed="{elapsed}", left="{remaining}"
         )
         layout = "|{bar:12}| " + text + "{postfix}"
-        return Standing(self._done, self.total, seconds, ", ".join(jobs), layout)
+        return Standing(self._done, self.total, seconds, jobs, layout)
