@@ -35,7 +35,7 @@ _REUSE_MEMORY = {
     "MALLOC_MMAP_THRESHOLD_": str(32 * _MEBIBYTE),
     "MALLOC_TRIM_THRESHOLD_": str(128 * _MEBIBYTE),
 }
-_LATER_STEPS = ("models.fit", "features.mutual_information", "report.report")
+_LATER_STEPS = ("models.fit", "models.score", "features.mutual_information", "report.report")
 _LONGEST_EXIT_CODE = 16  # bytes
 
 
@@ -185,7 +185,7 @@ class Pool:
 
 
 def _needs_later_imports(job: Job) -> bool:
-    """Return whether the job uses scikit-learn, as all do that read a model, or writes a report."""
+    """Return whether the job needs scikit-learn, more of SciPy, or the writers of the report."""
     return job.step in _LATER_STEPS or "models" in job.input
 
 
