@@ -320,9 +320,11 @@ class LogRun(Run):
         return bool(files_named(Path(self.settings.logs).expanduser()))
 
     def first_imports(self) -> list[list[str]]:
-        """Return the modules for each worker that will read a batch of logs."""
-        workers = 1 if self.uses_stored_study else min(len(self.logs.batches), _READING_WORKERS)
-        return [["logs.fleet.cleaning"]] * workers
+        """Return the modules for each worker that will read and clean logs."""
+        workers = 1 if self.uses_stored_study else _READING_WORKERS
+        return [
+            ["steps.logs.read_logs", "steps.logs.clean_drives", "steps.logs.crossings"]
+        ] * workers
 
     def settings_that_apply(self) -> dict[str, Any]:
         """Return the settings that have a value. Of `log_format`, the defaults are left out."""

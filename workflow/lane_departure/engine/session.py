@@ -75,8 +75,12 @@ class Session:
             self._warm_up(pool)
 
     def _warm_up(self, pool: Pool) -> None:
-        """Start workers, which do their imports while Snakemake plans. A new study gets several."""
-        workers = 1 if self.run.build.exists() else self.command.cores
+        """Start workers, which do their imports while Snakemake plans.
+
+        A new study gets several. So do logs, since they may have gained drives.
+        """
+        expects_much = not self.run.build.exists() or self.run.settings.uses_logs
+        workers = self.command.cores if expects_much else 1
         pool.warm_up(self.run.first_imports()[:workers])
 
     @cached_property

@@ -260,7 +260,8 @@ def _packed_table(
 
     A drive is given as its position in `origins`, and a time counts from its drive's origin.
     """
-    drive_numbers = origins.index.get_indexer(pd.Index(table["drive"]))
+    numbers, drives = pd.factorize(table["drive"])
+    drive_numbers = origins.index.get_indexer(pd.Index(drives))[numbers]
     times = table["time"].to_numpy() - origins.to_numpy()[drive_numbers]
     packed = {"drive": _packed(drive_numbers), "time": _packed(times)}
     return packed | {name: _packed(table[name]) for name in columns}

@@ -61,7 +61,7 @@ def chinese_font(text: str) -> str:
     A page embeds it for readers whose machine has no Chinese font. The result is empty if the text
     has no such characters.
     """
-    code_points = {ord(character) for character in text}
+    code_points = {ord(character) for character in set(text)}
     needed = sorted(point for point in code_points if point >= _FIRST_CHINESE_CODE_POINT)
     if not needed:
         return ""

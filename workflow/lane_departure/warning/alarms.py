@@ -15,7 +15,7 @@ The evaluation, the drift test and the replay all sound their alarms through thi
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from itertools import product
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,11 +23,13 @@ from scipy.special import expit, logit
 
 from lane_departure.core.arrays import Floats
 from lane_departure.logs.sides import LEFT, RIGHT
-from lane_departure.modelling.pipelines import Fitted
 from lane_departure.warning.frame_timeline import Alarms, FrameTimeline, Scores
 from lane_departure.warning.rules import RULES
 
-Model = Fitted | Callable[[pd.DataFrame], Floats]
+if TYPE_CHECKING:  # Judging can do without scikit-learn, which is slow to import.
+    from lane_departure.modelling.pipelines import Fitted
+
+Model: TypeAlias = "Fitted | Callable[[pd.DataFrame], Floats]"
 """A classifier, or a learnt system's function from frames to the quantity that it watches."""
 
 # A score falls by about a factor of e when the margin, or the time to the line, grows by so much.
@@ -62,7 +64,7 @@ class System:
     """The system's name. For a rule, this is its key in `RULES`."""
     unit: Literal["m", "s", ""]
     """The unit of the quantity that it watches, or "" for a probability."""
-    model: Model | None = None
+    model: "Model | None" = None
     """A rule has none, and nor has a system whose model's output is given."""
     constant: float = 0.0
     """A rule's one parameter, such as how many seconds it looks ahead."""
@@ -133,11 +135,11 @@ class System:
         return timeline.smooth(watched, seconds)
 
 
-def model_output(model: Model | None, frames: pd.DataFrame) -> Floats:
+def model_output(model: "Model | None", frames: pd.DataFrame) -> Floats:
     """Return the `model`'s output for each of the `frames`."""
     if frames.empty:
         return np.empty(0)
-    if isinstance(model, Fitted):
-        return model.scores(frames[model.features].to_numpy(np.float64))
     assert model
-    return model(frames)
+    if callable(model):
+        return model(frames)
+    return model.scores(frames[model.features].to_numpy(np.float64))

@@ -58,7 +58,7 @@ def system_of_study(study: Study, name: str | None = None) -> System:
         return _system_from(numbers, _model_of_study(study, name))
 
 
-def _model_of_study(study: Study, name: str) -> Model | None:
+def _model_of_study(study: Study, name: str) -> "Model | None":
     """Return the model of one of a stored study's systems, or None for a rule."""
     if name in RULES:
         return None
@@ -98,7 +98,7 @@ def _tuned_from(numbers: Numbers) -> Tuned:
     return Tuned(system, Cost(*numbers["cost"]), numbers["sweep"])
 
 
-def _system_from(numbers: Numbers, model: Model | None) -> System:
+def _system_from(numbers: Numbers, model: "Model | None") -> System:
     logic = AlarmLogic(numbers["smoothing"], numbers["release"])
     return System(
         name=numbers["name"],
