@@ -89,7 +89,7 @@ def test_the_report_accounts_for_reviewed_crossings_and_tells_the_named_systems_
 
 
 def test_the_algorithm_runs_every_time_and_nothing_is_fitted_or_tuned(project):
-    rules = "run_system judge_systems warnings drift_test standard findings report"
+    rules = "run_system keep_answers judge_systems warnings drift_test standard findings report"
     expected = set(rules.split())
     assert project.planned(*SETTINGS) == expected
     with (project.folder / "my_ldw.py").open("a") as file:

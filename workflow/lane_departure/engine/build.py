@@ -247,8 +247,12 @@ def _code_hash_now(record: Record, steps: list[Step]) -> str | None:
 
 
 def _hash_of_values(values: Mapping[str, Any]) -> str:
-    """Return a hash of a job's params, leaving out the hash of its code."""
+    """Return a hash of a job's params, leaving out our code and the user's.
+
+    Ours has a hash of its own in the record. The user's runs each time, and counts by its answers.
+    """
     without_code = {**values, "code": None}
+    without_code.pop("own_code", None)
     # They go to JSON and back, because that is how the job itself got them.
     plain = json.loads(json.dumps(without_code, default=str))
     text = json.dumps(plain, sort_keys=True)

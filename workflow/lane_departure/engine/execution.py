@@ -25,6 +25,7 @@ def execute(job: Job) -> bool:
             with _logging_to(job.log):
                 import_module(f"lane_departure.steps.{job.step}").run(job)
             _require_unchanged(job.values.get("checksums", {}))
+            _require_unchanged(job.values.get("own_code", {}))
             write_messages(job.log, NOTICE, job.notices)
             build.write_record(job)
     except InputError as error:

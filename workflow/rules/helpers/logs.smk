@@ -120,7 +120,7 @@ def system_to_run(wildcards):
     The checksums stop the run if the code is edited meanwhile, and so differs between the shards.
     """
     code = RUN.own_systems[unquote(wildcards["system"])]
-    return own_systems(wildcards) | {"checksums": RUN.checksums(*code)}
+    return own_systems(wildcards) | {"own_code": RUN.checksums(*code)}
 
 
 def system_required():
