@@ -200,12 +200,12 @@ def test_a_dozen_track_runs_are_judged_against_the_standard_without_training(sha
 def test_a_new_timely_share_fits_nothing_again(finished):
     planned = finished.planned("--config", "timely_share=0.8")
     assert {"judge_systems", "warnings", "report"} <= planned
-    assert not planned & {"fit_logistic", "fit_least_margin", "fit_forecasts", "label_drives"}
+    assert not planned & {"fit_logistic", "fit_least_margin", "fit_forecasts", "add_features"}
 
 
 def test_a_new_horizon_labels_the_logs_again_without_reading_them(finished):
     planned = finished.planned("--config", "horizon=1.5")
-    assert {"label_drives", "fit_logistic", "forecast"} <= planned
+    assert {"add_features", "fit_logistic", "forecast"} <= planned
     assert "read_logs" not in planned
 
 

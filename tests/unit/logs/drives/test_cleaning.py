@@ -284,4 +284,4 @@ def test_lines_that_were_interpolated_are_as_coarse_as_their_source():
     samples = simulate_drive(Simulation(duration=120)).dropna(subset="left")
     for side in ("left", "right"):
         samples[side] = np.interp(samples["time"], samples["time"][::20], samples[side][::20])
-    assert prepared(samples).camera.update_interval == pytest.approx(2, abs=0.1)
+    assert prepared(samples).camera.traits.update_interval == pytest.approx(2, abs=0.1)
