@@ -121,7 +121,7 @@ def _count_filled(cells: list[str]) -> int:
 
 
 def _count_numbers(cells: list[str]) -> int:
-    return sum(1 for cell in cells if looks_numeric(cell))
+    return sum(map(looks_numeric, cells))
 
 
 def _first_data_row(rows: list[_Row]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ def thousands_pattern(mark: str) -> str:
     return rf"[+-]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+"
 
 
+@lru_cache(maxsize=4096)  # A log repeats its values, and a folder may hold thousands of logs.
 def looks_numeric(cell: str) -> bool:
     """Return whether `cell` is a number in any spelling, with either decimal mark."""
     return _ANY_NUMBER.fullmatch(cell) is not None
