@@ -53,7 +53,7 @@ rule grow_tree:
         tables=tables("tree_importance", "tree_nodes"),
     log:
         log_file("grow_tree"),
-    priority: 1
+    priority: 2
     conda:
         ENVIRONMENT
     resources:
@@ -93,7 +93,7 @@ rule permute_features:
         tables=tables("permutation_importance", "coefficients", "importance", "equation"),
     log:
         log_file("permute_features"),
-    priority: 1
+    priority: 2
     conda:
         ENVIRONMENT
     resources:
