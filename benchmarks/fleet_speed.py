@@ -29,6 +29,7 @@ DECIMALS = {
     "confidence_right": 1,
 }
 SETTINGS = {
+    "synthetic": True,
     "vehicle_width": 1.8,
     "log_format": {"columns": {"speed": {"column": "speed", "unit": "m/s"}}},
     # Every requirement is worked out. The limits are so low that the gate passes.
