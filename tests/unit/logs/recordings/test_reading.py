@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lane_departure.core.errors import InputError
 from lane_departure.logs.fleet.learning_sample import require_departures
 from lane_departure.logs.recordings.files import plan_logs
 from lane_departure.logs.settings import DriveSettings, Simulation
@@ -411,3 +412,16 @@ def test_lane_changes_on_another_clock_stop_the_run(run, plain, tmp_path):
     changes = plain["crossings"].query("signalled == 1")
     changes.assign(time=1000 * changes["time"]).to_csv(tmp_path / "changes.csv", index=False)
     assert refusal(run, LOG, lane_changes="changes.csv") == "changes_outside"
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [LOG[:0], LOG.drop(columns="time"), LOG.assign(speed="fast")],
+    ids=["empty", "a column is missing", "words for numbers"],
+)
+def test_a_refusal_tells_a_log_from_its_namesakes_in_other_folders(tmp_path, spoilt):
+    for day, log in {"monday": LOG, "tuesday": spoilt}.items():
+        (tmp_path / "logs" / day).mkdir(parents=True)
+        log.to_csv(tmp_path / "logs" / day / "log.csv", index=False)
+    with pytest.raises(InputError, match=r"tuesday.log\.csv"):
+        process(tmp_path / "logs", tmp_path)

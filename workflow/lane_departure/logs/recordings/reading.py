@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -115,16 +116,13 @@ class Reader:
         """Return the opened log, and the settings for its kind of file."""
         part = self.settings.log_format.kinds[log.part]
         dbc_files = [(Path(self.side_files[name]), bus) for name, bus in part.dbc_files]
-        try:
+        with _naming_by_path(log):
             return open_recording(Path(log.path), part, dbc_files, self.streamed), part
-        except InputError as error:
-            if self.settings.log_format.parts and error.values.get("file") == Path(log.path).name:
-                error.values["file"] = log.path  # Every drive has a file of that name.
-            raise
 
     def _open_and_map(self, log: LogFile) -> _MappedLog:
         recording, part = self.open(log)
-        mapping = self._mapping_for(recording.head, part, log.part)
+        with _naming_by_path(log):
+            mapping = self._mapping_for(recording.head, part, log.part)
         self._count_columns(recording.head, mapping)
         if isinstance(recording, Recorder):
             self._note_chosen_channels(recording.head, part, mapping)
@@ -163,10 +161,11 @@ class Reader:
 
     def _pieces(self, file: _MappedLog) -> Iterator[pd.DataFrame]:
         """Yield the samples of one file in pieces."""
-        if isinstance(file.recording, Recorder):
-            yield from self._recorder_pieces(file.log, file.recording, file.mapping)
-        else:
-            yield from self._table_pieces(file.log, file.recording, file.mapping)
+        with _naming_by_path(file.log):
+            if isinstance(file.recording, Recorder):
+                yield from self._recorder_pieces(file.log, file.recording, file.mapping)
+            else:
+                yield from self._table_pieces(file.log, file.recording, file.mapping)
 
     def _recorder_pieces(
         self, log: LogFile, recorder: Recorder, mapping: Mapping
@@ -224,6 +223,17 @@ class Reader:
         if not log_format.start_times:
             samples = samples.drop(columns="start", errors="ignore")
         return _with_names(samples, logs, row_counts, log_format.drives_span_files)
+
+
+@contextmanager
+def _naming_by_path(log: LogFile) -> Iterator[None]:
+    """Put the log's path for its name in a refusal, since names repeat from folder to folder."""
+    try:
+        yield
+    except InputError as error:
+        if error.values.get("file") == Path(log.path).name:
+            error.values["file"] = log.path
+        raise
 
 
 def _layout_of(head: Sheet) -> Hashable:
