@@ -82,7 +82,7 @@ def permutation_table(recipe: Recipe, training: Rows, columns: list[int]) -> pd.
     losses = np.empty((len(training.fold_numbers), len(columns)))
     # Each model is fitted on all rows of the other folds, but scored only on the sample.
     for i, fold in enumerate(training.fold_numbers):
-        pipeline = recipe.fit(training.take(training.folds != fold))
+        pipeline = recipe.fit(training.outside([fold]))
         held_out = sample.take(sample.folds == fold)
         losses[i] = _auc_losses(pipeline, held_out, columns, rng)
     return pd.DataFrame(

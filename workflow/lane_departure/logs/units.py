@@ -5,6 +5,8 @@ import re
 
 KMH_PER_MPS = 3.6  # km/h in one m/s
 SECONDS_PER_HOUR = 3600
+SECONDS_PER_DAY = 86_400
+METRES_PER_KM = 1000
 
 _LENGTH = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 _SHARE = {"fraction": 1.0, "percent": 0.01}

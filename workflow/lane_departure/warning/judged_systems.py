@@ -14,7 +14,7 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats, Integers, Mask, Tables
 from lane_departure.core.bundles import Bundles
-from lane_departure.logs.units import SECONDS_PER_HOUR
+from lane_departure.logs.units import METRES_PER_KM, SECONDS_PER_HOUR
 from lane_departure.warning.system_runs import concat_non_empty
 from lane_departure.warning.uncertainty import Resampler, Tally, blocks_of
 
@@ -24,7 +24,6 @@ Sheets = Bundles | Tables
 PARTS = ("validation", "test")
 
 _OUTCOMES = ("timely", "false_alarms", "unverifiable")
-_METRES_IN_A_KM = 1000
 _NO_STRATUM = -1
 
 
@@ -180,7 +179,7 @@ class JudgedSystem:
         return Tally(
             departures=strata.by_block(strata.departures, scope),
             hours=strata.by_block(strata.seconds[self.source], scope) / SECONDS_PER_HOUR,
-            kilometres=strata.by_block(strata.metres[self.source], scope) / _METRES_IN_A_KM,
+            kilometres=strata.by_block(strata.metres[self.source], scope) / METRES_PER_KM,
             **outcomes,
         )
 

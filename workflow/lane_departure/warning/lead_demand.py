@@ -61,12 +61,13 @@ def lead_demand(system: JudgedSystem, settings: DriveSettings) -> pd.DataFrame:
     kilometres = max(tally.kilometres.sum(), _LEAST_KILOMETRES)
     rates = tally.false_alarms.sum(axis=0) * 100 / kilometres  # for each threshold
 
+    at_line = system.table("departures")
+    at_latest = at_line.dropna(subset="delay")
+    at_latest = at_latest.assign(lead=at_latest["lead"] + at_latest["delay"])
+
     rows = []
     for to_latest, margin in ((False, 0.0), (True, settings.standard.margin)):
-        departures = system.table("departures")
-        if to_latest:
-            departures = departures.dropna(subset="delay")
-            departures = departures.assign(lead=departures["lead"] + departures["delay"])
+        departures = at_latest if to_latest else at_line
         if departures.empty:
             continue
         if system.is_trained:

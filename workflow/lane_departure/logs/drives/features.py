@@ -12,6 +12,7 @@ from lane_departure.core.arrays import Columns, Floats, Mask
 from lane_departure.logs.drives.kalman import lateral_state
 from lane_departure.logs.drives.signals import forward_fill
 from lane_departure.logs.drives.timeline import last_time, trailing_mean, trailing_slope
+from lane_departure.logs.units import METRES_PER_KM
 
 FEATURES = (
     "offset",  # m from the lane's centre
@@ -56,7 +57,6 @@ _USUAL_TURN_WINDOW = 2.0  # s
 _ACTIVITY_WINDOW = 3.0  # s
 _STEADY_TURN_WINDOW = 1.0  # s
 _SLOWEST_FOR_CURVATURE = 1  # m/s; this keeps the curvature from a division by 0
-_METRES_IN_A_KM = 1000
 
 
 class _Steering(NamedTuple):
@@ -170,7 +170,7 @@ def road_curvature(tracked: Columns) -> Floats:
         steady_turn = trailing_mean(time, np.nan_to_num(turn), _STEADY_TURN_WINDOW, earliest)
         of_path = steady_turn / tracked["speed"].clip(min=_SLOWEST_FOR_CURVATURE) ** 2
         curvature = np.where(np.isnan(curvature) & ~np.isnan(turn), of_path, curvature)
-    return np.asarray(curvature * _METRES_IN_A_KM)
+    return np.asarray(curvature * METRES_PER_KM)
 
 
 def _has_resumed(tracked: Columns) -> Mask:

@@ -16,13 +16,13 @@ from lane_departure.logs.drives.crossings import WELL_INSIDE
 from lane_departure.logs.drives.lane_track import SensorTraits
 from lane_departure.logs.drives.single_lines import complete_lines
 from lane_departure.logs.settings import DriveSettings
+from lane_departure.logs.units import SECONDS_PER_DAY
 
 MOST_ROWS_UNCUT = 2_000_000  # 5.5 h at 100 Hz
 ROWS_PER_LEG = 400_000
 _SEARCHED_SHARE = 0.5  # of a leg's rows, at its end, among which its end is chosen
 _CONTEXT = 240.0  # s
 _NOTE_CONTEXT = 60.0  # s
-_SECONDS_PER_DAY = 86_400
 
 
 class Leg(NamedTuple):
@@ -84,6 +84,6 @@ def on_drives_clock(note_times: Floats, samples: Columns) -> Floats:
     """
     first = np.fmin.reduce(samples["time"])
     last = np.fmax.reduce(samples["time"])
-    moved = first + (note_times - first) % _SECONDS_PER_DAY
+    moved = first + (note_times - first) % SECONDS_PER_DAY
     is_outside = (note_times < first - _NOTE_CONTEXT) | (note_times > last + _NOTE_CONTEXT)
     return np.where(is_outside & (moved <= last), moved, note_times)

@@ -7,10 +7,9 @@ import pandas as pd
 
 from lane_departure.core.arrays import Floats
 from lane_departure.inputs.sheet import Sheet
-from lane_departure.logs.units import SECONDS_PER_HOUR
+from lane_departure.logs.units import SECONDS_PER_DAY, SECONDS_PER_HOUR
 
 _MINUTE_SECONDS = 60
-_DAY_SECONDS = 86_400
 _INSPECTED_CELLS = 1000
 _DATE_AND_TIME = re.compile(
     r"^(?P<date>.*?)[T\s_]*"
@@ -73,10 +72,10 @@ def across_midnight(time: Floats) -> Floats:
         return time
     # The times 1 h, 22 h and 23 h are followed by pauses of 21 h, 1 h and 2 h. So the drive
     # begins at 22 h, and 1 h becomes 25 h.
-    pauses = np.diff(distinct, append=distinct[0] + _DAY_SECONDS)
+    pauses = np.diff(distinct, append=distinct[0] + SECONDS_PER_DAY)
     after_longest_pause = (pauses.argmax() + 1) % len(distinct)
     start = distinct[after_longest_pause]
-    return np.where(time < start, time + _DAY_SECONDS, time)
+    return np.where(time < start, time + SECONDS_PER_DAY, time)
 
 
 def difference_modulo_day(differences: Floats) -> Floats:
@@ -84,8 +83,8 @@ def difference_modulo_day(differences: Floats) -> Floats:
 
     A time of day is a day behind the drive's own times once the drive has passed midnight.
     """
-    half_a_day = _DAY_SECONDS / 2
-    return np.abs((differences + half_a_day) % _DAY_SECONDS - half_a_day)
+    half_a_day = SECONDS_PER_DAY / 2
+    return np.abs((differences + half_a_day) % SECONDS_PER_DAY - half_a_day)
 
 
 def _whole_seconds_of_day(parts: pd.DataFrame) -> Floats:
